@@ -1,0 +1,3 @@
+from graph2text.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Vocabularies, the prepared corpus on disk, and batches."""

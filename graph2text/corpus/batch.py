@@ -1,0 +1,75 @@
+"""Choosing which items go together, and joining them into tensors."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from graph2text.corpus.codec import Item
+from graph2text.corpus.vocabulary import FIRST_SLOT, START
+from graph2text.graphs._dgl import dgl
+from graph2text.graphs.anonymize import SLOTS
+from graph2text.graphs.heterograph import heterograph
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Items end to end, with no padding."""
+
+    graph: "dgl.DGLGraph"  # on the CPU
+    pieces: Tensor  # (nodes,)
+    previous: Tensor  # (tokens,) the decoder's input: START, then the target less its last piece
+    target: Tensor  # (tokens,)
+    lengths: Tensor  # (batch,) of the targets, on the CPU
+
+
+def collate(items: Sequence[Item], linear: bool, device: torch.device) -> Batch:
+    """With `linear`, each graph is its linearisation: nodes in a row, with no edges."""
+
+    def join(arrays: Iterable[np.ndarray]) -> Tensor:
+        return torch.from_numpy(np.concatenate(list(arrays), dtype=np.int64)).to(device)
+
+    nodes = [item.linear if linear else item.nodes for item in items]
+    edges = [item.edges[:0] if linear else item.edges for item in items]
+    return Batch(
+        graph=heterograph([len(row) for row in nodes], edges),
+        pieces=join(nodes),
+        previous=join(np.concatenate(([START], item.target[:-1])) for item in items),
+        target=join(item.target for item in items),
+        lengths=torch.from_numpy(np.array([len(item.target) for item in items])),
+    )
+
+
+def fill_batches(order: Iterable[int], sizes: Sequence[int], tokens: int, most: int = 0) -> list[list[int]]:
+    """Cut `order` into batches of at most `tokens`, and `most` items if given. A larger item goes alone."""
+    batches: list[list[int]] = []
+    total = 0
+    for index in order:
+        total += sizes[index]
+        if not batches or total > tokens or len(batches[-1]) == most:
+            batches.append([])
+            total = sizes[index]
+        batches[-1].append(index)
+    return batches
+
+
+def shuffled_batches(sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator) -> list[list[int]]:
+    """One epoch of the `kept` items. Sizes in a batch are near, to spare padding, but not all equal."""
+    order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
+    batches = fill_batches(order.tolist(), sizes.tolist(), tokens)
+    return [batches[i] for i in rng.permutation(len(batches))]
+
+
+def rotate_slots(item: Item, rng: np.random.Generator) -> Item:
+    """Renumber the slots of half the items, so that the last slots are learnt even if no graph needs them."""
+    if rng.random() < 0.5:
+        return item
+    shift = int(rng.integers(len(SLOTS)))
+
+    def rotate(ids: np.ndarray) -> np.ndarray:
+        slot = ids - FIRST_SLOT
+        return np.where((slot >= 0) & (slot < len(SLOTS)), FIRST_SLOT + (slot + shift) % len(SLOTS), ids)
+
+    return replace(item, nodes=rotate(item.nodes), linear=rotate(item.linear), target=rotate(item.target))

@@ -1,0 +1,129 @@
+"""Examples to arrays, and a model's output back to text. Training and decoding share this code."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graph2text import storage
+from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
+from graph2text.example import Example, Graph, Node
+from graph2text.graphs.anonymize import SLOTS, Anonymizer, Placeholder, locate, slot_spans
+from graph2text.graphs.levi import CLOSE, EDGE_TYPES, OPEN, LeviGraph, levi_graph, linearize
+from graph2text.graphs.words import HIDE, join_words, split_words
+from graph2text.settings import Preprocessing
+from graph2text.tasks import TASKS, analyze
+
+VOCABULARY_FILE, SUBWORDS_FILE = "vocabulary.json", "subwords.model"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Item:
+    """An example as piece ids."""
+
+    nodes: np.ndarray  # of the extended Levi graph
+    edges: np.ndarray  # rows of source, target, index in EDGE_TYPES
+    linear: np.ndarray  # the baseline's input
+    target: np.ndarray  # ends with END
+    fillers: list[str] = field(default_factory=list)  # what each slot stands for
+
+
+@dataclass(frozen=True)
+class Codec:
+    settings: Preprocessing
+    anonymizer: Anonymizer
+    vocabulary: Vocabulary
+
+    @classmethod
+    def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "Codec":
+        pairs = [(example, text) for example in examples for text in example.texts]
+        anonymizer = Anonymizer.learn((analyze(example, settings)[1], text) for example, text in pairs)
+        is_symbol = TASKS[settings.task].symbol.fullmatch
+        symbols, counts, spread = {OPEN.label, CLOSE.label}, Counter[str](), Counter[str]()
+        for example, text in pairs:
+            graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
+            for node in levi_graph(graph).nodes:
+                if is_symbol(_label(node)):
+                    symbols.add(_label(node))
+                else:
+                    words += split_words(_label(node))
+            counts.update(word for word in words if word not in SPECIAL)
+            spread.update(set(words))
+        if settings.subwords:
+            merges = settings.merges or min(max(counts.total() // 100, 200), 8000)
+            vocabulary = Vocabulary(sorted(symbols), bpe=learn_bpe(counts, merges))
+        else:  # words of just one item are left out, so that training meets unknown words too
+            vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
+        return cls(settings, anonymizer, vocabulary)
+
+    def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
+        """Unless `training`, neither `text` nor the example's references affect the model's input."""
+        graph, fillers, words = _anonymize(example, text, self.settings, self.anonymizer, training)
+        levi = levi_graph(graph)
+        slots = self._slots_for_unknown_words(levi, fillers)
+
+        def pieces(node: Node) -> list[int]:
+            if symbol := self.vocabulary.symbol_ids.get(_label(node)):
+                ids = [symbol]
+            else:
+                ids = self.vocabulary.encode(slots.get(word, word) for word in split_words(_label(node)))
+            if isinstance(node, Placeholder):
+                ids += self.vocabulary.encode([node.slot])
+            return ids or [UNKNOWN]
+
+        extended = levi.split(pieces)
+        edges = [(*pair, EDGE_TYPES.index(kind)) for kind, pairs in extended.edges().items() for pair in pairs]
+        linear = [piece for node in linearize(graph) for piece in pieces(node)]
+        target = [*self.vocabulary.encode(slots.get(word, word) for word in words), END]
+        nodes, edge_rows, linear_ids, target_ids = (
+            np.array(values, np.int32) for values in (extended.nodes, edges, linear, target)
+        )
+        return Item(nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots))
+
+    def decode(self, ids: Iterable[int], item: Item) -> str:
+        fillers = dict(zip(SLOTS, item.fillers, strict=False))
+        return join_words([fillers.get(word, word) for word in self.vocabulary.decode(ids)])
+
+    def _slots_for_unknown_words(self, levi: LeviGraph[Node], fillers: list[str]) -> dict[str, str]:
+        """A vocabulary of whole words lends its spare slots to the graph's words that it lacks."""
+        if self.settings.subwords:
+            return {}
+        labels = (_label(node) for node in levi.nodes if _label(node) not in self.vocabulary.symbol_ids)
+        words = (word for label in labels for word in split_words(label) if not self.vocabulary.knows(word))
+        return dict(zip(dict.fromkeys(words), SLOTS[len(fillers) :], strict=False))
+
+    def save(self, folder: Path) -> None:
+        vocabulary = self.vocabulary
+        fields = {"symbols": vocabulary.symbols, "words": vocabulary.words, "entities": asdict(self.anonymizer)}
+        storage.write_manifest(folder / VOCABULARY_FILE, VERSION, fields)
+        if vocabulary.bpe:
+            storage.write_bytes(folder / SUBWORDS_FILE, vocabulary.bpe)
+
+    @classmethod
+    def load(cls, folder: Path, preprocessing: dict[str, Any]) -> "Codec":
+        stored = storage.read_manifest(folder / VOCABULARY_FILE, VERSION, "complete")
+        with storage.reading(folder):
+            settings = Preprocessing(**preprocessing)
+            bpe = (folder / SUBWORDS_FILE).read_bytes() if settings.subwords else None
+            vocabulary = Vocabulary(stored["symbols"], stored["words"], bpe)
+            return cls(settings, Anonymizer(**stored["entities"]), vocabulary)
+
+
+def _anonymize(
+    example: Example, text: str, settings: Preprocessing, anonymizer: Anonymizer, training: bool
+) -> tuple[Graph, list[str], list[str]]:
+    """The graph with placeholders, what fills their slots, and the text's words with those slots."""
+    graph, entities = analyze(example, settings)
+    found = locate(entities, text) if text else {}
+    if training:  # a placeholder that the text lacks would teach the model to leave names out
+        entities = [entity for entity in entities if entity.key in found]
+    graph, slots, fillers = anonymizer.anonymize(graph, entities)
+    return graph, fillers, split_words(text, slot_spans(text, found, slots, fillers))
+
+
+def _label(node: Node) -> str:
+    return node.kind if isinstance(node, Placeholder) else node.label

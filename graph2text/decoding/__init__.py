@@ -1,0 +1,1 @@
+"""Search, and turning its result into text."""

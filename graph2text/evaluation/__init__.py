@@ -1,0 +1,1 @@
+"""Metrics and significance. Nothing here imports torch."""

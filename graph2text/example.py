@@ -1,0 +1,58 @@
+"""The plain records that every layer shares."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from graph2text.errors import UserError
+
+
+@dataclass(frozen=True)
+class Node:
+    """A label, and what else the file says of it. AMR nodes may have `constant` and `alignment`."""
+
+    label: str
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+
+class Edge(NamedTuple):
+    source: int
+    label: str
+    target: int
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A directed, labelled graph. It may have cycles and need not be connected."""
+
+    nodes: list[Node]
+    edges: list[Edge]
+    root: int = 0
+
+    def outgoing(self) -> list[list[Edge]]:
+        """Each node's edges, in the order written."""
+        edges: list[list[Edge]] = [[] for _ in self.nodes]
+        for edge in self.edges:
+            edges[edge.source].append(edge)
+        return edges
+
+    def without(self, dropped: set[int]) -> "Graph":
+        """The graph less some nodes (never its root) and the edges that touch them."""
+        kept = [i for i in range(len(self.nodes)) if i not in dropped]
+        new = {old: i for i, old in enumerate(kept)}
+        edges = [Edge(new[s], label, new[t]) for s, label, t in self.edges if s in new and t in new]
+        return Graph([self.nodes[i] for i in kept], edges, new[self.root])
+
+
+@dataclass(frozen=True)
+class Example:
+    """One item of a file: a graph and its reference texts, of which there may be none."""
+
+    id: str
+    graph: Graph
+    texts: list[str] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    path: str | None = field(default=None, compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    def error(self, cause: str) -> UserError:
+        return UserError(cause, self.path, self.line)

@@ -1,0 +1,218 @@
+"""AMR in PENMAN notation.
+
+The `penman` library repairs or passes over several faults in silence (a stray bracket ends its
+file, variables defined twice are merged) and recurses on nesting. So the notation is parsed here,
+strictly and with line numbers, and the tests compare the result with that library's.
+
+A file is first cut into entries, so that one bad graph never takes its neighbours with it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from graph2text.errors import UserError
+from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats.lines import Lines
+
+TOKEN = re.compile(
+    r"""(?P<comment>\#.*)
+      | (?: (?P<string>"(?:[^"\\]|\\.)*")
+          | (?P<role>:[^\s"()/:~]*)
+          | (?P<symbol>[^\s"()/:~]+(?::[0-9]+)*)
+        ) (?:~(?:[a-z]\.?)?(?P<alignment>[0-9]{1,9}(?:,[0-9]{1,9})*))?
+      | (?P<mark>\S)""",
+    re.VERBOSE,
+)
+# A field runs to the next one, but a sentence runs to the end of the line, whatever it holds.
+FIELD = re.compile(r"::(snt|tok)(?:\s+(.*)|$)|::(\S+)(.*?)(?=\s::\S|$)")
+ENTRY_FIELDS = {"id", "snt", "tok"}
+CURLY_QUOTES = "“”„‘’«»"
+
+
+class Token(NamedTuple):
+    kind: str  # string, role or symbol; any other character is its own kind
+    text: str
+    alignment: list[int]
+    line: int
+
+
+@dataclass
+class Entry:
+    """The comment fields and tokens of one graph."""
+
+    line: int = 0
+    fields: dict[str, str] = field(default_factory=dict)
+    tokens: list[Token] = field(default_factory=list)
+    depth: int = 0
+
+    def add(self, tokens: list[Token]) -> None:
+        self.tokens += tokens
+        self.depth += sum((token.kind == "(") - (token.kind == ")") for token in tokens)
+
+    def continues_with(self, first: Token, indented: bool) -> bool:
+        """Whether a line that starts with this token is more of the same graph."""
+        if not self.tokens or first.kind in ("role", ")"):
+            return True
+        if first.kind == "(":
+            return self.tokens[-1].kind == "role" or (self.depth > 0 and indented)
+        return self.depth > 0 or indented
+
+
+def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
+    for number, entry in enumerate(_entries(lines), 1):
+        try:
+            if not entry.tokens:
+                what = "a sentence" if entry.fields.keys() & {"snt", "tok"} else "an id"
+                raise UserError(f"this entry has {what} but no graph; add one or remove it", path, entry.line)
+            graph = Parser(entry.tokens, path).graph()
+        except UserError as error:
+            yield error
+            continue
+        name = entry.fields.pop("id", "") or str(number)
+        text = " ".join((entry.fields.pop("snt", "") or entry.fields.get("tok", "")).split())
+        yield Example(name, graph, [text] if text else [], entry.fields, path, entry.line)
+
+
+def _entries(lines: Lines) -> Iterator[Entry]:
+    entry = Entry()
+    for number, line in lines:
+        if line.lstrip().startswith("#"):
+            fields = _fields(line)
+            opening = fields.keys() & ENTRY_FIELDS
+            if opening & entry.fields.keys() or (entry.tokens and (opening or (fields and entry.depth <= 0))):
+                yield entry
+                entry = Entry()
+            entry.fields |= fields
+            if fields:
+                entry.line = entry.line or number
+        elif tokens := _tokens(line, number):
+            if not entry.continues_with(tokens[0], line[0].isspace()):
+                yield entry
+                entry = Entry()
+            entry.line = entry.line or number
+            entry.add(tokens)
+    if entry.tokens or entry.fields.keys() & ENTRY_FIELDS:
+        yield entry
+
+
+def _fields(comment: str) -> dict[str, str]:
+    body = comment.strip().lstrip("#").lstrip()
+    matches = FIELD.finditer(body) if body.startswith("::") else ()
+    return {match[1] or match[3]: (match[2] or match[4] or "").strip() for match in matches}
+
+
+def _tokens(line: str, number: int) -> list[Token]:
+    tokens = []
+    for match in TOKEN.finditer(line):
+        kind = next(kind for kind in ("comment", "string", "role", "symbol", "mark") if match[kind])
+        alignment = [int(index) for index in match["alignment"].split(",")] if match["alignment"] else []
+        if kind != "comment":
+            tokens.append(Token(match[kind] if kind == "mark" else kind, match[kind], alignment, number))
+    return tokens
+
+
+class Parser:
+    """One graph: `(variable / concept :role value ...)`, where a value is a graph or an atom."""
+
+    def __init__(self, tokens: list[Token], path: str) -> None:
+        self.path = path
+        self.first_line = tokens[0].line
+        self.tokens = tokens[::-1]  # the next one is last
+        self.mentions: list[Token] = []  # each variable and constant, every time that it is written
+        self.concepts: dict[str, Token] = {}
+        self.bracketed: list[Token] = []
+        self.relations: list[Edge] = []  # between mentions
+
+    def graph(self) -> Graph:
+        for token in reversed(self.tokens):
+            if token.kind == "symbol" and token.text[0] in CURLY_QUOTES:
+                raise self.error('typographic quotes do not delimit a string; use straight ones (")', token)
+            if token.kind == '"':
+                raise self.error('this string is never closed; add a " on the same line', token)
+        if (token := self.next()).kind != "(":
+            raise self.error(f"expected a PENMAN graph starting with `(`, but found `{token.text}`", token)
+        unclosed = [self.node()]
+        while unclosed:
+            token = self.next()
+            if token.kind == ")":
+                unclosed.pop()
+            elif token.kind == "role":
+                self.relation(token, unclosed)
+            else:
+                found = token.text + (":" if self.tokens and self.tokens[-1].text == ":" else "")
+                raise self.error(f"expected `)` or a role starting with a colon, but found `{found}`", token)
+        if self.tokens:
+            token = self.next()
+            if token.kind == ")":
+                raise self.error("there is an extra `)` after the end of the graph; remove it", token)
+            cause = f"`{token.text}` follows the end of the graph; look for an extra `)` before it"
+            raise self.error(cause, token)
+        return self.resolve()
+
+    def node(self) -> int:
+        """Read what follows `(`, up to the first role."""
+        variable = self.next()
+        if variable.kind != "symbol":
+            raise self.error(f"expected a variable after `(`, but found `{variable.text}`", variable)
+        if self.tokens and self.tokens[-1].kind == "/":
+            self.next()
+            if (concept := self.next()).kind not in ("symbol", "string"):
+                raise self.no_concept(variable)
+            if first := self.concepts.get(variable.text):
+                cause = f"the variable `{variable.text}` is defined twice, first on line {first.line}; rename one"
+                raise self.error(cause, variable)
+            self.concepts[variable.text] = concept
+        self.bracketed.append(variable)
+        self.mentions.append(variable)
+        return len(self.mentions) - 1
+
+    def relation(self, role: Token, unclosed: list[int]) -> None:
+        if role.text == ":":
+            raise self.error("this role has no name; write it straight after the colon", role)
+        self.relations.append(Edge(unclosed[-1], role.text[1:], len(self.mentions)))
+        value = self.next()
+        if value.kind == "(":
+            unclosed.append(self.node())
+        elif value.kind in ("symbol", "string"):
+            self.mentions.append(value)
+        else:
+            raise self.error(f"the role `{role.text}` has no value; give it one or remove it", role)
+
+    def resolve(self) -> Graph:
+        """Make one node of each variable, at its first mention, and one of each constant."""
+        for variable in self.bracketed:
+            if variable.text not in self.concepts:
+                raise self.no_concept(variable)
+        nodes: list[Node] = []
+        index: dict[str | tuple[int, str, str], int] = {}
+        node_of: list[int] = []
+        # Every mention but the root's is the value of one relation.
+        for token, role in zip(self.mentions, [None, *self.relations], strict=True):
+            concept = self.concepts.get(token.text)  # a string keeps its quotes, so it is never a variable
+            key = token.text if concept or not role else (node_of[role.source], role.label, token.text)
+            if key not in index:
+                index[key] = len(nodes)
+                nodes.append(_node(concept or token, constant=concept is None))
+            node_of.append(index[key])
+        edges = (Edge(node_of[source], label, node_of[target]) for source, label, target in self.relations)
+        return Graph(nodes, list(dict.fromkeys(edges)))
+
+    def next(self) -> Token:
+        if not self.tokens:
+            cause = "the graph starting on this line is never closed; add the missing `)`"
+            raise UserError(cause, self.path, self.first_line)
+        return self.tokens.pop()
+
+    def no_concept(self, variable: Token) -> UserError:
+        return self.error(f"`{variable.text}` has no concept; write `({variable.text} / concept)`", variable)
+
+    def error(self, cause: str, token: Token) -> UserError:
+        return UserError(cause, self.path, token.line)
+
+
+def _node(token: Token, constant: bool) -> Node:
+    label = re.sub(r'\\(["\\])', r"\1", token.text[1:-1]) if token.kind == "string" else token.text
+    attributes: dict[str, Any] = {"constant": constant, "alignment": token.alignment}
+    return Node(label, {key: value for key, value in attributes.items() if value})

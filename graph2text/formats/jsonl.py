@@ -1,0 +1,101 @@
+"""The project's own format: one JSON object a line.
+
+{"id": "1", "nodes": ["sleep-01", "cat"], "edges": [[0, "ARG0", 1]], "text": "The cat sleeps."}
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, StrictInt, ValidationError
+
+from graph2text.errors import UserError
+from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats.lines import Lines
+
+
+class NodeRecord(BaseModel):
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+    label: str
+    constant: bool = False
+    alignment: list[NonNegativeInt] = []
+
+
+class TextRecord(BaseModel):
+    """All that scoring needs, and so all that a line of `decode --json` must have."""
+
+    text: str | list[str] | None = None
+
+    def texts(self) -> list[str]:
+        texts = [self.text] if isinstance(self.text, str) else self.text or []
+        return [" ".join(text.split()) for text in texts if text.strip()]
+
+
+def _labelled(node: Any) -> Any:
+    return node if isinstance(node, dict) else {"label": node}
+
+
+class GraphRecord(TextRecord):
+    id: str | int | None = None
+    nodes: list[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(min_length=1)
+    edges: list[tuple[StrictInt, str, StrictInt]]
+    root: StrictInt = 0
+    metadata: dict[str, Any] = {}
+
+
+R = TypeVar("R", bound=TextRecord)
+
+
+def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
+    for count, (number, line) in enumerate(((n, line) for n, line in lines if line.strip()), 1):
+        try:
+            record = _parse(GraphRecord, line, path, number)
+            graph = _graph(record, path, number)
+        except UserError as error:
+            yield error
+            continue
+        name = str(count if record.id is None else record.id)
+        yield Example(name, graph, record.texts(), record.metadata, path, number)
+
+
+def read_texts(lines: Lines, path: str) -> Iterator[list[str]]:
+    for number, line in lines:
+        if line.strip():
+            record = _parse(TextRecord, line, path, number)
+            if record.text is None:
+                raise UserError("this item has no `text`; add its sentence", path, number)
+            yield record.texts()
+
+
+def dumps(example: Example) -> str:
+    graph = example.graph
+    record: dict[str, Any] = {
+        "id": example.id,
+        "nodes": [{"label": n.label, **n.attributes} if n.attributes else n.label for n in graph.nodes],
+        "edges": graph.edges,
+    }
+    text = example.texts[0] if len(example.texts) == 1 else example.texts
+    optional = {"text": text, "root": graph.root, "metadata": example.metadata}
+    return json.dumps(record | {key: value for key, value in optional.items() if value}, ensure_ascii=False)
+
+
+def _parse(kind: type[R], line: str, path: str, number: int) -> R:
+    try:
+        return kind.model_validate_json(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    if fault["type"] == "json_invalid" or not fault["loc"]:
+        cause = fault["msg"].replace("at line 1 column", "at column")
+        raise UserError(f"each line must be one whole JSON object ({cause})", path, number)
+    place = "".join(f"[{part}]" for part in fault["loc"][1:] if isinstance(part, int))
+    hint = "; an edge is [source index, label, target index]" if fault["loc"][0] == "edges" else ""
+    raise UserError(f"`{fault['loc'][0]}{place}`: {fault['msg']}{hint}", path, number)
+
+
+def _graph(record: GraphRecord, path: str, number: int) -> Graph:
+    for index in (record.root, *(end for source, _, target in record.edges for end in (source, target))):
+        if not 0 <= index < len(record.nodes):
+            cause = f"there is no node {index}; the nodes are numbered from 0 to {len(record.nodes) - 1}"
+            raise UserError(cause, path, number)
+    nodes = [Node(n.label, n.model_dump(exclude={"label"}, exclude_defaults=True)) for n in record.nodes]
+    return Graph(nodes, list(dict.fromkeys(Edge(*edge) for edge in record.edges)), record.root)

@@ -1,0 +1,34 @@
+"""Sentences: one a line, or in the surface-realisation task's `# sent_id` and `# text` blocks."""
+
+import re
+from collections.abc import Iterator
+
+from graph2text.errors import UserError
+from graph2text.formats.lines import Lines
+
+BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
+
+
+def read_plain(lines: Lines, path: str) -> Iterator[list[str]]:
+    return (_texts(line) for _, line in lines)
+
+
+def read_blocks(lines: Lines, path: str) -> Iterator[list[str]]:
+    count, opened = 0, None  # the line of a `sent_id` that still waits for its text
+    for number, line in lines:
+        match = BLOCK_LINE.match(line)
+        if match and match[1] == "text":
+            count, opened = count + 1, None
+            yield _texts(match[2])
+        elif match and opened:
+            break
+        elif match:
+            opened = number
+        elif line.strip() and not line.lstrip().startswith("#"):
+            raise UserError("expected `# sent_id = ...` or `# text = ...`, as in the lines above", path, number)
+    if opened:
+        raise UserError(f"block {count + 1} has no text line; add `# text = ...`", path, opened)
+
+
+def _texts(line: str) -> list[str]:
+    return [" ".join(line.split())] if line.strip() else []

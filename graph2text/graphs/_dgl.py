@@ -1,0 +1,23 @@
+"""The one place that imports DGL.
+
+DGL 2.1 imports its `graphbolt` subpackage, which we never use and which loads only on the torch
+versions that it has a library for. On any other, an empty module takes its place.
+"""
+
+import os
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+from types import ModuleType
+
+import torch
+
+os.environ.setdefault("DGLBACKEND", "pytorch")  # or DGL prints a notice and writes to the home folder
+
+_graphbolt = Path(str(distribution("dgl").locate_file("dgl/graphbolt")))
+if not any(_graphbolt.glob(f"*graphbolt_pytorch_{torch.__version__.split('+')[0]}.*")):
+    sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
+
+import dgl  # noqa: E402
+
+__all__ = ["dgl"]

@@ -1,0 +1,88 @@
+"""The whole network: embeddings, encoder, decoder and copying."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import torch
+from torch import Tensor, nn
+
+from graph2text.corpus.batch import Batch
+from graph2text.models.copying import Copier
+from graph2text.models.decoder import Cache, DecoderLayer
+from graph2text.models.hetgt import HetGTEncoder
+from graph2text.models.layers import Embedding
+from graph2text.models.layout import Layout
+from graph2text.settings import Architecture
+
+
+@dataclass
+class State:
+    """What the decoder knows of a batch of graphs, and of the texts so far."""
+
+    nodes: Tensor  # (batch, length, width)
+    pieces: Tensor  # (batch, length)
+    real: Tensor  # (batch, length)
+    caches: list[Cache]
+    position: int = 0
+
+    def select(self, graphs: Tensor, rows: Tensor) -> None:
+        """Go on with these graphs, and with these rows of (batch * beam) as their beams."""
+        if len(graphs) < len(self.nodes):
+            self.nodes, self.pieces, self.real = self.nodes[graphs], self.pieces[graphs], self.real[graphs]
+            for cache in self.caches:
+                cache.nodes = cache.nodes[graphs]
+        for cache in self.caches:
+            cache.past = None if cache.past is None else cache.past.index_select(0, rows)
+
+
+class Graph2Seq(nn.Module):
+    """One matrix embeds nodes and text and gives the output scores."""
+
+    def __init__(self, vocabulary: int, settings: Architecture) -> None:
+        super().__init__()
+        self.linear = settings.encoder == "transformer"  # the baseline reads the linearised graph
+        if self.linear:
+            settings = settings.model_copy(update={"subgraphs": ("full",), "aggregation": "residual"})
+        self.embedding = Embedding(vocabulary, settings)
+        self.encoder = HetGTEncoder(settings)
+        self.decoder = nn.ModuleList(DecoderLayer(settings) for _ in range(settings.decoder_layers))
+        self.norm = nn.LayerNorm(settings.width)
+        self.copier = Copier(settings.width) if settings.copying else None
+        for module in self.modules():
+            if isinstance(module, nn.Linear):
+                nn.init.xavier_uniform_(module.weight)
+                if module.bias is not None:
+                    nn.init.zeros_(module.bias)
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Log-probabilities (tokens, vocabulary) at each place in the batch's texts."""
+        layout = Layout(batch.lengths, self.device)
+        return self._decode(batch.previous, layout.positions, layout, self.encode(batch), stepping=False)
+
+    def encode(self, batch: Batch) -> State:
+        layout = Layout(batch.graph.batch_num_nodes(), self.device)
+        nodes = self.encoder(batch.graph, self.embedding(batch.pieces, layout.positions))
+        caches = [Cache(layout.pad(cast(DecoderLayer, layer).graph.key_value(nodes))) for layer in self.decoder]
+        return State(layout.pad(nodes), layout.pad(batch.pieces), layout.real, caches)
+
+    def step(self, previous: Tensor, state: State) -> Tensor:
+        """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
+        batch, beam = previous.shape
+        layout = Layout(torch.full((batch,), beam, device="cpu"), self.device)
+        positions = torch.full_like(layout.positions, state.position)
+        state.position += 1
+        return self._decode(previous.flatten(), positions, layout, state, stepping=True).unflatten(0, (batch, beam))
+
+    def _decode(self, previous: Tensor, positions: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
+        x = self.embedding(previous, positions)
+        for layer, cache in zip(self.decoder, state.caches, strict=True):
+            x = layer(x, layout, cache, state.real, stepping)
+        x = self.norm(x)
+        logits = nn.functional.linear(x, self.embedding.weight).float()
+        if self.copier is None:
+            return logits.log_softmax(dim=-1)
+        return self.copier(x, logits, layout, state.nodes, state.pieces, state.real)

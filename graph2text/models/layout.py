@@ -1,0 +1,25 @@
+"""Moving between packed rows and a padded batch."""
+
+import torch
+from torch import Tensor
+
+
+class Layout:
+    """Where each packed row lies in a (batch, length) grid."""
+
+    def __init__(self, lengths: Tensor, device: torch.device) -> None:
+        self.batch, self.length = len(lengths), int(lengths.max())
+        real = torch.arange(self.length, device=lengths.device) < lengths[:, None]
+        cells = real.flatten().nonzero().squeeze(1)
+        self.real = real.to(device)  # (batch, length)
+        self.cells = cells.to(device)  # (rows,)
+        self.positions = self.cells % self.length  # (rows,)
+
+    def pad(self, x: Tensor) -> Tensor:
+        """(rows, ...) -> (batch, length, ...), filled out with zeros."""
+        grid = x.new_zeros(self.batch * self.length, *x.shape[1:])
+        return grid.index_copy_(0, self.cells, x).unflatten(0, (self.batch, self.length))
+
+    def pack(self, x: Tensor) -> Tensor:
+        """(batch, length, ...) -> (rows, ...)"""
+        return x.flatten(0, 1).index_select(0, self.cells)

@@ -1,0 +1,78 @@
+"""Writing files and folders so that they are whole or absent, and reading versioned manifests."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from graph2text.errors import UserError
+
+SCRATCH_PREFIX = ".g2t-"
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Give a path to write a file or folder at. It is renamed to `target` if no error occurs."""
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=target.parent))
+    try:
+        yield scratch / "new"
+        if (scratch / "new").is_dir() and target.is_dir():
+            target.rename(scratch / "old")
+        (scratch / "new").replace(target)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as new, new.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def contents(folder: Path) -> set[str]:
+    """The names in a folder that we mean to write to, without the leftovers of a killed write."""
+    if not folder.exists():
+        return set()
+    if not folder.is_dir():
+        raise UserError("this is a file; name a folder", folder)
+    return {path.name for path in folder.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
+
+
+def write_manifest(path: Path, version: int, fields: dict[str, Any]) -> None:
+    text = json.dumps({"format_version": version, **fields}, ensure_ascii=False, indent=1)
+    write_bytes(path, text.encode() + b"\n")
+
+
+def read_manifest(path: Path, version: int, kind: str) -> dict[str, Any]:
+    """Read the JSON file that makes its folder a `kind`, of format `version` or an earlier one."""
+    if not path.is_file():
+        cause = f"it has no {path.name}" if path.parent.is_dir() else "there is no such folder"
+        raise UserError(f"this is not {kind}: {cause}", path.parent)
+    with reading(path):
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        check_version(manifest["format_version"], version, path)
+    return manifest
+
+
+def check_version(found: int, known: int, path: Path) -> None:
+    if found > known:
+        raise UserError(f"this has format version {found}, and we read up to {known}; upgrade graph2text", path)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever a library raises on one of our own stored files into one message."""
+    try:
+        yield
+    except (UserError, OSError):
+        raise
+    except Exception as error:
+        cause = str(error).strip().split("\n")[0]
+        raise UserError(f"this is damaged or cut off ({cause}); copy or make it again", path) from error

@@ -1,0 +1,47 @@
+"""Taking a model folder for a run: a new one, or one whose run this can go on with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from graph2text import storage
+from graph2text.errors import UserError
+from graph2text.model_folder import CHECKPOINT, MANIFEST, WEIGHTS, Description
+from graph2text.settings import LIMITS
+
+# Settings that may differ when a run resumes.
+CHANGEABLE = {*LIMITS, "patience", "validate_every", "backend", "precision", "beam", "length_penalty"}
+
+
+@contextmanager
+def claim(folder: Path, description: Description) -> Iterator[None]:
+    names = storage.contents(folder)
+    if names and MANIFEST not in names:
+        raise UserError("this folder holds something other than a model; choose another --out", folder)
+    if names:
+        _check_same_run(folder, description, names)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / f"{storage.SCRATCH_PREFIX}lock").acquire(timeout=0)
+    except Timeout:
+        raise UserError("another run is training in this folder; wait for it or choose another --out", folder) from None
+    with lock:
+        description.save(folder)
+        yield
+
+
+def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
+    old = Description.load(folder)
+    if not names & {WEIGHTS, CHECKPOINT}:
+        return  # nothing was learnt, so nothing can be lost
+    if CHECKPOINT not in names:
+        raise UserError(f"this model has no {CHECKPOINT} to resume from; choose another --out", folder)
+    if old.corpus != new.corpus:
+        raise UserError("this model was trained on another corpus; choose another --out", folder)
+    before = dict(old.settings)
+    changes = [f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in CHANGEABLE and v != before[k]]
+    if changes:
+        cause = f"this run cannot resume with other settings ({'; '.join(changes)})"
+        raise UserError(f"{cause}; repeat its settings or choose another --out", folder)

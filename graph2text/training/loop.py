@@ -1,0 +1,140 @@
+"""The training loop. Batches follow from the seed and the step, so a resumed run equals an unbroken one."""
+
+import json
+import logging
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import torch
+
+from graph2text import model_folder, storage
+from graph2text.corpus.batch import collate, rotate_slots, shuffled_batches
+from graph2text.corpus.prepared import Corpus
+from graph2text.errors import UserError
+from graph2text.settings import Settings
+from graph2text.training import checkpoint
+from graph2text.training.checkpoint import Progress, Validation
+from graph2text.training.folder import claim
+from graph2text.training.learner import Learner, learning_rate
+from graph2text.training.validation import Validator
+
+logger = logging.getLogger(__name__)
+
+
+class Run:
+    """Iterate over `steps()` to train. Setting `interrupted` saves and stops after the current step."""
+
+    def __init__(self, corpus: Corpus, folder: Path, settings: Settings, device: torch.device) -> None:
+        self.corpus, self.folder, self.settings = corpus, folder, settings
+        self.description = model_folder.Description(settings, corpus.codec, corpus.fingerprint)
+        self.sizes = corpus.sizes()
+        self.kept = _short_enough(self.sizes, settings.max_length)
+        torch.manual_seed(settings.seed)
+        self.learner = Learner(self.description.network().to(device), settings)
+        self.validator = Validator(corpus.codec, corpus.dev)
+        self.progress = Progress()
+        self.batches: list[list[int]] = []  # of the current epoch
+        self.interrupted = Event()
+
+    def steps(self) -> Iterator[int]:
+        """Train until a limit is reached, giving the number of items after each step."""
+        with claim(self.folder, self.description):
+            if (self.folder / model_folder.CHECKPOINT).exists():
+                self.progress = checkpoint.restore(self.folder / model_folder.CHECKPOINT, self.learner)
+                logger.info("Resuming from step %d.", self.progress.step)
+                self._publish()
+            progress = self.progress
+            self._plan_epoch()
+            started = time.monotonic() - progress.seconds
+            while not self.stop_reason():
+                count = self._step()
+                progress.seconds = time.monotonic() - started
+                if progress.step % self.settings.validate_every == 0:
+                    self._validate()
+                yield count
+                if self.interrupted.is_set():
+                    checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
+                    return
+            if progress.losses:
+                self._validate()
+
+    @property
+    def epochs(self) -> float:
+        return self.progress.epoch + self.progress.batch / len(self.batches)
+
+    def shares(self) -> dict[str, float]:
+        """How much of each limit is used up."""
+        used = {"epochs": self.epochs, "steps": self.progress.step, "minutes": self.progress.seconds / 60}
+        return {name: done / limit for name, done in used.items() if (limit := getattr(self.settings, name))}
+
+    def stop_reason(self) -> str | None:
+        for name, share in self.shares().items():
+            if share >= 1:
+                return f"reached the limit of {getattr(self.settings, name):g} {name}"
+        if self.settings.patience and self.progress.history:
+            since = max(self.progress.best.step, self.settings.warmup)
+            if self.progress.history[-1].step - since >= self.settings.patience * self.settings.validate_every:
+                return f"no gain in {self.settings.patience} validations"
+        return None
+
+    def _plan_epoch(self) -> None:
+        rng = np.random.default_rng([self.settings.seed, 0, self.progress.epoch])
+        self.batches = shuffled_batches(self.sizes, self.kept, self.settings.batch_tokens, rng)
+
+    def _step(self) -> int:
+        progress, model = self.progress, self.learner.model
+        rng = np.random.default_rng([self.settings.seed, 1, progress.step])
+        group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
+        items = [[rotate_slots(self.corpus[i], rng) for i in indices] for indices in group]
+        progress.step += 1
+        loss = self.learner.update([collate(part, model.linear, model.device) for part in items], progress.step)
+        progress.losses.append(self._finite(loss))
+        progress.batch += len(group)
+        if progress.batch == len(self.batches):
+            progress.epoch, progress.batch = progress.epoch + 1, 0
+            self._plan_epoch()
+        return sum(len(indices) for indices in group)
+
+    def _validate(self) -> None:
+        progress, model = self.progress, self.learner.averaged
+        result = Validation(
+            step=progress.step,
+            epoch=self.epochs,
+            seconds=progress.seconds,
+            learning_rate=learning_rate(progress.step, self.settings),
+            train_loss=float(np.mean(progress.losses)),
+            dev_loss=self._finite(self.validator.loss(model)),
+            dev_bleu=self.validator.bleu(model),
+        )
+        progress.history.append(result)
+        progress.losses = []
+        checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
+        self._publish()
+
+    def _publish(self) -> None:
+        """Write what follows from the checkpoint. Resuming does so again, in case a kill came between."""
+        if self.progress.history and self.progress.best.step == self.progress.step:
+            model_folder.save_weights(self.folder, self.learner.averaged)
+        lines = "".join(json.dumps(asdict(validation)) + "\n" for validation in self.progress.history)
+        storage.write_bytes(self.folder / model_folder.LOG, lines.encode())
+
+    def _finite(self, loss: float) -> float:
+        if not math.isfinite(loss):
+            cause = f"the loss became {loss} at step {self.progress.step}, and that step was not saved"
+            raise UserError(f"{cause}; train again with a lower learning_rate", self.folder)
+        return loss
+
+
+def _short_enough(sizes: np.ndarray, most: int) -> np.ndarray:
+    kept = np.flatnonzero(sizes <= most)
+    if not len(kept):
+        raise UserError(f"every training graph is too long for max_length={most}; the shortest has {sizes.min()} pieces")
+    if len(kept) < len(sizes):
+        message = "%d of %d training graphs are too long and are left out; --set max_length=%d would keep them"
+        logger.warning(message, len(sizes) - len(kept), len(sizes), sizes.max())
+    return kept
