@@ -7,13 +7,15 @@ from graph2text.errors import UserError
 
 def choose_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
-        cause = "no GPU is visible" if torch.version.cuda else f"torch {torch.__version__} was built without CUDA"
+        cause = (
+            "no GPU is visible" if torch.version.cuda else f"torch {torch.__version__} was built without CUDA"
+        )
         raise UserError(f"--device cuda cannot be used, as {cause}; use --device cpu")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
-def has_bf16(device: torch.device) -> bool:
-    """Whether the hardware has bf16 instructions. Emulating them is slower than fp32."""
+def bf16_pays(device: torch.device, width: int) -> bool:
+    """It needs the instructions and, on a CPU, matrices large enough to repay converting them."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return width >= 256 and torch.cpu._is_avx512_bf16_supported()

@@ -19,7 +19,12 @@ from graph2text.errors import UserError
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.settings import Settings
 
-MANIFEST, WEIGHTS, CHECKPOINT, LOG = "model.json", "weights.safetensors", "checkpoint.safetensors", "log.jsonl"
+MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
+    "model.json",
+    "weights.safetensors",
+    "checkpoint.safetensors",
+    "log.jsonl",
+)
 VERSION = 1
 
 

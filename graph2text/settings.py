@@ -29,7 +29,7 @@ class Preprocessing(Checked):
 class Architecture(Checked):
     encoder: Literal["hetgt", "transformer"] = Field(
         default="hetgt",
-        description="`transformer` is the baseline on the linearised graph; it ignores the next three settings.",
+        description="`transformer`, the baseline on the linearised graph, ignores the next four settings.",
     )
     subgraphs: tuple[Subgraph, ...] = Field(
         default=get_args(Subgraph), min_length=1, description="The subgraphs to attend over."
@@ -44,17 +44,19 @@ class Architecture(Checked):
         default="auto", description="Masked attention in torch, or DGL's message passing (CPU only)."
     )
     copying: bool = Field(default=True, description="Let the decoder copy pieces from the graph.")
-    width: int = Field(default=192, ge=2, multiple_of=2, description="Size of embeddings and states.")
+    width: int = Field(default=128, ge=2, multiple_of=2, description="Size of embeddings and states.")
     heads: int = Field(default=4, ge=1, description="Attention heads, for each subgraph.")
-    feed_forward: int = Field(default=512, ge=1, description="Inner size of the feed-forward layers.")
-    encoder_layers: int = Field(default=4, ge=1, description="Encoder layers.")
+    feed_forward: int = Field(default=384, ge=1, description="Inner size of the feed-forward layers.")
+    encoder_layers: int = Field(default=3, ge=1, description="Encoder layers.")
     decoder_layers: int = Field(default=3, ge=1, description="Decoder layers.")
-    dropout: float = Field(default=0.2, ge=0, le=0.99, description="Dropout on embeddings and sublayers.")
+    dropout: float = Field(default=0.15, ge=0, le=0.99, description="Dropout on embeddings and sublayers.")
 
     @field_validator("subgraphs", mode="before")
     @classmethod
     def _split_commas(cls, value: Any) -> Any:
-        return [name.strip(" \"'") for name in value.strip("[]").split(",")] if isinstance(value, str) else value
+        return (
+            [name.strip(" \"'") for name in value.strip("[]").split(",")] if isinstance(value, str) else value
+        )
 
     @field_validator("subgraphs")
     @classmethod
@@ -76,20 +78,24 @@ class Settings(Architecture):
     )
     accumulate: int = Field(default=1, ge=1, description="Batches whose gradients make one step.")
     max_length: int = Field(default=400, ge=1, description="Train only on items of at most this many pieces.")
-    learning_rate: float = Field(default=2e-3, gt=0, description="The rate at its peak, after warm-up.")
+    learning_rate: float = Field(default=3e-3, gt=0, description="The rate at its peak, after warm-up.")
     warmup: int = Field(default=400, ge=1, description="Steps of linear warm-up.")
     adam_beta2: float = Field(default=0.98, ge=0, lt=1, description="Adam's second decay rate.")
     weight_decay: float = Field(default=0.05, ge=0, description="Decoupled weight decay on matrices.")
     clip_norm: float = Field(default=1.0, ge=0, description="Largest gradient norm; 0 for no clipping.")
     label_smoothing: float = Field(default=0.1, ge=0, lt=1, description="Probability spread over all pieces.")
     average: float = Field(
-        default=0.997, ge=0, lt=1, description="Decay of the weights' moving average, which is kept; 0 for none."
+        default=0.995,
+        ge=0,
+        lt=1,
+        description="Decay of the weights' moving average, which is kept; 0 for none.",
     )
     precision: Literal["auto", "fp32", "bf16"] = Field(
-        default="auto", description="Precision of training's products; `auto` is bf16 where the hardware has it."
+        default="auto",
+        description="Precision of training's products; `auto` is bf16 where that is faster.",
     )
     epochs: int = Field(default=0, ge=0, description="Stop after this many epochs; 0 for no limit.")
-    steps: int = Field(default=20_000, ge=0, description="Stop after this many steps; 0 for no limit.")
+    steps: int = Field(default=10_000, ge=0, description="Stop after this many steps; 0 for no limit.")
     minutes: float = Field(default=0, ge=0, description="Stop after this many minutes; 0 for no limit.")
     validate_every: int = Field(default=500, ge=1, description="Steps between validations and checkpoints.")
     patience: int = Field(
@@ -103,8 +109,8 @@ class Settings(Architecture):
 
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "tiny": {"width": 96, "feed_forward": 256, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0.1}
-    | {"learning_rate": 4e-3, "warmup": 200, "average": 0.99},
+    "tiny": {"width": 64, "feed_forward": 192, "decoder_layers": 2, "dropout": 0.1}
+    | {"learning_rate": 6e-3, "warmup": 200, "average": 0.99},
     "small": {},
     "paper": {"width": 512, "heads": 8, "feed_forward": 2048, "encoder_layers": 6, "decoder_layers": 6}
     | {"dropout": 0.3, "copying": False, "batch_tokens": 4096, "accumulate": 2, "learning_rate": 1e-3}

@@ -63,7 +63,9 @@ def read_manifest(path: Path, version: int, kind: str) -> dict[str, Any]:
 
 def check_version(found: int, known: int, path: Path) -> None:
     if found > known:
-        raise UserError(f"this has format version {found}, and we read up to {known}; upgrade graph2text", path)
+        raise UserError(
+            f"this has format version {found}, and we read up to {known}; upgrade graph2text", path
+        )
 
 
 @contextmanager

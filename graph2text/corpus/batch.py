@@ -55,7 +55,9 @@ def fill_batches(order: Iterable[int], sizes: Sequence[int], tokens: int, most: 
     return batches
 
 
-def shuffled_batches(sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator) -> list[list[int]]:
+def shuffled_batches(
+    sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator
+) -> list[list[int]]:
     """One epoch of the `kept` items. Sizes in a batch are near, to spare padding, but not all equal."""
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
     batches = fill_batches(order.tolist(), sizes.tolist(), tokens)

@@ -54,7 +54,7 @@ class Codec:
             counts.update(word for word in words if word not in SPECIAL)
             spread.update(set(words))
         if settings.subwords:
-            merges = settings.merges or min(max(counts.total() // 100, 200), 8000)
+            merges = settings.merges or min(max(counts.total() // 50, 200), 8000)
             vocabulary = Vocabulary(sorted(symbols), bpe=learn_bpe(counts, merges))
         else:  # words of just one item are left out, so that training meets unknown words too
             vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
@@ -76,13 +76,17 @@ class Codec:
             return ids or [UNKNOWN]
 
         extended = levi.split(pieces)
-        edges = [(*pair, EDGE_TYPES.index(kind)) for kind, pairs in extended.edges().items() for pair in pairs]
+        edges = [
+            (*pair, EDGE_TYPES.index(kind)) for kind, pairs in extended.edges().items() for pair in pairs
+        ]
         linear = [piece for node in linearize(graph) for piece in pieces(node)]
         target = [*self.vocabulary.encode(slots.get(word, word) for word in words), END]
         nodes, edge_rows, linear_ids, target_ids = (
             np.array(values, np.int32) for values in (extended.nodes, edges, linear, target)
         )
-        return Item(nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots))
+        return Item(
+            nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots)
+        )
 
     def decode(self, ids: Iterable[int], item: Item) -> str:
         fillers = dict(zip(SLOTS, item.fillers, strict=False))
@@ -98,7 +102,11 @@ class Codec:
 
     def save(self, folder: Path) -> None:
         vocabulary = self.vocabulary
-        fields = {"symbols": vocabulary.symbols, "words": vocabulary.words, "entities": asdict(self.anonymizer)}
+        fields = {
+            "symbols": vocabulary.symbols,
+            "words": vocabulary.words,
+            "entities": asdict(self.anonymizer),
+        }
         storage.write_manifest(folder / VOCABULARY_FILE, VERSION, fields)
         if vocabulary.bpe:
             storage.write_bytes(folder / SUBWORDS_FILE, vocabulary.bpe)

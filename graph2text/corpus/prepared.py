@@ -56,7 +56,9 @@ def check_target(folder: Path) -> None:
     names = storage.contents(folder)
     ours = {MANIFEST, DEV_FILE, VOCABULARY_FILE, SUBWORDS_FILE, *ARRAY_FILES.values()}
     if names and not (names <= ours and {MANIFEST, ARRAY_FILES["offsets"]} <= names):
-        raise UserError("this folder holds something other than a prepared corpus; choose another --out", folder)
+        raise UserError(
+            "this folder holds something other than a prepared corpus; choose another --out", folder
+        )
 
 
 def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Example]) -> None:
@@ -67,7 +69,9 @@ def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Examp
         for name in FIELDS:
             np.save(new / ARRAY_FILES[name], np.concatenate([getattr(item, name) for item in train]))
         lengths = [[len(getattr(item, name)) for name in FIELDS] for item in train]
-        np.save(new / ARRAY_FILES["offsets"], np.cumsum([[0] * len(FIELDS), *lengths], axis=0, dtype=np.int64))
+        np.save(
+            new / ARRAY_FILES["offsets"], np.cumsum([[0] * len(FIELDS), *lengths], axis=0, dtype=np.int64)
+        )
         (new / DEV_FILE).write_bytes("".join(jsonl.dumps(example) + "\n" for example in dev).encode())
         digest = hashlib.sha256()
         for path in sorted(new.iterdir()):

@@ -38,13 +38,17 @@ def read_split(
 def set_aside(examples: list[Example], settings: Preprocessing) -> tuple[list[Example], list[Example]]:
     """Split off a seeded share for validation."""
     if len(examples) < 2:
-        raise examples[0].error("one graph is too few to set any aside for validation; add more, or give --dev")
+        raise examples[0].error(
+            "one graph is too few to set any aside for validation; add more, or give --dev"
+        )
     count = min(max(round(len(examples) * settings.dev_share), 1), len(examples) - 1, MOST_SET_ASIDE)
     chosen = set(random.Random(settings.seed).sample(range(len(examples)), count))
     return [e for i, e in enumerate(examples) if i not in chosen], [examples[i] for i in sorted(chosen)]
 
 
-def preprocess(train: list[Example], dev: list[Example], out: Path, settings: Preprocessing) -> prepared.Corpus:
+def preprocess(
+    train: list[Example], dev: list[Example], out: Path, settings: Preprocessing
+) -> prepared.Corpus:
     """Learn a codec from `train` alone, and store one item for each of its references."""
     if not dev:
         train, dev = set_aside(train, settings)

@@ -59,6 +59,8 @@ def beam_search(scorer: Scorer, limits: Tensor, beam: int, length_penalty: float
         rows = (going[:, None] * width + choices[going] // vocabulary).flatten()
         kept = texts.flatten(0, 1)[rows].view(len(going), scores.shape[1], length)
         texts = torch.cat([kept, (choices[going] % vocabulary)[:, :, None]], dim=2)
-        items, limits, scores, best_scores, ended = (x[going] for x in (items, limits, scores, best_scores, ended))
+        items, limits, scores, best_scores, ended = (
+            x[going] for x in (items, limits, scores, best_scores, ended)
+        )
         scorer.select(going, rows)
     return best

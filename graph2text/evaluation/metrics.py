@@ -57,7 +57,10 @@ def score(
             ((key, signature),) = signatures.items()
             theirs = table[key][1]
             # sacreBLEU counts only strictly larger differences, so a tie would look significant.
-            result["compare"] = {"score": theirs.score, "p_value": 1.0 if theirs.score == result["score"] else theirs.p_value}
+            result["compare"] = {
+                "score": theirs.score,
+                "p_value": 1.0 if theirs.score == result["score"] else theirs.p_value,
+            }
         prefix = "average:sentence|" if name == "chrf++-sentence" else ""
         results[name] = result | {"signature": prefix + str(signature)}
     return results

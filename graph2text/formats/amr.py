@@ -161,7 +161,9 @@ class Parser:
             if (concept := self.next()).kind not in ("symbol", "string"):
                 raise self.no_concept(variable)
             if first := self.concepts.get(variable.text):
-                cause = f"the variable `{variable.text}` is defined twice, first on line {first.line}; rename one"
+                cause = (
+                    f"the variable `{variable.text}` is defined twice, first on line {first.line}; rename one"
+                )
                 raise self.error(cause, variable)
             self.concepts[variable.text] = concept
         self.bracketed.append(variable)

@@ -5,7 +5,6 @@ import io
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from typing import cast
 
@@ -48,7 +47,9 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
                 yield number, _trim(line)
                 number += 1
     except UnicodeDecodeError as error:
-        raise UserError(f"this is not valid {error.encoding.upper()}; {NAME_ENCODING}", path, number) from None
+        raise UserError(
+            f"this is not valid {error.encoding.upper()}; {NAME_ENCODING}", path, number
+        ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise UserError("this gzip file is damaged or cut off; copy it again", path, number) from None
     except OSError as error:
@@ -59,8 +60,10 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
 
 def _chunks(path: str) -> Iterator[bytes]:
     """A line's bytes at a time, so that a decoding error has a line number."""
-    with ExitStack() as stack:
-        file = cast(io.BufferedReader, sys.stdin.buffer) if path == "-" else stack.enter_context(Path(path).open("rb"))
+    if path == "-" and sys.stdin.closed:
+        raise UserError("standard input can be read only once; give the other input as a file")
+    raw = cast(io.RawIOBase, sys.stdin.buffer) if path == "-" else io.FileIO(path)
+    with io.BufferedReader(raw) as file:
         yield from gzip.open(file) if file.peek(2).startswith(GZIP_MAGIC) else file
 
 

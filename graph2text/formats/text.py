@@ -25,7 +25,9 @@ def read_blocks(lines: Lines, path: str) -> Iterator[list[str]]:
         elif match:
             opened = number
         elif line.strip() and not line.lstrip().startswith("#"):
-            raise UserError("expected `# sent_id = ...` or `# text = ...`, as in the lines above", path, number)
+            raise UserError(
+                "expected `# sent_id = ...` or `# text = ...`, as in the lines above", path, number
+            )
     if opened:
         raise UserError(f"block {count + 1} has no text line; add `# text = ...`", path, opened)
 

@@ -57,7 +57,9 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
         if node.attributes.get("name"):
             alone = not outgoing[target] and parents[target] == 1 and target != graph.root
             if role == "name" and alone and source not in found:
-                found[source] = Entity(source, graph.nodes[source].label, "name", [node.label], target, aligned)
+                found[source] = Entity(
+                    source, graph.nodes[source].label, "name", [node.label], target, aligned
+                )
             else:
                 found[target] = Entity(target, "name", "name", [node.label], None, aligned)
         elif not outgoing[target] and (kind := _kind(role, node)):

@@ -81,7 +81,9 @@ class Anonymizer:
                 fillers.append(spelling)
             if entity.key in slots:
                 number = of_kind[entity.kind].setdefault(entity.key, len(of_kind[entity.kind]))
-                nodes[entity.node] = Placeholder(f"{entity.kind}_{number}", {}, entity.kind, slots[entity.key])
+                nodes[entity.node] = Placeholder(
+                    f"{entity.kind}_{number}", {}, entity.kind, slots[entity.key]
+                )
                 if entity.absorbs is not None:
                     absorbed.add(entity.absorbs)
         return Graph(nodes, graph.edges, graph.root).without(absorbed), slots, fillers

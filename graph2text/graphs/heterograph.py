@@ -22,12 +22,18 @@ def heterograph(sizes: Sequence[int], edges: Sequence[np.ndarray]) -> "dgl.DGLGr
     source, target = source + starts[owner], target + starts[owner]
     masks = {("node", name, "node"): kind == i for i, name in enumerate(EDGE_TYPES)}
     graph = dgl.heterograph(
-        {name: (torch.from_numpy(source[mask]), torch.from_numpy(target[mask])) for name, mask in masks.items()},
+        {
+            name: (torch.from_numpy(source[mask]), torch.from_numpy(target[mask]))
+            for name, mask in masks.items()
+        },
         {"node": sum(sizes)},
     )
     graph.set_batch_num_nodes(torch.from_numpy(np.array(sizes)))
     graph.set_batch_num_edges(
-        {name: torch.from_numpy(np.bincount(owner[mask], minlength=len(sizes))) for name, mask in masks.items()}
+        {
+            name: torch.from_numpy(np.bincount(owner[mask], minlength=len(sizes)))
+            for name, mask in masks.items()
+        }
     )
     return graph
 

@@ -1,10 +1,29 @@
-"""The copy mechanism, after See, Liu and Manning 2017. It is no part of the HetGT paper."""
+"""The copy mechanism, which is no part of the HetGT paper.
+
+It mixes generating and pointing as See, Liu and Manning 2017 do. The decoder also learns where
+the text so far stands in the graph, which helps it to finish a word and to use each node once.
+"""
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from graph2text.models.layers import full_precision
 from graph2text.models.layout import Layout
+
+
+class Nodes(NamedTuple):
+    states: Tensor  # (batch, nodes, width)
+    pieces: Tensor  # (batch, nodes)
+    real: Tensor  # (batch, nodes) false for padding
+
+
+class Trace(NamedTuple):
+    """How the text matches the graph at each token. Both are (batch, length, nodes)."""
+
+    last: Tensor  # 1 where the node's piece is the one just written
+    written: Tensor  # how often the node's piece has been written
 
 
 class Copier(nn.Module):
@@ -15,15 +34,30 @@ class Copier(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
+        self.reader = nn.Linear(2 * width, width)
         self.query = nn.Linear(width, width)
+        self.cue_weights = nn.Linear(width, 2)
         self.gate = nn.Linear(2 * width, 1)
 
-    def forward(self, x: Tensor, logits: Tensor, layout: Layout, nodes: Tensor, pieces: Tensor, real: Tensor) -> Tensor:
-        """Log-probabilities (tokens, vocabulary), from the padded states and pieces of the nodes."""
-        query = layout.pad(self.query(x).float()) * x.shape[-1] ** -0.5
+    def read(self, nodes: Nodes, trace: Trace, layout: Layout) -> Tensor:
+        """What joins the decoder's input: the mean state of the nodes just written, and of those unwritten."""
+        unwritten = (trace.written == 0) & nodes.real[:, None]
+        shares = (
+            chosen / chosen.sum(dim=-1, keepdim=True).clamp(min=1) for chosen in (trace.last, unwritten)
+        )
+        return self.reader(torch.cat([layout.pack(share @ nodes.states) for share in shares], dim=-1))
+
+    def forward(self, x: Tensor, logits: Tensor, nodes: Nodes, trace: Trace, layout: Layout) -> Tensor:
+        """Log-probabilities (tokens, vocabulary)."""
         with full_precision():
-            attention = (query @ nodes.mT).masked_fill(~real[:, None], -torch.inf).softmax(dim=-1)
-            gate = self.gate(torch.cat([x, layout.pack(attention @ nodes)], dim=-1)).float().sigmoid()
-        copied = (1 - gate) * layout.pack(attention)  # (tokens, length)
-        mixed = (gate * logits.softmax(dim=-1)).scatter_add_(1, pieces[layout.cells // layout.length], copied)
+            scores = (
+                layout.pad(self.query(x) * x.shape[-1] ** -0.5) @ nodes.states.mT
+            )  # (batch, length, nodes)
+            # Two cues: the node follows the piece just written; its piece has been written already.
+            follows, used = layout.pad(self.cue_weights(x)).chunk(2, dim=-1)
+            scores = scores + follows * nn.functional.pad(trace.last, (1, -1)) + used * trace.written.log1p()
+            attention = scores.masked_fill(~nodes.real[:, None], -torch.inf).softmax(dim=-1)
+            gate = self.gate(torch.cat([x, layout.pack(attention @ nodes.states)], dim=-1)).float().sigmoid()
+        pieces = nodes.pieces[layout.cells // layout.length]  # (tokens, nodes)
+        mixed = (gate * logits.softmax(dim=-1)).scatter_add_(1, pieces, (1 - gate) * layout.pack(attention))
         return (mixed + 1e-20).log()

@@ -28,9 +28,14 @@ class Attention(nn.Module):
         self.key_value = nn.Linear(settings.width, 2 * settings.width)
         self.output = nn.Linear(settings.width, settings.width)
 
-    def attend(self, query: Tensor, key_value: Tensor, real: Tensor | None = None, causal: bool = False) -> Tensor:
+    def attend(
+        self, query: Tensor, key_value: Tensor, real: Tensor | None = None, causal: bool = False
+    ) -> Tensor:
         """Projected (batch, length, width) over (batch, keys, 2 * width), of which `real` are no padding."""
-        q, k, v = (x.float().unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in (query, *key_value.chunk(2, -1)))
+        q, k, v = (
+            x.float().unflatten(-1, (self.heads, -1)).transpose(1, 2)
+            for x in (query, *key_value.chunk(2, -1))
+        )
         mask = None if real is None else real[:, None, None, :]
         with full_precision():
             z = nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.corpus.batch import Batch
-from graph2text.models.copying import Copier
+from graph2text.models.copying import Copier, Nodes, Trace
 from graph2text.models.decoder import Cache, DecoderLayer
 from graph2text.models.hetgt import HetGTEncoder
 from graph2text.models.layers import Embedding
@@ -19,18 +19,26 @@ from graph2text.settings import Architecture
 class State:
     """What the decoder knows of a batch of graphs, and of the texts so far."""
 
-    nodes: Tensor  # (batch, length, width)
-    pieces: Tensor  # (batch, length)
-    real: Tensor  # (batch, length)
+    nodes: Nodes
     caches: list[Cache]
+    written: Tensor | None = None  # (batch * beam, nodes)
     position: int = 0
+
+    def trace(self, previous: Tensor, stepping: bool) -> Trace:
+        """Match each graph's nodes with pieces (batch, length), or (batch, beam) if `stepping`."""
+        last = ((previous[:, :, None] == self.nodes.pieces[:, None]) & self.nodes.real[:, None]).float()
+        if not stepping:
+            return Trace(last, last.cumsum(dim=1))
+        self.written = last.flatten(0, 1) + (0 if self.written is None else self.written)
+        return Trace(last, self.written.view_as(last))
 
     def select(self, graphs: Tensor, rows: Tensor) -> None:
         """Go on with these graphs, and with these rows of (batch * beam) as their beams."""
-        if len(graphs) < len(self.nodes):
-            self.nodes, self.pieces, self.real = self.nodes[graphs], self.pieces[graphs], self.real[graphs]
+        if len(graphs) < len(self.nodes.real):
+            self.nodes = Nodes(*(tensor[graphs] for tensor in self.nodes))
             for cache in self.caches:
                 cache.nodes = cache.nodes[graphs]
+        self.written = None if self.written is None else self.written[rows]
         for cache in self.caches:
             cache.past = None if cache.past is None else cache.past.index_select(0, rows)
 
@@ -66,8 +74,10 @@ class Graph2Seq(nn.Module):
     def encode(self, batch: Batch) -> State:
         layout = Layout(batch.graph.batch_num_nodes(), self.device)
         nodes = self.encoder(batch.graph, self.embedding(batch.pieces, layout.positions))
-        caches = [Cache(layout.pad(cast(DecoderLayer, layer).graph.key_value(nodes))) for layer in self.decoder]
-        return State(layout.pad(nodes), layout.pad(batch.pieces), layout.real, caches)
+        caches = [
+            Cache(layout.pad(cast(DecoderLayer, layer).graph.key_value(nodes))) for layer in self.decoder
+        ]
+        return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.real), caches)
 
     def step(self, previous: Tensor, state: State) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
@@ -75,14 +85,21 @@ class Graph2Seq(nn.Module):
         layout = Layout(torch.full((batch,), beam, device="cpu"), self.device)
         positions = torch.full_like(layout.positions, state.position)
         state.position += 1
-        return self._decode(previous.flatten(), positions, layout, state, stepping=True).unflatten(0, (batch, beam))
+        return self._decode(previous.flatten(), positions, layout, state, stepping=True).unflatten(
+            0, (batch, beam)
+        )
 
-    def _decode(self, previous: Tensor, positions: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
+    def _decode(
+        self, previous: Tensor, positions: Tensor, layout: Layout, state: State, stepping: bool
+    ) -> Tensor:
         x = self.embedding(previous, positions)
+        if self.copier:
+            trace = state.trace(layout.pad(previous), stepping)
+            x = x + self.copier.read(state.nodes, trace, layout)
         for layer, cache in zip(self.decoder, state.caches, strict=True):
-            x = layer(x, layout, cache, state.real, stepping)
+            x = layer(x, layout, cache, state.nodes.real, stepping)
         x = self.norm(x)
         logits = nn.functional.linear(x, self.embedding.weight).float()
-        if self.copier is None:
-            return logits.log_softmax(dim=-1)
-        return self.copier(x, logits, layout, state.nodes, state.pieces, state.real)
+        return (
+            self.copier(x, logits, state.nodes, trace, layout) if self.copier else logits.log_softmax(dim=-1)
+        )

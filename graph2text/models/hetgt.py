@@ -55,7 +55,9 @@ class HetGTLayer(nn.Module):
         self.norm = nn.LayerNorm(settings.width)
         self.value = nn.Linear(settings.width, settings.width)
         self.scorers = nn.ModuleList(
-            DotProductScorer(settings) if name == "full" or settings.attention == "dot" else AdditiveScorer(settings)
+            DotProductScorer(settings)
+            if name == "full" or settings.attention == "dot"
+            else AdditiveScorer(settings)
             for name in settings.subgraphs
         )
         self.output = nn.Linear(len(settings.subgraphs) * settings.width, settings.width)
@@ -100,7 +102,9 @@ class HetGTEncoder(nn.Module):
     def forward(self, graph: "dgl.DGLGraph", x: Tensor) -> Tensor:
         """(nodes, width) -> (nodes, width)"""
         layout = Layout(graph.batch_num_nodes(), x.device)
-        subgraphs = [read_subgraph(graph, name, layout, self.settings.backend) for name in self.settings.subgraphs]
+        subgraphs = [
+            read_subgraph(graph, name, layout, self.settings.backend) for name in self.settings.subgraphs
+        ]
         states = [x]
         for i, layer in enumerate(self.layers):
             dense = self.settings.aggregation == "dense" and i > 0

@@ -14,7 +14,7 @@ from graph2text.graphs._dgl import dgl
 from graph2text.graphs.heterograph import subgraph_edges
 from graph2text.models.layout import Layout
 
-SPARSE_FROM = 64  # nodes in the batch's largest graph
+SPARSE_FROM = 16  # nodes in the largest graph of a batch; see benchmarks/backends.py
 
 
 class Subgraph(Protocol):
@@ -41,7 +41,9 @@ class DenseSubgraph:
             # Padding attends to itself, so that no softmax is empty.
             neighbours = torch.diag_embed(~layout.real)
             neighbours.view(-1, layout.length)[layout.cells[target], layout.positions[source]] = True
-        self.mask = torch.zeros(neighbours.shape, device=device).masked_fill_(~neighbours, -torch.inf)[:, None]
+        self.mask = torch.zeros(neighbours.shape, device=device).masked_fill_(~neighbours, -torch.inf)[
+            :, None
+        ]
 
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return self._pad(own) + self._pad(other).mT

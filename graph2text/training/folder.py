@@ -26,7 +26,9 @@ def claim(folder: Path, description: Description) -> Iterator[None]:
     try:
         lock = FileLock(folder / f"{storage.SCRATCH_PREFIX}lock").acquire(timeout=0)
     except Timeout:
-        raise UserError("another run is training in this folder; wait for it or choose another --out", folder) from None
+        raise UserError(
+            "another run is training in this folder; wait for it or choose another --out", folder
+        ) from None
     with lock:
         description.save(folder)
         yield
@@ -41,7 +43,9 @@ def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
     if old.corpus != new.corpus:
         raise UserError("this model was trained on another corpus; choose another --out", folder)
     before = dict(old.settings)
-    changes = [f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in CHANGEABLE and v != before[k]]
+    changes = [
+        f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in CHANGEABLE and v != before[k]
+    ]
     if changes:
         cause = f"this run cannot resume with other settings ({'; '.join(changes)})"
         raise UserError(f"{cause}; repeat its settings or choose another --out", folder)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from graph2text.corpus.batch import Batch
-from graph2text.devices import has_bf16
+from graph2text.devices import bf16_pays
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.settings import Settings
 
@@ -28,7 +28,8 @@ class Learner:
         self.model, self.settings = model, settings
         # The model that is validated and kept.
         self.averaged = copy.deepcopy(model).requires_grad_(False) if settings.average else model
-        self.bf16 = settings.precision == "bf16" or (settings.precision == "auto" and has_bf16(model.device))
+        automatic = settings.precision == "auto" and bf16_pays(model.device, settings.width)
+        self.bf16 = automatic or settings.precision == "bf16"
         self.parameters = list(model.parameters())
         self.averages = list(self.averaged.parameters())
         groups = [

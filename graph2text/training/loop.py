@@ -54,13 +54,13 @@ class Run:
             while not self.stop_reason():
                 count = self._step()
                 progress.seconds = time.monotonic() - started
-                if progress.step % self.settings.validate_every == 0:
+                if progress.step % self.settings.validate_every == 0 or self.stop_reason():
                     self._validate()
                 yield count
                 if self.interrupted.is_set():
                     checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
                     return
-            if progress.losses:
+            if progress.losses:  # interrupted, and then resumed with a limit already passed
                 self._validate()
 
     @property
@@ -78,7 +78,10 @@ class Run:
                 return f"reached the limit of {getattr(self.settings, name):g} {name}"
         if self.settings.patience and self.progress.history:
             since = max(self.progress.best.step, self.settings.warmup)
-            if self.progress.history[-1].step - since >= self.settings.patience * self.settings.validate_every:
+            if (
+                self.progress.history[-1].step - since
+                >= self.settings.patience * self.settings.validate_every
+            ):
                 return f"no gain in {self.settings.patience} validations"
         return None
 
@@ -92,7 +95,9 @@ class Run:
         group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
         items = [[rotate_slots(self.corpus[i], rng) for i in indices] for indices in group]
         progress.step += 1
-        loss = self.learner.update([collate(part, model.linear, model.device) for part in items], progress.step)
+        loss = self.learner.update(
+            [collate(part, model.linear, model.device) for part in items], progress.step
+        )
         progress.losses.append(self._finite(loss))
         progress.batch += len(group)
         if progress.batch == len(self.batches):
@@ -133,8 +138,12 @@ class Run:
 def _short_enough(sizes: np.ndarray, most: int) -> np.ndarray:
     kept = np.flatnonzero(sizes <= most)
     if not len(kept):
-        raise UserError(f"every training graph is too long for max_length={most}; the shortest has {sizes.min()} pieces")
+        raise UserError(
+            f"every training graph is too long for max_length={most}; the shortest has {sizes.min()} pieces"
+        )
     if len(kept) < len(sizes):
-        message = "%d of %d training graphs are too long and are left out; --set max_length=%d would keep them"
+        message = (
+            "%d of %d training graphs are too long and are left out; --set max_length=%d would keep them"
+        )
         logger.warning(message, len(sizes) - len(kept), len(sizes), sizes.max())
     return kept

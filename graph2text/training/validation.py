@@ -33,4 +33,6 @@ class Validator:
         """Lower-cased BLEU of greedy decoding; over characters if the script has no spaces."""
         texts = [output.text for output in generate(model, self.codec, self.items, 1, 0, batch_size=256)]
         tokenize = "char" if metrics.is_unspaced(self.references) else "13a"
-        return metrics.score(texts, self.references, ["bleu"], lowercase=True, tokenize=tokenize)["bleu"]["score"]
+        return metrics.score(texts, self.references, ["bleu"], lowercase=True, tokenize=tokenize)["bleu"][
+            "score"
+        ]

@@ -1,0 +1,48 @@
+"""The `g2t` command. Each command reads its flags, calls the library and prints.
+
+Modules that need torch are imported inside the commands that use them.
+"""
+
+import errno
+import logging
+import sys
+from typing import Any
+
+import click
+
+from graph2text import __version__
+from graph2text.cli import decode, demo, evaluate, inspect, preprocess, train
+from graph2text.cli.console import LogHandler, say
+from graph2text.errors import UserError
+
+
+class Commands(click.Group):
+    """Turns a user's mistake into one message, with no traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            say(str(error))
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly
+            say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="graph2text")
+def main() -> None:
+    """Turn graphs into text: preprocess, train, decode, evaluate. To see it work, run `g2t demo`."""
+    logger = logging.getLogger("graph2text")
+    logger.handlers = [LogHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+
+
+for module in (preprocess, train, decode, evaluate, inspect, demo):
+    main.add_command(module.command)

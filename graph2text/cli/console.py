@@ -1,0 +1,63 @@
+"""Standard output carries results, in UTF-8. Standard error carries everything else."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+PLAIN_INTERVAL = 30  # seconds between lines of progress where there is no terminal
+
+
+def emit(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line.encode())
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)  # a progress bar takes over sys.stderr to stay below it
+
+
+class LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, float], None]]:
+    """Give a function to call with the graphs just finished and the share of all work now done."""
+    columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+    terminal = sys.stderr.isatty()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=1)
+    start: tuple[float, float] | None = None  # time and share at the first call, so that set-up is left out
+    graphs, printed = 0, time.monotonic()
+
+    def advance(count: int, share: float) -> None:
+        nonlocal start, graphs, printed
+        now = time.monotonic()
+        if start is None or now == start[0]:
+            start = now, share
+            return
+        graphs += count
+        status = f"{graphs / (now - start[0]):,.0f} graphs/s"
+        if share > start[1]:
+            left = (now - start[0]) * max(1 - share, 0) / (share - start[1])
+            status += f", {timedelta(seconds=round(left))} left"
+        bar.update(task, completed=share, description=status)
+        if not terminal and now - printed > PLAIN_INTERVAL:
+            say(f"{title}: " + (f"{share:.0%}, " if share else "") + status)
+            printed = now
+
+    if terminal:
+        bar.start()
+    try:
+        yield advance
+    finally:
+        if terminal:
+            bar.stop()

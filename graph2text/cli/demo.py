@@ -1,0 +1,62 @@
+import shlex
+import tempfile
+from pathlib import Path
+
+import click
+
+from graph2text import storage
+from graph2text.cli import decode, evaluate, options, preprocess, train
+from graph2text.cli.console import emit, say
+from graph2text.errors import UserError
+from graph2text.tasks import TASKS
+
+SIZES = {"train": 2000, "dev": 100, "unseen": 100}
+STEPS = 500
+SHOWN = 5
+
+
+@click.command("demo")
+@click.option("--task", type=click.Choice(list(TASKS)), default="amr", help="The kind of graph.")
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="Keep the files here; by default they are deleted."
+)
+def command(task: str, out: Path | None) -> None:
+    """Run the whole pipeline on a synthetic sample, in about a minute."""
+    if out and storage.contents(out):
+        raise UserError("this folder is not empty; choose a new one", out)
+    with tempfile.TemporaryDirectory(prefix="g2t-demo-") as scratch:
+        _run(task, out.absolute() if out else Path(scratch), out or Path("demo"))
+    if not out:
+        emit(["\nTo keep these files and try the commands yourself: g2t demo --out demo"])
+
+
+def _run(task: str, folder: Path, shown_as: Path) -> None:
+    from graph2text.sample import as_file, sample
+
+    rest, splits = sample(sum(SIZES.values())), {}
+    for name, size in SIZES.items():
+        splits[name], rest = rest[:size], rest[size:]
+        storage.write_bytes(folder / f"{name}.amr", as_file(splits[name], name).encode())
+    train_file, dev, unseen, data, model, text = map(
+        Path, ("train.amr", "dev.amr", "unseen.amr", "data", "model", "unseen.txt")
+    )
+    lines = []
+
+    def call(step: click.Command, *arguments: str | Path) -> None:
+        def under(root: Path) -> list[str]:
+            return [str(root / word) if isinstance(word, Path) else word for word in arguments]
+
+        lines.append(shlex.join(["g2t", str(step.name), *under(shown_as)]))
+        say(f"$ {lines[-1]}")
+        step.main(under(folder), standalone_mode=False)
+
+    call(preprocess.command, "--task", task, "--train", train_file, "--dev", dev, "--out", data)
+    call(train.command, data, "--out", model, "--preset", "tiny", "--steps", str(STEPS))
+    call(decode.command, model, unseen, "--out", text)
+    emit(["\nGraphs that the model never saw, and what it made of them:"])
+    outputs = (folder / text).read_text(encoding="utf-8").split("\n")
+    for (graph, reference), output in zip(splits["unseen"][:SHOWN], outputs, strict=False):
+        emit(["", graph, f"  model:     {output}", f"  reference: {reference}"])
+    emit(["\nScores on all the unseen graphs. The sample is synthetic; real corpora score far lower.\n"])
+    call(evaluate.command, text, "--ref", unseen)
+    emit(["\nThe commands that ran:\n", *(f"  {line}" for line in lines)])

@@ -1,0 +1,73 @@
+import json
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from graph2text.cli import options
+from graph2text.cli.console import emit
+from graph2text.errors import UserError, suggest
+from graph2text.evaluation import metrics
+from graph2text.evaluation.files import read_hypotheses, read_references
+from graph2text.formats import GRAPH_READERS, TEXT_READERS
+
+logger = logging.getLogger(__name__)
+
+FORMAT = click.Choice(list({**GRAPH_READERS, **TEXT_READERS}))
+
+
+@click.command("evaluate")
+@click.argument("hyp")
+@click.option(
+    "--ref", multiple=True, required=True, metavar="FILE", help="References; repeat for alternatives."
+)
+@click.option("--metrics", "names", default=",".join(metrics.METRICS), show_default=True, metavar="LIST")
+@click.option("--lowercase", is_flag=True, help="Ignore case, as the AMR literature does.")
+@click.option(
+    "--tokenize",
+    type=click.Choice(metrics.TOKENIZERS),
+    default="13a",
+    help="BLEU's tokeniser; 13a by default.",
+)
+@click.option("--compare", metavar="HYP2", help="Another system's output, for a paired bootstrap test.")
+@click.option("--json", "as_json", is_flag=True, help="One object, keyed by metric.")
+@click.option("--format", type=FORMAT, help="The references' format, if its detection is wrong.")
+@click.option("--hyp-format", type=FORMAT, help="The outputs' format, likewise.")
+@options.encoding
+def command(
+    hyp: str,
+    ref: tuple[str, ...],
+    names: str,
+    lowercase: bool,
+    tokenize: str,
+    compare: str | None,
+    as_json: bool,
+    format: str | None,
+    hyp_format: str | None,
+    encoding: str,
+) -> None:
+    """Score the sentences in HYP against references, given as text or as the corpus file."""
+    chosen = [name.strip().lower() for name in names.split(",")]
+    for name in chosen:
+        if name not in metrics.METRICS:
+            raise UserError(f"there is no metric `{name}`; {suggest(name, metrics.METRICS)}")
+    references = read_references(ref, format, encoding)
+    ours = read_hypotheses(hyp, len(references), ref[0], hyp_format, encoding)
+    rival = read_hypotheses(compare, len(references), ref[0], hyp_format, encoding) if compare else None
+    if "bleu" in chosen and tokenize not in ("zh", "char") and metrics.is_unspaced(references):
+        logger.warning(
+            "the references have few spaces between words, so this BLEU means little; "
+            "use --tokenize zh for Chinese, or --tokenize char for other such scripts"
+        )
+    results = metrics.score(ours, references, chosen, lowercase, tokenize, rival)
+    emit([json.dumps(results, ensure_ascii=False)] if as_json else _table(results, compare))
+
+
+def _table(results: dict[str, dict[str, Any]], compare: str | None) -> Iterator[str]:
+    width = max(len(metrics.METRICS[name]) for name in results)
+    for name, result in results.items():
+        row = f"{metrics.METRICS[name]:<{width}}  {result['score']:6.2f}"
+        if other := result.get("compare"):
+            row += f"  against {other['score']:6.2f} for {compare}, p = {other['p_value']:.3f}"
+        yield f"{row}  {result['signature']}"

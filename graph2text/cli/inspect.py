@@ -1,0 +1,116 @@
+import json
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graph2text.cli import options
+from graph2text.cli.console import emit
+from graph2text.errors import UserError
+from graph2text.example import Example
+from graph2text.formats import jsonl, read_items
+from graph2text.graphs.levi import SUBGRAPHS, LeviGraph, levi_graph
+from graph2text.settings import Preprocessing
+from graph2text.tasks import analyze
+
+
+@click.command("inspect")
+@click.argument("path", metavar="INPUT")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print each item as JSON Lines, which every command reads."
+)
+@click.option(
+    "--item", type=click.IntRange(1), metavar="N", help="Show the Nth item's Levi graph and subgraphs."
+)
+@click.option("--model", type=options.PATH, help="With --item: use this model's placeholders and subwords.")
+@options.format
+@options.encoding
+@options.skip_invalid
+def command(
+    path: str,
+    as_json: bool,
+    item: int | None,
+    model: Path | None,
+    format: str | None,
+    encoding: str,
+    skip_invalid: bool,
+) -> None:
+    """Check a file of graphs and summarise it, convert it, or show one item as a model sees it."""
+    if model and not item:
+        raise click.UsageError("--model needs --item.")
+    items = list(read_items([path], format, encoding, skip_invalid))
+    if item is None:
+        examples = [example for example in items if example]
+        emit(map(jsonl.dumps, examples) if as_json else _summary(examples, len(items)))
+        return
+    if item > len(items):
+        raise UserError(f"there is no item {item}; the last is {len(items)}", path)
+    if not (example := items[item - 1]):
+        raise UserError(f"item {item} is invalid", path)
+    view = _view(example, model)
+    emit([json.dumps(view, ensure_ascii=False)] if as_json else _describe(view))
+
+
+def _summary(examples: Sequence[Example], count: int) -> Iterator[str]:
+    def spread(values: list[int]) -> str:
+        return (
+            f"mean {statistics.mean(values):.1f}, from {min(values)} to {max(values):,}" if values else "none"
+        )
+
+    graphs = [example.graph for example in examples]
+    parents = (Counter([graph.root, *(edge.target for edge in graph.edges)]) for graph in graphs)
+    rows = {
+        "graphs": f"{len(examples):,}"
+        + (f" ({count - len(examples):,} skipped)" if count > len(examples) else ""),
+        "with a sentence": f"{sum(bool(example.texts) for example in examples):,}",
+        "with a re-entrancy": f"{sum(max(counts.values()) > 1 for counts in parents):,}",
+        "nodes": spread([len(graph.nodes) for graph in graphs]),
+        "edges": spread([len(graph.edges) for graph in graphs]),
+        "words": spread([len(text.split()) for example in examples for text in example.texts]),
+    }
+    return (f"{name:<20}{value}" for name, value in rows.items())
+
+
+def _view(example: Example, model: Path | None) -> dict[str, Any]:
+    levi: LeviGraph[str]
+    if model:
+        from graph2text.model_folder import Description
+
+        codec = Description.load(model).codec
+        item = codec.encode(example)
+        default = [(source, target) for source, target, kind in item.edges.tolist() if kind == 0]
+        levi, fillers = LeviGraph([codec.vocabulary.pieces[i] for i in item.nodes], default), item.fillers
+    else:
+        levi, fillers = levi_graph(analyze(example, Preprocessing())[0]).split(lambda node: [node.label]), []
+    edges = levi.edges()
+    subgraphs = {
+        name: sorted({pair for kind in kinds for pair in edges[kind]}) for name, kinds in SUBGRAPHS.items()
+    }
+    return {
+        "id": example.id,
+        "text": example.texts,
+        "nodes": levi.nodes,
+        "slots": fillers,
+        "subgraphs": subgraphs,
+    }
+
+
+def _describe(view: dict[str, Any]) -> Iterator[str]:
+    yield f"id    {view['id']}"
+    yield from (f"text  {text}" for text in view["text"])
+    yield from (f"{f'<{i}>':<6}{filler}" for i, filler in enumerate(view["slots"]))
+    yield "\nEach node of the Levi graph, and the nodes that it attends to in each subgraph:\n"
+    sources: list[dict[str, list[str]]] = [{name: [] for name in SUBGRAPHS} for _ in view["nodes"]]
+    for name, pairs in view["subgraphs"].items():
+        for source, target in pairs:
+            sources[target][name].append(str(source))
+    rows = [["", "node", "full", *SUBGRAPHS]]
+    rows += [
+        [str(i), label, "all", *map(" ".join, sources[i].values())] for i, label in enumerate(view["nodes"])
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -1,0 +1,41 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graph2text.formats import GRAPH_READERS
+from graph2text.settings import Preprocessing, Settings
+
+PATH = click.Path(path_type=Path)
+
+format = click.option(
+    "--format", type=click.Choice(list(GRAPH_READERS)), help="The graphs' format, if its detection is wrong."
+)
+encoding = click.option(
+    "--encoding", default="utf-8", metavar="NAME", help="For files that are neither UTF-8 nor marked UTF-16."
+)
+skip_invalid = click.option("--skip-invalid", is_flag=True, help="Report each bad item and go on without it.")
+device = click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"]),
+    default="auto",
+    help="`auto` takes a GPU if there is one.",
+)
+mode = click.option(
+    "--mode", type=click.Choice(["sequence"]), expose_value=False, help="How text is made: piece by piece."
+)
+
+
+def setting(name: str, kind: type[Preprocessing | Settings] = Settings) -> Callable[[Any], Any]:
+    """A flag for a setting, whose definition gives its help and checks its value. It is None unless given."""
+    field, flag = kind.model_fields[name], name.replace("_", "-")
+    if field.annotation is bool:
+        return click.option(f"--{flag}/--no-{flag}", default=None, help=f"{field.description} On by default.")
+    return click.option(f"--{flag}", type=field.annotation, metavar="N", help=field.description)
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}

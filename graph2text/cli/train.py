@@ -1,0 +1,113 @@
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any
+
+import click
+import tomli
+
+from graph2text.cli import options
+from graph2text.cli.console import progress_bar, say
+from graph2text.errors import UserError
+from graph2text.formats.lines import read_lines
+from graph2text.settings import PRESETS, Settings, resolve
+
+if TYPE_CHECKING:
+    from graph2text.training.checkpoint import Progress
+
+
+class TrainCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Settings, with their values in the small preset"):
+            fields = Settings.model_fields.items()
+            formatter.write_dl([(f"{name}={_spell(f.default)}", f.description or "") for name, f in fields])
+
+
+@click.command("train", cls=TrainCommand)
+@click.argument("data", type=options.PATH)
+@click.option("--out", type=options.PATH, required=True, metavar="MODEL", help="The model's folder.")
+@click.option("--preset", type=click.Choice(list(PRESETS)), default="small", show_default=True)
+@click.option("--config", metavar="FILE.toml", help="Settings, which override the preset's.")
+@click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="One setting; overrides --config.")
+@options.setting("epochs")
+@options.setting("steps")
+@options.setting("minutes")
+@options.setting("seed")
+@options.mode
+@options.device
+def command(
+    data: Path, out: Path, preset: str, config: str | None, pairs: tuple[str, ...], device: str, **flags: Any
+) -> None:
+    """Train a model on a prepared corpus.
+
+    The same command again resumes. A limit on epochs, steps or minutes replaces the preset's.
+    """
+    for pair in pairs:
+        if "=" not in pair:
+            raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
+    assigned = {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in pairs)}
+    settings = resolve(
+        PRESETS[preset], _read_config(config) if config else {}, assigned, options.given(flags)
+    )
+
+    from graph2text.corpus.prepared import Corpus
+    from graph2text.devices import choose_device
+    from graph2text.training.loop import Run
+
+    run = Run(Corpus(data), out, settings, choose_device(device))
+    parameters = sum(parameter.numel() for parameter in run.learner.parameters)
+    precision = "bf16" if run.learner.bf16 else "fp32"
+    where = f"{run.learner.model.device} in {precision}"
+    say(f"Training {settings.encoder}, {parameters:,} parameters, on {len(run.kept):,} items ({where}).")
+    with _stopping(run.interrupted), progress_bar("Training") as advance:
+        for count in run.steps():
+            advance(count, max(run.shares().values(), default=0))
+            if not run.progress.losses:
+                _show_validation(run.progress)
+    if run.interrupted.is_set():
+        say(f"Saved at step {run.progress.step}. The same command resumes.")
+        sys.exit(130)
+    best = run.progress.best
+    say(f"Done: {run.stop_reason()}.")
+    say(f"{out} holds the weights of step {best.step}, with greedy dev BLEU {best.dev_bleu:.1f}.")
+
+
+def _read_config(path: str) -> dict[str, Any]:
+    try:
+        return tomli.loads("".join(line + "\n" for _, line in read_lines(path)))
+    except tomli.TOMLDecodeError as error:
+        raise UserError(f"this is not valid TOML: {error.msg}", path, error.lineno) from None
+
+
+def _show_validation(progress: "Progress") -> None:
+    last = progress.history[-1]
+    say(
+        f"step {last.step:>6}  epoch {last.epoch:5.1f}  loss {last.train_loss:.3f}"
+        f"  dev loss {last.dev_loss:.3f}  dev BLEU {last.dev_bleu:4.1f}{'  best' if last is progress.best else ''}"
+    )
+
+
+@contextmanager
+def _stopping(event: Event) -> Iterator[None]:
+    """Let the first Ctrl-C or SIGTERM set the event. A second one acts at once."""
+
+    def restore() -> None:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+    def stop(*_: object) -> None:
+        event.set()
+        restore()
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        restore()
+
+
+def _spell(value: Any) -> str:
+    return ",".join(value) if isinstance(value, tuple) else str(value).lower()

@@ -1,0 +1,32 @@
+"""Reading outputs and references so that they match item for item."""
+
+from collections.abc import Sequence
+
+from graph2text import formats
+from graph2text.errors import UserError
+
+
+def read_references(paths: Sequence[str], format: str | None, encoding: str) -> list[list[str]]:
+    """Each path is an alternative for the same items. It may leave an item blank if another does not."""
+    files = [formats.read_texts([path], format, encoding) for path in paths]
+    count, longest = max(
+        (formats.filled_length(items), path) for items, path in zip(files, paths, strict=True)
+    )
+    if not count:
+        raise UserError("this file holds no references", paths[0])
+    fitted = [formats.fit(items, count, path, longest) for items, path in zip(files, paths, strict=True)]
+    references = [[text for texts in row for text in texts] for row in zip(*fitted, strict=True)]
+    if [] in references:
+        number = references.index([]) + 1
+        raise UserError(f"item {number} has no reference; fill it in, or remove it on both sides", paths[0])
+    return references
+
+
+def read_hypotheses(
+    path: str, count: int, reference_path: str, format: str | None, encoding: str
+) -> list[str]:
+    items = formats.fit(formats.read_texts([path], format, encoding), count, path, reference_path)
+    for number, texts in enumerate(items, 1):
+        if len(texts) > 1:
+            raise UserError(f"item {number} has {len(texts)} texts, and an output must have one", path)
+    return ["".join(texts) for texts in items]

@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from graph2text.cli import main
+from graph2text.sample import as_file, sample
+
+INPUTS = Path(__file__).parent / "inputs"
+TOY = "--preset tiny --set width=48 --set encoder_layers=2 --set decoder_layers=1 --set warmup=40".split()  # noqa: SIM905
+TOY += [
+    "--set",
+    "batch_tokens=300",
+    "--set",
+    "precision=fp32",
+    "--set",
+    "learning_rate=0.008",
+    "--device",
+    "cpu",
+]
+
+
+def g2t(*arguments, ok=True, stdin=None):
+    """Run a command. Any exception but our own exit fails the test."""
+    result = CliRunner().invoke(main, [str(a) for a in arguments], input=stdin, catch_exceptions=False)
+    assert (result.exit_code == 0) == ok, result.stderr
+    return result
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    pairs = sample(860)
+    for name, part in {"train": pairs[:800], "dev": pairs[800:820], "unseen": pairs[820:]}.items():
+        (folder / f"{name}.amr").write_text(as_file(part, name), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data(files):
+    g2t("preprocess", "--train", files / "train.amr", "--dev", files / "dev.amr", "--out", files / "data")
+    return files / "data"
+
+
+@pytest.fixture(scope="session")
+def model(files, data):
+    g2t("train", data, "--out", files / "model", *TOY, "--steps", 500)
+    return files / "model"
+
+
+@pytest.fixture
+def corpora():
+    if "G2T_CORPORA" not in os.environ:
+        pytest.skip("G2T_CORPORA does not name a folder of corpora")
+    return Path(os.environ["G2T_CORPORA"])

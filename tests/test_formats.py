@@ -1,0 +1,222 @@
+import gzip
+import json
+import random
+
+import penman
+import pytest
+from conftest import INPUTS, g2t
+from helpers import parse, random_graph, triples
+from penman.models import noop
+
+from graph2text.errors import UserError
+from graph2text.example import Example
+from graph2text.formats import amr, jsonl, read_items, read_texts
+from graph2text.formats.lines import read_lines
+from graph2text.sample import as_file, sample
+
+COUNTS = {
+    "ldc-header": 2, "utf8-bom-crlf": 2, "utf16-bom": 2, "no-blank-lines-no-final-newline": 3,
+    "one-per-line-no-sentences": 3, "alignments": 2, "strings": 2, "constants": 2,
+    "double-colon-in-sentence": 2, "consist-of": 2, "shapes": 4, "parser-output": 1, "repeated-edge": 1,
+    "bracketed-reentrancy": 1, "quoted-concept": 1,
+}  # fmt: skip
+REFUSALS = {
+    "stray-close-paren": (12, "extra `)`"),
+    "missing-close-paren": (9, "never closed"),
+    "duplicate-variable": (11, "`b` is defined twice"),
+    "duplicate-variable-same-concept": (5, "`n` is defined twice"),
+    "missing-concept": (10, "`b` has no concept"),
+    "role-without-value": (5, "`:ARG1` has no value"),
+    "sentence-without-graph": (7, "a sentence but no graph"),
+    "curly-quotes": (5, "typographic quotes"),
+    "no-variables": (2, "expected a PENMAN graph starting with `(`"),
+    "latin1": (8, "not valid UTF-8; save it as UTF-8, or name its encoding with --encoding"),
+    "colon-after-role": (5, "a role starting with a colon, but found `op2:`"),
+    "empty": (None, "holds no graphs"),
+}
+
+
+def read(name, **options):
+    return list(read_items([str(INPUTS / "amr" / f"{name}.amr")], **options))
+
+
+def labels(example):
+    return [node.label for node in example.graph.nodes]
+
+
+def test_every_sample_file_has_a_verdict():
+    assert {path.stem for path in (INPUTS / "amr").iterdir()} == COUNTS.keys() | REFUSALS.keys()
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_odd_files_are_read_and_convert_without_loss(name, tmp_path):
+    assert len(read(name)) == COUNTS[name]
+    converted = tmp_path / "converted"
+    converted.write_bytes(g2t("inspect", INPUTS / "amr" / f"{name}.amr", "--json").stdout_bytes)
+    assert list(read_items([str(converted)])) == read(name)
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_bad_files_get_one_message(name):
+    path = INPUTS / "amr" / f"{name}.amr"
+    line, cause = REFUSALS[name]
+    result = g2t("inspect", path, ok=False)
+    assert result.stderr.startswith(f"{path}:{line}: " if line else f"{path}: ")
+    assert cause in result.stderr and result.stderr.count("\n") == 1 and not result.stdout
+
+
+@pytest.mark.parametrize(
+    "name, ids",
+    [
+        ("stray-close-paren", ["demo.1", None, "demo.3"]),
+        ("missing-close-paren", ["demo.1", None, "demo.3"]),
+        ("sentence-without-graph", ["demo.1", None, "demo.2"]),
+    ],
+)
+def test_a_skipped_graph_keeps_its_place_and_its_neighbours(name, ids):
+    assert [item and item.id for item in read(name, skip_invalid=True)] == ids
+
+
+def test_sentences_and_ids():
+    assert [example.id for example in read("ldc-header")] == ["demo.1", "demo.2"]
+    for name in ("utf8-bom-crlf", "utf16-bom", "no-blank-lines-no-final-newline"):
+        assert read(name)[-1].texts == ["The café closed."]
+    assert read("no-blank-lines-no-final-newline")[1].texts == ["The baker wants to sleep."]
+    assert read("latin1", encoding="latin1")[1].texts == ["The café closed."]
+    sentences = [example.texts[0] for example in read("double-colon-in-sentence")]
+    assert sentences == ["The script calls pond::drain twice.", "Menu :: soups"]
+    assert parse("# ::id 7 ::snt a ::b c\n(a / b)").texts == ["a ::b c"]
+
+
+def test_alignments_never_reach_a_label():
+    first, second = read("alignments")
+    assert labels(first) == ["sell-01", "-", "country", "name", "Zorvia", "boat", "3"]
+    assert first.texts == ["Zorvia did not sell 3 boats ."]
+    assert labels(second) == ["wake-up-02", "baker", "dawn", "~dawn"]
+    assert ("wake-up-02", "ARG1", "baker") in triples(second.graph)
+
+
+def test_strings_and_constants():
+    first, second = read("strings")
+    assert {"Tin_Owls_(band)", "(Live)", "19:30", ":)"} <= set(labels(first))
+    assert {"http://example.org/a#b", '5" nail'} <= set(labels(second))
+    assert ("string-entity", "value", "s") in triples(second.graph)
+    constants = [n.label for e in read("constants") for n in e.graph.nodes if n.attributes.get("constant")]
+    assert constants == ["-", "imperative", "2", "-3.50", "-", "+", "imperative", "-", "007"]
+    assert labels(read("quoted-concept")[0]) == ["grid", "4x4", '"']
+    assert labels(read("parser-output")[0]) == ["dial-01", "555-01", "now"]
+
+
+def test_shapes():
+    def shapes(name):
+        return [(len(example.graph.nodes), len(example.graph.edges)) for example in read(name)]
+
+    assert shapes("shapes") == [(1, 0), (2, 2), (1, 1), (5, 5)]
+    assert ("sing-01", "ARG0", "pilot") in triples(read("shapes")[3].graph)
+    assert shapes("repeated-edge") == [(3, 2)]
+    assert shapes("bracketed-reentrancy") == [(3, 3)]
+    raft, sign = read("consist-of")
+    assert ("raft", "consist-of", "reed") in triples(raft.graph)
+    assert ("sign-01", "prep-on-behalf-of", "guild") in triples(sign.graph)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# ::snt Hi\n\n(a / b\n\n  :c (d / e))",
+        "(a / b\n:c\n(d / e)\n)",
+        "(a / b # a remark (\n  # another\n  :c (d / e))",
+        "  (a\u00a0/ b :c (d / e)) # done",
+    ],
+)
+def test_layout_does_not_matter(text):
+    assert triples(parse(text).graph) == [("b", "c", "e")]
+
+
+def test_deep_nesting():
+    text = "".join(f"(v{i} / x :r " for i in range(5000)) + "1" + ")" * 5000
+    assert len(parse(text).graph.nodes) == 5001
+
+
+def assert_agrees_with_penman(path):
+    trees = list(penman.iterparse(line for _, line in read_lines(str(path))))
+    for example, tree in zip(read_items([str(path)]), trees, strict=True):
+        theirs = penman.interpret(tree, noop.model)
+        concepts = {variable: concept for variable, _, concept in theirs.instances()}
+
+        def label(atom, concepts=concepts):
+            atom = concepts.get(atom, atom)
+            return json.loads(atom) if atom.startswith('"') else atom
+
+        expected = {(label(s), role[1:], label(t)) for s, role, t in theirs.triples if role != ":instance"}
+        assert set(triples(example.graph)) == expected
+        assert sum("constant" not in node.attributes for node in example.graph.nodes) == len(concepts)
+
+
+def test_the_parser_agrees_with_penman(tmp_path):
+    (tmp_path / "a.amr").write_text(as_file(sample(200), "a"))
+    assert_agrees_with_penman(tmp_path / "a.amr")
+
+
+def test_the_parser_agrees_with_penman_on_real_corpora(corpora):
+    paths = [*corpora.glob("amr/*/train*.gz"), *corpora.glob("amr/*/dev*.gz")]
+    assert paths
+    for path in paths:
+        assert_agrees_with_penman(path)
+
+
+def test_damaged_penman_gives_items_or_our_errors():
+    rng = random.Random(0)
+    source = (INPUTS / "amr" / "strings.amr").read_text() + (INPUTS / "amr" / "alignments.amr").read_text()
+    kinds = set()
+    for _ in range(500):
+        text = list(source)
+        for _ in range(4):
+            text[rng.randrange(len(text))] = rng.choice(["", "(", ")", '"', ":", "/", "~", "\n", "#", " "])
+        kinds |= {type(item) for item in amr.read(enumerate("".join(text).split("\n"), 1), "a")}
+    assert kinds == {Example, UserError}
+
+
+def test_json_lines_round_trip():
+    for seed in range(50):
+        example = Example(str(seed), random_graph(seed), ["a", "b"][: seed % 3], {"n": seed})
+        assert list(jsonl.read([(1, jsonl.dumps(example))], "a")) == [example]
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ('{"nodes": ["a"], "edges": [[0, "r", 1]]}', "there is no node 1"),
+        ('{"nodes": ["a"], "edges": [[0, "r", -1]]}', "there is no node -1"),
+        ('{"nodes": ["a"], "edges": [[0, 0]]}', "an edge is [source index, label, target index]"),
+        ('{"nodes": [], "edges": []}', "`nodes`"),
+        ('{"nodes": ["a"], "edges": []', "one whole JSON object"),
+    ],
+)
+def test_bad_json_lines(line, cause, tmp_path):
+    (tmp_path / "a").write_text('{"nodes": ["a"], "edges": []}\n\n' + line)
+    message = g2t("inspect", tmp_path / "a", ok=False).stderr
+    assert message.startswith(f"{tmp_path / 'a'}:3: ") and cause in message
+
+
+def test_gzip_folders_and_standard_input(tmp_path):
+    content = (INPUTS / "amr" / "utf8-bom-crlf.amr").read_bytes()
+    (tmp_path / "b").write_bytes(gzip.compress(content))
+    (tmp_path / "a").write_bytes(content + content)  # as `cat` joins them
+    (tmp_path / ".hidden").write_bytes(b"\xff")
+    assert list(read_items([str(tmp_path)])) == read("utf8-bom-crlf") * 3
+    assert g2t("inspect", "-", "--json", stdin=gzip.compress(content)).stdout.count("\n") == 2
+    (tmp_path / "b").write_bytes(gzip.compress(content)[:-20])
+    assert "cut off" in g2t("inspect", tmp_path / "b", ok=False).stderr
+
+
+def test_unmarked_utf16_names_the_flag(tmp_path):
+    (tmp_path / "a").write_bytes("(a / b)\n".encode("utf-16-le"))
+    assert "--encoding" in g2t("inspect", tmp_path / "a", ok=False).stderr
+    assert '"b"' in g2t("inspect", tmp_path / "a", "--encoding", "utf-16", "--json").stdout
+
+
+@pytest.mark.parametrize("first", ["(calibrate)", "# of moons", "(and/or) so on", "{sic} it went", "[1] See"])
+def test_sentences_are_not_taken_for_another_format(first, tmp_path):
+    (tmp_path / "a").write_text(f"{first}\nok\n")
+    assert read_texts([str(tmp_path / "a")]) == [[first], ["ok"]]

@@ -1,0 +1,101 @@
+import itertools
+import zlib
+from dataclasses import replace
+
+import pytest
+import torch
+
+from graph2text.corpus.batch import collate
+from graph2text.corpus.vocabulary import END, START
+from graph2text.decoding.beam import beam_search
+from graph2text.decoding.generate import ModelScorer, generate
+from graph2text.formats import read_items
+from graph2text.generator import Generator
+
+VOCABULARY = 4
+
+
+def toy_log_probs(item, prefix):
+    """A model whose every choice depends on the item and on the whole text so far."""
+    generator = torch.Generator().manual_seed(zlib.crc32(repr((item, prefix)).encode()))
+    logits = 2 * torch.randn(VOCABULARY, generator=generator)
+    logits[END] -= 1.5
+    return logits.log_softmax(dim=0)
+
+
+class Uncached:
+    """Scores each beam from its whole prefix, by `log_probs(item, prefix)`."""
+
+    def __init__(self, log_probs, count):
+        self.log_probs, self.rows = log_probs, [(item, ()) for item in range(count)]
+
+    def step(self, previous):
+        pieces = previous.flatten().tolist()
+        self.rows = [
+            (item, (*prefix, piece)) for (item, prefix), piece in zip(self.rows, pieces, strict=True)
+        ]
+        return torch.stack([self.log_probs(*row) for row in self.rows]).unflatten(0, previous.shape)
+
+    def select(self, items, rows):
+        self.rows = [self.rows[i] for i in rows.tolist()]
+
+
+def exhaustive(item, limit, length_penalty):
+    def score(text):
+        total = sum(toy_log_probs(item, (START, *text[:i]))[piece] for i, piece in enumerate((*text, END)))
+        return float(total) / (len(text) + 1) ** length_penalty
+
+    pieces = [piece for piece in range(VOCABULARY) if piece != END]
+    texts = (text for length in range(limit + 1) for text in itertools.product(pieces, repeat=length))
+    return max((score(text), list(text)) for text in texts)
+
+
+@pytest.mark.parametrize("length_penalty", [0, 0.6, 1, 2])
+def test_a_wide_beam_matches_exhaustive_search(length_penalty):
+    limits = [4, 2, 3, 4, 1, 4, 3, 4]
+    found = beam_search(Uncached(toy_log_probs, len(limits)), torch.tensor(limits), 400, length_penalty)
+    for item, (limit, hypothesis) in enumerate(zip(limits, found, strict=True)):
+        score, text = exhaustive(item, limit, length_penalty)
+        assert hypothesis.pieces == text
+        assert hypothesis.score == pytest.approx(score, abs=1e-5)
+
+
+def test_a_beam_of_one_is_greedy():
+    found = beam_search(Uncached(toy_log_probs, 10), torch.full((10,), 6), 1, 0)
+    for item, hypothesis in enumerate(found):
+        text = []
+        while len(text) < 6 and (piece := int(toy_log_probs(item, (START, *text)).argmax())) != END:
+            text.append(piece)
+        assert hypothesis.pieces == text
+
+
+@pytest.fixture(scope="module")
+def trained(model, files):
+    generator = Generator(model, "cpu")
+    items = [generator.codec.encode(example) for example in read_items([str(files / "unseen.amr")])]
+    return generator.model, generator.codec, items
+
+
+def test_batched_and_single_decoding_agree(trained):
+    batched, single = (generate(*trained, 4, 1.0, batch_size) for batch_size in (64, 1))
+    assert [output.text for output in batched] == [output.text for output in single]
+    assert [output.score for output in batched] == pytest.approx(
+        [output.score for output in single], abs=1e-4
+    )
+
+
+@torch.inference_mode()
+def test_cached_and_uncached_search_agree(trained):
+    model, codec, items = trained
+    items, limits = items[:4], torch.tensor([30, 5, 30, 30])
+    scorer = ModelScorer(model, codec.vocabulary, items)
+    banned = scorer.banned[:, 0].clone()
+
+    def log_probs(item, prefix):
+        whole = replace(items[item], target=torch.tensor([*prefix[1:], END]).numpy())
+        scores = model(collate([whole], False, model.device))[-1].masked_fill(banned[item], -torch.inf)
+        return scores if len(prefix) > 1 else scores.index_fill(0, torch.tensor(END), -torch.inf)
+
+    cached, uncached = (beam_search(s, limits, 3, 1.0) for s in (scorer, Uncached(log_probs, len(items))))
+    assert [h.pieces for h in cached] == [h.pieces for h in uncached]
+    assert [h.score for h in cached] == pytest.approx([h.score for h in uncached], abs=1e-4)
