@@ -43,7 +43,8 @@ def test_odd_graphs_decode(model, name, count):
     assert g2t("decode", model, AMR / f"{name}.amr").stdout.count("\n") == count
 
 
-def test_a_graph_too_long_for_training_is_decoded(model, files, tmp_path):
+def test_a_graph_too_long_for_training_is_decoded(model, files, tmp_path, monkeypatch):
+    monkeypatch.setattr(generate, "length_limit", lambda item: 20)
     ops = " ".join(f":op{i} (b{i} / boat)" for i in range(250))
     (tmp_path / "long").write_text(f"# ::snt Boats.\n(a / and {ops})")
     assert g2t("decode", model, tmp_path / "long", "--beam", 1).stdout.count("\n") == 1

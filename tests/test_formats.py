@@ -1,12 +1,11 @@
 import gzip
-import json
 import random
+import re
 
 import penman
 import pytest
 from conftest import INPUTS, g2t
 from helpers import parse, random_graph, triples
-from penman.models import noop
 
 from graph2text.errors import UserError
 from graph2text.example import Example
@@ -139,17 +138,20 @@ def test_deep_nesting():
 
 
 def assert_agrees_with_penman(path):
-    trees = list(penman.iterparse(line for _, line in read_lines(str(path))))
+    trees = penman.iterparse(line for _, line in read_lines(str(path)))
     for example, tree in zip(read_items([str(path)]), trees, strict=True):
-        theirs = penman.interpret(tree, noop.model)
-        concepts = {variable: concept for variable, _, concept in theirs.instances()}
-
-        def label(atom, concepts=concepts):
-            atom = concepts.get(atom, atom)
-            return json.loads(atom) if atom.startswith('"') else atom
-
-        expected = {(label(s), role[1:], label(t)) for s, role, t in theirs.triples if role != ":instance"}
-        assert set(triples(example.graph)) == expected
+        branches = [
+            (
+                variable,
+                role.split("~")[0],
+                value[0] if isinstance(value, tuple) else re.sub(r"~e.[\d,]+$", "", value),
+            )
+            for variable, children in tree.nodes()
+            for role, value in children
+        ]
+        concepts = {variable: value for variable, role, value in branches if role == "/"}
+        name = {atom: concepts.get(atom, atom).strip('"') for s, _, t in branches for atom in (s, t)}
+        assert set(triples(example.graph)) == {(name[s], r[1:], name[t]) for s, r, t in branches if r != "/"}
         assert sum("constant" not in node.attributes for node in example.graph.nodes) == len(concepts)
 
 

@@ -84,9 +84,10 @@ def _read_config(path: str) -> dict[str, Any]:
 
 def _show_validation(progress: "Progress") -> None:
     last = progress.history[-1]
+    mark = "  best" if last is progress.best else ""
     say(
         f"step {last.step:>6}  epoch {last.epoch:5.1f}  loss {last.train_loss:.3f}"
-        f"  dev loss {last.dev_loss:.3f}  dev BLEU {last.dev_bleu:4.1f}{'  best' if last is progress.best else ''}"
+        f"  dev loss {last.dev_loss:.3f}  dev BLEU {last.dev_bleu:4.1f}{mark}"
     )
 
 

@@ -12,7 +12,7 @@ from graph2text import storage
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, Placeholder, locate, slot_spans
-from graph2text.graphs.levi import CLOSE, EDGE_TYPES, OPEN, LeviGraph, levi_graph, linearize
+from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, linearize
 from graph2text.graphs.words import HIDE, join_words, split_words
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, analyze
@@ -76,13 +76,10 @@ class Codec:
             return ids or [UNKNOWN]
 
         extended = levi.split(pieces)
-        edges = [
-            (*pair, EDGE_TYPES.index(kind)) for kind, pairs in extended.edges().items() for pair in pairs
-        ]
         linear = [piece for node in linearize(graph) for piece in pieces(node)]
         target = [*self.vocabulary.encode(slots.get(word, word) for word in words), END]
         nodes, edge_rows, linear_ids, target_ids = (
-            np.array(values, np.int32) for values in (extended.nodes, edges, linear, target)
+            np.array(values, np.int32) for values in (extended.nodes, extended.edge_rows(), linear, target)
         )
         return Item(
             nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots)

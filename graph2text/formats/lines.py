@@ -64,7 +64,7 @@ def _chunks(path: str) -> Iterator[bytes]:
         raise UserError("standard input can be read only once; give the other input as a file")
     raw = cast(io.RawIOBase, sys.stdin.buffer) if path == "-" else io.FileIO(path)
     with io.BufferedReader(raw) as file:
-        yield from gzip.open(file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
 
 
 def _trim(line: str) -> str:

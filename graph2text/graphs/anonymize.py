@@ -56,7 +56,8 @@ class Anonymizer:
             found = locate(entities, text)
             for entity in entities:
                 known[entity.key] = entity
-                written[entity.key].update([text[a:b] for a, b in found.get(entity.key, [])] or [None])
+                spans = found.get(entity.key)
+                written[entity.key].update([text[a:b] for a, b in spans] if spans else {None: 1})
         usual = {key: counts.most_common(1)[0][0] for key, counts in written.items()}
         votes: Counter[str] = Counter()
         for key, spelling in usual.items():

@@ -42,6 +42,10 @@ class LeviGraph(Generic[T]):
             "self": [(i, i) for i in range(len(self.nodes))],
         }
 
+    def edge_rows(self) -> list[tuple[int, int, int]]:
+        """Source, target and index in EDGE_TYPES: the form that is stored and batched."""
+        return [(*pair, EDGE_TYPES.index(kind)) for kind, pairs in self.edges().items() for pair in pairs]
+
     def split(self, pieces_of: Callable[[T], Sequence[P]]) -> "LeviGraph[P]":
         """Make each node a chain. Edges into it reach the first piece; edges out leave the last."""
         pieces: list[P] = []

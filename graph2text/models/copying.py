@@ -40,7 +40,7 @@ class Copier(nn.Module):
         self.gate = nn.Linear(2 * width, 1)
 
     def read(self, nodes: Nodes, trace: Trace, layout: Layout) -> Tensor:
-        """What joins the decoder's input: the mean state of the nodes just written, and of those unwritten."""
+        """For the decoder's input: the mean state of the nodes just written, and of those unwritten."""
         unwritten = (trace.written == 0) & nodes.real[:, None]
         shares = (
             chosen / chosen.sum(dim=-1, keepdim=True).clamp(min=1) for chosen in (trace.last, unwritten)
