@@ -191,6 +191,7 @@ def test_json_lines_round_trip():
         ('{"nodes": ["a"], "edges": [[0, "r", 1]]}', "there is no node 1"),
         ('{"nodes": ["a"], "edges": [[0, "r", -1]]}', "there is no node -1"),
         ('{"nodes": ["a"], "edges": [[0, 0]]}', "an edge is [source index, label, target index]"),
+        ('[{"nodes": ["a"], "edges": []}]', "this is an array"),
         ('{"nodes": [], "edges": []}', "`nodes`"),
         ('{"nodes": ["a"], "edges": []', "one whole JSON object"),
     ],
@@ -210,6 +211,11 @@ def test_gzip_folders_and_standard_input(tmp_path):
     assert g2t("inspect", "-", "--json", stdin=gzip.compress(content)).stdout.count("\n") == 2
     (tmp_path / "b").write_bytes(gzip.compress(content)[:-20])
     assert "cut off" in g2t("inspect", tmp_path / "b", ok=False).stderr
+
+
+def test_carriage_returns_alone_are_named(tmp_path):
+    (tmp_path / "a").write_bytes(b"# ::snt A\r(a / b)\r")
+    assert "carriage returns alone" in g2t("inspect", tmp_path / "a", ok=False).stderr
 
 
 def test_unmarked_utf16_names_the_flag(tmp_path):

@@ -86,6 +86,8 @@ def _parse(kind: type[R], line: str, path: str, number: int) -> R:
         fault = error.errors()[0]
     if fault["type"] == "json_invalid" or not fault["loc"]:
         cause = fault["msg"].replace("at line 1 column", "at column")
+        if line.lstrip().startswith("["):
+            cause = "this is an array, which `jq -c '.[]'` converts"
         raise UserError(f"each line must be one whole JSON object ({cause})", path, number)
     place = "".join(f"[{part}]" for part in fault["loc"][1:] if isinstance(part, int))
     hint = "; an edge is [source index, label, target index]" if fault["loc"][0] == "edges" else ""

@@ -54,6 +54,8 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
         raise UserError("this gzip file is damaged or cut off; copy it again", path, number) from None
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}", path) from None
+    if number == 1 and "\r" in _trim(rest):
+        raise UserError("its lines end in carriage returns alone; save it with LF or CRLF line ends", path, 1)
     if rest:
         yield number, _trim(rest)
 
