@@ -14,7 +14,7 @@ import safetensors.torch
 import torch
 
 from graph2text import __version__, storage
-from graph2text.corpus.codec import Codec
+from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec
 from graph2text.errors import UserError
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.settings import Settings
@@ -25,6 +25,7 @@ MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "checkpoint.safetensors",
     "log.jsonl",
 )
+FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, VOCABULARY_FILE, SUBWORDS_FILE)
 VERSION = 1
 
 

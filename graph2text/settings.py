@@ -18,12 +18,25 @@ class Preprocessing(Checked):
     """How a corpus is prepared. A model keeps these, and prepares new graphs the same way."""
 
     task: str = Field(default="amr", description="The kind of graph.")
-    simplify: bool = Field(default=True, description="Drop senses and wiki links, and join names' parts.")
+    simplify: bool = Field(
+        default=True, description="Drop senses and wiki links, and join names; placeholders need it."
+    )
     anonymize: bool = Field(default=True, description="Replace names, numbers and dates by placeholders.")
     subwords: bool = Field(default=True, description="Split words by BPE, or keep them whole.")
-    merges: int = Field(default=0, ge=0, description="BPE merges; 0 picks a number from the corpus's size.")
+    merges: int = Field(
+        default=0, ge=0, le=10**6, description="BPE merges; 0 picks a number from the corpus's size."
+    )
     dev_share: float = Field(default=0.05, gt=0, lt=1, description="Share set aside when there is no --dev.")
     seed: int = Field(default=1, ge=0, description="Seed for choosing that share.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _placeholders_need_simplifying(cls, values: Any) -> Any:
+        if values.get("simplify", True):
+            return values
+        if values.get("anonymize"):
+            raise ValueError("--anonymize needs simplified graphs; leave out it or --no-simplify")
+        return {**values, "anonymize": False}
 
 
 class Architecture(Checked):

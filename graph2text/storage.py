@@ -1,8 +1,7 @@
-"""Writing files and folders so that they are whole or absent, and reading versioned manifests."""
+"""Writing files so that they are whole or absent, and reading versioned manifests."""
 
 import json
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,25 +14,21 @@ SCRATCH_PREFIX = ".g2t-"
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Give a path to write a file or folder at. It is renamed to `target` if no error occurs."""
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=target.parent))
-    try:
-        yield scratch / "new"
-        if (scratch / "new").is_dir() and target.is_dir():
-            target.rename(scratch / "old")
-        (scratch / "new").replace(target)
-    finally:
-        shutil.rmtree(scratch)
+def scratch(folder: Path) -> Iterator[Path]:
+    """A temporary folder inside `folder`, from which finished files can be renamed into place."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as name:
+        yield Path(name)
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as new, new.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+    path = path.resolve()
+    with scratch(path.parent) as temporary:
+        with (temporary / path.name).open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        (temporary / path.name).replace(path)
 
 
 def contents(folder: Path) -> set[str]:

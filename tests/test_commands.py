@@ -8,6 +8,7 @@ from conftest import INPUTS, g2t
 
 from graph2text.cli import demo
 from graph2text.decoding import generate
+from graph2text.models.graph2seq import Graph2Seq
 
 AMR = INPUTS / "amr"
 
@@ -44,10 +45,13 @@ def test_odd_graphs_decode(model, name, count):
 
 
 def test_a_graph_too_long_for_training_is_decoded(model, files, tmp_path, monkeypatch):
+    sizes, encode = [], Graph2Seq.encode
     monkeypatch.setattr(generate, "length_limit", lambda item: 20)
+    monkeypatch.setattr(Graph2Seq, "encode", lambda self, b: sizes.append(len(b.pieces)) or encode(self, b))
     ops = " ".join(f":op{i} (b{i} / boat)" for i in range(250))
     (tmp_path / "long").write_text(f"# ::snt Boats.\n(a / and {ops})")
     assert g2t("decode", model, tmp_path / "long", "--beam", 1).stdout.count("\n") == 1
+    assert sizes[0] > 500
     inputs = "--train", tmp_path / "long", "--dev", files / "dev.amr"
     assert "too long for training" in g2t("preprocess", *inputs, "--out", tmp_path / "data").stderr
 
@@ -64,12 +68,14 @@ def test_a_bad_graph_writes_nothing_or_leaves_an_empty_line(model, tmp_path):
     assert not list(tmp_path.iterdir())
     assert ":12: " in g2t(*command, "--skip-invalid").stderr
     assert [bool(line) for line in (tmp_path / "out").read_text().splitlines()] == [True, False, True]
+    assert "BLEU" in g2t("evaluate", tmp_path / "out", "--ref", AMR / "stray-close-paren.amr").stdout
+    assert "no usable graph" in g2t("decode", model, "-", "--skip-invalid", stdin="Hello", ok=False).stderr
 
 
 def test_decoding_never_overwrites_its_input(model, tmp_path):
     path = shutil.copy(AMR / "shapes.amr", tmp_path)
     assert "overwrite" in g2t("decode", model, path, "--out", path, ok=False).stderr
-    assert "overwrite" in g2t("decode", model, path, "--out", model / "model.json", ok=False).stderr
+    assert "overwrite" in g2t("decode", model, path, "--out", model / "log.jsonl", ok=False).stderr
 
 
 @pytest.mark.parametrize("name", ["model.json", "weights.safetensors", "vocabulary.json", "subwords.model"])
@@ -120,6 +126,13 @@ def test_a_skipped_graph_takes_its_sentence_with_it(tmp_path):
     g2t("preprocess", *inputs, "--skip-invalid", "--out", tmp_path)
     dev = [json.loads(line)["text"] for line in (tmp_path / "dev.jsonl").read_text().splitlines()]
     assert dev == targets.read_text().splitlines()[::2]
+
+
+def test_preprocess_into_the_working_folder_and_over_an_earlier_corpus(files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for flag, subwords in (("--subwords", True), ("--no-subwords", False)):
+        g2t("preprocess", "--train", files / "dev.amr", "--out", ".", flag)
+        assert (tmp_path / "subwords.model").exists() == subwords
 
 
 def test_preprocess_spares_other_folders(data, files, tmp_path):

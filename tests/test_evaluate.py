@@ -115,3 +115,15 @@ def test_an_unknown_metric():
     assert (
         "did you mean `chrf++`?" in g2t("evaluate", ref, "--ref", ref, "--metrics", "chrf", ok=False).stderr
     )
+
+
+def test_outputs_and_references_in_different_encodings(tmp_path):
+    hyp = write(tmp_path / "h", ["The otter opened the gate.", "The café closed."])
+    arguments = hyp, "--ref", INPUTS / "amr" / "latin1.amr", "--encoding", "latin1"
+    assert "--hyp-encoding utf-8" in g2t("evaluate", *arguments).stderr
+    assert round(scores(*arguments, "--hyp-encoding", "utf-8")["bleu"]["score"]) == 100
+
+
+def test_a_corpus_given_as_the_output_is_pointed_out():
+    corpus = INPUTS / "amr" / "shapes.amr"
+    assert "swapped" in g2t("evaluate", corpus, "--ref", corpus).stderr

@@ -76,6 +76,19 @@ def test_a_skipped_graph_keeps_its_place_and_its_neighbours(name, ids):
     assert [item and item.id for item in read(name, skip_invalid=True)] == ids
 
 
+@pytest.mark.parametrize(
+    "text, valid",
+    [
+        ("(a / otter :ARG0\n(e / boat)\n(g / lamp)", [False, True, True]),
+        ("  (a / otter\n\n  (e / boat)", [False, True]),
+        ("# ::snt a long\nsentence\n(a / otter)\n\n# ::snt b\n(e / boat)", [False, True]),
+        ("(a / otter)\nfailed\nfailed\n(e / boat)", [True, False, False, True]),
+    ],
+)
+def test_each_entry_is_one_item_however_it_is_broken(text, valid):
+    assert [isinstance(item, Example) for item in amr.read(enumerate(text.split("\n"), 1), "a")] == valid
+
+
 def test_sentences_and_ids():
     assert [example.id for example in read("ldc-header")] == ["demo.1", "demo.2"]
     for name in ("utf8-bom-crlf", "utf16-bom", "no-blank-lines-no-final-newline"):
@@ -123,7 +136,7 @@ def test_shapes():
     "text",
     [
         "# ::snt Hi\n\n(a / b\n\n  :c (d / e))",
-        "(a / b\n:c\n(d / e)\n)",
+        "(a / b\n:c\n (d / e)\n)",
         "(a / b # a remark (\n  # another\n  :c (d / e))",
         "  (a\u00a0/ b :c (d / e)) # done",
     ],
@@ -192,6 +205,7 @@ def test_json_lines_round_trip():
         ('{"nodes": ["a"], "edges": [[0, "r", -1]]}', "there is no node -1"),
         ('{"nodes": ["a"], "edges": [[0, 0]]}', "an edge is [source index, label, target index]"),
         ('[{"nodes": ["a"], "edges": []}]', "this is an array"),
+        ('{"nodes": ["a"], "edges": [[0, "r", 0, "default"], [0, "r", 0, "x"]]}', "`edges[1]`"),
         ('{"nodes": [], "edges": []}', "`nodes`"),
         ('{"nodes": ["a"], "edges": []', "one whole JSON object"),
     ],

@@ -98,10 +98,13 @@ def test_what_is_mostly_written_otherwise_stays():
     assert [anonymizer.spelling(found[0]) for found in (two, other, unseen)] == [None, "31", "57"]
 
 
-def test_alignments_teach_a_spelling():
-    graph = '(c / country :name (n / name :op1 "United"~e.1 :op2 "Isles"~e.1))'
-    anonymizer = Anonymizer.learn([(entities("# ::tok the U.I.\n" + graph), "the U.I.")])
-    assert anonymizer.spelling(entities(graph)[0]) == "U.I."
+@pytest.mark.parametrize(
+    "second, times, spelling", [("~e.1", 3, "U.I."), ("~e.1", 2, "United Isles"), ("", 3, None)]
+)
+def test_whole_and_repeated_alignments_teach_a_spelling(second, times, spelling):
+    graph = f'(c / country :name (n / name :op1 "United"~e.1 :op2 "Isles"{second}))'
+    anonymizer = Anonymizer.learn([(entities("# ::tok the U.I.\n" + graph), "the U.I.")] * times)
+    assert anonymizer.spelling(entities(graph)[0]) == spelling
 
 
 def test_splitting_and_joining_change_nothing():
@@ -118,9 +121,11 @@ def test_splitting_and_joining_change_nothing():
 def test_unseen_names_are_restored(options):
     examples = [parse(as_file([pair], "a")) for pair in sample(700)]
     codec = Codec.learn(examples[:600], Preprocessing(**options))
-    for example in examples[600:]:
-        item = codec.encode(example, example.texts[0])
-        assert codec.decode(item.target[:-1].tolist(), item) == example.texts[0]
+    items = [codec.encode(example, example.texts[0]) for example in examples[600:]]
+    assert [codec.decode(item.target[:-1].tolist(), item) for item in items] == [
+        e.texts[0] for e in examples[600:]
+    ]
+    assert any(item.fillers for item in items) == codec.settings.anonymize == (options.keys() <= {"subwords"})
 
 
 def test_whole_words_lend_slots_to_unknown_words():

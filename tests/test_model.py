@@ -138,6 +138,13 @@ def test_cached_steps_equal_the_whole_text_and_a_batch_equals_its_items(settings
     torch.testing.assert_close(together.exp().sum(dim=1), torch.ones(len(together)))
 
 
+def test_the_baseline_reads_the_linearised_graph_with_no_edges():
+    batch = collate(ITEMS, network(encoder="transformer").linear, CPU)
+    linear = [piece for item in ITEMS for piece in item.linear]
+    assert batch.pieces.tolist() == linear != collate(ITEMS, network().linear, CPU).pieces.tolist()
+    assert batch.graph.num_edges() == 0
+
+
 @torch.no_grad()
 def test_a_closed_gate_gives_only_the_graphs_pieces():
     model = network()

@@ -14,7 +14,9 @@ mkdir -p "$out"
 cat "$amr"/{little-prince,massive,bio}/dev.amr.gz >"$out/dev.amr.gz"
 
 g2t preprocess --task amr "${train[@]}" --dev "$out/dev.amr.gz" --out "$out/data" ${PREPROCESS:-}
-g2t train "$out/data" --out "$out/model" --preset small --epochs 20 --seed 1 --set validate_every=1000 "$@"
+# On Bio the texts come out too long already, so there is no length penalty.
+g2t train "$out/data" --out "$out/model" --preset small --epochs 14 --seed 1 \
+    --set validate_every=900 --set length_penalty=0 "$@"
 for corpus in little-prince massive bio; do
     g2t decode "$out/model" "$amr/$corpus/dev.amr.gz" --out "$out/$corpus.txt"
     echo "$corpus"

@@ -48,12 +48,11 @@ def command(
     if str(out) == "-":
         out = None
     if out:
-        _check_out(
-            out,
-            [*expand([path]), *model.glob("*.safetensors"), *model.glob("*.json"), *model.glob("*.model")],
-        )
+        _check_out(out, path, model)
     items = list(read_items([path], format, encoding, skip_invalid))
     examples = [item for item in items if item]
+    if not examples:
+        raise UserError("no usable graph is left", path)
 
     from graph2text.generator import Generator
 
@@ -81,10 +80,16 @@ def command(
         emit(lines)
 
 
-def _check_out(out: Path, inputs: list[str | Path]) -> None:
+def _check_out(out: Path, path: str, model: Path) -> None:
+    """Refuse now what would fail, or do harm, after all the work."""
     if not out.exists():
+        if not next(parent for parent in out.absolute().parents if parent.exists()).is_dir():
+            raise UserError("--out lies inside a file, not a folder", out)
         return
     if not out.is_file():
         raise UserError("--out must name an ordinary file; leave it out to print the text", out)
-    if any(Path(path).exists() and out.samefile(path) for path in inputs):
+    from graph2text.model_folder import FILES
+
+    precious = [*map(Path, expand([path])), *(model / name for name in FILES)]
+    if any(other.exists() and out.samefile(other) for other in precious):
         raise UserError("--out would overwrite the input or the model; choose another file", out)

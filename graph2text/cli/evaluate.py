@@ -10,11 +10,11 @@ from graph2text.cli.console import emit
 from graph2text.errors import UserError, suggest
 from graph2text.evaluation import metrics
 from graph2text.evaluation.files import read_hypotheses, read_references
-from graph2text.formats import GRAPH_READERS, TEXT_READERS
+from graph2text.formats import TEXT_READERS
 
 logger = logging.getLogger(__name__)
 
-FORMAT = click.Choice(list({**GRAPH_READERS, **TEXT_READERS}))
+FORMAT = click.Choice(list(TEXT_READERS))
 
 
 @click.command("evaluate")
@@ -35,6 +35,7 @@ FORMAT = click.Choice(list({**GRAPH_READERS, **TEXT_READERS}))
 @click.option("--format", type=FORMAT, help="The references' format, if its detection is wrong.")
 @click.option("--hyp-format", type=FORMAT, help="The outputs' format, likewise.")
 @options.encoding
+@click.option("--hyp-encoding", metavar="NAME", help="The outputs' encoding, if it is not --encoding.")
 def command(
     hyp: str,
     ref: tuple[str, ...],
@@ -46,15 +47,24 @@ def command(
     format: str | None,
     hyp_format: str | None,
     encoding: str,
+    hyp_encoding: str | None,
 ) -> None:
     """Score the sentences in HYP against references, given as text or as the corpus file."""
     chosen = [name.strip().lower() for name in names.split(",")]
     for name in chosen:
         if name not in metrics.METRICS:
             raise UserError(f"there is no metric `{name}`; {suggest(name, metrics.METRICS)}")
+    if encoding != "utf-8" and not hyp_encoding:
+        logger.warning(
+            "%s is read as %s too; if `g2t decode` wrote it, add --hyp-encoding utf-8", hyp, encoding
+        )
     references = read_references(ref, format, encoding)
-    ours = read_hypotheses(hyp, len(references), ref[0], hyp_format, encoding)
-    rival = read_hypotheses(compare, len(references), ref[0], hyp_format, encoding) if compare else None
+    ours = read_hypotheses(hyp, len(references), ref[0], hyp_format, hyp_encoding or encoding)
+    rival = (
+        read_hypotheses(compare, len(references), ref[0], hyp_format, hyp_encoding or encoding)
+        if compare
+        else None
+    )
     if "bleu" in chosen and tokenize not in ("zh", "char") and metrics.is_unspaced(references):
         logger.warning(
             "the references have few spaces between words, so this BLEU means little; "

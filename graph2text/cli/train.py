@@ -58,10 +58,6 @@ def command(
     from graph2text.training.loop import Run
 
     run = Run(Corpus(data), out, settings, choose_device(device))
-    parameters = sum(parameter.numel() for parameter in run.learner.parameters)
-    precision = "bf16" if run.learner.bf16 else "fp32"
-    where = f"{run.learner.model.device} in {precision}"
-    say(f"Training {settings.encoder}, {parameters:,} parameters, on {len(run.kept):,} items ({where}).")
     with _stopping(run.interrupted), progress_bar("Training") as advance:
         for count in run.steps():
             advance(count, max(run.shares().values(), default=0))

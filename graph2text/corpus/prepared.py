@@ -55,7 +55,7 @@ def check_target(folder: Path) -> None:
     """Allow a new or empty folder, or one that holds an earlier corpus and nothing else."""
     names = storage.contents(folder)
     ours = {MANIFEST, DEV_FILE, VOCABULARY_FILE, SUBWORDS_FILE, *ARRAY_FILES.values()}
-    if names and not (names <= ours and {MANIFEST, ARRAY_FILES["offsets"]} <= names):
+    if names and not (names <= ours and ARRAY_FILES["offsets"] in names):
         raise UserError(
             "this folder holds something other than a prepared corpus; choose another --out", folder
         )
@@ -63,8 +63,7 @@ def check_target(folder: Path) -> None:
 
 def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Example]) -> None:
     check_target(folder)
-    with storage.replacing(folder) as new:
-        new.mkdir()
+    with storage.scratch(folder) as new:
         codec.save(new)
         for name in FIELDS:
             np.save(new / ARRAY_FILES[name], np.concatenate([getattr(item, name) for item in train]))
@@ -78,3 +77,9 @@ def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Examp
             digest.update(path.read_bytes())
         fields = {"preprocessing": codec.settings.model_dump(), "train": len(train), "dev": len(dev)}
         storage.write_manifest(new / MANIFEST, VERSION, fields | {"fingerprint": digest.hexdigest()})
+        # The manifest goes first and comes back last, so that a mix of two corpora is never taken for one.
+        for name in (MANIFEST, SUBWORDS_FILE):
+            (folder / name).unlink(missing_ok=True)
+        names = storage.contents(new) - {ARRAY_FILES["offsets"], MANIFEST}
+        for name in (ARRAY_FILES["offsets"], *names, MANIFEST):
+            (new / name).replace(folder / name)

@@ -25,7 +25,8 @@ def read_references(paths: Sequence[str], format: str | None, encoding: str) -> 
 def read_hypotheses(
     path: str, count: int, reference_path: str, format: str | None, encoding: str
 ) -> list[str]:
-    items = formats.fit(formats.read_texts([path], format, encoding), count, path, reference_path)
+    items = formats.read_texts([path], format, encoding, outputs=True)
+    items = formats.fit(items, count, path, reference_path)
     for number, texts in enumerate(items, 1):
         if len(texts) > 1:
             raise UserError(f"item {number} has {len(texts)} texts, and an output must have one", path)

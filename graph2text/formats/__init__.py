@@ -13,7 +13,12 @@ from graph2text.formats.lines import Lines, expand, read_lines
 logger = logging.getLogger(__name__)
 
 GRAPH_READERS = {"amr": amr.read, "jsonl": jsonl.read}
-TEXT_READERS = {"jsonl": jsonl.read_texts, "text": text.read_plain, "blocks": text.read_blocks}
+TEXT_READERS = {
+    "amr": amr.read_texts,
+    "jsonl": jsonl.read_texts,
+    "text": text.read_plain,
+    "blocks": text.read_blocks,
+}
 
 # What the opening comments or the first line after them look like.
 SIGNS = {
@@ -30,10 +35,13 @@ def read_items(
     for path in expand(paths):
         found, lines = _detect(read_lines(path, encoding))
         reader = GRAPH_READERS.get(format or found, amr.read)
-        for item in _not_empty(reader(lines, path), path):
+        item = None
+        for item in reader(lines, path):
             if isinstance(item, UserError):
                 reject(item, skip_invalid)
             yield item if isinstance(item, Example) else None
+        if item is None:
+            raise UserError("this file holds no graphs", path)
 
 
 def reject(error: UserError, skip_invalid: bool) -> None:
@@ -42,20 +50,18 @@ def reject(error: UserError, skip_invalid: bool) -> None:
     logger.warning("%s (skipped)", error)
 
 
-def read_texts(paths: Iterable[str], format: str | None = None, encoding: str = "utf-8") -> list[list[str]]:
+def read_texts(
+    paths: Iterable[str], format: str | None = None, encoding: str = "utf-8", outputs: bool = False
+) -> list[list[str]]:
     """Each item's sentences, from text or straight from a corpus. An empty line is an item with none."""
     items: list[list[str]] = []
     for path in expand(paths):
         found, lines = _detect(read_lines(path, encoding))
-        if reader := TEXT_READERS.get(format or found):
-            items += reader(lines, path)
-            continue
-        for item in _not_empty(GRAPH_READERS[format or found](lines, path), path):
-            if isinstance(item, UserError):
-                raise item
-            if not item.texts:
-                raise item.error("this graph has no sentence; add a `# ::snt` line above it")
-            items.append(item.texts)
+        if outputs and found == "amr" and not format:
+            logger.warning(
+                "%s is a corpus, yet its sentences are scored as a model's; are the files swapped?", path
+            )
+        items += TEXT_READERS[format or found](lines, path)
     return items
 
 
@@ -80,10 +86,3 @@ def _detect(lines: Iterator[tuple[int, str]]) -> tuple[str, Lines]:
             break
     found = (name for _, line in head for name, sign in SIGNS.items() if sign.match(line))
     return next(found, "text"), itertools.chain(head, lines)
-
-
-def _not_empty(items: Iterator[Example | UserError], path: str) -> Iterator[Example | UserError]:
-    first = next(items, None)
-    if first is None:
-        raise UserError("this file holds no graphs", path)
-    return itertools.chain([first], items)

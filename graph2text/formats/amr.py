@@ -51,13 +51,19 @@ class Entry:
         self.tokens += tokens
         self.depth += sum((token.kind == "(") - (token.kind == ")") for token in tokens)
 
-    def continues_with(self, first: Token, indented: bool) -> bool:
-        """Whether a line that starts with this token is more of the same graph."""
+    def continues_with(self, first: Token, indented: bool, after_blank: bool) -> bool:
+        """Whether a line that starts with this token is more of the same entry."""
         if not self.tokens or first.kind in ("role", ")"):
             return True
+        if self.fields and self.tokens[0].kind != "(" and not after_blank:
+            return True  # such as a sentence broken over two lines, and then its graph
         if first.kind == "(":
-            return self.tokens[-1].kind == "role" or (self.depth > 0 and indented)
+            return self.depth > 0 and indented and (not after_blank or self.tokens[-1].kind == "role")
         return self.depth > 0 or indented
+
+    def texts(self) -> list[str]:
+        text = " ".join((self.fields.get("snt") or self.fields.get("tok", "")).split())
+        return [text] if text else []
 
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
@@ -70,14 +76,24 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
         except UserError as error:
             yield error
             continue
-        name = entry.fields.pop("id", "") or str(number)
-        text = " ".join((entry.fields.pop("snt", "") or entry.fields.get("tok", "")).split())
-        yield Example(name, graph, [text] if text else [], entry.fields, path, entry.line)
+        metadata = {key: value for key, value in entry.fields.items() if key not in ("id", "snt")}
+        yield Example(entry.fields.get("id") or str(number), graph, entry.texts(), metadata, path, entry.line)
+
+
+def read_texts(lines: Lines, path: str) -> Iterator[list[str]]:
+    """The sentences alone. A bad graph does not matter here, so what `--skip-invalid` wrote can be scored."""
+    for entry in _entries(lines):
+        if not entry.texts():
+            raise UserError("this graph has no sentence; add a `# ::snt` line above it", path, entry.line)
+        yield entry.texts()
 
 
 def _entries(lines: Lines) -> Iterator[Entry]:
-    entry = Entry()
+    entry, last = Entry(), 0  # the last line that was not blank
     for number, line in lines:
+        if not line.strip():
+            continue
+        after_blank, last = number > last + 1, number
         if line.lstrip().startswith("#"):
             fields = _fields(line)
             opening = fields.keys() & ENTRY_FIELDS
@@ -88,7 +104,7 @@ def _entries(lines: Lines) -> Iterator[Entry]:
             if fields:
                 entry.line = entry.line or number
         elif tokens := _tokens(line, number):
-            if not entry.continues_with(tokens[0], line[0].isspace()):
+            if not entry.continues_with(tokens[0], line[0].isspace(), after_blank):
                 yield entry
                 entry = Entry()
             entry.line = entry.line or number

@@ -35,10 +35,16 @@ def _labelled(node: Any) -> Any:
     return node if isinstance(node, dict) else {"label": node}
 
 
+def _untyped(edge: Any) -> Any:
+    if isinstance(edge, list) and len(edge) == 4 and edge[3] != "default":
+        raise ValueError(f"the only edge type is `default`, not `{edge[3]}`")
+    return edge[:3] if isinstance(edge, list) and len(edge) == 4 else edge
+
+
 class GraphRecord(TextRecord):
     id: str | int | None = None
     nodes: list[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(min_length=1)
-    edges: list[tuple[StrictInt, str, StrictInt]]
+    edges: list[Annotated[tuple[StrictInt, str, StrictInt], BeforeValidator(_untyped)]]
     root: StrictInt = 0
     metadata: dict[str, Any] = {}
 

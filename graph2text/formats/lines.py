@@ -35,7 +35,9 @@ def expand(paths: Iterable[str]) -> list[str]:
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """Stream a file, gzipped or not. Only a line feed ends a line, so parallel files stay aligned."""
     if webencodings.lookup(encoding) is None:
-        raise UserError(f"--encoding `{encoding}` is unknown; try a name such as latin1, gbk or utf-16")
+        raise UserError(
+            f"--encoding `{encoding}` is unknown; use its name on the web, such as latin1 or shift_jis"
+        )
     number, rest = 1, ""
     try:
         chunks, _ = webencodings.iter_decode(_chunks(path), encoding, errors="strict")

@@ -34,7 +34,8 @@ def simplify(graph: Graph) -> Graph:
         ops = [edge for edge in outgoing[i] if re.fullmatch(r"op[0-9]{1,9}", edge.label)]
         if node.label == "name" and ops and all(is_leaf(edge.target) for edge in ops):
             parts = [graph.nodes[edge.target] for edge in sorted(ops, key=lambda edge: int(edge.label[2:]))]
-            alignment = [index for part in parts for index in part.attributes.get("alignment", [])]
+            indices = [part.attributes.get("alignment") for part in parts]
+            alignment = [index for some in indices for index in some or []] if all(indices) else []
             nodes[i] = Node(" ".join(part.label for part in parts), {"name": True, "alignment": alignment})
             dropped |= {edge.target for edge in ops}
     return Graph(nodes, graph.edges, graph.root).without(dropped)

@@ -20,6 +20,7 @@ from graph2text.example import Graph, Node
 from graph2text.graphs.words import CAPITAL, LETTER, Span, capitalize
 
 SLOTS = [f"<{i}>" for i in range(32)]
+RESPELLING_COUNT = 3  # fewer occurrences may be a typing slip or a wrong alignment
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Anonymizer:
                 known[entity.key] = entity
                 spans = found.get(entity.key)
                 written[entity.key].update([text[a:b] for a, b in spans] if spans else {None: 1})
-        usual = {key: counts.most_common(1)[0][0] for key, counts in written.items()}
+        usual = {key: _usual(known[key], counts) for key, counts in written.items()}
         votes: Counter[str] = Counter()
         for key, spelling in usual.items():
             votes[known[key].group] += 1 if spelling else -1
@@ -118,8 +119,15 @@ def slot_spans(
     return spans
 
 
+def _usual(entity: Entity, written: Counter[str | None]) -> str | None:
+    """The commonest way to write an entity. One of its own spellings needs no proof; any other does."""
+    spelling, count = written.most_common(1)[0]
+    proven = count >= RESPELLING_COUNT and 2 * count > written.total()
+    return spelling if spelling is None or spelling in entity.spellings or proven else entity.spellings[0]
+
+
 def _pattern(spelling: str) -> str:
-    """The spelling with any spaces or hyphens between its words, and not inside a word or a number."""
+    """The spelling with any spaces or hyphens (LDC's are `@-@`), and not inside a word or a number."""
     words = regex.split(r"(?<=\S)[\s-]+(?=\S)", spelling.strip())
-    body = r"[\s-]+".join(regex.escape(word) for word in words)
+    body = r"(?:[\s-]+| @-@ )".join(regex.escape(word) for word in words)
     return rf"(?<!{LETTER})(?!(?<=\d[.,:])\d){body}(?!{LETTER})(?!(?<=\d)[.,:]\d)"

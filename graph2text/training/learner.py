@@ -38,6 +38,11 @@ class Learner:
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, settings.adam_beta2), eps=1e-9, fused=True)
 
+    def __str__(self) -> str:
+        size = sum(parameter.numel() for parameter in self.parameters)
+        precision = "bf16" if self.bf16 else "fp32"
+        return f"{self.settings.encoder} ({size:,} parameters, {self.model.device}, {precision})"
+
     def update(self, batches: Sequence[Batch], step: int) -> float:
         """Take one step on the batches' joint gradient, and give their loss per token."""
         if not self.model.training:

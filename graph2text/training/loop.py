@@ -44,6 +44,7 @@ class Run:
     def steps(self) -> Iterator[int]:
         """Train until a limit is reached, giving the number of items after each step."""
         with claim(self.folder, self.description):
+            logger.info("Training %s on %s items.", self.learner, f"{len(self.kept):,}")
             if (self.folder / model_folder.CHECKPOINT).exists():
                 self.progress = checkpoint.restore(self.folder / model_folder.CHECKPOINT, self.learner)
                 logger.info("Resuming from step %d.", self.progress.step)
@@ -131,7 +132,7 @@ class Run:
     def _finite(self, loss: float) -> float:
         if not math.isfinite(loss):
             cause = f"the loss became {loss} at step {self.progress.step}, and that step was not saved"
-            raise UserError(f"{cause}; train again with a lower learning_rate", self.folder)
+            raise UserError(f"{cause}; train again with a lower learning_rate and another --out", self.folder)
         return loss
 
 
