@@ -12,7 +12,7 @@ from graph2text.settings import resolve
 
 class Generator:
     def __init__(self, folder: Path, device: str = "auto", **search: float) -> None:
-        """`search` may override the model's `beam` and `length_penalty`."""
+        """`search` may override the model's `beam`, `length_penalty` and `break_loops`."""
         description, self.model = model_folder.load(folder, choose_device(device))
         self.codec = description.codec
         self.settings = resolve(dict(description.settings), search)
@@ -24,5 +24,14 @@ class Generator:
         advance: Callable[[int], None] = lambda count: None,
     ) -> list[Output]:
         items = [self.codec.encode(example) for example in examples]
-        beam, length_penalty = self.settings.beam, self.settings.length_penalty
-        return generate(self.model, self.codec, items, beam, length_penalty, batch_size, advance)
+        search = self.settings
+        return generate(
+            self.model,
+            self.codec,
+            items,
+            search.beam,
+            search.length_penalty,
+            batch_size,
+            search.break_loops,
+            advance,
+        )

@@ -119,6 +119,7 @@ class Settings(Architecture):
     length_penalty: float = Field(
         default=1.0, ge=0, le=10, description="Its default α: a text scores log-probability / length^α."
     )
+    break_loops: bool = Field(default=True, description="Its default: forbid a phrase three times in a row.")
 
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -128,8 +129,9 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {"width": 512, "heads": 8, "feed_forward": 2048, "encoder_layers": 6, "decoder_layers": 6}
     | {"dropout": 0.3, "copying": False, "batch_tokens": 4096, "accumulate": 2, "learning_rate": 1e-3}
     | {"warmup": 8000, "adam_beta2": 0.998, "weight_decay": 0, "clip_norm": 0, "average": 0}
-    | {"steps": 250_000, "validate_every": 2500, "patience": 0, "length_penalty": 0},
+    | {"steps": 250_000, "validate_every": 2500, "patience": 0, "length_penalty": 0, "break_loops": False},
 }
+SEARCH = ("beam", "length_penalty", "break_loops")
 LIMITS = ("epochs", "steps", "minutes")
 
 C = TypeVar("C", bound=Checked)

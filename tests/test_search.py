@@ -9,6 +9,7 @@ from graph2text.corpus.batch import collate
 from graph2text.corpus.vocabulary import END, START
 from graph2text.decoding.beam import beam_search
 from graph2text.decoding.generate import ModelScorer, generate
+from graph2text.decoding.loops import LoopBreaker
 from graph2text.formats import read_items
 from graph2text.generator import Generator
 
@@ -67,6 +68,26 @@ def test_a_beam_of_one_is_greedy():
         while len(text) < 6 and (piece := int(toy_log_probs(item, (START, *text)).argmax())) != END:
             text.append(piece)
         assert hypothesis.pieces == text
+
+
+def test_the_loop_breaker_forbids_just_what_would_complete_a_loop():
+    def ends_in_loop(text):
+        tails = ((period, text[-max(3 * period, 8) :]) for period in range(1, len(text) // 3 + 1))
+        return any(len(tail) >= 8 and tail[period:] == tail[:-period] for period, tail in tails)
+
+    def looping(item, prefix):
+        favourite = (0, 3, 3, 0, 0)[len(prefix) % (item + 1)]
+        bonus = 9.0 * torch.eye(VOCABULARY)[favourite] - 30 * torch.eye(VOCABULARY)[END] * (len(prefix) < 30)
+        return (toy_log_probs(item, prefix) + bonus).log_softmax(dim=0)
+
+    def filtered(item, prefix):
+        banned = torch.tensor([ends_in_loop((*prefix, piece)) for piece in range(VOCABULARY)])
+        return looping(item, prefix).masked_fill(banned, -torch.inf)
+
+    limits = torch.tensor([30, 20, 30, 25, 30])
+    scorers = LoopBreaker(Uncached(looping, 5), 5, limits.device), Uncached(filtered, 5), Uncached(looping, 5)
+    fast, slow, free = (beam_search(scorer, limits, 3, 1.0) for scorer in scorers)
+    assert fast == slow != free
 
 
 @pytest.fixture(scope="module")

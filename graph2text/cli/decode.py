@@ -25,6 +25,9 @@ SKIPPED = {"id": None, "text": "", "score": None, "truncated": False}
 @click.option(
     "--length-penalty", type=float, metavar="A", help="Rank by log-probability / length^A; likewise."
 )
+@click.option(
+    "--break-loops/--no-break-loops", default=None, help="Forbid a phrase three times in a row; likewise."
+)
 @click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated.")
 @options.mode

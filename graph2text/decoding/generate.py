@@ -9,7 +9,8 @@ from torch import Tensor
 from graph2text.corpus.batch import collate, fill_batches
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
-from graph2text.decoding.beam import beam_search
+from graph2text.decoding.beam import Scorer, beam_search
+from graph2text.decoding.loops import LoopBreaker
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.models.graph2seq import Graph2Seq
 
@@ -55,6 +56,7 @@ def generate(
     beam: int,
     length_penalty: float,
     batch_size: int = 64,
+    break_loops: bool = False,
     advance: Callable[[int], None] = lambda count: None,
 ) -> list[Output]:
     """Decode in batches of like size, telling `advance` how many items each one finished."""
@@ -65,7 +67,10 @@ def generate(
     for indices in fill_batches(order, sizes, BATCH_NODES, batch_size):
         batch = [items[i] for i in indices]
         limits = torch.tensor([length_limit(item) for item in batch], device=model.device)
-        found = beam_search(ModelScorer(model, codec.vocabulary, batch), limits, beam, length_penalty)
+        scorer: Scorer = ModelScorer(model, codec.vocabulary, batch)
+        if break_loops:
+            scorer = LoopBreaker(scorer, len(batch), model.device)
+        found = beam_search(scorer, limits, beam, length_penalty)
         for i, item, (pieces, score) in zip(indices, batch, found, strict=True):
             outputs[i] = Output(codec.decode(pieces, item), score, len(pieces) == length_limit(item))
         advance(len(batch))

@@ -9,10 +9,10 @@ from filelock import FileLock, Timeout
 from graph2text import storage
 from graph2text.errors import UserError
 from graph2text.model_folder import CHECKPOINT, MANIFEST, WEIGHTS, Description
-from graph2text.settings import LIMITS
+from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
-CHANGEABLE = {*LIMITS, "patience", "validate_every", "backend", "precision", "beam", "length_penalty"}
+CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "backend", "precision"}
 
 
 @contextmanager
