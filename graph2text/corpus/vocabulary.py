@@ -28,7 +28,8 @@ class Vocabulary:
         if bpe:
             self._bpe = SentencePieceProcessor(model_proto=bpe)
             self.pieces += self._bpe.id_to_piece(list(range(len(self._bpe))))
-            self.unwritable.append(self.first_word + self._bpe.unk_id())
+            # A NUL would make our own output unreadable as text.
+            self.unwritable += [self.first_word + i for i in self._bpe.piece_to_id(["<unk>", "<0x00>"])]
 
     def __len__(self) -> int:
         return len(self.pieces)

@@ -30,7 +30,7 @@ class ModelScorer:
         self.model = model
         self.state = model.encode(collate(items, model.linear, model.device))
         self.banned = torch.zeros(len(items), 1, len(vocabulary), dtype=torch.bool, device=model.device)
-        self.banned[:, :, vocabulary.unwritable] = True
+        self.banned.index_fill_(2, torch.tensor(vocabulary.unwritable, device=model.device), True)
         for row, item in zip(self.banned, items, strict=True):
             row[:, FIRST_SLOT + len(item.fillers) : FIRST_SLOT + len(SLOTS)] = True
 
