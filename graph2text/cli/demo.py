@@ -21,7 +21,7 @@ SHOWN = 5
     "--out", type=options.PATH, metavar="DIR", help="Keep the files here; by default they are deleted."
 )
 def command(task: str, out: Path | None) -> None:
-    """Run the whole pipeline on a synthetic sample, in about a minute."""
+    """Run it all on a synthetic sample, in about a minute."""
     if out and storage.contents(out):
         raise UserError("this folder is not empty; choose a new one", out)
     with tempfile.TemporaryDirectory(prefix="g2t-demo-") as scratch:

@@ -49,7 +49,10 @@ def command(
     encoding: str,
     hyp_encoding: str | None,
 ) -> None:
-    """Score the sentences in HYP against references, given as text or as the corpus file."""
+    """Score the sentences in HYP against references.
+
+    The references may be text, or the corpus file itself.
+    """
     chosen = [name.strip().lower() for name in names.split(",")]
     for name in chosen:
         if name not in metrics.METRICS:

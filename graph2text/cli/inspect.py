@@ -12,7 +12,7 @@ from graph2text.cli.console import emit
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
-from graph2text.graphs.levi import SUBGRAPHS, LeviGraph, levi_graph
+from graph2text.graphs.levi import EDGE_TYPES, SUBGRAPHS, LeviGraph, levi_graph
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
 
@@ -38,7 +38,10 @@ def command(
     encoding: str,
     skip_invalid: bool,
 ) -> None:
-    """Check a file of graphs and summarise it, convert it, or show one item as a model sees it."""
+    """Check and summarise a file of graphs.
+
+    It can also convert the file, or show one item as a model sees it.
+    """
     if model and not item:
         raise click.UsageError("--model needs --item.")
     items = list(read_items([path], format, encoding, skip_invalid))
@@ -81,7 +84,7 @@ def _view(example: Example, model: Path | None) -> dict[str, Any]:
 
         codec = Description.load(model).codec
         item = codec.encode(example)
-        default = [(source, target) for source, target, kind in item.edges.tolist() if kind == 0]
+        default = [(s, t) for s, t, kind in item.edges.tolist() if EDGE_TYPES[kind] == "default"]
         levi, fillers = LeviGraph([codec.vocabulary.pieces[i] for i in item.nodes], default), item.fillers
     else:
         levi, fillers = levi_graph(analyze(example, Preprocessing())[0]).split(lambda node: [node.label]), []
