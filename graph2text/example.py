@@ -1,5 +1,6 @@
 """The plain records that every layer shares."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -34,6 +35,10 @@ class Graph:
         for edge in self.edges:
             edges[edge.source].append(edge)
         return edges
+
+    def in_degrees(self) -> Counter[int]:
+        """How many edges reach each node. The root counts one more, as the way into the graph."""
+        return Counter([self.root, *(edge.target for edge in self.edges)])
 
     def without(self, dropped: set[int]) -> "Graph":
         """The graph less some nodes (never its root) and the edges that touch them."""

@@ -1,6 +1,5 @@
 import json
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from graph2text.cli.console import emit
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
+from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.levi import EDGE_TYPES, SUBGRAPHS, LeviGraph, levi_graph
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
@@ -64,7 +64,7 @@ def _summary(examples: Sequence[Example], count: int) -> Iterator[str]:
         )
 
     graphs = [example.graph for example in examples]
-    parents = (Counter([graph.root, *(edge.target for edge in graph.edges)]) for graph in graphs)
+    parents = (graph.in_degrees() for graph in graphs)
     rows = {
         "graphs": f"{len(examples):,}"
         + (f" ({count - len(examples):,} skipped)" if count > len(examples) else ""),
@@ -104,7 +104,7 @@ def _view(example: Example, model: Path | None) -> dict[str, Any]:
 def _describe(view: dict[str, Any]) -> Iterator[str]:
     yield f"id    {view['id']}"
     yield from (f"text  {text}" for text in view["text"])
-    yield from (f"{f'<{i}>':<6}{filler}" for i, filler in enumerate(view["slots"]))
+    yield from (f"{slot:<6}{filler}" for slot, filler in zip(SLOTS, view["slots"], strict=False))
     yield "\nEach node of the Levi graph, and the nodes that it attends to in each subgraph:\n"
     sources: list[dict[str, list[str]]] = [{name: [] for name in SUBGRAPHS} for _ in view["nodes"]]
     for name, pairs in view["subgraphs"].items():

@@ -5,7 +5,6 @@ after    (look up :ARG1 (city :name "New York"))
 """
 
 import re
-from collections import Counter
 
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import Entity
@@ -23,10 +22,10 @@ MONTHS = "January February March April May June July August September October No
 def simplify(graph: Graph) -> Graph:
     """Drop senses and wiki links, spell concepts as words, and make each name one node."""
     outgoing = graph.outgoing()
-    parents = Counter(edge.target for edge in graph.edges)
+    parents = graph.in_degrees()
 
     def is_leaf(i: int) -> bool:
-        return not outgoing[i] and parents[i] == 1 and i != graph.root
+        return not outgoing[i] and parents[i] == 1
 
     nodes = [node if node.attributes.get("constant") else _concept(node) for node in graph.nodes]
     dropped = {target for _, label, target in graph.edges if label == "wiki" and is_leaf(target)}
@@ -44,7 +43,7 @@ def simplify(graph: Graph) -> Graph:
 def entities(graph: Graph, example: Example) -> list[Entity]:
     """The names, quantities, date parts and literal values of the example's simplified graph."""
     outgoing = graph.outgoing()
-    parents = Counter(edge.target for edge in graph.edges)
+    parents = graph.in_degrees()
     tokens = str(example.metadata.get("tok", "")).split()
     found: dict[int, Entity] = {}
     for source, role, target in graph.edges:
@@ -56,7 +55,7 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
         if not node.label.strip():
             continue
         if node.attributes.get("name"):
-            alone = not outgoing[target] and parents[target] == 1 and target != graph.root
+            alone = not outgoing[target] and parents[target] == 1
             if role == "name" and alone and source not in found:
                 found[source] = Entity(
                     source, graph.nodes[source].label, "name", [node.label], target, aligned
