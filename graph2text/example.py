@@ -1,6 +1,7 @@
 """The plain records that every layer shares."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from graph2text.errors import UserError
 
 @dataclass(frozen=True)
 class Node:
-    """A label, and what else the file says of it. AMR nodes may have `constant` and `alignment`."""
+    """A label, and what else the file says of it. docs/formats.md lists the attributes."""
 
     label: str
     attributes: dict[str, Any] = field(default_factory=dict)
@@ -28,6 +29,7 @@ class Graph:
     nodes: list[Node]
     edges: list[Edge]
     root: int = 0
+    ordered: bool = False  # the nodes are the words of a sentence, from first to last
 
     def outgoing(self) -> list[list[Edge]]:
         """Each node's edges, in the order written."""
@@ -45,7 +47,20 @@ class Graph:
         kept = [i for i in range(len(self.nodes)) if i not in dropped]
         new = {old: i for i, old in enumerate(kept)}
         edges = [Edge(new[s], label, new[t]) for s, label, t in self.edges if s in new and t in new]
-        return Graph([self.nodes[i] for i in kept], edges, new[self.root])
+        return Graph([self.nodes[i] for i in kept], edges, new[self.root], self.ordered)
+
+
+def find_cycle(heads: Sequence[int]) -> list[int]:
+    """Some nodes that head each other; or none, if every chain of heads ends in -1."""
+    rooted = {-1}
+    for node in range(len(heads)):
+        chain: dict[int, int] = {}
+        while node not in rooted:
+            if node in chain:
+                return list(chain)[chain[node] :]
+            chain[node], node = len(chain), heads[node]
+        rooted.update(chain)
+    return []
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 model.json               format version, every setting, and the fingerprint of its corpus
 weights.safetensors      the best weights so far
-vocabulary.json          as in the corpus, and so is subwords.model
+vocabulary.json          as in the corpus, and so are subwords.model and lexicon.json
 checkpoint.safetensors   the state that training resumes from; decoding does not need it
 log.jsonl                one line for each validation
 """
@@ -15,9 +15,11 @@ import torch
 
 from graph2text import __version__, storage
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec
+from graph2text.corpus.lexicon import LEXICON_FILE
 from graph2text.errors import UserError
 from graph2text.models.graph2seq import Graph2Seq
-from graph2text.settings import Settings
+from graph2text.models.realizer import Realizer
+from graph2text.settings import MODES, Settings, TreeSettings
 
 MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "model.json",
@@ -25,22 +27,24 @@ MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "checkpoint.safetensors",
     "log.jsonl",
 )
-FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, VOCABULARY_FILE, SUBWORDS_FILE)
+FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, VOCABULARY_FILE, SUBWORDS_FILE, LEXICON_FILE)
 VERSION = 1
+
+Network = Graph2Seq | Realizer
 
 
 @dataclass(frozen=True)
 class Description:
     """All of a model but its weights."""
 
-    settings: Settings
+    settings: Settings | TreeSettings
     codec: Codec
     corpus: str  # its fingerprint
 
     def save(self, folder: Path) -> None:
         fields = {
             "written_by": f"graph2text {__version__}",
-            "mode": "sequence",
+            "mode": self.settings.mode,
             "corpus": self.corpus,
             "preprocessing": self.codec.settings.model_dump(),
             "settings": self.settings.model_dump(),
@@ -53,17 +57,20 @@ class Description:
         manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a model made by `g2t train`")
         with storage.reading(folder / MANIFEST):
             codec = Codec.load(folder, manifest["preprocessing"])
-            return cls(Settings(**manifest["settings"]), codec, manifest["corpus"])
+            return cls(MODES[manifest["mode"]](**manifest["settings"]), codec, manifest["corpus"])
 
-    def network(self) -> Graph2Seq:
+    def network(self) -> Network:
+        if isinstance(self.settings, TreeSettings):
+            assert self.codec.lexicon
+            return Realizer(self.codec.lexicon, self.settings)
         return Graph2Seq(len(self.codec.vocabulary), self.settings)
 
 
-def save_weights(folder: Path, model: Graph2Seq) -> None:
+def save_weights(folder: Path, model: Network) -> None:
     storage.write_bytes(folder / WEIGHTS, safetensors.torch.save(model.state_dict()))
 
 
-def load(folder: Path, device: torch.device) -> tuple[Description, Graph2Seq]:
+def load(folder: Path, device: torch.device) -> tuple[Description, Network]:
     description = Description.load(folder)
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)

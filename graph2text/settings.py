@@ -1,7 +1,7 @@
-"""Every setting, with its type, default and help. The defaults are the `small` preset."""
+"""Every setting, with its type, default and help. Presets change some of the defaults."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -39,11 +39,9 @@ class Preprocessing(Checked):
         return {**values, "anonymize": False}
 
 
-class Architecture(Checked):
-    encoder: Literal["hetgt", "transformer"] = Field(
-        default="hetgt",
-        description="`transformer`, the baseline on the linearised graph, ignores the next four settings.",
-    )
+class Encoder(Checked):
+    """Sizes, and the HetGT encoder."""
+
     subgraphs: tuple[Subgraph, ...] = Field(
         default=get_args(Subgraph), min_length=1, description="The subgraphs to attend over."
     )
@@ -56,12 +54,10 @@ class Architecture(Checked):
     backend: Literal["auto", "dense", "sparse"] = Field(
         default="auto", description="Masked attention in torch, or DGL's message passing (CPU only)."
     )
-    copying: bool = Field(default=True, description="Let the decoder copy pieces from the graph.")
     width: int = Field(default=128, ge=2, multiple_of=2, description="Size of embeddings and states.")
     heads: int = Field(default=4, ge=1, description="Attention heads, for each subgraph.")
     feed_forward: int = Field(default=384, ge=1, description="Inner size of the feed-forward layers.")
     encoder_layers: int = Field(default=3, ge=1, description="Encoder layers.")
-    decoder_layers: int = Field(default=3, ge=1, description="Decoder layers.")
     dropout: float = Field(default=0.15, ge=0, le=0.99, description="Dropout on embeddings and sublayers.")
 
     @field_validator("subgraphs", mode="before")
@@ -77,26 +73,41 @@ class Architecture(Checked):
         return tuple(name for name in get_args(Subgraph) if name in value)
 
     @model_validator(mode="after")
-    def _heads_divide_width(self) -> "Architecture":
+    def _heads_divide_width(self) -> "Encoder":
         if self.width % self.heads:
             raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
         return self
 
 
-class Settings(Architecture):
-    """The network, its training and its default search: the keys of `--set` and `--config`."""
+class Architecture(Encoder):
+    encoder: Literal["hetgt", "transformer"] = Field(
+        default="hetgt",
+        description="`transformer`, the baseline on the linearised graph, ignores the first four settings.",
+    )
+    copying: bool = Field(default=True, description="Let the decoder copy pieces from the graph.")
+    decoder_layers: int = Field(default=3, ge=1, description="Decoder layers.")
+
+
+class Training(Encoder):
+    """What both modes share."""
+
+    mode: ClassVar[str]
 
     batch_tokens: int = Field(
         default=600, ge=1, description="Pieces in a batch, counting each item's longer side."
     )
     accumulate: int = Field(default=1, ge=1, description="Batches whose gradients make one step.")
     max_length: int = Field(default=400, ge=1, description="Train only on items of at most this many pieces.")
+    optimizer: Literal["adamw", "muon"] = Field(
+        default="adamw",
+        description="`muon` takes over the layers' matrices; its steps cost more and do more.",
+    )
     learning_rate: float = Field(default=3e-3, gt=0, description="The rate at its peak, after warm-up.")
     warmup: int = Field(default=400, ge=1, description="Steps of linear warm-up.")
+    decay: bool = Field(default=True, description="After warm-up, let the rate fall as 1 / sqrt(step).")
     adam_beta2: float = Field(default=0.98, ge=0, lt=1, description="Adam's second decay rate.")
     weight_decay: float = Field(default=0.05, ge=0, description="Decoupled weight decay on matrices.")
     clip_norm: float = Field(default=1.0, ge=0, description="Largest gradient norm; 0 for no clipping.")
-    label_smoothing: float = Field(default=0.1, ge=0, lt=1, description="Probability spread over all pieces.")
     average: float = Field(
         default=0.995,
         ge=0,
@@ -116,13 +127,53 @@ class Settings(Architecture):
     )
     seed: int = Field(default=1, ge=0, lt=2**63, description="Seed for weights, batches and dropout.")
     beam: int = Field(default=5, ge=1, description="The model's default beam size.")
+
+
+class Settings(Architecture, Training):
+    """A sequence model, its training and its default search: the keys of `--set` and `--config`."""
+
+    mode = "sequence"
+
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1, description="Probability spread over all pieces.")
     length_penalty: float = Field(
         default=1.0, ge=0, le=10, description="Its default α: a text scores log-probability / length^α."
     )
     break_loops: bool = Field(default=True, description="Its default: forbid a phrase three times in a row.")
 
 
-PRESETS: dict[str, dict[str, Any]] = {
+class TreeSettings(Training):
+    """The same for a tree model, whose batches and lengths count words."""
+
+    mode = "tree"
+
+    encoder: Literal["hetgt", "gat"] = Field(
+        default="hetgt", description="`gat`, Du and Black's, ignores subgraphs, attention and aggregation."
+    )
+    encoder_layers: int = Field(default=3, ge=0, description="Encoder layers; with 0, words are a mere set.")
+    neighbours: Literal["both", "dependents", "all"] = Field(
+        default="both", description="What `gat` attends to: head and dependents, dependents, or all words."
+    )
+    combine: Literal["sum", "concat"] = Field(default="sum", description="How `gat` joins its layers.")
+    attributes: Literal["all", "paper"] = Field(
+        default="all", description="`paper` orders by lemma, UPOS, relation, depth and hint alone."
+    )
+    pointing: Literal["family", "sentence"] = Field(
+        default="family", description="Order a head and its dependents at a time, or all words at once."
+    )
+    candidate_term: bool = Field(default=True, description="Score a word against the sum of those left.")
+    pair_term: bool = Field(default=True, description="Also score it as coming before each of those left.")
+    roles: bool = Field(default=True, description="Give a word one vector as head and another as dependent.")
+    obey_hints: bool = Field(default=True, description="Forbid orders that break a `lin` hint.")
+    lifting: bool = Field(default=True, description="Learn non-projective orders.")
+    form_table: bool = Field(default=True, description="Choose among the forms that the treebank has.")
+    bert: str = Field(default="", description="A BERT model's name or folder, to inform inflection.")
+    word_dropout: float = Field(default=0.2, ge=0, le=1, description="Chance to hide a lemma or an affix.")
+    hint_dropout: float = Field(default=0.25, ge=0, le=1, description="Share of trees trained without hints.")
+
+
+MODES: dict[str, type[Settings | TreeSettings]] = {kind.mode: kind for kind in (Settings, TreeSettings)}
+
+SEQUENCE_PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {"width": 64, "feed_forward": 192, "decoder_layers": 2, "dropout": 0.1}
     | {"learning_rate": 6e-3, "warmup": 200, "average": 0.99},
     "small": {},
@@ -131,6 +182,18 @@ PRESETS: dict[str, dict[str, Any]] = {
     | {"warmup": 8000, "adam_beta2": 0.998, "weight_decay": 0, "clip_norm": 0, "average": 0}
     | {"steps": 250_000, "validate_every": 2500, "patience": 0, "length_penalty": 0, "break_loops": False},
 }
+_TREE = {"subgraphs": ("default", "reverse"), "feed_forward": 256, "batch_tokens": 1000, "warmup": 200}
+TREE_PRESETS: dict[str, dict[str, Any]] = {
+    "tiny": _TREE
+    | {"width": 64, "feed_forward": 128, "dropout": 0.1, "learning_rate": 6e-3, "average": 0.99},
+    "small": _TREE,
+    "paper": {"encoder": "gat", "width": 512, "heads": 8, "feed_forward": 1024, "encoder_layers": 5}
+    | {"attributes": "paper", "pair_term": False, "roles": False, "obey_hints": False, "lifting": False}
+    | {"form_table": False, "dropout": 0.5, "word_dropout": 0, "batch_tokens": 520, "learning_rate": 1e-3}
+    | {"warmup": 1, "decay": False, "adam_beta2": 0.999, "weight_decay": 0, "clip_norm": 0, "average": 0}
+    | {"epochs": 10, "steps": 0, "patience": 0, "beam": 10},
+}
+PRESETS = {"sequence": SEQUENCE_PRESETS, "tree": TREE_PRESETS}
 SEARCH = ("beam", "length_penalty", "break_loops")
 LIMITS = ("epochs", "steps", "minutes")
 
@@ -149,6 +212,8 @@ def check(kind: type[C], values: Mapping[str, Any]) -> C:
     if key in Preprocessing.model_fields and key not in kind.model_fields:
         raise UserError(f"`{key}` is chosen by `g2t preprocess`; see its --help")
     if fault["type"] == "extra_forbidden":
+        for mode in (mode for mode, other in MODES.items() if key in other.model_fields):
+            raise UserError(f"`{key}` is only for models of --mode {mode}")
         raise UserError(f"there is no setting `{key}`; {suggest(key, kind.model_fields)}")
     if fault["type"] == "literal_error":
         choices = fault["ctx"]["expected"].split("'")[1::2]
@@ -156,8 +221,8 @@ def check(kind: type[C], values: Mapping[str, Any]) -> C:
     raise UserError(f"`{key}` cannot be `{value}`: {fault['msg'][0].lower()}{fault['msg'][1:]}")
 
 
-def resolve(base: Mapping[str, Any], *layers: Mapping[str, Any]) -> Settings:
+def resolve(kind: type[C], base: Mapping[str, Any], *layers: Mapping[str, Any]) -> C:
     """Lay the user's choices over a preset. Any limit that they give replaces all of the preset's."""
     chosen = {key: value for layer in layers for key, value in layer.items()}
     unlimited = dict.fromkeys(LIMITS, 0) if chosen.keys() & set(LIMITS) else {}
-    return check(Settings, {**base, **unlimited, **chosen})
+    return check(kind, {**base, **unlimited, **chosen})

@@ -5,7 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from graph2text.cli import main
+from graph2text.formats import conllu
 from graph2text.sample import as_file, sample
+from graph2text.sample_trees import treebank
 
 INPUTS = Path(__file__).parent / "inputs"
 TOY = "--preset tiny --set width=48 --set encoder_layers=2 --set decoder_layers=1 --set warmup=40".split()  # noqa: SIM905
@@ -19,6 +21,10 @@ TOY += [
     "--device",
     "cpu",
 ]
+
+
+TREE_TOY = ["--preset", "tiny", "--device", "cpu"]
+TREE_TOY += [f"--set={pair}" for pair in ("width=32", "encoder_layers=2", "batch_tokens=200", "warmup=30")]
 
 
 def g2t(*arguments, ok=True, stdin=None):
@@ -47,6 +53,27 @@ def data(files):
 def model(files, data):
     g2t("train", data, "--out", files / "model", *TOY, "--steps", 500)
     return files / "model"
+
+
+def write_treebank(path, examples):
+    path.write_text("".join(conllu.dumps(example) + "\n" for example in examples), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def trees(tmp_path_factory):
+    """A folder with the synthetic treebank's splits, and its prepared corpus in `data`."""
+    folder, examples = tmp_path_factory.mktemp("trees"), treebank(860)
+    parts = {"train": examples[:800], "dev": examples[800:820], "unseen": examples[820:]}
+    train, dev, _ = (write_treebank(folder / f"{name}.conllu", part) for name, part in parts.items())
+    g2t("preprocess", "--task", "sr", "--train", train, "--dev", dev, "--out", folder / "data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tree_model(trees):
+    g2t("train", trees / "data", "--out", trees / "model", *TREE_TOY, "--steps", 200)
+    return trees / "model"
 
 
 @pytest.fixture

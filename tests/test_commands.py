@@ -9,6 +9,7 @@ from conftest import INPUTS, g2t
 from graph2text.cli import demo
 from graph2text.decoding import generate
 from graph2text.models.graph2seq import Graph2Seq
+from graph2text.tasks import TASKS
 
 AMR = INPUTS / "amr"
 
@@ -152,14 +153,15 @@ def test_inspect(model):
     assert view["slots"] == ["Zorvia", "3"] and "<1>" in view["nodes"]
 
 
-def test_demo(tmp_path, monkeypatch):
+@pytest.mark.parametrize("task", TASKS)
+def test_demo(task, tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "SIZES", {"train": 50, "dev": 2, "unseen": 5})
-    monkeypatch.setattr(demo, "STEPS", 3)
-    output = g2t("demo", "--out", tmp_path).stdout
+    monkeypatch.setattr(demo, "STEPS", {task: 3})
+    output = g2t("demo", "--task", task, "--out", tmp_path).stdout
     assert output.count("reference: ") == 5 and "synthetic" in output and "BLEU" in output
     for line in (tmp_path / "unseen.txt").read_text(encoding="utf-8").split("\n")[:5]:
         assert f"model:     {line}" in output
-    assert f"g2t decode {tmp_path / 'model'} {tmp_path / 'unseen.amr'}" in output
+    assert f"g2t decode {tmp_path / 'model'} {tmp_path / 'unseen.'}" in output
     assert "not empty" in g2t("demo", "--out", tmp_path, ok=False).stderr
 
 

@@ -9,11 +9,11 @@ from graph2text.corpus.batch import collate
 from graph2text.corpus.codec import Codec
 from graph2text.decoding.generate import generate
 from graph2text.graphs.levi import EDGE_TYPES
-from graph2text.models.graph2seq import Graph2Seq
+from graph2text.models.graph2seq import Graph2Seq, summed_loss
 from graph2text.models.hetgt import HetGTEncoder
 from graph2text.models.layers import Dropout
 from graph2text.settings import Architecture, Preprocessing, Settings
-from graph2text.training.learner import Learner, learning_rate, summed_loss
+from graph2text.training.learner import Learner, learning_rate
 
 CPU = torch.device("cpu")
 SIZES = {"width": 8, "heads": 2, "feed_forward": 12, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0}
@@ -192,12 +192,17 @@ def test_the_schedule():
     settings = Settings(learning_rate=1e-3, warmup=8000)
     rates = [learning_rate(step, settings) for step in (2000, 8000, 32000)]
     assert rates == pytest.approx([2.5e-4, 1e-3, 5e-4])
+    assert learning_rate(32000, settings.model_copy(update={"decay": False})) == 1e-3
 
 
 def test_accumulating_equals_one_larger_batch():
     gradients = []
     for groups in ([ITEMS], [ITEMS[:1], ITEMS[1:]]):
-        learner = Learner(network(), Settings(**SIZES, precision="fp32"))
+        learner = Learner(
+            network(),
+            Settings(**SIZES, precision="fp32"),
+            lambda model, batch: summed_loss(model(batch), batch.target),
+        )
         learner.update([collate(group, False, CPU) for group in groups], 1)
         gradients.append([parameter.grad for parameter in learner.parameters])
     torch.testing.assert_close(*gradients)

@@ -8,9 +8,8 @@ from conftest import TOY, g2t
 from filelock import FileLock
 from safetensors.torch import load_file
 
-from graph2text.settings import PRESETS, resolve
+from graph2text.settings import PRESETS, Settings, resolve
 from graph2text.training.learner import Learner
-from graph2text.training.validation import Validator
 
 
 def log(model):
@@ -26,7 +25,8 @@ def assert_same_state(first, second):
 def bleus(monkeypatch):
     """Stands in for the slow part of validation. Append the scores that it is to give."""
     scores = []
-    monkeypatch.setattr(Validator, "bleu", lambda self, model: scores.pop(0) if scores else 0.0)
+    monkeypatch.setattr("graph2text.training.courses.generate", lambda *_, **__: [])
+    monkeypatch.setattr("graph2text.training.courses._bleu", lambda *_: scores.pop(0) if scores else 0.0)
     return scores
 
 
@@ -135,8 +135,8 @@ def test_a_folder_is_never_taken_from_another_use(data, model, files, tmp_path):
         ("dropout", "KEY=VALUE"),
     ],
 )
-def test_bad_settings_are_refused_before_any_work(setting, cause, tmp_path):
-    assert cause in g2t("train", "nowhere", "--out", tmp_path / "m", "--set", setting, ok=False).stderr
+def test_bad_settings_are_refused_before_any_work(setting, cause, data, tmp_path):
+    assert cause in g2t("train", data, "--out", tmp_path / "m", "--set", setting, ok=False).stderr
     assert not (tmp_path / "m").exists()
 
 
@@ -153,8 +153,8 @@ def test_flags_override_the_config_which_overrides_the_preset(data, tmp_path, bl
 
 
 def test_a_limit_replaces_the_presets():
-    assert resolve(PRESETS["paper"]).steps == 250_000
-    assert resolve(PRESETS["paper"], {"epochs": 3}).steps == 0
+    assert resolve(Settings, PRESETS["sequence"]["paper"]).steps == 250_000
+    assert resolve(Settings, PRESETS["sequence"]["paper"], {"epochs": 3}).steps == 0
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")

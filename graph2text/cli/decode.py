@@ -1,20 +1,23 @@
-import json
 import logging
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from graph2text import storage
-from graph2text.cli import options
+from graph2text.cli import options, outputs
 from graph2text.cli.console import emit, progress_bar
 from graph2text.errors import UserError
 from graph2text.formats import read_items
 from graph2text.formats.lines import expand
+from graph2text.graphs.trees import derive_hints as with_hints
+from graph2text.sentence import View
+
+if TYPE_CHECKING:
+    from graph2text.generator import Generator
 
 logger = logging.getLogger(__name__)
-
-SKIPPED = {"id": None, "text": "", "score": None, "truncated": False}
 
 
 @click.command("decode")
@@ -28,6 +31,19 @@ SKIPPED = {"id": None, "text": "", "score": None, "truncated": False}
 @click.option(
     "--break-loops/--no-break-loops", default=None, help="Forbid a phrase three times in a row; likewise."
 )
+@click.option(
+    "--lifting/--no-lifting", default=None, help="Tree mode: allow non-projective orders; likewise."
+)
+@click.option("--derive-hints", is_flag=True, help="For sr: take `lin` hints from a treebank's true order.")
+@click.option(
+    "--tokenized", is_flag=True, help="For sr: word forms between spaces, as the shared task scores."
+)
+@click.option("--lemmas", is_flag=True, help="Tree mode: stop at the ordered lemmas.")
+@click.option(
+    "--out-format",
+    type=click.Choice(outputs.FORMATS),
+    help="A line, a shared-task block or a tree for each item.",
+)
 @click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated.")
 @options.mode
@@ -40,7 +56,12 @@ def command(
     path: str,
     out: Path | None,
     batch_size: int,
+    derive_hints: bool,
+    tokenized: bool,
+    lemmas: bool,
+    out_format: str | None,
     as_json: bool,
+    mode: str | None,
     device: str,
     format: str | None,
     encoding: str,
@@ -48,18 +69,28 @@ def command(
     **search: Any,
 ) -> None:
     """Write a sentence for each graph of INPUT. Line N belongs to graph N."""
+    if out_format and as_json or out_format == "conllu" and lemmas:
+        raise click.UsageError(
+            f"--out-format {out_format} cannot go with {'--json' if as_json else '--lemmas'}."
+        )
+    view: View = "lemmas" if lemmas else "forms" if tokenized else "text"
     if str(out) == "-":
         out = None
     if out:
         _check_out(out, path, model)
-    items = list(read_items([path], format, encoding, skip_invalid))
-    examples = [item for item in items if item]
-    if not examples:
-        raise UserError("no usable graph is left", path)
 
     from graph2text.generator import Generator
 
     generator = Generator(model, device, **options.given(search))
+    needs_words = {"--tokenized": tokenized, "--derive-hints": derive_hints}
+    needs_tree = {"--lemmas": lemmas, "--out-format conllu": out_format == "conllu"}
+    _check_model(generator, model, mode, needs_words, needs_tree)
+    items = list(read_items([path], format, encoding, skip_invalid, generator.task.check))
+    examples = [
+        replace(item, graph=with_hints(item.graph)) if derive_hints else item for item in items if item
+    ]
+    if not examples:
+        raise UserError("no usable graph is left", path)
     with progress_bar("Decoding") as advance:
         done = 0
 
@@ -68,19 +99,41 @@ def command(
             done += finished
             advance(finished, done / len(examples))
 
-        outputs = iter(generator.generate(examples, batch_size, count))
+        results = iter(generator.generate(examples, batch_size, count))
     lines = []
-    for item in items:
-        record = {"id": item.id, **next(outputs)._asdict()} if item else SKIPPED
-        if item and record["truncated"]:
+    for number, item in enumerate(items, 1):
+        output = next(results) if item else None
+        if item and output and output.truncated:
             logger.warning(
                 "%s", item.error("the model did not end this text, so it stops at the length limit")
             )
-        lines.append(json.dumps(record, ensure_ascii=False) if as_json else str(record["text"]))
+        lines.append(outputs.write(number, item, output, "json" if as_json else out_format or "text", view))
     if out:
         storage.write_bytes(out, "".join(line + "\n" for line in lines).encode())
     else:
         emit(lines)
+
+
+def _check_model(
+    generator: "Generator",
+    folder: Path,
+    mode: str | None,
+    needs_words: dict[str, bool],
+    needs_tree: dict[str, bool],
+) -> None:
+    """Refuse the flags, if given, that this model cannot obey."""
+    own = generator.settings.mode
+    needs_tree = needs_tree | {"--mode tree": mode == "tree"}
+    for flag in (flag for flag, given in (needs_words | needs_tree).items() if given):
+        if not generator.task.realizes:
+            raise UserError(
+                f"{flag} is for models of dependency trees, from `g2t preprocess --task sr`", folder
+            )
+    other = [flag for flag, given in needs_tree.items() if given] if own == "sequence" else []
+    if other or mode not in (None, own):
+        wanted = "tree" if other else mode
+        cause = f"this model is of --mode {own}; for {other[0] if other else f'--mode {mode}'}, train another"
+        raise UserError(f"{cause} with `g2t train DATA --out MODEL --mode {wanted}`", folder)
 
 
 def _check_out(out: Path, path: str, model: Path) -> None:

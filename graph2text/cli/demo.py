@@ -1,6 +1,8 @@
 import shlex
 import tempfile
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -8,11 +10,15 @@ from graph2text import storage
 from graph2text.cli import decode, evaluate, options, preprocess, train
 from graph2text.cli.console import emit, say
 from graph2text.errors import UserError
+from graph2text.formats import conllu
 from graph2text.tasks import TASKS
 
 SIZES = {"train": 2000, "dev": 100, "unseen": 100}
-STEPS = 500
+STEPS = {"amr": 500, "sr": 150}
+SUFFIXES = {"amr": "amr", "sr": "conllu"}
 SHOWN = 5
+
+T = TypeVar("T")
 
 
 @click.command("demo")
@@ -30,16 +36,37 @@ def command(task: str, out: Path | None) -> None:
         emit(["\nTo keep these files and try the commands yourself: g2t demo --out demo"])
 
 
-def _run(task: str, folder: Path, shown_as: Path) -> None:
+Sample = tuple[list[str], list[tuple[str, str]]]  # each split's file; each unseen graph and its sentence
+
+
+def _split(items: list[T]) -> list[list[T]]:
+    return [items[start:end] for start, end in pairwise(accumulate(SIZES.values(), initial=0))]
+
+
+def _amr_sample() -> Sample:
     from graph2text.sample import as_file, sample
 
-    rest, splits = sample(sum(SIZES.values())), {}
-    for name, size in SIZES.items():
-        splits[name], rest = rest[:size], rest[size:]
-        storage.write_bytes(folder / f"{name}.amr", as_file(splits[name], name).encode())
-    train_file, dev, unseen, data, model, text = map(
-        Path, ("train.amr", "dev.amr", "unseen.amr", "data", "model", "unseen.txt")
-    )
+    splits = _split(sample(sum(SIZES.values())))
+    return list(map(as_file, splits, SIZES)), splits[-1]
+
+
+def _tree_sample() -> Sample:
+    from graph2text.sample_trees import outline, treebank
+
+    splits = _split(treebank(sum(SIZES.values())))
+    files = ["".join(conllu.dumps(example) + "\n" for example in split) for split in splits]
+    return files, [(outline(example.graph), example.texts[0]) for example in splits[-1]]
+
+
+SAMPLES = {"amr": _amr_sample, "sr": _tree_sample}
+
+
+def _run(task: str, folder: Path, shown_as: Path) -> None:
+    train_file, dev, unseen = files = [Path(f"{name}.{SUFFIXES[task]}") for name in SIZES]
+    data, model, text = map(Path, ("data", "model", "unseen.txt"))
+    contents, shown = SAMPLES[task]()
+    for file, content in zip(files, contents, strict=True):
+        storage.write_bytes(folder / file, content.encode())
     lines = []
 
     def call(step: click.Command, *arguments: str | Path) -> None:
@@ -51,11 +78,11 @@ def _run(task: str, folder: Path, shown_as: Path) -> None:
         step.main(under(folder), standalone_mode=False)
 
     call(preprocess.command, "--task", task, "--train", train_file, "--dev", dev, "--out", data)
-    call(train.command, data, "--out", model, "--preset", "tiny", "--steps", str(STEPS))
+    call(train.command, data, "--out", model, "--preset", "tiny", "--steps", str(STEPS[task]))
     call(decode.command, model, unseen, "--out", text)
     emit(["\nGraphs that the model never saw, and what it made of them:"])
     outputs = (folder / text).read_text(encoding="utf-8").split("\n")
-    for (graph, reference), output in zip(splits["unseen"][:SHOWN], outputs, strict=False):
+    for (graph, reference), output in zip(shown[:SHOWN], outputs, strict=False):
         emit(["", graph, f"  model:     {output}", f"  reference: {reference}"])
     emit(["\nScores on all the unseen graphs. The sample is synthetic; real corpora score far lower.\n"])
     call(evaluate.command, text, "--ref", unseen)

@@ -1,6 +1,6 @@
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -11,6 +11,7 @@ from graph2text.errors import UserError, suggest
 from graph2text.evaluation import metrics
 from graph2text.evaluation.files import read_hypotheses, read_references
 from graph2text.formats import TEXT_READERS
+from graph2text.sentence import View
 
 logger = logging.getLogger(__name__)
 
@@ -22,12 +23,22 @@ FORMAT = click.Choice(list(TEXT_READERS))
 @click.option(
     "--ref", multiple=True, required=True, metavar="FILE", help="References; repeat for alternatives."
 )
-@click.option("--metrics", "names", default=",".join(metrics.METRICS), show_default=True, metavar="LIST")
+@click.option(
+    "--metrics",
+    "names",
+    metavar="LIST",
+    help=f"From {','.join(metrics.METRICS)}; the first three by default.",
+)
+@click.option(
+    "--protocol",
+    type=click.Choice(["sr19"]),
+    help="Score as the surface-realisation task does: BLEU, NIST and DIST on lower-cased word forms.",
+)
+@click.option("--lemmas", is_flag=True, help="Score against a treebank's lemmas.")
 @click.option("--lowercase", is_flag=True, help="Ignore case, as the AMR literature does.")
 @click.option(
     "--tokenize",
     type=click.Choice(metrics.TOKENIZERS),
-    default="13a",
     help="BLEU's tokeniser; 13a by default.",
 )
 @click.option("--compare", metavar="HYP2", help="Another system's output, for a paired bootstrap test.")
@@ -39,9 +50,11 @@ FORMAT = click.Choice(list(TEXT_READERS))
 def command(
     hyp: str,
     ref: tuple[str, ...],
-    names: str,
+    names: str | None,
+    protocol: str | None,
+    lemmas: bool,
     lowercase: bool,
-    tokenize: str,
+    tokenize: str | None,
     compare: str | None,
     as_json: bool,
     format: str | None,
@@ -53,7 +66,10 @@ def command(
 
     The references may be text, or the corpus file itself.
     """
-    chosen = [name.strip().lower() for name in names.split(",")]
+    if protocol and tokenize:
+        raise click.UsageError(f"--protocol {protocol} splits on white space; leave out --tokenize.")
+    view: View = "lemmas" if lemmas else "forms" if protocol else "text"
+    chosen = [name.strip().lower() for name in names.split(",")] if names else metrics.PROTOCOLS[protocol]
     for name in chosen:
         if name not in metrics.METRICS:
             raise UserError(f"there is no metric `{name}`; {suggest(name, metrics.METRICS)}")
@@ -61,20 +77,35 @@ def command(
         logger.warning(
             "%s is read as %s too; if `g2t decode` wrote it, add --hyp-encoding utf-8", hyp, encoding
         )
-    references = read_references(ref, format, encoding)
-    ours = read_hypotheses(hyp, len(references), ref[0], hyp_format, hyp_encoding or encoding)
+    references = read_references(ref, format, encoding, view)
+    ours = read_hypotheses(hyp, len(references), ref[0], hyp_format, hyp_encoding or encoding, view)
     rival = (
-        read_hypotheses(compare, len(references), ref[0], hyp_format, hyp_encoding or encoding)
+        read_hypotheses(compare, len(references), ref[0], hyp_format, hyp_encoding or encoding, view)
         if compare
         else None
     )
-    if "bleu" in chosen and tokenize not in ("zh", "char") and metrics.is_unspaced(references):
+    if protocol:
+        _warn_of_tokens(hyp, ours, references)
+    elif "bleu" in chosen and tokenize not in ("zh", "char") and metrics.is_unspaced(references):
         logger.warning(
             "the references have few spaces between words, so this BLEU means little; "
             "use --tokenize zh for Chinese, or --tokenize char for other such scripts"
         )
-    results = metrics.score(ours, references, chosen, lowercase, tokenize, rival)
+    results = metrics.score(
+        ours, references, chosen, lowercase or bool(protocol), tokenize or "13a", rival, protocol
+    )
     emit([json.dumps(results, ensure_ascii=False)] if as_json else _table(results, compare))
+
+
+def _warn_of_tokens(hyp: str, outputs: Sequence[str], references: metrics.References) -> None:
+    ours, theirs = (
+        metrics.tokenized_share(outputs),
+        metrics.tokenized_share([texts[0] for texts in references]),
+    )
+    if theirs - ours > 0.5:
+        logger.warning("%s seems not to be tokenised as the references are; decode with --tokenized", hyp)
+    elif ours - theirs > 0.5:
+        logger.warning("the references seem not to be tokenised as %s is; give the treebank as --ref", hyp)
 
 
 def _table(results: dict[str, dict[str, Any]], compare: str | None) -> Iterator[str]:

@@ -11,10 +11,11 @@ from graph2text.cli.console import emit
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
+from graph2text.graphs import trees
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.levi import EDGE_TYPES, SUBGRAPHS, LeviGraph, levi_graph
 from graph2text.settings import Preprocessing
-from graph2text.tasks import analyze
+from graph2text.tasks import TASKS, analyze
 
 
 @click.command("inspect")
@@ -23,7 +24,7 @@ from graph2text.tasks import analyze
     "--json", "as_json", is_flag=True, help="Print each item as JSON Lines, which every command reads."
 )
 @click.option(
-    "--item", type=click.IntRange(1), metavar="N", help="Show the Nth item's Levi graph and subgraphs."
+    "--item", type=click.IntRange(1), metavar="N", help="Show the Nth item as a model's graph and subgraphs."
 )
 @click.option("--model", type=options.PATH, help="With --item: use this model's placeholders and subwords.")
 @options.format
@@ -79,10 +80,23 @@ def _summary(examples: Sequence[Example], count: int) -> Iterator[str]:
 
 def _view(example: Example, model: Path | None) -> dict[str, Any]:
     levi: LeviGraph[str]
+    fillers: list[str]
+    mode = "tree" if trees.has_words(example.graph) else "sequence"
     if model:
         from graph2text.model_folder import Description
 
-        codec = Description.load(model).codec
+        description = Description.load(model)
+        codec, mode = description.codec, description.settings.mode
+        TASKS[codec.settings.task].check(example)
+    if mode == "tree":
+        trees.check(example)
+        tree, _ = trees.unordered(example.graph)
+        labels = [
+            " ".join([w.lemma, w.relation, w.upos, w.feats] + [f"lin={w.hint:+}"] * bool(w.hint))
+            for w in tree.words
+        ]
+        levi, fillers = LeviGraph(labels, [(head, i) for i, head in enumerate(tree.heads) if head >= 0]), []
+    elif model:
         item = codec.encode(example)
         default = [(s, t) for s, t, kind in item.edges.tolist() if EDGE_TYPES[kind] == "default"]
         levi, fillers = LeviGraph([codec.vocabulary.pieces[i] for i in item.nodes], default), item.fillers
@@ -105,7 +119,7 @@ def _describe(view: dict[str, Any]) -> Iterator[str]:
     yield f"id    {view['id']}"
     yield from (f"text  {text}" for text in view["text"])
     yield from (f"{slot:<6}{filler}" for slot, filler in zip(SLOTS, view["slots"], strict=False))
-    yield "\nEach node of the Levi graph, and the nodes that it attends to in each subgraph:\n"
+    yield "\nEach node of the model's graph, and the nodes that it attends to in each subgraph:\n"
     sources: list[dict[str, list[str]]] = [{name: [] for name in SUBGRAPHS} for _ in view["nodes"]]
     for name, pairs in view["subgraphs"].items():
         for source, target in pairs:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from graph2text.formats import GRAPH_READERS
-from graph2text.settings import Preprocessing, Settings
+from graph2text.settings import MODES, Preprocessing, Settings
 
 PATH = click.Path(path_type=Path)
 
@@ -25,7 +25,9 @@ device = click.option(
     help="`auto` takes a GPU if there is one.",
 )
 mode = click.option(
-    "--mode", type=click.Choice(["sequence"]), expose_value=False, help="How text is made: piece by piece."
+    "--mode",
+    type=click.Choice(list(MODES)),
+    help="Write piece by piece, or order a tree's words (the default for sr).",
 )
 
 

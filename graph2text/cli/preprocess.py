@@ -13,8 +13,13 @@ from graph2text.tasks import TASKS
 @click.option("--task", type=click.Choice(list(TASKS)), default="amr", help="The kind of graph.")
 @click.option("--train", multiple=True, required=True, metavar="FILE", help="Training graphs; may repeat.")
 @click.option("--dev", multiple=True, metavar="FILE", help="Validation graphs; may repeat.")
-@click.option("--train-target", multiple=True, metavar="FILE", help="The sentences of --train, one a line.")
-@click.option("--dev-target", multiple=True, metavar="FILE", help="The sentences of --dev, one a line.")
+@click.option(
+    "--train-target",
+    multiple=True,
+    metavar="FILE",
+    help="The sentences of --train: one a line, or a treebank.",
+)
+@click.option("--dev-target", multiple=True, metavar="FILE", help="Likewise for --dev.")
 @click.option("--out", type=options.PATH, required=True, metavar="DATA", help="The folder to write.")
 @options.setting("simplify", Preprocessing)
 @options.setting("anonymize", Preprocessing)
@@ -47,11 +52,15 @@ def command(
         raise click.UsageError("--dev-target needs --dev.")
     settings = check(Preprocessing, options.given(flags))
     check_target(out)
-    train_examples = read_split(train, train_target, format, encoding, skip_invalid)
-    dev_examples = read_split(dev, dev_target, format, encoding, skip_invalid) if dev else []
+    task = TASKS[settings.task]
+    train_examples = read_split(train, train_target, task, format, encoding, skip_invalid, training=True)
+    dev_examples = read_split(dev, dev_target, task, format, encoding, skip_invalid) if dev else []
     corpus = preprocess(train_examples, dev_examples, out, settings)
-    items = f"{len(corpus):,} training items, {len(corpus.dev):,} dev items{'' if dev else ' set aside'}"
+    items = (
+        f"{len(corpus.train):,} training items, {len(corpus.dev):,} dev items{'' if dev else ' set aside'}"
+    )
     say(f"Wrote {out}: {items}, a vocabulary of {len(corpus.codec.vocabulary):,}.")
     most = Settings().max_length
-    if count := int((corpus.sizes() > most).sum()):
+    sizes = corpus.trees.lengths("links") if task.realizes else corpus.sizes()
+    if count := int((sizes > most).sum()):
         say(f"warning: {count:,} of them are too long for training, unless max_length is raised from {most}")

@@ -13,7 +13,8 @@ from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
 from graph2text.errors import UserError
 from graph2text.formats.lines import read_lines
-from graph2text.settings import PRESETS, Settings, resolve
+from graph2text.settings import MODES, PRESETS, resolve
+from graph2text.tasks import TASKS
 
 if TYPE_CHECKING:
     from graph2text.training.checkpoint import Progress
@@ -21,15 +22,26 @@ if TYPE_CHECKING:
 
 class TrainCommand(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Settings, with their values in the small preset"):
-            fields = Settings.model_fields.items()
-            formatter.write_dl([(f"{name}={_spell(f.default)}", f.description or "") for name, f in fields])
+        shown: list[tuple[str, str]] = []
+        for mode, kind in MODES.items():
+            small = resolve(kind, PRESETS[mode]["small"])
+            rows = [
+                (f"{key}={_spell(value)}", kind.model_fields[key].description or "") for key, value in small
+            ]
+            title = (
+                "Further or different settings"
+                if shown
+                else "Settings, with their values in the small preset,"
+            )
+            with formatter.section(f"{title} for --mode {mode}"):
+                formatter.write_dl([row for row in rows if row not in shown])
+            shown = rows
 
 
 @click.command("train", cls=TrainCommand)
 @click.argument("data", type=options.PATH)
 @click.option("--out", type=options.PATH, required=True, metavar="MODEL", help="The model's folder.")
-@click.option("--preset", type=click.Choice(list(PRESETS)), default="small", show_default=True)
+@click.option("--preset", type=click.Choice(list(PRESETS["sequence"])), default="small", show_default=True)
 @click.option("--config", metavar="FILE.toml", help="Settings, which override the preset's.")
 @click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="One setting; overrides --config.")
 @options.setting("epochs")
@@ -39,7 +51,14 @@ class TrainCommand(click.Command):
 @options.mode
 @options.device
 def command(
-    data: Path, out: Path, preset: str, config: str | None, pairs: tuple[str, ...], device: str, **flags: Any
+    data: Path,
+    out: Path,
+    preset: str,
+    config: str | None,
+    pairs: tuple[str, ...],
+    mode: str | None,
+    device: str,
+    **flags: Any,
 ) -> None:
     """Train a model on a prepared corpus.
 
@@ -49,15 +68,21 @@ def command(
         if "=" not in pair:
             raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
     assigned = {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in pairs)}
-    settings = resolve(
-        PRESETS[preset], _read_config(config) if config else {}, assigned, options.given(flags)
-    )
+    chosen = _read_config(config) if config else {}, assigned, options.given(flags)
 
     from graph2text.corpus.prepared import Corpus
+
+    corpus = Corpus(data)
+    modes = TASKS[corpus.codec.settings.task].modes
+    if mode and mode not in modes:
+        raise UserError(f"--mode {mode} needs a corpus made by `g2t preprocess --task sr`", data)
+    mode = mode or modes[0]
+    settings = resolve(MODES[mode], PRESETS[mode][preset], *chosen)
+
     from graph2text.devices import choose_device
     from graph2text.training.loop import Run
 
-    run = Run(Corpus(data), out, settings, choose_device(device))
+    run = Run(corpus, out, settings, choose_device(device))
     with _stopping(run.interrupted), progress_bar("Training") as advance:
         for count in run.steps():
             advance(count, max(run.shares().values(), default=0))

@@ -24,6 +24,9 @@ class Batch:
     target: Tensor  # (tokens,)
     lengths: Tensor  # (batch,) of the targets, on the CPU
 
+    def __len__(self) -> int:
+        return len(self.target)
+
 
 def collate(items: Sequence[Item], linear: bool, device: torch.device) -> Batch:
     """With `linear`, each graph is its linearisation: nodes in a row, with no edges."""

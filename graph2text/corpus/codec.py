@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from graph2text import storage
+from graph2text.corpus.lexicon import Lexicon
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, Placeholder, locate, slot_spans
 from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, linearize
+from graph2text.graphs.spacing import mark
 from graph2text.graphs.words import HIDE, join_words, split_words
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, analyze
@@ -37,10 +39,11 @@ class Codec:
     settings: Preprocessing
     anonymizer: Anonymizer
     vocabulary: Vocabulary
+    lexicon: Lexicon | None = None  # for trees
 
     @classmethod
     def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "Codec":
-        pairs = [(example, text) for example in examples for text in example.texts]
+        pairs = [(example, text) for example in examples for text in targets(example, settings)]
         anonymizer = Anonymizer.learn((analyze(example, settings)[1], text) for example, text in pairs)
         is_symbol = TASKS[settings.task].symbol.fullmatch
         symbols, counts, spread = {OPEN.label, CLOSE.label}, Counter[str](), Counter[str]()
@@ -58,7 +61,8 @@ class Codec:
             vocabulary = Vocabulary(sorted(symbols), bpe=learn_bpe(counts, merges))
         else:  # words of just one item are left out, so that training meets unknown words too
             vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
-        return cls(settings, anonymizer, vocabulary)
+        lexicon = Lexicon.learn([e.graph for e in examples]) if TASKS[settings.task].realizes else None
+        return cls(settings, anonymizer, vocabulary, lexicon)
 
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
         """Unless `training`, neither `text` nor the example's references affect the model's input."""
@@ -107,6 +111,8 @@ class Codec:
         storage.write_manifest(folder / VOCABULARY_FILE, VERSION, fields)
         if vocabulary.bpe:
             storage.write_bytes(folder / SUBWORDS_FILE, vocabulary.bpe)
+        if self.lexicon:
+            self.lexicon.save(folder)
 
     @classmethod
     def load(cls, folder: Path, preprocessing: dict[str, Any]) -> "Codec":
@@ -115,7 +121,14 @@ class Codec:
             settings = Preprocessing(**preprocessing)
             bpe = (folder / SUBWORDS_FILE).read_bytes() if settings.subwords else None
             vocabulary = Vocabulary(stored["symbols"], stored["words"], bpe)
-            return cls(settings, Anonymizer(**stored["entities"]), vocabulary)
+            lexicon = Lexicon.load(folder) if TASKS[settings.task].realizes else None
+            return cls(settings, Anonymizer(**stored["entities"]), vocabulary, lexicon)
+
+
+def targets(example: Example, settings: Preprocessing) -> list[str]:
+    """What a sequence model learns to write. From a treebank it learns the words and how they join."""
+    marked = mark(example.graph) if TASKS[settings.task].realizes else ""
+    return [marked] if marked else example.texts
 
 
 def _anonymize(

@@ -5,25 +5,74 @@ vocabulary.json      symbols, whole words and how entities are spelt
 subwords.model       SentencePiece's BPE model
 train.FIELD.npy      each field of all training Items, end to end; memory-mapped
 train.offsets.npy    where each item starts in each field
+lexicon.json         for trees: attributes, letters, forms and spacing
+trees.*.npy          for trees: their TreeItems, stored as the Items are
 dev.jsonl            the dev examples, which validation decodes as `g2t decode` would
 """
 
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from graph2text import storage
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec, Item
+from graph2text.corpus.lexicon import LEXICON_FILE
+from graph2text.corpus.tree_items import TreeItem
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
 
 MANIFEST, DEV_FILE = "corpus.json", "dev.jsonl"
 VERSION = 1
-FIELDS = ("nodes", "edges", "linear", "target")
-ARRAY_FILES = {name: f"train.{name}.npy" for name in (*FIELDS, "offsets")}
+T = TypeVar("T", Item, TreeItem)
+
+
+class Store(Generic[T]):
+    """Items' arrays on disk, each field in one file."""
+
+    def __init__(self, kind: type[T], name: str, fields: Sequence[str]) -> None:
+        self.kind: type[T] = kind
+        self.fields = list(fields)
+        self.files = [f"{name}.{field}.npy" for field in (*fields, "offsets")]
+
+    def write(self, folder: Path, items: Sequence[T]) -> None:
+        for field, file in zip(self.fields, self.files, strict=False):
+            np.save(folder / file, np.concatenate([getattr(item, field) for item in items]))
+        lengths: list[list[int]] = [[len(getattr(item, field)) for field in self.fields] for item in items]
+        np.save(
+            folder / self.files[-1], np.cumsum([[0] * len(self.fields), *lengths], axis=0, dtype=np.int64)
+        )
+
+
+class Items(Generic[T]):
+    def __init__(self, store: Store[T], folder: Path) -> None:
+        self.store: Store[T] = store
+        with storage.reading(folder):
+            *self._arrays, self._offsets = (
+                np.asarray(np.load(folder / f, mmap_mode="r")) for f in store.files
+            )
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, index: int) -> T:
+        spans = zip(
+            self.store.fields, self._arrays, self._offsets[index], self._offsets[index + 1], strict=True
+        )
+        arrays: dict[str, Any] = {field: values[start:end] for field, values, start, end in spans}
+        return self.store.kind(**arrays)
+
+    def lengths(self, field: str) -> np.ndarray:
+        return np.diff(self._offsets[:, self.store.fields.index(field)])
+
+
+TRAIN = Store(Item, "train", ("nodes", "edges", "linear", "target"))
+TREES = Store(TreeItem, "trees", ("attributes", "links", "order", "tokens", "spellings", "lemmas"))
+MARKER = TRAIN.files[-1]  # the first file to be put in place, by which a half-written corpus is known
+FILES = {MANIFEST, DEV_FILE, VOCABULARY_FILE, SUBWORDS_FILE, LEXICON_FILE, *TRAIN.files, *TREES.files}
 
 
 class Corpus:
@@ -32,45 +81,34 @@ class Corpus:
         with storage.reading(folder):
             self.fingerprint: str = self.manifest["fingerprint"]
             self.codec = Codec.load(folder, self.manifest["preprocessing"])
-            *self._fields, self._offsets = (
-                np.asarray(np.load(folder / name, mmap_mode="r")) for name in ARRAY_FILES.values()
-            )
+        self.train = Items(TRAIN, folder)
+        if self.codec.lexicon:
+            self.trees = Items(TREES, folder)
         self.dev = [example for example in read_items([str(folder / DEV_FILE)], "jsonl") if example]
-
-    def __len__(self) -> int:
-        return len(self._offsets) - 1
-
-    def __getitem__(self, index: int) -> Item:
-        spans = zip(self._fields, self._offsets[index], self._offsets[index + 1], strict=True)
-        nodes, edges, linear, target = (values[start:end] for values, start, end in spans)
-        return Item(nodes, edges, linear, target)
 
     def sizes(self) -> np.ndarray:
         """The longer of each item's graph and text, in pieces. Both encoders batch by it, and so alike."""
-        lengths = np.diff(self._offsets, axis=0)
-        return np.maximum(lengths[:, FIELDS.index("nodes")], lengths[:, FIELDS.index("target")])
+        return np.maximum(self.train.lengths("nodes"), self.train.lengths("target"))
 
 
 def check_target(folder: Path) -> None:
     """Allow a new or empty folder, or one that holds an earlier corpus and nothing else."""
     names = storage.contents(folder)
-    ours = {MANIFEST, DEV_FILE, VOCABULARY_FILE, SUBWORDS_FILE, *ARRAY_FILES.values()}
-    if names and not (names <= ours and ARRAY_FILES["offsets"] in names):
+    if names and not (names <= FILES and MARKER in names):
         raise UserError(
             "this folder holds something other than a prepared corpus; choose another --out", folder
         )
 
 
-def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Example]) -> None:
+def write(
+    folder: Path, codec: Codec, train: Sequence[Item], trees: Sequence[TreeItem], dev: Sequence[Example]
+) -> None:
     check_target(folder)
     with storage.scratch(folder) as new:
         codec.save(new)
-        for name in FIELDS:
-            np.save(new / ARRAY_FILES[name], np.concatenate([getattr(item, name) for item in train]))
-        lengths = [[len(getattr(item, name)) for name in FIELDS] for item in train]
-        np.save(
-            new / ARRAY_FILES["offsets"], np.cumsum([[0] * len(FIELDS), *lengths], axis=0, dtype=np.int64)
-        )
+        TRAIN.write(new, train)
+        if trees:
+            TREES.write(new, trees)
         (new / DEV_FILE).write_bytes("".join(jsonl.dumps(example) + "\n" for example in dev).encode())
         digest = hashlib.sha256()
         for path in sorted(new.iterdir()):
@@ -78,8 +116,7 @@ def write(folder: Path, codec: Codec, train: Sequence[Item], dev: Sequence[Examp
         fields = {"preprocessing": codec.settings.model_dump(), "train": len(train), "dev": len(dev)}
         storage.write_manifest(new / MANIFEST, VERSION, fields | {"fingerprint": digest.hexdigest()})
         # The manifest goes first and comes back last, so that a mix of two corpora is never taken for one.
-        for name in (MANIFEST, SUBWORDS_FILE):
+        for name in (MANIFEST, *FILES - {MARKER}):
             (folder / name).unlink(missing_ok=True)
-        names = storage.contents(new) - {ARRAY_FILES["offsets"], MANIFEST}
-        for name in (ARRAY_FILES["offsets"], *names, MANIFEST):
+        for name in (MARKER, *storage.contents(new) - {MARKER, MANIFEST}, MANIFEST):
             (new / name).replace(folder / name)

@@ -11,8 +11,10 @@ from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
 from graph2text.decoding.beam import Scorer, beam_search
 from graph2text.decoding.loops import LoopBreaker
+from graph2text.example import Graph
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.models.graph2seq import Graph2Seq
+from graph2text.sentence import spell
 
 BATCH_NODES = 4000  # bounds attention's memory, whatever the batch size
 
@@ -21,6 +23,7 @@ class Output(NamedTuple):
     text: str
     score: float
     truncated: bool  # the text reached its length limit
+    sentence: Graph | None = None  # the text's words, if the input was a dependency tree
 
 
 class ModelScorer:
@@ -72,6 +75,10 @@ def generate(
             scorer = LoopBreaker(scorer, len(batch), model.device)
         found = beam_search(scorer, limits, beam, length_penalty)
         for i, item, (pieces, score) in zip(indices, batch, found, strict=True):
-            outputs[i] = Output(codec.decode(pieces, item), score, len(pieces) == length_limit(item))
+            text = codec.decode(pieces, item)
+            words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
+            outputs[i] = Output(
+                spell(words) if words else text, score, len(pieces) == length_limit(item), words
+            )
         advance(len(batch))
     return [outputs[i] for i in range(len(items))]

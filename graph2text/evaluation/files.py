@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from graph2text import formats
 from graph2text.errors import UserError
+from graph2text.sentence import View
 
 
-def read_references(paths: Sequence[str], format: str | None, encoding: str) -> list[list[str]]:
+def read_references(
+    paths: Sequence[str], format: str | None, encoding: str, view: View = "text"
+) -> list[list[str]]:
     """Each path is an alternative for the same items. It may leave an item blank if another does not."""
-    files = [formats.read_texts([path], format, encoding) for path in paths]
+    files = [formats.read_texts([path], format, encoding, view=view) for path in paths]
     count, longest = max(
         (formats.filled_length(items), path) for items, path in zip(files, paths, strict=True)
     )
@@ -23,9 +26,9 @@ def read_references(paths: Sequence[str], format: str | None, encoding: str) -> 
 
 
 def read_hypotheses(
-    path: str, count: int, reference_path: str, format: str | None, encoding: str
+    path: str, count: int, reference_path: str, format: str | None, encoding: str, view: View = "text"
 ) -> list[str]:
-    items = formats.read_texts([path], format, encoding, outputs=True)
+    items = formats.read_texts([path], format, encoding, outputs=True, view=view)
     items = formats.fit(items, count, path, reference_path)
     for number, texts in enumerate(items, 1):
         if len(texts) > 1:

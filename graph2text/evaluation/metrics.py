@@ -1,17 +1,25 @@
-"""BLEU and chrF++ by sacreBLEU, each with the signature that says how it was computed."""
+"""BLEU and chrF++ by sacreBLEU, and the scores of sr19.py, each with a signature of its settings."""
 
+import math
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-import regex
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.chrf import CHRFScore
 from sacrebleu.significance import PairedTest
 
+from graph2text.evaluation import sr19
+from graph2text.sentence import UNSPACED
+
 METRICS = {"bleu": "BLEU", "chrf++": "chrF++", "chrf++-sentence": "chrF++ (sentence average)"}
+METRICS |= {"nist": "NIST", "dist": "DIST"}
+# Each protocol's default metrics.
+PROTOCOLS: dict[str | None, tuple[str, ...]] = {
+    None: ("bleu", "chrf++", "chrf++-sentence"),
+    "sr19": tuple(sr19.METRICS),
+}
 TOKENIZERS = ("13a", "intl", "zh", "char", "none")
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 References = Sequence[Sequence[str]]  # for each item, one or more
 
@@ -32,10 +40,11 @@ class SentenceAverageCHRF(CHRF):
 def score(
     hypotheses: Sequence[str],
     references: References,
-    metrics: Sequence[str] = tuple(METRICS),
+    metrics: Sequence[str] = PROTOCOLS[None],
     lowercase: bool = False,
     tokenize: str = "13a",
     rival: Sequence[str] | None = None,
+    protocol: str | None = None,
 ) -> dict[str, dict[str, Any]]:
     """Each metric's `score` and `signature`; with a rival system, its score and a bootstrap p-value."""
     if len({len(texts) for texts in (hypotheses, references, rival) if texts is not None}) != 1:
@@ -44,6 +53,9 @@ def score(
     streams = [list(stream) for stream in zip_longest(*references)]
     results: dict[str, dict[str, Any]] = {}
     for name in metrics:
+        if name in sr19.METRICS and (protocol == "sr19" or name != "bleu"):
+            results[name] = sr19.score(name, hypotheses, references, rival)
+            continue
         if name == "bleu":
             metric = BLEU(lowercase=lowercase, tokenize=tokenize, force=True, references=streams)
         else:
@@ -71,3 +83,9 @@ def is_unspaced(references: References) -> bool:
     words = [word for texts in references for word in texts[0].split()]
     in_long_runs = sum(len(word) for word in words if len(UNSPACED.findall(word)) > 3)
     return in_long_runs > 0.3 * sum(len(word) for word in words)
+
+
+def tokenized_share(texts: Sequence[str]) -> float:
+    """Of the texts that end in a full stop or the like, the share that set it off with a space."""
+    endings = [text[-2] for text in texts if len(text) > 1 and text[-1] in ".?!。"]
+    return endings.count(" ") / len(endings) if endings else math.nan

@@ -3,25 +3,35 @@
 import itertools
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from graph2text.errors import UserError
-from graph2text.example import Example
-from graph2text.formats import amr, jsonl, text
+from graph2text.example import Example, Graph
+from graph2text.formats import amr, conllu, jsonl, text
 from graph2text.formats.lines import Lines, expand, read_lines
+from graph2text.sentence import View
 
 logger = logging.getLogger(__name__)
 
-GRAPH_READERS = {"amr": amr.read, "jsonl": jsonl.read}
-TEXT_READERS = {
-    "amr": amr.read_texts,
-    "jsonl": jsonl.read_texts,
-    "text": text.read_plain,
-    "blocks": text.read_blocks,
+LAYOUTS = {"conllu": None, "treebank": False, "sr": True}  # whether rows are shuffled; None to detect it
+GRAPH_READERS: dict[str, Callable[[Lines, str], Iterator[Example | UserError]]] = {
+    "amr": amr.read,
+    "jsonl": jsonl.read,
+    **{name: partial(conllu.read, shuffled=shuffled) for name, shuffled in LAYOUTS.items()},
 }
+# These can give a sentence's word forms or lemmas as well as its text.
+WORD_READERS: dict[str, Callable[..., Iterator[list[str]]]] = {
+    "jsonl": jsonl.read_texts,
+    **{name: partial(conllu.read_texts, shuffled=shuffled) for name, shuffled in LAYOUTS.items()},
+}
+TEXT_READERS = {"amr": amr.read_texts, **WORD_READERS, "text": text.read_plain, "blocks": text.read_blocks}
 
 # What the opening comments or the first line after them look like.
 SIGNS = {
+    "conllu": re.compile(
+        r"\s*#\s*global\.columns|\s*\d+([-.]\d+)?((\t[^\t]*){6}|( +\S+){5} +\d+( +\S+){3}\s*$)"
+    ),
     "amr": re.compile(r"\s*#\s*::\w|\s*\(\s*[^\s()/]+\s*/\s*[^\s()]+\s*(:\w|\)?\s*$)"),
     "jsonl": re.compile(r'\s*\[?\s*\{\s*("|$)|\s*\[\s*$'),
     "blocks": text.BLOCK_LINE,
@@ -29,7 +39,11 @@ SIGNS = {
 
 
 def read_items(
-    paths: Iterable[str], format: str | None = None, encoding: str = "utf-8", skip_invalid: bool = False
+    paths: Iterable[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+    check: Callable[[Example], None] = lambda example: None,
 ) -> Iterator[Example | None]:
     """The graphs of files and folders, end to end. With `skip_invalid`, a bad one is reported and is None."""
     for path in expand(paths):
@@ -37,9 +51,15 @@ def read_items(
         reader = GRAPH_READERS.get(format or found, amr.read)
         item = None
         for item in reader(lines, path):
-            if isinstance(item, UserError):
-                reject(item, skip_invalid)
-            yield item if isinstance(item, Example) else None
+            try:
+                if isinstance(item, UserError):
+                    raise item
+                check(item)
+            except UserError as error:
+                reject(error, skip_invalid)
+                yield None
+            else:
+                yield item
         if item is None:
             raise UserError("this file holds no graphs", path)
 
@@ -51,7 +71,11 @@ def reject(error: UserError, skip_invalid: bool) -> None:
 
 
 def read_texts(
-    paths: Iterable[str], format: str | None = None, encoding: str = "utf-8", outputs: bool = False
+    paths: Iterable[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    outputs: bool = False,
+    view: View = "text",
 ) -> list[list[str]]:
     """Each item's sentences, from text or straight from a corpus. An empty line is an item with none."""
     items: list[list[str]] = []
@@ -61,7 +85,30 @@ def read_texts(
             logger.warning(
                 "%s is a corpus, yet its sentences are scored as a model's; are the files swapped?", path
             )
-        items += TEXT_READERS[format or found](lines, path)
+        name = format or found
+        if view == "lemmas" and not outputs and name not in WORD_READERS:
+            raise UserError("--lemmas needs a treebank as the reference, and this is mere text", path)
+        items += (
+            WORD_READERS[name](lines, path, view) if name in WORD_READERS else TEXT_READERS[name](lines, path)
+        )
+    return items
+
+
+def read_targets(paths: Iterable[str], encoding: str = "utf-8") -> list[Example]:
+    """Like `read_texts`, but each item keeps its graph. Mere text has one with no nodes."""
+    items = []
+    for path in expand(paths):
+        found, lines = _detect(read_lines(path, encoding))
+        lines = list(lines)
+        if found == "conllu" or (found == "jsonl" and any('"nodes"' in line for _, line in lines)):
+            for item in GRAPH_READERS[found](lines, path):
+                if isinstance(item, UserError):
+                    raise item
+                items.append(item)
+        else:
+            items += [
+                Example("", Graph([], []), texts, path=path) for texts in TEXT_READERS[found](lines, path)
+            ]
     return items
 
 
@@ -84,5 +131,5 @@ def _detect(lines: Iterator[tuple[int, str]]) -> tuple[str, Lines]:
         head.append((number, line))
         if line.strip() and not line.lstrip().startswith("#"):
             break
-    found = (name for _, line in head for name, sign in SIGNS.items() if sign.match(line))
+    found = (name for name, sign in SIGNS.items() for _, line in head if sign.match(line))
     return next(found, "text"), itertools.chain(head, lines)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeI
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.formats.lines import Lines
+from graph2text.sentence import View, spelt
 
 
 class NodeRecord(BaseModel):
@@ -19,12 +20,24 @@ class NodeRecord(BaseModel):
     label: str
     constant: bool = False
     alignment: list[NonNegativeInt] = []
+    upos: str = "_"
+    xpos: str = "_"
+    feats: str = "_"
+    relation: str = "root"
+    lin: int = Field(default=0, gt=-(10**9), lt=10**9)
+    form: str | None = None
+    position: NonNegativeInt | None = None
+    space_after: bool = True
+    token: str | None = None
+    token_words: int = Field(default=1, ge=1)
+    omitted: bool = False
 
 
 class TextRecord(BaseModel):
     """All that scoring needs, and so all that a line of `decode --json` must have."""
 
     text: str | list[str] | None = None
+    nodes: Any = None
 
     def texts(self) -> list[str]:
         texts = [self.text] if isinstance(self.text, str) else self.text or []
@@ -46,6 +59,7 @@ class GraphRecord(TextRecord):
     nodes: list[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(min_length=1)
     edges: list[Annotated[tuple[StrictInt, str, StrictInt], BeforeValidator(_untyped)]]
     root: StrictInt = 0
+    ordered: bool = False
     metadata: dict[str, Any] = {}
 
 
@@ -61,13 +75,18 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
             yield error
             continue
         name = str(count if record.id is None else record.id)
-        yield Example(name, graph, record.texts(), record.metadata, path, number)
+        yield Example(name, graph, record.texts() or spelt(graph, "text"), record.metadata, path, number)
 
 
-def read_texts(lines: Lines, path: str) -> Iterator[list[str]]:
+def read_texts(lines: Lines, path: str, view: View = "text") -> Iterator[list[str]]:
     for number, line in lines:
         if line.strip():
             record = _parse(TextRecord, line, path, number)
+            if record.nodes and (view != "text" or record.text is None):
+                graph = _graph(_parse(GraphRecord, line, path, number), path, number)
+                if texts := spelt(graph, view):
+                    yield texts
+                    continue
             if record.text is None:
                 raise UserError("this item has no `text`; add its sentence", path, number)
             yield record.texts()
@@ -81,7 +100,7 @@ def dumps(example: Example) -> str:
         "edges": graph.edges,
     }
     text = example.texts[0] if len(example.texts) == 1 else example.texts
-    optional = {"text": text, "root": graph.root, "metadata": example.metadata}
+    optional = {"text": text, "root": graph.root, "ordered": graph.ordered, "metadata": example.metadata}
     return json.dumps(record | {key: value for key, value in optional.items() if value}, ensure_ascii=False)
 
 
@@ -106,4 +125,6 @@ def _graph(record: GraphRecord, path: str, number: int) -> Graph:
             cause = f"there is no node {index}; the nodes are numbered from 0 to {len(record.nodes) - 1}"
             raise UserError(cause, path, number)
     nodes = [Node(n.label, n.model_dump(exclude={"label"}, exclude_defaults=True)) for n in record.nodes]
-    return Graph(nodes, list(dict.fromkeys(Edge(*edge) for edge in record.edges)), record.root)
+    return Graph(
+        nodes, list(dict.fromkeys(Edge(*edge) for edge in record.edges)), record.root, record.ordered
+    )

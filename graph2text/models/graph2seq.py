@@ -103,3 +103,9 @@ class Graph2Seq(nn.Module):
         return (
             self.copier(x, logits, state.nodes, trace, layout) if self.copier else logits.log_softmax(dim=-1)
         )
+
+
+def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:
+    """Cross-entropy with a target that spreads `smoothing` evenly over the vocabulary."""
+    right = torch.nn.functional.nll_loss(log_probs, target, reduction="sum")
+    return (1 - smoothing) * right - smoothing / log_probs.shape[1] * log_probs.sum()

@@ -13,13 +13,13 @@ from graph2text.graphs._dgl import dgl
 from graph2text.models.layers import Dropout, FeedForward, full_precision
 from graph2text.models.layout import Layout
 from graph2text.models.subgraphs import Subgraph, read_subgraph
-from graph2text.settings import Architecture
+from graph2text.settings import Encoder
 
 
 class DotProductScorer(nn.Module):
     """Equation 3: e_ij = (x_i W^Q) (x_j W^K)^T / sqrt(d_z)."""
 
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(self, settings: Encoder) -> None:
         super().__init__()
         self.query = nn.Linear(settings.width, settings.width)
         self.key = nn.Linear(settings.width, settings.width, bias=False)
@@ -33,7 +33,7 @@ class DotProductScorer(nn.Module):
 class AdditiveScorer(nn.Module):
     """Equation 5: e_ij = LeakyReLU(a^T [x_i W^V; x_j W^V]), with `a` kept as its two halves."""
 
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(self, settings: Encoder) -> None:
         super().__init__()
         head = settings.width // settings.heads
         self.a = nn.Parameter(torch.randn(2, settings.heads, head) * (2 * head) ** -0.5)
@@ -49,7 +49,7 @@ class HetGTLayer(nn.Module):
     The subgraphs share W^V, and each has a scorer of its own.
     """
 
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(self, settings: Encoder) -> None:
         super().__init__()
         self.heads = settings.heads
         self.norm = nn.LayerNorm(settings.width)
@@ -90,7 +90,7 @@ class Join(nn.Module):
 class HetGTEncoder(nn.Module):
     """A stack of layers, aggregated in one of the three ways of section 2.3.3."""
 
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(self, settings: Encoder) -> None:
         super().__init__()
         self.settings = settings
         depth, width = settings.encoder_layers, settings.width

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from graph2text.settings import Architecture
+from graph2text.settings import Encoder
 
 
 def full_precision() -> torch.autocast:
@@ -30,7 +30,7 @@ class Dropout(nn.Module):
 class Embedding(nn.Module):
     """A piece's vector, scaled by sqrt(width), plus the sinusoid of its position (Vaswani et al. 2017)."""
 
-    def __init__(self, vocabulary: int, settings: Architecture) -> None:
+    def __init__(self, vocabulary: int, settings: Encoder) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.randn(vocabulary, settings.width) * settings.width**-0.5)
         self.dropout = Dropout(settings.dropout)
@@ -45,7 +45,7 @@ class Embedding(nn.Module):
 class FeedForward(nn.Module):
     """The pre-norm sublayer x + W2 ReLU(W1 norm(x))."""
 
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(self, settings: Encoder) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(settings.width)
         self.inner = nn.Linear(settings.width, settings.feed_forward)
@@ -54,3 +54,12 @@ class FeedForward(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.dropout(self.outer(self.inner(self.norm(x)).relu()))
+
+
+def mlp(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), Dropout(dropout), nn.Linear(hidden, outputs))
+
+
+def with_zero_row(x: Tensor) -> Tensor:
+    """So that the index after the last row, which stands for no word, reads zeros."""
+    return nn.functional.pad(x, (0, 0, 0, 1))

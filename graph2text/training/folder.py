@@ -42,6 +42,8 @@ def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
         raise UserError(f"this model has no {CHECKPOINT} to resume from; choose another --out", folder)
     if old.corpus != new.corpus:
         raise UserError("this model was trained on another corpus; choose another --out", folder)
+    if old.settings.mode != new.settings.mode:
+        raise UserError(f"this is a model of --mode {old.settings.mode}; choose another --out", folder)
     before = dict(old.settings)
     changes = [
         f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in CHANGEABLE and v != before[k]

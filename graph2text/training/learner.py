@@ -1,66 +1,74 @@
-"""A network with its optimiser: the loss, the schedule and one step."""
+"""A network with its optimiser: the schedule and one step."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
+from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from graph2text.corpus.batch import Batch
 from graph2text.devices import bf16_pays
-from graph2text.models.graph2seq import Graph2Seq
-from graph2text.settings import Settings
+from graph2text.model_folder import Network
+from graph2text.settings import Settings, Training, TreeSettings
+from graph2text.training.muon import Muon
+
+PREFIXES = ("adam.", "muon.")  # of the optimisers' tensors in a checkpoint
 
 
-def learning_rate(step: int, settings: Settings) -> float:
-    """Rises linearly to its peak, then falls as 1 / sqrt(step). Steps count from 1."""
-    return settings.learning_rate * min(step / settings.warmup, (settings.warmup / step) ** 0.5)
-
-
-def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:
-    """Cross-entropy with a target that spreads `smoothing` evenly over the vocabulary."""
-    right = torch.nn.functional.nll_loss(log_probs, target, reduction="sum")
-    return (1 - smoothing) * right - smoothing / log_probs.shape[1] * log_probs.sum()
+def learning_rate(step: int, settings: Training) -> float:
+    """Rises linearly to its peak, and may then fall as 1 / sqrt(step). Steps count from 1."""
+    return settings.learning_rate * min(
+        step / settings.warmup, (settings.warmup / step) ** 0.5 if settings.decay else 1
+    )
 
 
 class Learner:
-    def __init__(self, model: Graph2Seq, settings: Settings) -> None:
-        self.model, self.settings = model, settings
+    def __init__(
+        self, model: Network, settings: Settings | TreeSettings, loss: Callable[[Any, Any], Tensor]
+    ) -> None:
+        self.model, self.settings, self.loss = model, settings, loss
         # The model that is validated and kept.
         self.averaged = copy.deepcopy(model).requires_grad_(False) if settings.average else model
         automatic = settings.precision == "auto" and bf16_pays(model.device, settings.width)
         self.bf16 = automatic or settings.precision == "bf16"
         self.parameters = list(model.parameters())
         self.averages = list(self.averaged.parameters())
+        layers = (m for m in model.modules() if isinstance(m, nn.Linear | nn.LSTM))
+        hidden = [p for layer in layers for p in layer.parameters() if p.dim() == 2 and min(p.shape) >= 16]
+        rest = [p for p in self.parameters if settings.optimizer == "adamw" or p not in set(hidden)]
         groups = [
-            {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": settings.weight_decay},
-            {"params": [p for p in self.parameters if p.dim() == 1], "weight_decay": 0.0},
+            {"params": [p for p in rest if p.dim() > 1], "weight_decay": settings.weight_decay},
+            {"params": [p for p in rest if p.dim() == 1], "weight_decay": 0.0},
         ]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, settings.adam_beta2), eps=1e-9, fused=True)
+        self.optimizers: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(groups, betas=(0.9, settings.adam_beta2), eps=1e-9, fused=True),
+            Muon(hidden if settings.optimizer == "muon" else [], settings.weight_decay),
+        ]
 
     def __str__(self) -> str:
         size = sum(parameter.numel() for parameter in self.parameters)
         precision = "bf16" if self.bf16 else "fp32"
-        return f"{self.settings.encoder} ({size:,} parameters, {self.model.device}, {precision})"
+        kind = f"a {self.settings.mode} model with {self.settings.encoder}"
+        return f"{kind} ({size:,} parameters, {self.model.device}, {precision})"
 
-    def update(self, batches: Sequence[Batch], step: int) -> float:
+    def update(self, batches: Sequence[Sized], step: int) -> float:
         """Take one step on the batches' joint gradient, and give their loss per token."""
         if not self.model.training:
             self.model.train()
-        self.optimizer.zero_grad()
-        tokens = sum(len(batch.target) for batch in batches)
+        self.model.zero_grad()
+        tokens = sum(map(len, batches))
         total = torch.zeros((), device=self.model.device)
         for batch in batches:
             with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
-                log_probs = self.model(batch)
-            loss = summed_loss(log_probs, batch.target, self.settings.label_smoothing) / tokens
+                loss = self.loss(self.model, batch) / tokens
             loss.backward()
             total += loss.detach()
         if self.settings.clip_norm:
             torch.nn.utils.clip_grad_norm_(self.parameters, self.settings.clip_norm, foreach=True)
-        for group in self.optimizer.param_groups:
-            group["lr"] = learning_rate(step, self.settings)
-        self.optimizer.step()
+        for optimizer in self.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = learning_rate(step, self.settings)
+            optimizer.step()
         if self.settings.average:
             decay = min(self.settings.average, step / (step + 9))  # forget the random start quickly
             for average, parameter in zip(self.averages, self.parameters, strict=True):
@@ -76,7 +84,9 @@ class Learner:
             tensors[f"weights/{name}"] = parameter.detach()
             if self.settings.average:
                 tensors[f"average/{name}"] = average
-            tensors |= {f"adam.{key}/{name}": value for key, value in self.optimizer.state[parameter].items()}
+            for prefix, optimizer in zip(PREFIXES, self.optimizers, strict=True):
+                state = optimizer.state.get(parameter, {})
+                tensors |= {f"{prefix}{key}/{name}": value for key, value in state.items()}
         return tensors
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
@@ -87,7 +97,11 @@ class Learner:
             parameter.detach().copy_(tensors[f"weights/{name}"])
             if self.settings.average:
                 average.copy_(tensors[f"average/{name}"])
-            self.optimizer.state[parameter] = {
-                key: tensors[f"adam.{key}/{name}"].to(parameter.device, copy=True)
-                for key in ("step", "exp_avg", "exp_avg_sq")
-            }
+        named = dict(self.model.named_parameters())
+        for key, value in tensors.items():
+            kind, name = key.split("/")
+            for prefix, optimizer in zip(PREFIXES, self.optimizers, strict=True):
+                if kind.startswith(prefix):
+                    optimizer.state[named[name]][kind.removeprefix(prefix)] = value.to(
+                        self.model.device, copy=True
+                    )

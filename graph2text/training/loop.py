@@ -13,15 +13,15 @@ import numpy as np
 import torch
 
 from graph2text import model_folder, storage
-from graph2text.corpus.batch import collate, rotate_slots, shuffled_batches
+from graph2text.corpus.batch import shuffled_batches
 from graph2text.corpus.prepared import Corpus
 from graph2text.errors import UserError
-from graph2text.settings import Settings
+from graph2text.settings import Settings, TreeSettings
 from graph2text.training import checkpoint
 from graph2text.training.checkpoint import Progress, Validation
+from graph2text.training.courses import Course, SequenceCourse, TreeCourse
 from graph2text.training.folder import claim
 from graph2text.training.learner import Learner, learning_rate
-from graph2text.training.validation import Validator
 
 logger = logging.getLogger(__name__)
 
@@ -29,14 +29,19 @@ logger = logging.getLogger(__name__)
 class Run:
     """Iterate over `steps()` to train. Setting `interrupted` saves and stops after the current step."""
 
-    def __init__(self, corpus: Corpus, folder: Path, settings: Settings, device: torch.device) -> None:
-        self.corpus, self.folder, self.settings = corpus, folder, settings
+    def __init__(
+        self, corpus: Corpus, folder: Path, settings: Settings | TreeSettings, device: torch.device
+    ) -> None:
+        self.folder, self.settings = folder, settings
         self.description = model_folder.Description(settings, corpus.codec, corpus.fingerprint)
-        self.sizes = corpus.sizes()
-        self.kept = _short_enough(self.sizes, settings.max_length)
+        self.course: Course = (
+            TreeCourse(corpus, settings)
+            if isinstance(settings, TreeSettings)
+            else SequenceCourse(corpus, settings)
+        )
+        self.kept = _short_enough(self.course.sizes, settings.max_length)
         torch.manual_seed(settings.seed)
-        self.learner = Learner(self.description.network().to(device), settings)
-        self.validator = Validator(corpus.codec, corpus.dev)
+        self.learner = Learner(self.description.network().to(device), settings, self.course.loss)
         self.progress = Progress()
         self.batches: list[list[int]] = []  # of the current epoch
         self.interrupted = Event()
@@ -88,16 +93,15 @@ class Run:
 
     def _plan_epoch(self) -> None:
         rng = np.random.default_rng([self.settings.seed, 0, self.progress.epoch])
-        self.batches = shuffled_batches(self.sizes, self.kept, self.settings.batch_tokens, rng)
+        self.batches = shuffled_batches(self.course.sizes, self.kept, self.settings.batch_tokens, rng)
 
     def _step(self) -> int:
         progress, model = self.progress, self.learner.model
         rng = np.random.default_rng([self.settings.seed, 1, progress.step])
         group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
-        items = [[rotate_slots(self.corpus[i], rng) for i in indices] for indices in group]
         progress.step += 1
         loss = self.learner.update(
-            [collate(part, model.linear, model.device) for part in items], progress.step
+            [self.course.batch(model, indices, rng) for indices in group], progress.step
         )
         progress.losses.append(self._finite(loss))
         progress.batch += len(group)
@@ -107,15 +111,17 @@ class Run:
         return sum(len(indices) for indices in group)
 
     def _validate(self) -> None:
-        progress, model = self.progress, self.learner.averaged
+        progress = self.progress
+        with torch.inference_mode():
+            loss, bleu = self.course.validate(self.learner.averaged.eval())
         result = Validation(
             step=progress.step,
             epoch=self.epochs,
             seconds=progress.seconds,
             learning_rate=learning_rate(progress.step, self.settings),
             train_loss=float(np.mean(progress.losses)),
-            dev_loss=self._finite(self.validator.loss(model)),
-            dev_bleu=self.validator.bleu(model),
+            dev_loss=self._finite(loss),
+            dev_bleu=bleu,
         )
         progress.history.append(result)
         progress.losses = []

@@ -1,0 +1,135 @@
+"""The table under CoNLL-U and the surface-realisation task's files: blocks of rows, checked to be trees.
+
+The `conllu` package gives no line numbers, and accepts cycles and cut-off files; so we split rows here.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from graph2text.errors import UserError
+from graph2text.example import find_cycle
+from graph2text.formats.lines import Lines
+
+COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+COMMENT = re.compile(r"#\s*([^=]+?)\s*=\s*(.*)")
+ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")  # a word, a range of words or an empty node
+
+
+class Row(NamedTuple):
+    line: int
+    id: str
+    form: str = "_"
+    lemma: str = "_"
+    upos: str = "_"
+    xpos: str = "_"
+    feats: str = "_"
+    head: str = "_"
+    deprel: str = "_"
+    deps: str = "_"
+    misc: str = "_"
+
+
+@dataclass
+class Block:
+    comments: dict[str, str] = field(default_factory=dict)
+    words: list[Row] = field(default_factory=list)  # by id, from 1 with none missing
+    tokens: list[tuple[int, int, Row]] = field(default_factory=list)  # multiword: first and last index
+    heads: list[int] = field(default_factory=list)  # indices into `words`, or -1
+
+
+def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
+    columns: tuple[str, ...] = COLUMNS
+    for group, separated in _groups(lines):
+        comments = (COMMENT.match(line.strip()) for _, line in group if _is_comment(line))
+        block = Block({match[1]: match[2] for match in comments if match})
+        if "global.columns" in block.comments:
+            columns = tuple(block.comments.pop("global.columns").lower().split())
+            if missing := [name.upper() for name in ("id", "head") if name not in columns]:
+                raise UserError(f"`global.columns` lacks {missing[0]}, which a tree needs", path, group[0][0])
+        rows = [(number, line) for number, line in group if not _is_comment(line)]
+        if not rows:
+            continue
+        try:
+            if not separated:
+                cause = "the ids start again at 1 with no blank line before; put one between the sentences"
+                raise UserError(cause, path, rows[0][0])
+            _fill(block, [_row(line, columns, path, number) for number, line in rows], path)
+        except UserError as error:
+            yield error
+        else:
+            yield block
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _groups(lines: Lines) -> Iterator[tuple[list[tuple[int, str]], bool]]:
+    """Each sentence's lines, and whether a blank line set it off from the one before."""
+    group: list[tuple[int, str]] = []
+    separated, begun, broken = True, False, False
+    for number, line in lines:
+        if not line.strip() and not (broken and "\t" in line):
+            yield group, separated
+            group, separated, begun, broken = [], True, False, False
+            continue
+        first = line.split("\t")[0].strip()
+        if begun and (first == "1" or first.startswith("1-")):
+            yield group, separated
+            group, separated, begun = [], False, False
+        group.append((number, line))
+        begun = begun or first == "1"
+        broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
+    yield group, separated
+
+
+def _row(line: str, columns: tuple[str, ...], path: str, number: int) -> Row:
+    cells = line.split("\t")
+    while len(cells) > len(columns) and not cells[-1].strip():
+        cells.pop()
+    if len(cells) == 1 and len(line.split()) > 3:
+        raise UserError("columns must be separated by tabs, and this line has only spaces", path, number)
+    if len(cells) != len(columns):
+        hint = "is a word a line break? Remove such words" if cells[1:] == [""] else "write `_` for no value"
+        cut = ", or copy the file again if it is cut off" if len(cells) < len(columns) - 1 else ""
+        cause = f"this row has {len(cells)} columns instead of {len(columns)}; {hint}{cut}"
+        raise UserError(cause, path, number)
+    named = {name: cell.strip() or "_" for name, cell in zip(columns, cells, strict=True) if name in COLUMNS}
+    return Row(number, **named)
+
+
+def _fill(block: Block, rows: list[Row], path: str) -> None:
+    words: dict[int, Row] = {}
+    for row in rows:
+        if not (match := ID.fullmatch(row.id)):
+            raise UserError(f"`{row.id}` is no id; expected one such as 3, 3-4 or 3.1", path, row.line)
+        if match[2] == "-":
+            block.tokens.append((int(match[1]) - 1, int(match[3]) - 1, row))
+        elif not match[2] and words.setdefault(int(match[1]), row) is not row:
+            raise UserError(f"there are two words with the id {row.id}; renumber them", path, row.line)
+    if not words:
+        raise UserError("this sentence has no words", path, rows[0].line)
+    size = f"a sentence of {len(words)} word{'s' * (len(words) > 1)}"
+    for expected, (found, row) in enumerate(sorted(words.items()), 1):
+        if found != expected:
+            raise UserError(f"expected word {expected}, not {found}; ids count up from 1", path, row.line)
+        if not re.fullmatch("[0-9]{1,9}", row.head):
+            cause = f"the head of word {found} is `{row.head}`; it must be a word's id, or 0 for the root"
+            raise UserError(cause, path, row.line)
+        block.words.append(row)
+        block.heads.append(int(row.head) - 1)
+    for row, head in zip(block.words, block.heads, strict=True):
+        if head >= len(words):
+            raise UserError(f"head {head + 1} does not exist in {size}", path, row.line)
+    for first, last, row in block.tokens:
+        if not 0 <= first <= last < len(words):
+            raise UserError(f"the range {row.id} does not fit {size}", path, row.line)
+    if cycle := sorted(find_cycle(block.heads)):
+        *others, last_id = (str(i + 1) for i in cycle)
+        cause = f"words {', '.join(others)} and {last_id} head each other"
+        cause = cause if others else f"word {last_id} is its own head"
+        raise UserError(
+            f"{cause}; heads must lead to a root, whose head is 0", path, block.words[cycle[0]].line
+        )

@@ -1,0 +1,106 @@
+"""From ordered lemmas to written words (Du and Black, section 3.4)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+from graph2text.corpus.lexicon import LETTERS
+from graph2text.corpus.tree_batch import Sentences
+from graph2text.corpus.tree_items import END, REACH
+from graph2text.graphs.edits import CASES, COPY, SKIP
+from graph2text.models.layers import full_precision, mlp
+from graph2text.settings import TreeSettings
+
+CHOICES = (2, len(CASES), 3)  # whether a lemma is edited; its case; how it joins the next word
+MOVES = LETTERS.index(COPY), LETTERS.index(SKIP)
+
+
+class Context(nn.Module):
+    """A token in context: its vector from the encoder (and BERT), and its and its neighbours' attributes."""
+
+    def __init__(self, function_words: int, settings: TreeSettings) -> None:
+        super().__init__()
+        width = settings.width
+        self.others = nn.Parameter(torch.randn(1 + function_words, width) * 0.3)  # first, a sentence's edge
+        self.sides = nn.Embedding(3, width)
+        self.mix = mlp(4 * width, settings.feed_forward, width, settings.dropout)
+        self.choose = nn.Linear(width, sum(CHOICES))
+
+    def forward(self, x: Tensor, g: Tensor, sentences: Sentences, bert: Tensor | None) -> Tensor:
+        x, g = torch.cat([x, self.others]), torch.cat([g, self.others])
+        state = g.index_select(0, sentences.word) + self.sides(sentences.side)
+        around = [x.index_select(0, words) for words in (sentences.before, sentences.word, sentences.after)]
+        return around[1] + self.mix(torch.cat([state if bert is None else state + bert, *around], dim=-1))
+
+    def choices(self, context: Tensor) -> tuple[Tensor, ...]:
+        return self.choose(context).float().split(CHOICES, dim=-1)
+
+
+class Speller(nn.Module):
+    """A character-level encoder and decoder with attention. The context gives the decoder's first state,
+    and joins its output, as the paper's features do. It writes edits (graphs/edits.py), not the form itself.
+    """
+
+    def __init__(self, letters: int, settings: TreeSettings) -> None:
+        super().__init__()
+        width, half = settings.width, settings.width // 2
+        self.letters = nn.Embedding(letters, half)
+        self.encoder = nn.LSTM(half, half, batch_first=True, bidirectional=True)
+        self.first = nn.Linear(width, width)
+        self.decoder = nn.LSTM(half + width, width, batch_first=True)
+        self.output = mlp(3 * width, width, letters, settings.dropout)
+
+    def forward(self, context: Tensor, letters: Tensor, edits: Tensor) -> Tensor:
+        """(words, width), and ids (words, length) that end with END -> the edits' log-probability (words,)"""
+        letters, edits = (ids[:, : int((ids == END).nonzero()[:, 1].max()) + 1] for ids in (letters, edits))
+        read, real = self._read(letters)
+        previous = nn.functional.pad(edits, (1, -1))
+        inputs = self._inputs(read, previous, _moves(previous).cumsum(dim=1))
+        h, wanted = _run(self.decoder, inputs, edits, self._first_state(context))
+        scores = self.output(self._attend(h, read, real, context)[wanted]).float()
+        losses = nn.functional.cross_entropy(scores, edits[wanted], reduction="none")
+        return -losses.new_zeros(wanted.shape).masked_scatter(wanted, losses).sum(dim=1)
+
+    def spell(self, context: Tensor, letters: Tensor) -> Tensor:
+        """The likeliest edit at each step (words, steps). A word ends at END, unless it runs out of steps."""
+        (read, real), state = self._read(letters), self._first_state(context)
+        edits = letters.new_zeros(len(letters), 1)
+        while edits.shape[1] <= REACH and not (edits == END).any(dim=1).all():
+            cursor = _moves(edits).sum(dim=1, keepdim=True)
+            h, state = self.decoder(self._inputs(read, edits[:, -1:], cursor), state)
+            scores = self.output(self._attend(h, read, real, context))
+            edits = torch.cat([edits, scores[:, :, 1:].argmax(dim=-1) + 1], dim=1)
+        return edits[:, 1:]
+
+    def _read(self, letters: Tensor) -> tuple[Tensor, Tensor]:
+        return _run(self.encoder, self.letters(letters), letters)
+
+    def _first_state(self, context: Tensor) -> tuple[Tensor, Tensor]:
+        cell = self.first(context)[None].float()
+        return cell.tanh(), cell
+
+    def _inputs(self, read: Tensor, previous: Tensor, cursor: Tensor) -> Tensor:
+        """The last edit, and the letter that the edits have reached."""
+        cursor = cursor.clamp(max=read.shape[1] - 1)[:, :, None].expand(-1, -1, read.shape[2])
+        return torch.cat([self.letters(previous), read.gather(1, cursor)], dim=-1)
+
+    def _attend(self, h: Tensor, read: Tensor, real: Tensor, context: Tensor) -> Tensor:
+        weights = (h @ read.mT).masked_fill(~real[:, None], -torch.inf).softmax(dim=-1)
+        return torch.cat([h, weights @ read, context[:, None].expand_as(h)], dim=-1)
+
+
+def _run(
+    lstm: nn.LSTM, x: Tensor, ids: Tensor, state: tuple[Tensor, Tensor] | None = None
+) -> tuple[Tensor, Tensor]:
+    """The states (words, length, width) as far as each word's END, and a mask of those places."""
+    lengths = (ids == END).int().argmax(dim=1) + 1
+    with full_precision():
+        packed, _ = lstm(
+            pack_padded_sequence(x, lengths.cpu(), batch_first=True, enforce_sorted=False), state
+        )
+    real = torch.arange(x.shape[1], device=x.device) < lengths[:, None]
+    return pad_packed_sequence(packed, batch_first=True, total_length=x.shape[1])[0], real
+
+
+def _moves(edits: Tensor) -> Tensor:
+    return (edits == MOVES[0]) | (edits == MOVES[1])

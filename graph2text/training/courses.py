@@ -1,0 +1,100 @@
+"""What differs between the modes in training: their batches, their loss and their validation."""
+
+from collections.abc import Sequence, Sized
+from typing import Any, Protocol
+
+import numpy as np
+from torch import Tensor
+
+from graph2text.corpus.batch import Batch, collate, fill_batches, rotate_slots
+from graph2text.corpus.codec import targets
+from graph2text.corpus.prepared import Corpus
+from graph2text.corpus.tree_batch import TreeBatch, collate_trees, drop_hints
+from graph2text.corpus.tree_items import encode_sentence
+from graph2text.decoding.generate import BATCH_NODES, Output, generate
+from graph2text.decoding.realize import realize
+from graph2text.evaluation import metrics
+from graph2text.example import Example
+from graph2text.graphs.trees import without_hints
+from graph2text.models.graph2seq import Graph2Seq, summed_loss
+from graph2text.models.realizer import Realizer
+from graph2text.sentence import spell, spelt
+from graph2text.settings import Settings, TreeSettings
+
+
+class Course(Protocol):
+    sizes: np.ndarray  # of the training items, as `batch_tokens` counts them
+
+    def batch(self, model: Any, indices: Sequence[int], rng: np.random.Generator) -> Sized:
+        """Its length is the number of tokens that its loss is shared among."""
+
+    def loss(self, model: Any, batch: Any) -> Tensor:
+        """Summed over the batch."""
+
+    def validate(self, model: Any) -> tuple[float, float]:
+        """The dev loss per token, and the dev BLEU of greedy decoding."""
+
+
+class SequenceCourse:
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus, self.settings, self.sizes = corpus, settings, corpus.sizes()
+        self.dev = [
+            corpus.codec.encode(example, targets(example, corpus.codec.settings)[0]) for example in corpus.dev
+        ]
+
+    def batch(self, model: Graph2Seq, indices: Sequence[int], rng: np.random.Generator) -> Batch:
+        return collate([rotate_slots(self.corpus.train[i], rng) for i in indices], model.linear, model.device)
+
+    def loss(self, model: Graph2Seq, batch: Batch) -> Tensor:
+        return summed_loss(model(batch), batch.target, self.settings.label_smoothing)
+
+    def validate(self, model: Graph2Seq) -> tuple[float, float]:
+        total = 0.0
+        for indices in _by_size([max(len(item.nodes), len(item.target)) for item in self.dev]):
+            batch = collate([self.dev[i] for i in indices], model.linear, model.device)
+            total += float(summed_loss(model(batch), batch.target))
+        outputs = generate(model, self.corpus.codec, self.dev, 1, 0, batch_size=256)
+        return total / sum(len(item.target) for item in self.dev), _bleu(outputs, self.corpus.dev)
+
+
+class TreeCourse:
+    def __init__(self, corpus: Corpus, settings: TreeSettings) -> None:
+        assert corpus.codec.lexicon
+        self.corpus, self.settings, self.lexicon = corpus, settings, corpus.codec.lexicon
+        self.sizes = corpus.trees.lengths("links")
+        self.graphs = [e.graph if settings.hint_dropout < 1 else without_hints(e.graph) for e in corpus.dev]
+        self.dev = [encode_sentence(graph, self.lexicon) for graph in self.graphs if spell(graph)]
+
+    def batch(self, model: Realizer, indices: Sequence[int], rng: np.random.Generator) -> TreeBatch:
+        items = [self.corpus.trees[i] for i in indices]
+        items = [
+            drop_hints(item, self.lexicon) if rng.random() < self.settings.hint_dropout else item
+            for item in items
+        ]
+        return collate_trees(items, self.settings, bool(model.filler), model.device)
+
+    def loss(self, model: Realizer, batch: TreeBatch) -> Tensor:
+        return model(batch)
+
+    def validate(self, model: Realizer) -> tuple[float, float]:
+        """Dev trees whose reference is only a text have no loss."""
+        sizes, total = [len(item.links) for item in self.dev], 0.0
+        for indices in _by_size(sizes):
+            items = [self.dev[i] for i in indices]
+            total += float(model(collate_trees(items, self.settings, bool(model.filler), model.device)))
+        outputs = realize(model, self.lexicon, self.graphs, 1, batch_size=256)
+        return total / max(sum(sizes), 1), _bleu(outputs, self.corpus.dev)
+
+
+def _by_size(sizes: Sequence[int]) -> list[list[int]]:
+    return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES)
+
+
+def _bleu(outputs: Sequence[Output], dev: Sequence[Example]) -> float:
+    """Lower-cased. It is over word forms where both sides have them, and over characters if unspaced."""
+    texts, references = [output.text for output in outputs], [example.texts for example in dev]
+    tokenize = "char" if metrics.is_unspaced(references) else "13a"
+    forms = [spelt(example.graph, "forms") for example in dev]
+    if all(forms) and (sentences := [output.sentence for output in outputs if output.sentence]):
+        texts, references, tokenize = [spell(sentence, "forms") for sentence in sentences], forms, "none"
+    return metrics.score(texts, references, ["bleu"], lowercase=True, tokenize=tokenize)["bleu"]["score"]
