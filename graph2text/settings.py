@@ -186,7 +186,7 @@ _TREE = {"subgraphs": ("default", "reverse"), "feed_forward": 256, "batch_tokens
 TREE_PRESETS: dict[str, dict[str, Any]] = {
     "tiny": _TREE
     | {"width": 64, "feed_forward": 128, "dropout": 0.1, "learning_rate": 6e-3, "average": 0.99},
-    "small": _TREE,
+    "small": _TREE | {"dropout": 0.25, "learning_rate": 5e-3, "average": 0.99},
     "paper": {"encoder": "gat", "width": 512, "heads": 8, "feed_forward": 1024, "encoder_layers": 5}
     | {"attributes": "paper", "pair_term": False, "roles": False, "obey_hints": False, "lifting": False}
     | {"form_table": False, "dropout": 0.5, "word_dropout": 0, "batch_tokens": 520, "learning_rate": 1e-3}

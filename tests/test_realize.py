@@ -88,6 +88,7 @@ def test_neither_order_nor_forms_leak(which, trees, request):
     for positions in (False, True):
         task = convert(unseen, trees / "unseen.t1", positions=positions)
         assert outputs(task) == outputs(unseen, "--derive-hints")
+        assert outputs(task, "--no-hints") == outputs(unseen)
 
 
 def test_every_output_format_scores_the_same(trees, tree_model, tmp_path):

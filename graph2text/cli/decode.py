@@ -11,7 +11,7 @@ from graph2text.cli.console import emit, progress_bar
 from graph2text.errors import UserError
 from graph2text.formats import read_items
 from graph2text.formats.lines import expand
-from graph2text.graphs.trees import derive_hints as with_hints
+from graph2text.graphs import trees
 from graph2text.sentence import View
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ logger = logging.getLogger(__name__)
     "--lifting/--no-lifting", default=None, help="Tree mode: allow non-projective orders; likewise."
 )
 @click.option("--derive-hints", is_flag=True, help="For sr: take `lin` hints from a treebank's true order.")
+@click.option("--no-hints", is_flag=True, help="For sr: ignore the hints that the input states.")
 @click.option(
     "--tokenized", is_flag=True, help="For sr: word forms between spaces, as the shared task scores."
 )
@@ -57,6 +58,7 @@ def command(
     out: Path | None,
     batch_size: int,
     derive_hints: bool,
+    no_hints: bool,
     tokenized: bool,
     lemmas: bool,
     out_format: str | None,
@@ -82,13 +84,13 @@ def command(
     from graph2text.generator import Generator
 
     generator = Generator(model, device, **options.given(search))
-    needs_words = {"--tokenized": tokenized, "--derive-hints": derive_hints}
+    needs_words = {"--tokenized": tokenized, "--derive-hints": derive_hints, "--no-hints": no_hints}
     needs_tree = {"--lemmas": lemmas, "--out-format conllu": out_format == "conllu"}
     _check_model(generator, model, mode, needs_words, needs_tree)
     items = list(read_items([path], format, encoding, skip_invalid, generator.task.check))
-    examples = [
-        replace(item, graph=with_hints(item.graph)) if derive_hints else item for item in items if item
-    ]
+    examples = [item for item in items if item]
+    if hints := trees.without_hints if no_hints else trees.derive_hints if derive_hints else None:
+        examples = [replace(example, graph=hints(example.graph)) for example in examples]
     if not examples:
         raise UserError("no usable graph is left", path)
     with progress_bar("Decoding") as advance:

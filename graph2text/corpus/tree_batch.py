@@ -92,6 +92,7 @@ class Sentences:
         self.word = trees.number(rows)
         self.before = trees.number([[-1, *row][:-1] for row in rows])
         self.after = trees.number([[*row, -1][1:] for row in rows])
+        self.first, self.last = self.before == trees.size, self.after == trees.size
         places = torch.zeros(trees.size + 1, dtype=torch.int64, device=trees.device)
         own = self.word.clamp(max=trees.size)
         places[own] = torch.arange(len(own), device=trees.device)
@@ -128,7 +129,9 @@ class TreeBatch:
     lifts: Tensor  # (words,)
     families: Families  # members in the order in which they are to be picked
     sentences: Sentences
-    choices: Tensor  # (tokens, 3) edited, case, join
+    cases: Tensor  # (tokens,)
+    joins: Tensor  # (tokens,)
+    outlines: Tensor  # (tokens, 3) whether it is edited; its first letter; its last
     spellings: Tensor  # (edited tokens, 2, length) letters and edits
     gaps: Gaps | None
     fillings: Tensor | None  # (steps, 4) gap, last word but one, last word, next word
@@ -151,7 +154,9 @@ def collate_trees(
         lifts=join([item.order[:, 1] for item in items], device),
         families=Families(trees, members),
         sentences=Sentences(trees, tokens, lemmas),
-        choices=join([item.tokens[:, 1:] for item in items], device),
+        cases=join([item.tokens[:, 1] for item in items], device),
+        joins=join([item.tokens[:, 2] for item in items], device),
+        outlines=join([item.tokens[:, 3:] for item in items], device),
         spellings=join([item.spellings for item in items], device),
         gaps=Gaps(trees, [[token for token in row if token >= 0] for row in tokens]) if deep else None,
         fillings=join([_fillings(tokens)], device) if deep else None,

@@ -28,7 +28,7 @@ class TreeItem:
     links: np.ndarray  # (words, 2) head and hint
     # Only training has the rest.
     order: np.ndarray = _empty(0, 2)  # (words, 2) place and lifts
-    tokens: np.ndarray = _empty(0, 4)  # (tokens, 4) word or minus a function word's id; edited; case; join
+    tokens: np.ndarray = _empty(0, 6)  # (tokens, 6) word, or minus a function word's id; case; join; outline
     spellings: np.ndarray = _empty(0, 2, REACH)  # (edited tokens, 2, REACH) letters and edits
     lemmas: np.ndarray = _empty(0, dtype=np.uint8)  # of the tokens, a line each in UTF-8, for BERT
 
@@ -51,6 +51,11 @@ def encode_spelling(lemma: str, form: str, lexicon: Lexicon) -> list[list[int]] 
     return [encode_lemma(lemma, lexicon), _padded(edits)] if 0 < len(edits) < REACH and all(edits) else None
 
 
+def outline(form: str, edited: bool, lexicon: Lexicon) -> list[int]:
+    """What spacing needs to know of a form."""
+    return [edited, *(lexicon.letter_ids.get(fold(letter), 0) for letter in (form[:1], form[-1:]))]
+
+
 def encode_sentence(graph: Graph, lexicon: Lexicon) -> TreeItem:
     tree, sources = unordered(graph)
     word_of = {source: word for word, source in enumerate(sources)}
@@ -61,9 +66,11 @@ def encode_sentence(graph: Graph, lexicon: Lexicon) -> TreeItem:
         if source in word_of:
             if spelling := encode_spelling(lemma, form, lexicon):
                 spellings.append(spelling)
-            tokens.append((word_of[source], bool(spelling), find_case(lemma, form), join))
+            tokens.append(
+                (word_of[source], find_case(lemma, form), join, *outline(form, bool(spelling), lexicon))
+            )
         elif function_word := lexicon.function_word_ids.get(fold(form)):
-            tokens.append((-function_word, False, find_case(fold(form), form), join))
+            tokens.append((-function_word, find_case(fold(form), form), join, *outline(form, False, lexicon)))
         else:
             continue
         lemmas.append(" ".join(lemma.split()))
@@ -72,7 +79,7 @@ def encode_sentence(graph: Graph, lexicon: Lexicon) -> TreeItem:
     return replace(
         encode_tree(tree, lexicon),
         order=np.array([places, lifts], np.int32).T,
-        tokens=np.array(tokens, np.int32).reshape(-1, 4),
+        tokens=np.array(tokens, np.int32).reshape(-1, 6),
         spellings=np.array(spellings, np.int32).reshape(-1, 2, REACH),
         lemmas=np.frombuffer("\n".join(lemmas).encode(), np.uint8),
     )

@@ -11,7 +11,6 @@ from graph2text.graphs.edits import CASES, COPY, SKIP
 from graph2text.models.layers import full_precision, mlp
 from graph2text.settings import TreeSettings
 
-CHOICES = (2, len(CASES), 3)  # whether a lemma is edited; its case; how it joins the next word
 MOVES = LETTERS.index(COPY), LETTERS.index(SKIP)
 
 
@@ -24,7 +23,8 @@ class Context(nn.Module):
         self.others = nn.Parameter(torch.randn(1 + function_words, width) * 0.3)  # first, a sentence's edge
         self.sides = nn.Embedding(3, width)
         self.mix = mlp(4 * width, settings.feed_forward, width, settings.dropout)
-        self.choose = nn.Linear(width, sum(CHOICES))
+        self.edited = nn.Linear(width, 4)
+        self.case = nn.Linear(width, len(CASES))
 
     def forward(self, x: Tensor, g: Tensor, sentences: Sentences, bert: Tensor | None) -> Tensor:
         x, g = torch.cat([x, self.others]), torch.cat([g, self.others])
@@ -32,8 +32,28 @@ class Context(nn.Module):
         around = [x.index_select(0, words) for words in (sentences.before, sentences.word, sentences.after)]
         return around[1] + self.mix(torch.cat([state if bert is None else state + bert, *around], dim=-1))
 
-    def choices(self, context: Tensor) -> tuple[Tensor, ...]:
-        return self.choose(context).float().split(CHOICES, dim=-1)
+    def edit_scores(self, context: Tensor) -> Tensor:
+        """For keeping a lemma and for editing it (tokens, 2, 2): if the word before was kept, or was edited.
+
+        So choices that go together, as in "ca n't" and "can not", are made together.
+        """
+        return self.edited(context).float().unflatten(1, (2, 2))
+
+
+class Joiner(nn.Module):
+    """Scores SPACE, TOUCH and FUSE after each token, once the forms on both sides are known."""
+
+    def __init__(self, letters: int, settings: TreeSettings) -> None:
+        super().__init__()
+        self.letters = nn.Embedding(letters, settings.width // 2)
+        self.edited = nn.Embedding(2, settings.width)
+        self.output = mlp(3 * settings.width, settings.width // 2, 3, settings.dropout)
+
+    def forward(self, context: Tensor, outlines: Tensor, sentences: Sentences) -> Tensor:
+        """`outlines` (tokens, 3) says whether a form is edited, and gives its first and last letter."""
+        word = context + self.edited(outlines[:, 0])
+        left, right = (torch.cat([word, self.letters(outlines[:, end])], dim=-1) for end in (2, 1))
+        return self.output(torch.cat([left, right.roll(-1, 0) * ~sentences.last[:, None]], dim=-1)).float()
 
 
 class Speller(nn.Module):

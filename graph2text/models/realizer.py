@@ -10,7 +10,7 @@ from graph2text.models.bert import Bert
 from graph2text.models.filler import Filler
 from graph2text.models.gat import AttributeEmbedding, GraphAttentionEncoder
 from graph2text.models.hetgt import HetGTEncoder
-from graph2text.models.inflector import Context, Speller
+from graph2text.models.inflector import Context, Joiner, Speller
 from graph2text.models.layers import Dropout, mlp, with_zero_row
 from graph2text.models.pointer import Pointer
 from graph2text.settings import TreeSettings
@@ -31,6 +31,7 @@ class Realizer(nn.Module):
         self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
         self.context = Context(len(lexicon.function_words), settings)
         self.speller = Speller(len(lexicon.letters), settings)
+        self.joiner = Joiner(len(lexicon.letters), settings)
         self.bert = Bert(settings.bert) if settings.bert else None
         self.from_bert = nn.Linear(self.bert.width, width) if self.bert else None
 
@@ -64,12 +65,19 @@ class Realizer(nn.Module):
         x, g = self.encode(batch.trees)
         loss = self.pointer.loss(g, batch.families)
         context = self.read_sentences(x, g, batch.sentences)
-        answers = list(zip(self.context.choices(context), batch.choices.T, strict=True))
+        edited = batch.outlines[:, 0]
+        after_kept, after_edited = self.context.edit_scores(context).unbind(1)
+        follows_edit = edited.roll(1).bool() & ~batch.sentences.first
+        answers = [
+            (torch.where(follows_edit[:, None], after_edited, after_kept), edited),
+            (self.context.case(context).float(), batch.cases),
+            (self.joiner(context, batch.outlines, batch.sentences), batch.joins),
+        ]
         if self.lifter:
             answers.append((self.lift_scores(g, batch.trees), batch.lifts))
         if self.filler and batch.gaps and batch.fillings is not None:
             gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, batch.fillings[:, 0])
             answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
         if len(batch.spellings):
-            loss = loss - self.speller(context[batch.choices[:, 0] > 0], *batch.spellings.unbind(1)).sum()
+            loss = loss - self.speller(context[edited > 0], *batch.spellings.unbind(1)).sum()
         return loss + sum(nn.functional.cross_entropy(u, right, reduction="sum") for u, right in answers)
