@@ -7,5 +7,5 @@ shift 2
 source "$(dirname "$0")/sr.sh"
 
 ud=$corpora/ud/en_ewt
-fit 8 "$ud/train.conllu.gz"{,} "$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz" "$ud/dev.conllu.gz" "$@"
+fit 7 "$ud/train.conllu.gz"{,} "$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz" "$ud/dev.conllu.gz" "$@"
 scores

@@ -23,6 +23,7 @@ COLUMNS += ["xpos", "shape", "size", "dependents", "feats"]
 PAPER_COLUMNS = 5
 LETTERS = ["<none>", "<end>", COPY, SKIP]  # one alphabet for lemmas and edits; 0 is also an unknown letter
 FREQUENT = 10  # times that a lemma is seen under some tags before we expect no new form
+RARELY = 0.02
 RELIABLE = 0.9  # how often a repeated lemma must keep its form for its tags to count as deciding it
 SHAPES = {
     "9": r".*\d.*",
@@ -57,6 +58,7 @@ class Lexicon:
     columns: int  # the most attributes of any word
     letters: list[str]
     forms: dict[str, dict[str, list[str]]]  # by tags and lemma, where the treebank seems to have them all
+    invariant: list[str]  # the UPOS tags whose words hardly ever change, as names do in English
     function_words: list[list[str]]  # form, lemma and UPOS of the words that the deep track omits
     spacing: Spacing
 
@@ -64,6 +66,7 @@ class Lexicon:
     def learn(cls, graphs: Sequence[Graph]) -> "Lexicon":
         counts, letters, omitted, columns = Counter[str](), Counter[str](), Counter[tuple[str, ...]](), 0
         seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        changes: dict[str, list[bool]] = defaultdict(list)
         for graph in graphs:
             tree, sources = unordered(graph)
             for word, named, source in zip(tree.words, attributes(tree), sources, strict=True):
@@ -71,7 +74,9 @@ class Lexicon:
                 columns = max(columns, len(named))
                 if form := graph.nodes[source].attributes.get("form"):
                     seen[_tags(word)][fold(word.lemma)][fold(form)] += 1
-                    if edits := find_edits(word.lemma, form):
+                    edits = find_edits(word.lemma, form)
+                    changes[word.upos].append(bool(edits))
+                    if edits:
                         letters.update([*fold(word.lemma), *edits])
             for node in graph.nodes:
                 if node.attributes.get("omitted") and "form" in node.attributes:
@@ -82,6 +87,7 @@ class Lexicon:
             columns=columns,
             letters=LETTERS + sorted(letters.keys() - LETTERS),
             forms={tags: table for tags, lemmas in seen.items() if (table := _known_forms(lemmas))},
+            invariant=sorted(upos for upos, edited in changes.items() if sum(edited) < RARELY * len(edited)),
             function_words=sorted(commonest.values()),
             spacing=Spacing.learn(graphs),
         )

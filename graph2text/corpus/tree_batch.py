@@ -92,7 +92,7 @@ class Sentences:
         self.word = trees.number(rows)
         self.before = trees.number([[-1, *row][:-1] for row in rows])
         self.after = trees.number([[*row, -1][1:] for row in rows])
-        self.first, self.last = self.before == trees.size, self.after == trees.size
+        self.last = self.after == trees.size
         places = torch.zeros(trees.size + 1, dtype=torch.int64, device=trees.device)
         own = self.word.clamp(max=trees.size)
         places[own] = torch.arange(len(own), device=trees.device)

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import islice
-from operator import itemgetter
 
 from torch import Tensor
 
@@ -13,9 +12,13 @@ from graph2text.corpus.tree_batch import Sentences, Trees, join
 from graph2text.corpus.tree_items import END, encode_lemma, encode_spelling, outline
 from graph2text.example import Edge, Graph, Node
 from graph2text.graphs.edits import CASES, apply_edits, find_edits
-from graph2text.graphs.trees import Tree
+from graph2text.graphs.trees import Tree, Word
 from graph2text.models.inflector import Speller
 from graph2text.models.realizer import Realizer
+
+PASSES = 3  # a form depends on the next one, so it is chosen again when that one changes
+SURE = 0.9  # the probability that a word in capitals needs, lest a sentence be half in them
+ADDRESS = re.compile(r"://|\w@\w|\bwww\.")  # never edited or capitalised
 
 Options = dict[int, dict[str, float]]  # by token: its possible forms, and the log-probability of their edits
 
@@ -32,43 +35,56 @@ def inflect(
     graphs = [_arrange(tree, row, lexicon) for tree, row in zip(batch, tokens, strict=True)]
     lemmas = [[node.label for node in graph.nodes] for graph in graphs]
     sentences = Sentences(trees, tokens, lemmas)
-    context = model.read_sentences(x, g, sentences)
+    gathered = model.read_sentences(x, g, sentences)
     nodes = [node for graph in graphs for node in graph.nodes]
     words = [tree.words[i] if i >= 0 else None for tree, row in zip(batch, tokens, strict=True) for i in row]
-    odds = model.context.edit_scores(context).log_softmax(dim=-1).tolist()
-    known, unknown = {}, {}
-    for i, word in enumerate(words):
-        if word and model.settings.form_table and (forms := lexicon.known_forms(word)):
-            known[i] = word.lemma, forms
-        elif word and any(edit > keep for keep, edit in odds[i]):
-            unknown[i] = word.lemma
-    options = _score(model.speller, lexicon, context, known) | _spell(
-        model.speller, lexicon, context, unknown
-    )
+    forms = stems = [node.attributes["form"] for node in nodes]
 
-    cases, first = model.context.case(context).argmax(dim=-1).tolist(), sentences.first.tolist()
-    outlines, edited = [], False
-    for i, node in enumerate(nodes):
-        stem = node.attributes["form"]
-        keep, edit = odds[i][edited and not first[i]]
-        scored = (
-            (score + (keep if form == stem else edit), form) for form, score in options.get(i, {}).items()
+    def read(forms: list[str]) -> tuple[Tensor, Tensor]:
+        rows = [outline(form, form != stem, lexicon) for form, stem in zip(forms, stems, strict=True)]
+        outlines = join([rows], model.device)
+        return model.context(gathered, outlines, sentences), outlines
+
+    changed: Sequence[int] = range(len(forms))
+    for _ in range(PASSES):
+        chosen = _choose(model, lexicon, read(forms)[0], {i: word for i in changed if (word := words[i])})
+        changed = [i - 1 for i, form in chosen.items() if i and form != forms[i]]
+        forms = [chosen.get(i, form) for i, form in enumerate(forms)]
+
+    context, outlines = read(forms)
+    cases = model.context.case(context).softmax(dim=-1)
+    cases[:, CASES.index(str.upper)] *= cases[:, CASES.index(str.upper)] > SURE
+    for node, form, case in zip(nodes, forms, cases.argmax(dim=-1).tolist(), strict=True):
+        node.attributes["form"] = (
+            form if ADDRESS.search(form) or form[1:] != form[1:].lower() else CASES[case](form)
         )
-        _, form = max(scored, key=itemgetter(0), default=(0, stem))
-        edited = form != stem
-        node.attributes["form"] = CASES[cases[i]](form)
-        outlines.append(outline(form, edited, lexicon))
-
-    joins = iter(model.joiner(context, join([outlines], model.device), sentences).argmax(dim=-1).tolist())
+    joins = iter(model.context.join_scores(context, outlines).argmax(dim=-1).tolist())
     for graph in graphs:
         lexicon.spacing.join(graph.nodes, list(islice(joins, len(graph.nodes))))
     return graphs
 
 
+def _choose(model: Realizer, lexicon: Lexicon, context: Tensor, words: dict[int, Word]) -> dict[int, str]:
+    """The likeliest form of each of these tokens."""
+    odds = model.context.edited(context).log_softmax(dim=-1).tolist()  # of keeping a lemma, and of editing it
+    known, unknown = {}, {}
+    for i, word in words.items():
+        if model.settings.form_table and (forms := lexicon.known_forms(word)):
+            known[i] = word.lemma, forms
+        elif (
+            odds[i][1] > odds[i][0] and word.upos not in lexicon.invariant and not ADDRESS.search(word.lemma)
+        ):
+            unknown[i] = word.lemma
+    chosen = {i: word.lemma for i, word in words.items()} | _spell(model.speller, lexicon, context, unknown)
+    for i, options in _score(model.speller, lexicon, context, known).items():
+        chosen[i] = max((score + odds[i][form != words[i].lemma], form) for form, score in options.items())[1]
+    return chosen
+
+
 def _score(
     speller: Speller, lexicon: Lexicon, context: Tensor, known: dict[int, tuple[str, list[str]]]
 ) -> Options:
-    """Offer the treebank's forms of each lemma. The speller scores them if there is a choice."""
+    """The treebank's forms of each lemma. The speller scores them if there is a choice."""
     options: Options = {i: {} for i in known}
     spellings = {}
     for i, (lemma, forms) in known.items():
@@ -84,20 +100,20 @@ def _score(
     return options
 
 
-def _spell(speller: Speller, lexicon: Lexicon, context: Tensor, lemmas: dict[int, str]) -> Options:
-    """Offer each lemma, and what the speller freely makes of it. Its numbers never change."""
+def _spell(speller: Speller, lexicon: Lexicon, context: Tensor, lemmas: dict[int, str]) -> dict[int, str]:
+    """What the speller freely makes of each lemma. Its numbers never change."""
     if not lemmas:
         return {}
     letters = join([[encode_lemma(lemma, lexicon) for lemma in lemmas.values()]], context.device)
-    options: Options = {}
+    forms = {}
     for (i, lemma), ids in zip(
         lemmas.items(), speller.spell(context[list(lemmas)], letters).tolist(), strict=True
     ):
         edits = ids[: ids.index(END)] if END in ids else []
         form = apply_edits(lemma, (lexicon.letters[edit] for edit in edits)).strip()
         if form and re.findall(r"\d+", form) == re.findall(r"\d+", lemma):
-            options[i] = {lemma: 0, form: 0}
-    return options
+            forms[i] = form
+    return forms
 
 
 def _arrange(tree: Tree, tokens: Sequence[int], lexicon: Lexicon) -> Graph:

@@ -73,13 +73,12 @@ def _is_task_layout(blocks: Sequence[Block]) -> bool:
     features = {feature for row in rows for feature in row.feats.split("|")}
     if any(map(LINK.fullmatch, features)):
         return True
-    hinted = any(map(HINT.fullmatch, features))
+    if any(row.lemma != "_" for row in rows):  # the task gives forms only together with `original_id`
+        return False
+    if any(map(HINT.fullmatch, features)) or any(DEEP_RELATION.fullmatch(row.deprel) for row in rows):
+        return True
     extras = any(block.tokens or "text" in block.comments for block in blocks)
     extras = extras or any((row.deps, row.misc) != ("_", "_") for row in rows)
-    if any(row.lemma != "_" for row in rows):
-        return hinted and not extras and all(row.form != "_" for row in rows[:5])
-    if hinted or any(DEEP_RELATION.fullmatch(row.deprel) for row in rows):
-        return True
     return not extras and not _arcs_are_short(blocks)
 
 

@@ -23,8 +23,11 @@ def pair(example: Example, reference: Example) -> Example:
         place_of = {node: place for place, node in enumerate(order)}
         places = {i: place_of[j] for i, j in match(graph, reference.graph).items() if j in place_of}
     owners = {place: i for i, place in places.items()}
-    agree = sum(place < len(words) and _same(graph.nodes[i], words[place]) for place, i in owners.items())
-    if 2 * agree < sum(node.label != "_" for node in graph.nodes) or max(owners, default=0) >= len(words):
+    telling = [i for i, node in enumerate(graph.nodes) if any(map(str.isalnum, node.label))]
+    agree = sum(
+        places.get(i, len(words)) < len(words) and _same(graph.nodes[i], words[places[i]]) for i in telling
+    )
+    if 2 * agree < len(telling) or max(owners, default=0) >= len(words):
         where = f"{reference.path}:{reference.line}"
         raise example.error(
             f"this tree is not the sentence at {where}; the two files must match item for item"

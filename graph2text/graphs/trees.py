@@ -43,6 +43,9 @@ def check(example: Example) -> None:
     targets = [edge.target for edge in example.graph.edges]
     if len(set(targets)) < len(targets) or find_cycle(heads_of(example.graph)):
         raise example.error("the sr task needs a dependency tree, and here a node has two heads or a cycle")
+    omitted = {i for i, node in enumerate(example.graph.nodes) if node.attributes.get("omitted")}
+    if len(omitted) == len(example.graph.nodes) or omitted & {*targets, *heads_of(example.graph)}:
+        raise example.error("a node that is `omitted` must have no edges, and some node must not be omitted")
 
 
 def heads_of(graph: Graph) -> list[int]:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.corpus.tree_batch import Gaps, Trees
-from graph2text.models.layers import Dropout, mlp, with_zero_row
+from graph2text.models.layers import Dropout, mlp, with_zero_row, without_autocast
 from graph2text.models.layout import Layout
 from graph2text.settings import TreeSettings
 
@@ -37,7 +37,9 @@ class Filler(nn.Module):
         heard = self.norm(
             g.new_zeros(len(layout.cells), g.shape[1]).index_add(0, gaps.edges.flatten(), messages)
         )
-        return self.dropout(torch.cat([heard, layout.pack(self.lstm(layout.pad(heard))[0])], dim=-1))
+        with without_autocast(g):
+            states, _ = self.lstm(layout.pad(heard))
+        return self.dropout(torch.cat([heard, layout.pack(states)], dim=-1))
 
     def forward(self, gaps: Tensor, last_two: Tensor) -> Tensor:
         """(steps, 2 * width) and (steps, 2) -> scores (steps, function words + 1)"""

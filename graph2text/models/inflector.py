@@ -8,52 +8,47 @@ from graph2text.corpus.lexicon import LETTERS
 from graph2text.corpus.tree_batch import Sentences
 from graph2text.corpus.tree_items import END, REACH
 from graph2text.graphs.edits import CASES, COPY, SKIP
-from graph2text.models.layers import full_precision, mlp
+from graph2text.models.layers import mlp, without_autocast
 from graph2text.settings import TreeSettings
 
 MOVES = LETTERS.index(COPY), LETTERS.index(SKIP)
 
 
 class Context(nn.Module):
-    """A token in context: its vector from the encoder (and BERT), and its and its neighbours' attributes."""
+    """A token in its sentence, which decides whether it is edited, its case, and how it joins the next.
 
-    def __init__(self, function_words: int, settings: TreeSettings) -> None:
+    It reads the token's vector from the encoder, its own and its neighbours' attributes, and the
+    outline of the next form. So "an", "l'" and the "ca" of "ca n't" follow what is really written.
+    An outline is whether a form is edited, its first letter and its last.
+    """
+
+    def __init__(self, function_words: int, letters: int, settings: TreeSettings) -> None:
         super().__init__()
         width = settings.width
         self.others = nn.Parameter(torch.randn(1 + function_words, width) * 0.3)  # first, a sentence's edge
         self.sides = nn.Embedding(3, width)
-        self.mix = mlp(4 * width, settings.feed_forward, width, settings.dropout)
-        self.edited = nn.Linear(width, 4)
+        self.flags, self.letters = nn.Embedding(2, width // 2), nn.Embedding(letters, width // 2)
+        self.mix = mlp(5 * width, settings.feed_forward, width, settings.dropout)
+        self.edited = nn.Linear(width, 2)
         self.case = nn.Linear(width, len(CASES))
+        self.join = mlp(2 * width, width // 2, 3, settings.dropout)  # SPACE, TOUCH or FUSE
 
-    def forward(self, x: Tensor, g: Tensor, sentences: Sentences, bert: Tensor | None) -> Tensor:
+    def gather(self, x: Tensor, g: Tensor, sentences: Sentences) -> Tensor:
+        """What does not depend on forms (tokens, 4, width)."""
         x, g = torch.cat([x, self.others]), torch.cat([g, self.others])
         state = g.index_select(0, sentences.word) + self.sides(sentences.side)
-        around = [x.index_select(0, words) for words in (sentences.before, sentences.word, sentences.after)]
-        return around[1] + self.mix(torch.cat([state if bert is None else state + bert, *around], dim=-1))
+        around = [x.index_select(0, words) for words in (sentences.word, sentences.before, sentences.after)]
+        return torch.stack([state, *around], dim=1)
 
-    def edit_scores(self, context: Tensor) -> Tensor:
-        """For keeping a lemma and for editing it (tokens, 2, 2): if the word before was kept, or was edited.
+    def forward(self, gathered: Tensor, outlines: Tensor, sentences: Sentences) -> Tensor:
+        following = self._embed(outlines[:, 0], outlines[:, 1]).roll(-1, 0) * ~sentences.last[:, None]
+        return gathered[:, 1] + self.mix(torch.cat([gathered.flatten(1), following], dim=-1))
 
-        So choices that go together, as in "ca n't" and "can not", are made together.
-        """
-        return self.edited(context).float().unflatten(1, (2, 2))
+    def join_scores(self, context: Tensor, outlines: Tensor) -> Tensor:
+        return self.join(torch.cat([context, self._embed(outlines[:, 0], outlines[:, 2])], dim=-1))
 
-
-class Joiner(nn.Module):
-    """Scores SPACE, TOUCH and FUSE after each token, once the forms on both sides are known."""
-
-    def __init__(self, letters: int, settings: TreeSettings) -> None:
-        super().__init__()
-        self.letters = nn.Embedding(letters, settings.width // 2)
-        self.edited = nn.Embedding(2, settings.width)
-        self.output = mlp(3 * settings.width, settings.width // 2, 3, settings.dropout)
-
-    def forward(self, context: Tensor, outlines: Tensor, sentences: Sentences) -> Tensor:
-        """`outlines` (tokens, 3) says whether a form is edited, and gives its first and last letter."""
-        word = context + self.edited(outlines[:, 0])
-        left, right = (torch.cat([word, self.letters(outlines[:, end])], dim=-1) for end in (2, 1))
-        return self.output(torch.cat([left, right.roll(-1, 0) * ~sentences.last[:, None]], dim=-1)).float()
+    def _embed(self, edited: Tensor, letter: Tensor) -> Tensor:
+        return torch.cat([self.flags(edited), self.letters(letter)], dim=-1)
 
 
 class Speller(nn.Module):
@@ -114,7 +109,7 @@ def _run(
 ) -> tuple[Tensor, Tensor]:
     """The states (words, length, width) as far as each word's END, and a mask of those places."""
     lengths = (ids == END).int().argmax(dim=1) + 1
-    with full_precision():
+    with without_autocast(x):
         packed, _ = lstm(
             pack_padded_sequence(x, lengths.cpu(), batch_first=True, enforce_sorted=False), state
         )

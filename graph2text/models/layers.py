@@ -11,6 +11,11 @@ def full_precision() -> torch.autocast:
     return torch.autocast("cpu", enabled=False)
 
 
+def without_autocast(x: Tensor) -> torch.autocast:
+    """For LSTMs, which CUDA's autocast would run in fp16, where their gradients can vanish."""
+    return torch.autocast(x.device.type, enabled=False)
+
+
 class Dropout(nn.Module):
     """Dropout that is cheap on a CPU, where it cuts each 64-bit random number into four draws."""
 

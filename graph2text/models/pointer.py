@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.corpus.tree_batch import ROLES, Families
-from graph2text.models.layers import Dropout, mlp, with_zero_row
+from graph2text.models.layers import Dropout, mlp, with_zero_row, without_autocast
 from graph2text.models.layout import Layout
 from graph2text.settings import TreeSettings
 
@@ -67,7 +67,7 @@ class Pointer(nn.Module):
     def allowed(self, members: Members, remaining: Tensor) -> Tensor:
         """Candidate masking. A member with a hint also waits for all those of lower rank."""
         if not self.obey_hints:
-            return remaining
+            return remaining.clone()
         rank = members.rank[:, None]
         lowest = torch.where(remaining, rank.nan_to_num(torch.inf), torch.inf).amin(dim=-1, keepdim=True)
         return remaining & ~(rank > lowest)
@@ -76,7 +76,8 @@ class Pointer(nn.Module):
         """The members come in their true order, so step t is to pick member t. Nothing else tells it."""
         layout = Layout(families.lengths, g.device)
         members = self.read(g, families, layout)
-        h, _ = self.lstm(nn.functional.pad(members.vectors, (0, 0, 1, -1)))
+        with without_autocast(g):
+            h, _ = self.lstm(nn.functional.pad(members.vectors.float(), (0, 0, 1, -1)))
         remaining = (members.family[:, :, None] == members.family[:, None]).triu()
         right = torch.eye(layout.length, dtype=torch.bool, device=g.device)  # even if a hint is wrong
         u = self.scores(h, members, remaining).masked_fill(

@@ -10,7 +10,7 @@ from graph2text.models.bert import Bert
 from graph2text.models.filler import Filler
 from graph2text.models.gat import AttributeEmbedding, GraphAttentionEncoder
 from graph2text.models.hetgt import HetGTEncoder
-from graph2text.models.inflector import Context, Joiner, Speller
+from graph2text.models.inflector import Context, Speller
 from graph2text.models.layers import Dropout, mlp, with_zero_row
 from graph2text.models.pointer import Pointer
 from graph2text.settings import TreeSettings
@@ -29,9 +29,8 @@ class Realizer(nn.Module):
         self.lifter = mlp(3 * width, width, MOST_LIFTS + 1, settings.dropout) if lifting else None
         self.pointer = Pointer(settings)
         self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
-        self.context = Context(len(lexicon.function_words), settings)
+        self.context = Context(len(lexicon.function_words), len(lexicon.letters), settings)
         self.speller = Speller(len(lexicon.letters), settings)
-        self.joiner = Joiner(len(lexicon.letters), settings)
         self.bert = Bert(settings.bert) if settings.bert else None
         self.from_bert = nn.Linear(self.bert.width, width) if self.bert else None
 
@@ -55,23 +54,23 @@ class Realizer(nn.Module):
         ).float()
 
     def read_sentences(self, x: Tensor, g: Tensor, sentences: Sentences) -> Tensor:
-        bert = None
+        gathered = self.context.gather(x, g, sentences)
         if self.bert and self.from_bert:
-            bert = self.from_bert(self.dropout(self.bert(sentences.lemmas, self.device, self.training)))
-        return self.context(x, g, sentences, bert)
+            gathered[:, 0] += self.from_bert(
+                self.dropout(self.bert(sentences.lemmas, self.device, self.training))
+            )
+        return gathered
 
     def forward(self, batch: TreeBatch) -> Tensor:
         """The summed loss of all stages, each given the right answers of those before it."""
         x, g = self.encode(batch.trees)
         loss = self.pointer.loss(g, batch.families)
-        context = self.read_sentences(x, g, batch.sentences)
+        context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
         edited = batch.outlines[:, 0]
-        after_kept, after_edited = self.context.edit_scores(context).unbind(1)
-        follows_edit = edited.roll(1).bool() & ~batch.sentences.first
         answers = [
-            (torch.where(follows_edit[:, None], after_edited, after_kept), edited),
-            (self.context.case(context).float(), batch.cases),
-            (self.joiner(context, batch.outlines, batch.sentences), batch.joins),
+            (self.context.edited(context), edited),
+            (self.context.case(context), batch.cases),
+            (self.context.join_scores(context, batch.outlines), batch.joins),
         ]
         if self.lifter:
             answers.append((self.lift_scores(g, batch.trees), batch.lifts))
@@ -80,4 +79,6 @@ class Realizer(nn.Module):
             answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
         if len(batch.spellings):
             loss = loss - self.speller(context[edited > 0], *batch.spellings.unbind(1)).sum()
-        return loss + sum(nn.functional.cross_entropy(u, right, reduction="sum") for u, right in answers)
+        return loss + sum(
+            nn.functional.cross_entropy(u.float(), right, reduction="sum") for u, right in answers
+        )
