@@ -14,6 +14,10 @@ class UserError(Exception):
         self.line = line
 
 
+def missing_extra(purpose: str, extra: str, path: str | None = None) -> UserError:
+    return UserError(f"{purpose} needs an extra: pip install 'graph2text[{extra}]'", path)
+
+
 def suggest(word: str, valid: Iterable[str]) -> str:
     """The end of a message about a misspelt word: the nearest valid one, or else all of them."""
     choices = list(valid)

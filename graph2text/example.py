@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from graph2text.errors import UserError
@@ -20,6 +20,7 @@ class Edge(NamedTuple):
     source: int
     label: str
     target: int
+    type: str = "default"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Graph:
     edges: list[Edge]
     root: int = 0
     ordered: bool = False  # the nodes are the words of a sentence, from first to last
+    levi: bool = False  # relations are nodes already, so the edges' labels mean nothing
+
+    @property
+    def kind(self) -> str:
+        if self.levi or not self.ordered:
+            return "Levi graph" if self.levi else "graph"
+        return "parsed sentence" if self.edges or self.nodes[0].attributes else "plain sentence"
 
     def outgoing(self) -> list[list[Edge]]:
         """Each node's edges, in the order written."""
@@ -46,8 +54,10 @@ class Graph:
         """The graph less some nodes (never its root) and the edges that touch them."""
         kept = [i for i in range(len(self.nodes)) if i not in dropped]
         new = {old: i for i, old in enumerate(kept)}
-        edges = [Edge(new[s], label, new[t]) for s, label, t in self.edges if s in new and t in new]
-        return Graph([self.nodes[i] for i in kept], edges, new[self.root], self.ordered)
+        edges = [
+            Edge(new[s], label, new[t], kind) for s, label, t, kind in self.edges if s in new and t in new
+        ]
+        return replace(self, nodes=[self.nodes[i] for i in kept], edges=edges, root=new[self.root])
 
 
 def find_cycle(heads: Sequence[int]) -> list[int]:
@@ -73,6 +83,7 @@ class Example:
     metadata: dict[str, Any] = field(default_factory=dict)
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
+    format: str = field(default="jsonl", compare=False)  # of its file
 
     def error(self, cause: str) -> UserError:
         return UserError(cause, self.path, self.line)

@@ -2,58 +2,115 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from graph2text import model_folder
-from graph2text.corpus.lexicon import Lexicon
-from graph2text.decoding.generate import Output, generate
+from graph2text.corpus.codec import Codec
+from graph2text.corpus.inputs import Inputs
+from graph2text.decoding.generate import Output, generate, log_probabilities
 from graph2text.decoding.realize import realize
+from graph2text.decoding.sampling import Sampling
 from graph2text.devices import choose_device
+from graph2text.errors import UserError
 from graph2text.example import Example
+from graph2text.models.graph2seq import Graph2Seq
 from graph2text.models.realizer import Realizer
 from graph2text.settings import Settings, TreeSettings, resolve
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
 
+STRANGE = 0.2  # the share of unknown relations that gets a warning
+
+
+class Score(NamedTuple):
+    score: float
+    log_probability: float
+    pieces: int
+
 
 class Generator:
-    def __init__(self, folder: Path, device: str = "auto", **search: float) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        device: str = "auto",
+        ensemble: Sequence[Path] = (),
+        parser: str | None = None,
+        **search: float,
+    ) -> None:
         """`search` may override the model's `beam`, `length_penalty`, `break_loops` or `lifting`."""
         description, self.model = model_folder.load(folder, choose_device(device))
         self.codec, self.task = description.codec, TASKS[description.codec.settings.task]
         self.settings = resolve(type(description.settings), dict(description.settings), search)
+        if search.get("lifting") and isinstance(self.model, Realizer) and not self.model.lifter:
+            raise UserError("this model was trained without `lifting`", folder)
+        if parser is not None:
+            if "parsed sentence" not in self.codec.kinds or not self.task.translates:
+                raise UserError(
+                    "--parser is for a translation model that was trained on parsed sentences", folder
+                )
+            self.codec = replace(
+                self.codec, settings=self.codec.settings.model_copy(update={"parser": parser})
+            )
+        self.models = [self.model] if isinstance(self.model, Graph2Seq) else []
+        for path in ensemble:
+            other, model = model_folder.load(path, self.model.device)
+            if not self.models or not isinstance(model, Graph2Seq):
+                raise UserError(
+                    "only models of --mode sequence make an ensemble", path if self.models else folder
+                )
+            if other.codec.identity() != self.codec.identity():
+                cause = f"this model's vocabulary is not that of {folder}; train both on one prepared corpus"
+                raise UserError(f"{cause}, or prepare the second with --from", path)
+            self.models.append(model)
+
+    def inputs(self, **reading: Any) -> Inputs:
+        """Reads files as training did, and refuses graphs of another kind."""
+        return Inputs(self.codec.settings, check=self.codec.check, **reading)
 
     def generate(
         self,
         examples: Sequence[Example],
         batch_size: int = 64,
         advance: Callable[[int], None] = lambda count: None,
+        n_best: int = 1,
+        sampling: Sampling | None = None,
     ) -> list[Output]:
         model, search, lexicon = self.model, self.settings, self.codec.lexicon
-        if lexicon:
-            _check_relations(examples, lexicon)
+        _check_relations(examples, self.codec)
         if isinstance(model, Realizer):
             assert lexicon and isinstance(search, TreeSettings)
             graphs = [example.graph for example in examples]
             return realize(model, lexicon, graphs, search.beam, search.lifting, batch_size, advance)
         assert isinstance(search, Settings)
         items = [self.codec.encode(example) for example in examples]
+        beam, penalty, loops = search.beam, search.length_penalty, search.break_loops
         return generate(
-            model,
-            self.codec,
-            items,
-            search.beam,
-            search.length_penalty,
-            batch_size,
-            search.break_loops,
-            advance,
+            self.models, self.codec, items, beam, penalty, batch_size, loops, advance, n_best, sampling
         )
 
+    def score(self, examples: Sequence[Example]) -> list[Score]:
+        """Of each example's first text."""
+        assert isinstance(self.settings, Settings)
+        items = [self.codec.encode(example, example.texts[0]) for example in examples]
+        totals = zip(log_probabilities(self.models, items), (len(item.target) for item in items), strict=True)
+        return [Score(total / size**self.settings.length_penalty, total, size) for total, size in totals]
 
-def _check_relations(examples: Sequence[Example], lexicon: Lexicon) -> None:
-    labels = [edge.label for example in examples for edge in example.graph.edges]
-    unknown = [label for label in labels if f"relation={label}" not in lexicon.attribute_ids]
-    if 2 * len(unknown) > len(labels):
-        cause = f"the model never saw most of these relations, such as `{unknown[0]}`"
-        logger.warning("%s; it seems to be for another track or kind of graph", cause)
+
+def _check_relations(examples: Sequence[Example], codec: Codec) -> None:
+    """Where relations are a closed set, many unknown ones mean another track, parser or kind of graph."""
+    labels = [edge.label for example in examples for edge in example.graph.edges if edge.label]
+    if codec.lexicon:
+        unknown = [label for label in labels if f"relation={label}" not in codec.lexicon.attribute_ids]
+    else:
+        symbols = filter(
+            TASKS[codec.settings.task].symbol.fullmatch, (f":{label.removeprefix(':')}" for label in labels)
+        )
+        unknown = [symbol[1:] for symbol in symbols if symbol not in codec.vocabulary.symbol_ids]
+    if len(unknown) > STRANGE * len(labels):
+        cause = (
+            f"the model never saw {len(unknown) / len(labels):.0%} of these relations, such as `{unknown[0]}`"
+        )
+        logger.warning("%s; it may be for another track, parser or kind of graph", cause)

@@ -4,6 +4,7 @@ model.json               format version, every setting, and the fingerprint of i
 weights.safetensors      the best weights so far
 vocabulary.json          as in the corpus, and so are subwords.model and lexicon.json
 checkpoint.safetensors   the state that training resumes from; decoding does not need it
+snapshot-*.safetensors   the weights at the last validations, for `g2t average`
 log.jsonl                one line for each validation
 """
 
@@ -19,7 +20,7 @@ from graph2text.corpus.lexicon import LEXICON_FILE
 from graph2text.errors import UserError
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.models.realizer import Realizer
-from graph2text.settings import MODES, Settings, TreeSettings
+from graph2text.settings import MODES, SHAPE, Settings, TreeSettings
 
 MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "model.json",
@@ -63,7 +64,7 @@ class Description:
         if isinstance(self.settings, TreeSettings):
             assert self.codec.lexicon
             return Realizer(self.codec.lexicon, self.settings)
-        return Graph2Seq(len(self.codec.vocabulary), self.settings)
+        return Graph2Seq(len(self.codec.vocabulary), self.settings, self.codec.edge_types)
 
 
 def save_weights(folder: Path, model: Network) -> None:
@@ -72,9 +73,28 @@ def save_weights(folder: Path, model: Network) -> None:
 
 def load(folder: Path, device: torch.device) -> tuple[Description, Network]:
     description = Description.load(folder)
+    model = description.network()
+    _load_weights(folder, model)
+    return description, model.to(device).eval()
+
+
+def load_start(folder: Path, new: Description, model: Network) -> None:
+    """Give a new network the weights of an earlier model, for fine-tuning."""
+    old = Description.load(folder)
+    if old.codec.identity() != new.codec.identity():
+        cause = "the corpus does not have this model's vocabulary"
+        raise UserError(f"{cause}; prepare it with `g2t preprocess --from {folder}`", folder)
+    before = {"mode": old.settings.mode, **dict(old.settings)}
+    for key, value in {"mode": new.settings.mode, **dict(new.settings)}.items():
+        if key in SHAPE and value != before[key]:
+            raise UserError(
+                f"fine-tuning cannot change the network, whose {key} is {before[key]}, not {value}", folder
+            )
+    _load_weights(folder, model)
+
+
+def _load_weights(folder: Path, model: Network) -> None:
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)
-    model = description.network()
     with storage.reading(folder / WEIGHTS):
         model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
-    return description, model.to(device).eval()

@@ -1,13 +1,13 @@
 """Every setting, with its type, default and help. Presets change some of the defaults."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, TypeVar, get_args
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from graph2text.errors import UserError, suggest
 
-Subgraph = Literal["full", "connected", "default", "reverse"]
+SUBGRAPHS = ("full", "connected", "default", "reverse", "forward", "backward")  # a corpus may add its own
 
 
 class Checked(BaseModel):
@@ -19,13 +19,14 @@ class Preprocessing(Checked):
 
     task: str = Field(default="amr", description="The kind of graph.")
     simplify: bool = Field(
-        default=True, description="Drop senses and wiki links, and join names; placeholders need it."
+        default=True, description="Make labels readable, and join names; placeholders need it."
     )
     anonymize: bool = Field(default=True, description="Replace names, numbers and dates by placeholders.")
     subwords: bool = Field(default=True, description="Split words by BPE, or keep them whole.")
     merges: int = Field(
         default=0, ge=0, le=10**6, description="BPE merges; 0 picks a number from the corpus's size."
     )
+    parser: str = Field(default="", description="A spaCy model, to parse plain sentences with.")
     dev_share: float = Field(default=0.05, gt=0, lt=1, description="Share set aside when there is no --dev.")
     seed: int = Field(default=1, ge=0, description="Seed for choosing that share.")
 
@@ -42,8 +43,10 @@ class Preprocessing(Checked):
 class Encoder(Checked):
     """Sizes, and the HetGT encoder."""
 
-    subgraphs: tuple[Subgraph, ...] = Field(
-        default=get_args(Subgraph), min_length=1, description="The subgraphs to attend over."
+    subgraphs: tuple[str, ...] = Field(
+        default=SUBGRAPHS[:4],
+        min_length=1,
+        description="The subgraphs to attend over; sequence mode adds any others that the corpus has.",
     )
     attention: Literal["additive", "dot"] = Field(
         default="additive", description="How neighbours are scored; `full` always uses `dot`."
@@ -69,8 +72,8 @@ class Encoder(Checked):
 
     @field_validator("subgraphs")
     @classmethod
-    def _as_set(cls, value: tuple[Subgraph, ...]) -> tuple[Subgraph, ...]:
-        return tuple(name for name in get_args(Subgraph) if name in value)
+    def _as_set(cls, value: tuple[str, ...]) -> tuple[str, ...]:
+        return *(name for name in SUBGRAPHS if name in value), *sorted(set(value) - set(SUBGRAPHS))
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "Encoder":
@@ -122,6 +125,9 @@ class Training(Encoder):
     steps: int = Field(default=10_000, ge=0, description="Stop after this many steps; 0 for no limit.")
     minutes: float = Field(default=0, ge=0, description="Stop after this many minutes; 0 for no limit.")
     validate_every: int = Field(default=500, ge=1, description="Steps between validations and checkpoints.")
+    snapshots: int = Field(
+        default=5, ge=0, description="Validations whose weights are kept for `g2t average`."
+    )
     patience: int = Field(
         default=5, ge=0, description="Stop after this many validations with no gain; 0 never stops early."
     )
@@ -195,6 +201,17 @@ TREE_PRESETS: dict[str, dict[str, Any]] = {
 }
 PRESETS = {"sequence": SEQUENCE_PRESETS, "tree": TREE_PRESETS}
 SEARCH = ("beam", "length_penalty", "break_loops")
+# The settings that make a network what it is, and so cannot change in fine-tuning.
+SHAPE = {
+    "mode",
+    *Architecture.model_fields,
+    "neighbours",
+    "combine",
+    "attributes",
+    "pointing",
+    "candidate_term",
+}
+SHAPE = (SHAPE | {"pair_term", "roles", "lifting", "bert"}) - {"dropout", "backend"}
 LIMITS = ("epochs", "steps", "minutes")
 
 C = TypeVar("C", bound=Checked)

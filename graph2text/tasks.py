@@ -1,46 +1,108 @@
 """What differs between kinds of graph. Nothing else branches on a task's name."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from graph2text.example import Example, Graph
-from graph2text.graphs import amr, trees
+from graph2text.example import Example, Graph, Node
+from graph2text.graphs import amr, kg, trees
 from graph2text.graphs.anonymize import Entity
 from graph2text.settings import Preprocessing
+
+TREEBANKS = ("conllu", "treebank", "sr")
 
 
 @dataclass(frozen=True)
 class Task:
+    name: str
+    reads: str  # in words
+    formats: tuple[str, ...]  # besides JSON Lines; the first is tried when a file shows no signs
     simplify: Callable[[Graph], Graph]
-    entities: Callable[[Graph, Example], list[Entity]]  # of the simplified graph
     symbol: re.Pattern[str]  # the labels that are notation, not words
-    check: Callable[[Example], None]  # refuses a graph of another kind
+    entities: Callable[[Graph, Example], list[Entity]] = lambda graph, example: []  # of the simplified graph
+    text_hint: str = "give sentences with --train-target and --dev-target"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
+    translates: bool = False  # the nodes are the words of another sentence
+    small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
 
     @property
     def modes(self) -> tuple[str, ...]:
         """The first is the default."""
         return ("tree", "sequence") if self.realizes else ("sequence",)
 
+    def check(self, example: Example) -> None:
+        """Refuse a graph that is meant for another task."""
+        format, graph = example.format, example.graph
+        if format == "jsonl":  # it may have been converted from a treebank
+            format = "conllu" if trees.has_words(graph) else self.formats[0]
+        if format not in self.formats:
+            others = " or ".join(task.name for task in TASKS.values() if format in task.formats)
+            raise example.error(
+                f"--task {self.name} needs {self.reads}; this input ({format}) is for --task {others}"
+            )
+        if self.realizes:
+            trees.check(example)
+        if self.translates and graph.kind == "graph":
+            hint = 'set "ordered": true' if example.format == "jsonl" else "add --format treebank"
+            raise example.error(
+                f"--task {self.name} needs words in order, and these seem not to be; if they are, {hint}"
+            )
 
-def _refuse_words(example: Example) -> None:
-    if trees.has_words(example.graph):
-        raise example.error(
-            "this is a dependency tree, not an AMR graph; it needs a corpus or model of --task sr"
-        )
+
+def _forms(graph: Graph) -> Graph:
+    return replace(graph, nodes=[Node(node.attributes.get("form", node.label)) for node in graph.nodes])
 
 
 TASKS = {
-    "amr": Task(amr.simplify, amr.entities, amr.SYMBOL, _refuse_words),
-    "sr": Task(trees.labelled_graph, lambda graph, example: [], trees.SYMBOL, trees.check, realizes=True),
+    task.name: task
+    for task in (
+        Task(
+            "amr",
+            "AMR graphs",
+            ("amr", "edges"),
+            amr.simplify,
+            amr.SYMBOL,
+            amr.entities,
+            "add it (in PENMAN, as a `# ::snt` line), or give sentences with --train-target and --dev-target",
+        ),
+        Task(
+            "nmt",
+            "sentences",
+            ("text", *TREEBANKS, "edges"),
+            _forms,
+            re.compile(r":[A-Za-z][\w:-]*"),
+            translates=True,
+        ),
+        Task("kg", "triples", ("table", "webnlg", "rdf", "edges"), kg.simplify, kg.SYMBOL, kg.entities),
+        Task(
+            "sr",
+            "dependency trees",
+            TREEBANKS,
+            trees.labelled_graph,
+            trees.SYMBOL,
+            text_hint="its rows seem shuffled; give its treebank with --train-target and --dev-target, "
+            "or add --format treebank",
+            realizes=True,
+        ),
+    )
 }
 
 
+def likeliest_task(example: Example) -> Task:
+    if trees.has_words(example.graph):
+        return TASKS["sr"]
+    format = "text" if example.graph.ordered else example.format
+    return next((task for task in TASKS.values() if format in task.formats), TASKS["amr"])
+
+
 def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[Entity]]:
-    """The graph that a model is to see, and those parts of it that placeholders could replace."""
+    """The graph that a model is to see, and those parts of it that placeholders could replace.
+
+    A tree is always simplified, as it would otherwise give lemmas to translate or betray its order.
+    """
     task = TASKS[settings.task]
-    if not settings.simplify and not task.realizes:  # as it stands, a tree would betray its order
+    if not task.realizes and (example.graph.levi or not (settings.simplify or task.translates)):
         return example.graph, []
     graph = task.simplify(example.graph)
     return graph, task.entities(graph, example) if settings.anonymize else []

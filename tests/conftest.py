@@ -6,8 +6,8 @@ from click.testing import CliRunner
 
 from graph2text.cli import main
 from graph2text.formats import conllu
-from graph2text.sample import as_file, sample
-from graph2text.sample_trees import treebank
+from graph2text.samples.amr import as_file, sample
+from graph2text.samples.trees import treebank
 
 INPUTS = Path(__file__).parent / "inputs"
 TOY = "--preset tiny --set width=48 --set encoder_layers=2 --set decoder_layers=1 --set warmup=40".split()  # noqa: SIM905

@@ -15,7 +15,7 @@ def parse(text):
 
 
 def triples(graph):
-    return [(graph.nodes[s].label, label, graph.nodes[t].label) for s, label, t in graph.edges]
+    return [(graph.nodes[s].label, label, graph.nodes[t].label) for s, label, t, _ in graph.edges]
 
 
 def random_graph(seed, most=9):
@@ -51,7 +51,7 @@ def task_input(example, rng, positions=False, deep=False):
         i for i, node in enumerate(graph.nodes) if not deep or node.attributes["upos"] not in FUNCTION_WORDS
     ]
     rng.shuffle(kept)
-    arcs = {target: (kept.index(source) + 1, label) for source, label, target in graph.edges}
+    arcs = {target: (kept.index(source) + 1, label) for source, label, target, _ in graph.edges}
     rows = []
     for number, i in enumerate(kept, 1):
         said = graph.nodes[i].attributes

@@ -8,7 +8,7 @@ from helpers import random_sentence, task_input
 from graph2text.example import Example
 from graph2text.formats import read_items, read_texts
 from graph2text.graphs.trees import derive_hints, heads_of, unordered
-from graph2text.sample_trees import treebank
+from graph2text.samples.trees import treebank
 from graph2text.sentence import spell
 
 SIZES = {
@@ -74,7 +74,7 @@ def test_what_the_odd_files_hold():
     first, second = read(sample("odd-tokens"))
     assert labels(first) == ["#", "mark", '"', "and", "_"] and labels(second)[1] == "12 000"
     (spaced,) = read(sample("two-spaces-in-form"))
-    assert labels(spaced)[0] == "Port  Velm" and spaced.graph.edges == [(1, "nsubj", 0)]
+    assert labels(spaced)[0] == "Port  Velm" and spaced.graph.edges == [(1, "nsubj", 0, "default")]
     (chinese,) = read(sample("no-lemmas-no-comments"))
     assert labels(chinese) == ["水獺", "打開", "木門", "。"] and chinese.texts == ["水獺打開木門。"]
     assert heads_of(read(sample("conllu-plus"))[0].graph) == [1, -1, 1]
@@ -153,3 +153,18 @@ def test_derived_inputs_equal_the_official_ones(name, corpora):
     path = official / "dev.ref.conllu.gz" if name == "ja_gsd" else corpora / "ud" / name / "dev.conllu.gz"
     derived = [unordered(derive_hints(example.graph))[0] for example in read(path)]
     assert derived == [unordered(example.graph)[0] for example in read(official / "dev.t1.conllu.gz")]
+
+
+def test_hints_in_a_treebank_do_not_swap_its_columns(tmp_path):
+    (tmp_path / "hinted").write_text(
+        "1\tslept\tsleep\tVERB\t_\t_\t0\troot\t_\t_\n2\t.\t.\tPUNCT\t_\tlin=+1\t1\tpunct\t_\t_\n"
+    )
+    assert [(labels(example), example.texts) for example in read(tmp_path / "hinted")] == [
+        (["sleep", "."], ["slept ."])
+    ]
+
+
+def test_a_sentence_with_numbers_is_no_row_and_a_short_first_row_is_one(tmp_path):
+    (tmp_path / "text").write_text(text := "1 person died in the May 2019 floods in Texas")
+    assert read_texts([str(tmp_path / "text")]) == [[text]]
+    assert "4 columns" in g2t("inspect", "-", stdin="# sent_id = 1\n1\ta\ta\tX\n", ok=False).stderr

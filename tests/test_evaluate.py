@@ -6,7 +6,7 @@ import sacrebleu
 from conftest import INPUTS, g2t
 from sacrebleu.significance import PairedTest
 
-from graph2text.sample import sample
+from graph2text.samples.amr import sample
 
 TEXT = INPUTS / "text"
 

@@ -11,7 +11,7 @@ from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import amr, jsonl, read_items, read_texts
 from graph2text.formats.lines import read_lines
-from graph2text.sample import as_file, sample
+from graph2text.samples.amr import as_file, sample
 
 COUNTS = {
     "ldc-header": 2, "utf8-bom-crlf": 2, "utf16-bom": 2, "no-blank-lines-no-final-newline": 3,
@@ -205,7 +205,7 @@ def test_json_lines_round_trip():
         ('{"nodes": ["a"], "edges": [[0, "r", -1]]}', "there is no node -1"),
         ('{"nodes": ["a"], "edges": [[0, 0]]}', "an edge is [source index, label, target index]"),
         ('[{"nodes": ["a"], "edges": []}]', "this is an array"),
-        ('{"nodes": ["a"], "edges": [[0, "r", 0, "default"], [0, "r", 0, "x"]]}', "`edges[1]`"),
+        ('{"nodes": ["a"], "edges": [[0, "r", 0, "default"], [0, "r", 0, "full"]]}', "`edges[1]`"),
         ('{"nodes": [], "edges": []}', "`nodes`"),
         ('{"nodes": ["a"], "edges": []', "one whole JSON object"),
     ],

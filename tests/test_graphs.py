@@ -13,7 +13,7 @@ from graph2text.graphs import amr
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, locate
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.graphs.words import join_words, split_words
-from graph2text.sample import as_file, sample
+from graph2text.samples.amr import as_file, sample
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
 

@@ -157,13 +157,13 @@ def test_a_closed_gate_gives_only_the_graphs_pieces():
 def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     model = network(backend="dense", dropout=0.1)
     batch = collate(ITEMS, False, CPU)
-    expected = model(batch), generate(model, CODEC, ITEMS[:2], 2, 1.0, break_loops=True)
+    expected = model(batch), generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True)
     # DGL builds its graphs on the default device, so the batch is made beforehand, in decoding's order.
     pair = collate(sorted(ITEMS[:2], key=lambda item: len(item.nodes)), False, CPU)
-    monkeypatch.setattr("graph2text.decoding.generate.collate", lambda *_: pair)
+    monkeypatch.setattr("graph2text.models.graph2seq.collate", lambda *_: pair)
     with torch.device("meta"):
         assert torch.equal(model(batch), expected[0])
-        assert generate(model, CODEC, ITEMS[:2], 2, 1.0, break_loops=True) == expected[1]
+        assert generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True) == expected[1]
         assert model.train()(batch).device == CPU
 
 

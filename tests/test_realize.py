@@ -11,7 +11,7 @@ from helpers import task_input
 from safetensors.torch import load_file
 
 from graph2text.formats import read_items
-from graph2text.sample import SYLLABLES
+from graph2text.samples.amr import SYLLABLES
 from graph2text.sentence import spell
 
 
@@ -215,9 +215,9 @@ def test_mistakes_name_their_remedy(trees, tree_model, sequence_model, files, da
         ("decode", sequence_model, dev, "--lemmas"): "g2t train DATA --out MODEL --mode tree",
         ("decode", tree_model, dev, "--length-penalty", 1): "only for models of --mode sequence",
         ("decode", model, amr, "--tokenized"): "--task sr",
-        ("decode", model, dev): "this is a dependency tree",
-        ("decode", tree_model, amr): "needs a dependency tree",
-        ("preprocess", "--train", dev, *out): "--task sr",
+        ("decode", model, dev): "needs AMR graphs; this input (conllu) is for --task nmt or sr",
+        ("decode", tree_model, amr): "needs dependency trees",
+        ("preprocess", "--train", dev, *out): "--task nmt or sr",
         (
             "preprocess",
             "--task",
@@ -250,3 +250,22 @@ def test_inspect_shows_the_tree_that_a_model_gets(tree_model):
     path = INPUTS / "conllu" / "sr19-t1-train.conllu"
     view = json.loads(g2t("inspect", path, "--item", 1, "--json", "--model", tree_model).stdout)
     assert view["nodes"][::4] == ["open root VERB Tense=Past", ". punct PUNCT _ lin=+1"]
+
+
+@pytest.mark.parametrize("nodes, edges", [([], []), (["b"], [[0, "obj", 1]])])
+def test_omitted_nodes_stand_alone(nodes, edges, tree_model):
+    line = json.dumps({"nodes": [{"label": "a", "omitted": True}, *nodes], "edges": edges})
+    assert "`omitted`" in g2t("decode", tree_model, "-", stdin=line, ok=False).stderr
+
+
+def test_names_and_addresses_are_neither_edited_nor_capitalised(tree_model):
+    for label, upos in [("eBay", "PROPN"), ("http://x.org/a", "NOUN")]:
+        nodes = [{"label": label, "upos": upos, "feats": "Number=Plur"}, {"label": "sell", "upos": "VERB"}]
+        line = json.dumps({"nodes": nodes, "edges": [[1, "nsubj", 0]]})
+        assert label in lines(tree_model, "-", "--tokenized", stdin=line)[0].split()
+
+
+def test_a_bad_target_is_skipped_with_its_input(tmp_path):
+    good, bad = (INPUTS / "conllu" / f"{name}.conllu" for name in ("header-comment", "cycle"))
+    flags = "--train", good, "--train-target", bad, "--dev", good, "--out", tmp_path, "--skip-invalid"
+    assert "1 training items" in g2t("preprocess", "--task", "sr", *flags).stderr

@@ -1,4 +1,5 @@
 import itertools
+import math
 import zlib
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from graph2text.corpus.vocabulary import END, START
 from graph2text.decoding.beam import beam_search
 from graph2text.decoding.generate import ModelScorer, generate
 from graph2text.decoding.loops import LoopBreaker
+from graph2text.decoding.sampling import Sampling, draw, sample
 from graph2text.formats import read_items
 from graph2text.generator import Generator
 
@@ -41,29 +43,57 @@ class Uncached:
         self.rows = [self.rows[i] for i in rows.tolist()]
 
 
-def exhaustive(item, limit, length_penalty):
+def exhaustive(item, limit, length_penalty, count=1):
     def score(text):
         total = sum(toy_log_probs(item, (START, *text[:i]))[piece] for i, piece in enumerate((*text, END)))
         return float(total) / (len(text) + 1) ** length_penalty
 
     pieces = [piece for piece in range(VOCABULARY) if piece != END]
     texts = (text for length in range(limit + 1) for text in itertools.product(pieces, repeat=length))
-    return max((score(text), list(text)) for text in texts)
+    return sorted(((score(text), list(text)) for text in texts), reverse=True)[:count]
 
 
 @pytest.mark.parametrize("length_penalty", [0, 0.6, 1, 2])
 def test_a_wide_beam_matches_exhaustive_search(length_penalty):
     limits = [4, 2, 3, 4, 1, 4, 3, 4]
     found = beam_search(Uncached(toy_log_probs, len(limits)), torch.tensor(limits), 400, length_penalty)
-    for item, (limit, hypothesis) in enumerate(zip(limits, found, strict=True)):
-        score, text = exhaustive(item, limit, length_penalty)
+    for item, (limit, (hypothesis,)) in enumerate(zip(limits, found, strict=True)):
+        ((score, text),) = exhaustive(item, limit, length_penalty)
         assert hypothesis.pieces == text
         assert hypothesis.score == pytest.approx(score, abs=1e-5)
 
 
+@pytest.mark.parametrize("length_penalty", [0, 1])
+def test_a_wide_beam_lists_the_best_texts(length_penalty):
+    found = beam_search(Uncached(toy_log_probs, 6), torch.full((6,), 3), 400, length_penalty, n_best=5)
+    for item, texts in enumerate(found):
+        assert [text.pieces for text in texts] == [text for _, text in exhaustive(item, 3, length_penalty, 5)]
+
+
+def test_samples_follow_the_model():
+    count, whole = 2000, Sampling(top_p=1)
+    scorer = Uncached(lambda item, prefix: toy_log_probs(0, prefix), count)
+    drawn = sample(scorer, torch.full((count,), 2), [[i] for i in range(count)], whole, 0)
+    for score, text in exhaustive(0, 1, 0, 4):
+        assert sum(d.pieces == text for d in drawn) / count == pytest.approx(math.exp(score), abs=0.025)
+    scores = {tuple(text): score for score, text in exhaustive(0, 2, 0, 99)}
+    assert [d.score for d in drawn] == pytest.approx([scores[tuple(d.pieces)] for d in drawn], abs=1e-5)
+
+
+def test_top_p_and_temperature_narrow_the_choice():
+    log_probs, uniform = (
+        torch.tensor([0.05, 0.5, 0.15, 0.3]).log().expand(100, 4),
+        torch.linspace(0, 0.999, 100),
+    )
+    chosen = [
+        set(draw(log_probs, uniform, Sampling(1, *way)).tolist()) for way in [(1, 1), (1, 0.7), (0.01, 1)]
+    ]
+    assert chosen == [{0, 1, 2, 3}, {1, 3}, {1}]
+
+
 def test_a_beam_of_one_is_greedy():
     found = beam_search(Uncached(toy_log_probs, 10), torch.full((10,), 6), 1, 0)
-    for item, hypothesis in enumerate(found):
+    for item, (hypothesis,) in enumerate(found):
         text = []
         while len(text) < 6 and (piece := int(toy_log_probs(item, (START, *text)).argmax())) != END:
             text.append(piece)
@@ -98,7 +128,7 @@ def trained(model, files):
 
 
 def test_batched_and_single_decoding_agree(trained):
-    batched, single = (generate(*trained, 4, 1.0, batch_size) for batch_size in (64, 1))
+    batched, single = (generate([trained[0]], *trained[1:], 4, 1.0, batch_size) for batch_size in (64, 1))
     assert [output.text for output in batched] == [output.text for output in single]
     assert [output.score for output in batched] == pytest.approx(
         [output.score for output in single], abs=1e-4
@@ -118,5 +148,5 @@ def test_cached_and_uncached_search_agree(trained):
         return scores if len(prefix) > 1 else scores.index_fill(0, torch.tensor(END), -torch.inf)
 
     cached, uncached = (beam_search(s, limits, 3, 1.0) for s in (scorer, Uncached(log_probs, len(items))))
-    assert [h.pieces for h in cached] == [h.pieces for h in uncached]
-    assert [h.score for h in cached] == pytest.approx([h.score for h in uncached], abs=1e-4)
+    assert [h.pieces for (h,) in cached] == [h.pieces for (h,) in uncached]
+    assert [h.score for (h,) in cached] == pytest.approx([h.score for (h,) in uncached], abs=1e-4)

@@ -13,7 +13,7 @@ from graph2text.graphs.families import Member, find_lifts, hosts_after, lineariz
 from graph2text.graphs.pairing import match, pair
 from graph2text.graphs.spacing import Spacing, mark
 from graph2text.graphs.trees import Word, derive_hints, heads_of, labelled_graph, unordered
-from graph2text.sample_trees import treebank
+from graph2text.samples.trees import treebank
 from graph2text.sentence import FUSE, SPACE, spell
 
 
@@ -39,7 +39,7 @@ def test_the_input_ignores_order_and_forms(seed):
     graph = replace(graph, nodes=[Node(rng.choice("ab"), node.attributes) for node in graph.nodes])
     new = rng.sample(range(len(graph.nodes)), len(graph.nodes))
     nodes = [Node(graph.nodes[new.index(i)].label, {"upos": "NOUN"}) for i in range(len(new))]
-    edges = [Edge(new[s], label, new[t]) for s, label, t in rng.sample(graph.edges, len(graph.edges))]
+    edges = [Edge(new[s], label, new[t]) for s, label, t, _ in rng.sample(graph.edges, len(graph.edges))]
     shuffled = Graph(nodes, edges, new[graph.root])
     assert unordered(shuffled)[0] == unordered(graph)[0]
     assert labelled_graph(shuffled) == labelled_graph(graph)

@@ -9,15 +9,25 @@ from graph2text import storage
 from graph2text.cli import options, outputs
 from graph2text.cli.console import emit, progress_bar
 from graph2text.errors import UserError
-from graph2text.formats import read_items
+from graph2text.example import Example
+from graph2text.formats.archives import find_archive
 from graph2text.formats.lines import expand
 from graph2text.graphs import trees
 from graph2text.sentence import View
+from graph2text.settings import SEARCH, Preprocessing
 
 if TYPE_CHECKING:
     from graph2text.generator import Generator
 
 logger = logging.getLogger(__name__)
+
+SAMPLING = ("seed", "temperature", "top_p")
+NEEDS = {"n_best": "json"} | dict.fromkeys(SAMPLING, "sample")
+CLASHES = (("out_format", "json"), ("sample", "beam"), ("derive_hints", "no_hints"))
+# The flags that need a model of one mode or, with None, any model of dependency trees.
+MODE_OF = {"n_best": "sequence", "sample": "sequence", "lemmas": "tree"} | dict.fromkeys(
+    ("tokenized", "derive_hints", "no_hints")
+)
 
 
 @click.command("decode")
@@ -25,12 +35,25 @@ logger = logging.getLogger(__name__)
 @click.argument("path", metavar="INPUT")
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write here, and not to standard output.")
 @click.option("--beam", type=int, metavar="N", help="Beam size; the default is the model's.")
-@click.option(
-    "--length-penalty", type=float, metavar="A", help="Rank by log-probability / length^A; likewise."
-)
+@options.length_penalty
 @click.option(
     "--break-loops/--no-break-loops", default=None, help="Forbid a phrase three times in a row; likewise."
 )
+@click.option(
+    "--n-best", type=click.IntRange(1, 1000), metavar="N", help="With --json: list N texts for each item."
+)
+@click.option("--sample", is_flag=True, help="Draw each text at random, and do not search.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="With --sample; 1 by default.")
+@click.option(
+    "--temperature", type=click.FloatRange(0.01, 100), metavar="T", help="With --sample; 1 by default."
+)
+@click.option(
+    "--top-p",
+    type=click.FloatRange(0.01, 1),
+    metavar="P",
+    help="With --sample: keep this much of the probability; 0.85 by default.",
+)
+@options.ensemble
 @click.option(
     "--lifting/--no-lifting", default=None, help="Tree mode: allow non-projective orders; likewise."
 )
@@ -47,52 +70,36 @@ logger = logging.getLogger(__name__)
 )
 @click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated.")
+@options.edges
+@options.setting("parser", Preprocessing)
 @options.mode
 @options.device
 @options.format
 @options.encoding
 @options.skip_invalid
 def command(
-    model: Path,
-    path: str,
-    out: Path | None,
-    batch_size: int,
-    derive_hints: bool,
-    no_hints: bool,
-    tokenized: bool,
-    lemmas: bool,
-    out_format: str | None,
-    as_json: bool,
-    mode: str | None,
-    device: str,
-    format: str | None,
-    encoding: str,
-    skip_invalid: bool,
-    **search: Any,
+    model: Path, path: str, out: Path | None, as_json: bool, out_format: str | None, **flags: Any
 ) -> None:
     """Write a sentence for each graph of INPUT. Line N belongs to graph N."""
-    if out_format and as_json or out_format == "conllu" and lemmas:
-        raise click.UsageError(
-            f"--out-format {out_format} cannot go with {'--json' if as_json else '--lemmas'}."
-        )
-    view: View = "lemmas" if lemmas else "forms" if tokenized else "text"
+    given = {name for name, value in flags.items() if value not in (None, ()) and value is not False}
+    _check_flags(given | {"json"} if as_json else given, out_format)
+    view: View = "lemmas" if flags["lemmas"] else "forms" if flags["tokenized"] else "text"
     if str(out) == "-":
         out = None
     if out:
-        _check_out(out, path, model)
+        _check_out(out, [path, *flags["edges"]], [model, *flags["ensemble"]])
 
+    from graph2text.decoding.sampling import Sampling
     from graph2text.generator import Generator
 
-    generator = Generator(model, device, **options.given(search))
-    needs_words = {"--tokenized": tokenized, "--derive-hints": derive_hints, "--no-hints": no_hints}
-    needs_tree = {"--lemmas": lemmas, "--out-format conllu": out_format == "conllu"}
-    _check_model(generator, model, mode, needs_words, needs_tree)
-    items = list(read_items([path], format, encoding, skip_invalid, generator.task.check))
-    examples = [item for item in items if item]
-    if hints := trees.without_hints if no_hints else trees.derive_hints if derive_hints else None:
-        examples = [replace(example, graph=hints(example.graph)) for example in examples]
-    if not examples:
-        raise UserError("no usable graph is left", path)
+    def some(*names: str) -> dict[str, Any]:
+        return options.given({name: flags[name] for name in names})
+
+    generator = Generator(model, **some("device", "ensemble", "parser", *SEARCH, "lifting"))
+    _check_model(generator, model, given, flags["mode"], out_format)
+    sampling = Sampling(**some(*SAMPLING)) if flags["sample"] else None
+    items = generator.inputs(**some("format", "encoding", "skip_invalid")).graphs([path], flags["edges"])
+    examples = _with_hints([item for item in items if item], flags["derive_hints"], flags["no_hints"])
     with progress_bar("Decoding") as advance:
         done = 0
 
@@ -101,7 +108,9 @@ def command(
             done += finished
             advance(finished, done / len(examples))
 
-        results = iter(generator.generate(examples, batch_size, count))
+        results = iter(
+            generator.generate(examples, flags["batch_size"], count, flags["n_best"] or 1, sampling)
+        )
     lines = []
     for number, item in enumerate(items, 1):
         output = next(results) if item else None
@@ -109,36 +118,63 @@ def command(
             logger.warning(
                 "%s", item.error("the model did not end this text, so it stops at the length limit")
             )
-        lines.append(outputs.write(number, item, output, "json" if as_json else out_format or "text", view))
+        lines.append(
+            outputs.write(
+                number, item, output, "json" if as_json else out_format or "text", view, bool(flags["n_best"])
+            )
+        )
     if out:
         storage.write_bytes(out, "".join(line + "\n" for line in lines).encode())
     else:
         emit(lines)
 
 
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _check_flags(given: set[str], out_format: str | None) -> None:
+    given = given | ({"out_format"} if out_format else set())
+    for name, needed in NEEDS.items():
+        if name in given and needed not in given:
+            raise click.UsageError(f"{_flag(name)} needs {_flag(needed)}.")
+    for pair in (*CLASHES, *[("out_format", "lemmas")] * (out_format == "conllu")):
+        if given.issuperset(pair):
+            raise click.UsageError(f"{_flag(pair[0])} cannot go with {_flag(pair[1])}.")
+
+
 def _check_model(
-    generator: "Generator",
-    folder: Path,
-    mode: str | None,
-    needs_words: dict[str, bool],
-    needs_tree: dict[str, bool],
+    generator: "Generator", folder: Path, given: set[str], mode: str | None, out_format: str | None
 ) -> None:
-    """Refuse the flags, if given, that this model cannot obey."""
-    own = generator.settings.mode
-    needs_tree = needs_tree | {"--mode tree": mode == "tree"}
-    for flag in (flag for flag, given in (needs_words | needs_tree).items() if given):
-        if not generator.task.realizes:
+    """Refuse the flags that this model cannot obey."""
+    modes = {_flag(name): needed for name, needed in MODE_OF.items() if name in given}
+    modes |= ({f"--mode {mode}": mode} if mode else {}) | (
+        {"--out-format conllu": "tree"} if out_format == "conllu" else {}
+    )
+    for flag, needed in modes.items():
+        if needed != "sequence" and not generator.task.realizes:
             raise UserError(
                 f"{flag} is for models of dependency trees, from `g2t preprocess --task sr`", folder
             )
-    other = [flag for flag, given in needs_tree.items() if given] if own == "sequence" else []
-    if other or mode not in (None, own):
-        wanted = "tree" if other else mode
-        cause = f"this model is of --mode {own}; for {other[0] if other else f'--mode {mode}'}, train another"
-        raise UserError(f"{cause} with `g2t train DATA --out MODEL --mode {wanted}`", folder)
+        if needed not in (None, generator.settings.mode):
+            cause = f"this model is of --mode {generator.settings.mode}; for {flag}, train another"
+            raise UserError(f"{cause} with `g2t train DATA --out MODEL --mode {needed}`", folder)
 
 
-def _check_out(out: Path, path: str, model: Path) -> None:
+def _with_hints(examples: list[Example], derive: bool, drop: bool) -> list[Example]:
+    if not (derive or drop):
+        return examples
+    graphs = [(trees.derive_hints if derive else trees.without_hints)(example.graph) for example in examples]
+    if derive and not any(
+        graph.ordered or any("lin" in n.attributes for n in graph.nodes) for graph in graphs
+    ):
+        logger.warning(
+            "the rows seem shuffled, so no hints can be derived; if they are in order, add --format treebank"
+        )
+    return [replace(example, graph=graph) for example, graph in zip(examples, graphs, strict=True)]
+
+
+def _check_out(out: Path, paths: list[str], models: list[Path]) -> None:
     """Refuse now what would fail, or do harm, after all the work."""
     if not out.exists():
         if not next(parent for parent in out.absolute().parents if parent.exists()).is_dir():
@@ -148,6 +184,9 @@ def _check_out(out: Path, path: str, model: Path) -> None:
         raise UserError("--out must name an ordinary file; leave it out to print the text", out)
     from graph2text.model_folder import FILES
 
-    precious = [*map(Path, expand([path])), *(model / name for name in FILES)]
+    precious = [
+        *(find_archive(path) or Path(path) for path in expand(paths)),
+        *(model / name for model in models for name in FILES),
+    ]
     if any(other.exists() and out.samefile(other) for other in precious):
         raise UserError("--out would overwrite the input or the model; choose another file", out)

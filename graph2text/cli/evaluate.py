@@ -9,7 +9,7 @@ from graph2text.cli import options
 from graph2text.cli.console import emit
 from graph2text.errors import UserError, suggest
 from graph2text.evaluation import metrics
-from graph2text.evaluation.files import read_hypotheses, read_references
+from graph2text.evaluation.files import read_groups, read_hypotheses, read_references
 from graph2text.formats import TEXT_READERS
 from graph2text.sentence import View
 
@@ -91,9 +91,14 @@ def command(
             "the references have few spaces between words, so this BLEU means little; "
             "use --tokenize zh for Chinese, or --tokenize char for other such scripts"
         )
-    results = metrics.score(
-        ours, references, chosen, lowercase or bool(protocol), tokenize or "13a", rival, protocol
-    )
+    manner = lowercase or bool(protocol), tokenize or "13a"
+    results = metrics.score(ours, references, chosen, *manner, rival, protocol)
+    for field, groups in read_groups(ref[0], format, encoding).items():
+        for group, members in groups.items():
+            pairs = [ours[i] for i in members], [references[i] for i in members]
+            for name, result in metrics.score(*pairs, chosen, *manner, None, protocol).items():
+                entry = {"score": result["score"], "items": len(members)}
+                results[name].setdefault("by", {}).setdefault(field, {})[group] = entry
     emit([json.dumps(results, ensure_ascii=False)] if as_json else _table(results, compare))
 
 
@@ -115,3 +120,10 @@ def _table(results: dict[str, dict[str, Any]], compare: str | None) -> Iterator[
         if other := result.get("compare"):
             row += f"  against {other['score']:6.2f} for {compare}, p = {other['p_value']:.3f}"
         yield f"{row}  {result['signature']}"
+    for field, groups in next(iter(results.values())).get("by", {}).items():
+        titles, width = [metrics.METRICS[name] for name in results], max(map(len, [field, *groups]))
+        yield f"\n{field:<{width}}  items  " + "  ".join(f"{title:>6}" for title in titles)
+        for group, entry in groups.items():
+            scores = (result["by"][field][group]["score"] for result in results.values())
+            cells = (f"{score:{max(len(title), 6)}.2f}" for score, title in zip(scores, titles, strict=True))
+            yield f"{group:<{width}}  {entry['items']:5}  " + "  ".join(cells)

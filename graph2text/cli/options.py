@@ -6,13 +6,28 @@ from typing import Any
 
 import click
 
-from graph2text.formats import GRAPH_READERS
+from graph2text.formats import GRAPH_READERS, TEXT_READERS
 from graph2text.settings import MODES, Preprocessing, Settings
 
 PATH = click.Path(path_type=Path)
 
 format = click.option(
     "--format", type=click.Choice(list(GRAPH_READERS)), help="The graphs' format, if its detection is wrong."
+)
+target_format = click.option(
+    "--target-format", type=click.Choice(list(TEXT_READERS)), help="The targets' format, likewise."
+)
+edges = click.option(
+    "--edges", multiple=True, metavar="FILE", help="Edge lists, if INPUT has only node labels."
+)
+ensemble = click.option(
+    "--ensemble", type=PATH, multiple=True, metavar="MODEL2", help="Average with this model; may repeat."
+)
+length_penalty = click.option(
+    "--length-penalty",
+    type=float,
+    metavar="A",
+    help="Score by log-probability / length^A; the default is the model's.",
 )
 encoding = click.option(
     "--encoding", default="utf-8", metavar="NAME", help="For files that are neither UTF-8 nor marked UTF-16."
@@ -36,7 +51,8 @@ def setting(name: str, kind: type[Preprocessing | Settings] = Settings) -> Calla
     field, flag = kind.model_fields[name], name.replace("_", "-")
     if field.annotation is bool:
         return click.option(f"--{flag}/--no-{flag}", default=None, help=f"{field.description} On by default.")
-    return click.option(f"--{flag}", type=field.annotation, metavar="N", help=field.description)
+    metavar = "NAME" if field.annotation is str else "N"
+    return click.option(f"--{flag}", type=field.annotation, metavar=metavar, help=field.description)
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The ways in which `decode` writes an item."""
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graph2text.example import Example, Graph, Node
 from graph2text.formats import conllu
@@ -11,19 +11,25 @@ if TYPE_CHECKING:
     from graph2text.decoding.generate import Output
 
 FORMATS = ("text", "submission", "conllu")
-SKIPPED = {"id": None, "text": "", "score": None, "truncated": False}
+SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False}
 NO_SENTENCE = Graph([Node("_", {"form": "_"})], [], ordered=True)  # CoNLL-U has no empty sentence
 
 
-def write(number: int, item: Example | None, output: "Output | None", format: str, view: View) -> str:
+def write(
+    number: int, item: Example | None, output: "Output | None", format: str, view: View, n_best: bool
+) -> str:
     """A skipped item has no output, and keeps its place."""
-    name, sentence = item.id if item else str(number), output and output.sentence
-    text = spell(sentence, view) if sentence else output.text if output else ""
+
+    def record(output: "Output") -> dict[str, Any]:
+        text = spell(output.sentence, view) if output.sentence else output.text
+        return {"text": text, "score": output.score, "truncated": output.truncated}
+
+    name = item.id if item else str(number)
+    fields = {"id": name, **record(output)} if output else SKIPPED
     if format == "conllu":
-        return conllu.dumps(Example(name, sentence or NO_SENTENCE))
+        return conllu.dumps(Example(name, output and output.sentence or NO_SENTENCE))
     if format == "submission":
-        return f"# sent_id = {' '.join(name.split())}\n# text = {text}\n"
-    if format == "json":
-        record = output and {"id": name, "text": text, "score": output.score, "truncated": output.truncated}
-        return json.dumps(record or SKIPPED, ensure_ascii=False)
-    return text
+        return f"# sent_id = {' '.join(name.split())}\n# text = {fields['text']}\n"
+    if n_best:
+        fields = fields | {"n_best": [*map(record, (output, *output.others) if output else ())]}
+    return json.dumps(fields, ensure_ascii=False) if format == "json" else fields["text"]

@@ -1,6 +1,6 @@
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
@@ -11,12 +11,13 @@ import tomli
 
 from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
-from graph2text.errors import UserError
+from graph2text.errors import UserError, suggest
 from graph2text.formats.lines import read_lines
-from graph2text.settings import MODES, PRESETS, resolve
+from graph2text.settings import LIMITS, MODES, PRESETS, Settings, TreeSettings, resolve
 from graph2text.tasks import TASKS
 
 if TYPE_CHECKING:
+    from graph2text.corpus.prepared import Corpus
     from graph2text.training.checkpoint import Progress
 
 
@@ -41,7 +42,12 @@ class TrainCommand(click.Command):
 @click.command("train", cls=TrainCommand)
 @click.argument("data", type=options.PATH)
 @click.option("--out", type=options.PATH, required=True, metavar="MODEL", help="The model's folder.")
-@click.option("--preset", type=click.Choice(list(PRESETS["sequence"])), default="small", show_default=True)
+@click.option(
+    "--preset", type=click.Choice(list(PRESETS["sequence"])), help="Sizes and schedule; small by default."
+)
+@click.option(
+    "--from", "start", type=options.PATH, metavar="MODEL", help="Fine-tune this model, with its settings."
+)
 @click.option("--config", metavar="FILE.toml", help="Settings, which override the preset's.")
 @click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="One setting; overrides --config.")
 @options.setting("epochs")
@@ -53,7 +59,8 @@ class TrainCommand(click.Command):
 def command(
     data: Path,
     out: Path,
-    preset: str,
+    preset: str | None,
+    start: Path | None,
     config: str | None,
     pairs: tuple[str, ...],
     mode: str | None,
@@ -64,6 +71,8 @@ def command(
 
     The same command again resumes. A limit on epochs, steps or minutes replaces the preset's.
     """
+    if preset and start:
+        raise click.UsageError("--from brings its own settings; leave out --preset.")
     for pair in pairs:
         if "=" not in pair:
             raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
@@ -73,16 +82,12 @@ def command(
     from graph2text.corpus.prepared import Corpus
 
     corpus = Corpus(data)
-    modes = TASKS[corpus.codec.settings.task].modes
-    if mode and mode not in modes:
-        raise UserError(f"--mode {mode} needs a corpus made by `g2t preprocess --task sr`", data)
-    mode = mode or modes[0]
-    settings = resolve(MODES[mode], PRESETS[mode][preset], *chosen)
+    settings = _settings(corpus, data, mode, preset, start, chosen)
 
     from graph2text.devices import choose_device
     from graph2text.training.loop import Run
 
-    run = Run(corpus, out, settings, choose_device(device))
+    run = Run(corpus, out, settings, choose_device(device), start)
     with _stopping(run.interrupted), progress_bar("Training") as advance:
         for count in run.steps():
             advance(count, max(run.shares().values(), default=0))
@@ -94,6 +99,31 @@ def command(
     best = run.progress.best
     say(f"Done: {run.stop_reason()}.")
     say(f"{out} holds the weights of step {best.step}, with greedy dev BLEU {best.dev_bleu:.1f}.")
+
+
+def _settings(
+    corpus: "Corpus",
+    data: Path,
+    mode: str | None,
+    preset: str | None,
+    start: Path | None,
+    chosen: Sequence[dict[str, Any]],
+) -> Settings | TreeSettings:
+    from graph2text.model_folder import Description
+
+    codec, earlier = corpus.codec, Description.load(start).settings if start else None
+    task = TASKS[codec.settings.task]
+    mode = mode or (earlier.mode if earlier else task.modes[0])
+    if mode not in task.modes:
+        raise UserError(f"--mode {mode} needs a corpus made by `g2t preprocess --task sr`", data)
+    base = PRESETS[mode][preset or "small"] | ({} if preset in ("tiny", "paper") else dict(task.small))
+    available = codec.subgraphs
+    if earlier and earlier.mode == mode:  # its limits were for its own run
+        base = {key: value for key, value in earlier if key not in (*LIMITS, "patience")}
+    settings = resolve(MODES[mode], {"subgraphs": available} | base, *chosen)
+    for name in (name for name in settings.subgraphs if name not in available):
+        raise UserError(f"this corpus has no subgraph `{name}`; {suggest(name, available)}", data)
+    return settings
 
 
 def _read_config(path: str) -> dict[str, Any]:

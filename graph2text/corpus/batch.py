@@ -12,6 +12,9 @@ from graph2text.corpus.vocabulary import FIRST_SLOT, START
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.heterograph import heterograph
+from graph2text.graphs.levi import EDGE_TYPES
+
+BATCH_NODES = 4000  # bounds attention's memory, whatever the batch size
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Batch:
         return len(self.target)
 
 
-def collate(items: Sequence[Item], linear: bool, device: torch.device) -> Batch:
+def collate(
+    items: Sequence[Item], linear: bool, device: torch.device, types: Sequence[str] = EDGE_TYPES
+) -> Batch:
     """With `linear`, each graph is its linearisation: nodes in a row, with no edges."""
 
     def join(arrays: Iterable[np.ndarray]) -> Tensor:
@@ -37,7 +42,7 @@ def collate(items: Sequence[Item], linear: bool, device: torch.device) -> Batch:
     nodes = [item.linear if linear else item.nodes for item in items]
     edges = [item.edges[:0] if linear else item.edges for item in items]
     return Batch(
-        graph=heterograph([len(row) for row in nodes], edges),
+        graph=heterograph([len(row) for row in nodes], edges, types),
         pieces=join(nodes),
         previous=join(np.concatenate(([START], item.target[:-1])) for item in items),
         target=join(item.target for item in items),
@@ -56,6 +61,11 @@ def fill_batches(order: Iterable[int], sizes: Sequence[int], tokens: int, most: 
             total = sizes[index]
         batches[-1].append(index)
     return batches
+
+
+def by_size(sizes: Sequence[int], most: int = 0) -> list[list[int]]:
+    """Batches for decoding and validation: indices of like size."""
+    return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, most)
 
 
 def shuffled_batches(

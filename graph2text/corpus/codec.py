@@ -11,9 +11,19 @@ import numpy as np
 from graph2text import storage
 from graph2text.corpus.lexicon import Lexicon
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
+from graph2text.errors import suggest
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, Placeholder, locate, slot_spans
-from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, linearize
+from graph2text.graphs.levi import (
+    CLOSE,
+    EDGE_TYPES,
+    OPEN,
+    LeviGraph,
+    levi_graph,
+    linearize,
+    sort_types,
+    subgraphs,
+)
 from graph2text.graphs.spacing import mark
 from graph2text.graphs.words import HIDE, join_words, split_words
 from graph2text.settings import Preprocessing
@@ -28,7 +38,7 @@ class Item:
     """An example as piece ids."""
 
     nodes: np.ndarray  # of the extended Levi graph
-    edges: np.ndarray  # rows of source, target, index in EDGE_TYPES
+    edges: np.ndarray  # rows of source, target, index in the codec's edge types
     linear: np.ndarray  # the baseline's input
     target: np.ndarray  # ends with END
     fillers: list[str] = field(default_factory=list)  # what each slot stands for
@@ -40,6 +50,8 @@ class Codec:
     anonymizer: Anonymizer
     vocabulary: Vocabulary
     lexicon: Lexicon | None = None  # for trees
+    edge_types: Sequence[str] = EDGE_TYPES
+    kinds: Sequence[str] = ("graph",)  # of the training graphs, unless they are trees to be ordered
 
     @classmethod
     def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "Codec":
@@ -47,9 +59,12 @@ class Codec:
         anonymizer = Anonymizer.learn((analyze(example, settings)[1], text) for example, text in pairs)
         is_symbol = TASKS[settings.task].symbol.fullmatch
         symbols, counts, spread = {OPEN.label, CLOSE.label}, Counter[str](), Counter[str]()
+        types = set(EDGE_TYPES)
         for example, text in pairs:
             graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
-            for node in levi_graph(graph).nodes:
+            levi = levi_graph(graph)
+            types.update(levi.edges())
+            for node in levi.nodes:
                 if is_symbol(_label(node)):
                     symbols.add(_label(node))
                 else:
@@ -62,7 +77,40 @@ class Codec:
         else:  # words of just one item are left out, so that training meets unknown words too
             vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
         lexicon = Lexicon.learn([e.graph for e in examples]) if TASKS[settings.task].realizes else None
-        return cls(settings, anonymizer, vocabulary, lexicon)
+        kinds = [] if lexicon else sorted({example.graph.kind for example in examples})
+        return cls(settings, anonymizer, vocabulary, lexicon, sort_types(types), kinds)
+
+    @property
+    def subgraphs(self) -> tuple[str, ...]:
+        return "full", *subgraphs(self.edge_types)
+
+    def check(self, example: Example) -> None:
+        """Refuse a graph of a kind that training never saw."""
+        graph, task = example.graph, TASKS[self.settings.task]
+        task.check(example)
+        kind = "parsed sentence" if self.settings.parser and graph.kind == "plain sentence" else graph.kind
+        if kind not in self.kinds and not task.realizes:
+            hint = "; parse it, or name a spaCy model with --parser" if kind == "plain sentence" else ""
+            raise example.error(
+                f"this is a {kind}, but each training item was a {' or '.join(self.kinds)}{hint}"
+            )
+        for unknown in sorted(
+            {edge.type for edge in graph.edges} - {*self.edge_types} if not task.realizes else ()
+        ):
+            raise example.error(
+                f"no training item had edges of type `{unknown}`; {suggest(unknown, self.edge_types)}"
+            )
+
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for two codecs that encode alike."""
+        return (
+            self.vocabulary.pieces,
+            self.anonymizer,
+            self.lexicon,
+            list(self.edge_types),
+            self.settings.task,
+            self.settings.simplify,
+        )
 
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
         """Unless `training`, neither `text` nor the example's references affect the model's input."""
@@ -83,7 +131,8 @@ class Codec:
         linear = [piece for node in linearize(graph) for piece in pieces(node)]
         target = [*self.vocabulary.encode(slots.get(word, word) for word in words), END]
         nodes, edge_rows, linear_ids, target_ids = (
-            np.array(values, np.int32) for values in (extended.nodes, extended.edge_rows(), linear, target)
+            np.array(values, np.int32)
+            for values in (extended.nodes, extended.edge_rows(self.edge_types), linear, target)
         )
         return Item(
             nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots)
@@ -107,6 +156,8 @@ class Codec:
             "symbols": vocabulary.symbols,
             "words": vocabulary.words,
             "entities": asdict(self.anonymizer),
+            "edge_types": self.edge_types,
+            "kinds": self.kinds,
         }
         storage.write_manifest(folder / VOCABULARY_FILE, VERSION, fields)
         if vocabulary.bpe:
@@ -122,7 +173,8 @@ class Codec:
             bpe = (folder / SUBWORDS_FILE).read_bytes() if settings.subwords else None
             vocabulary = Vocabulary(stored["symbols"], stored["words"], bpe)
             lexicon = Lexicon.load(folder) if TASKS[settings.task].realizes else None
-            return cls(settings, Anonymizer(**stored["entities"]), vocabulary, lexicon)
+            anonymizer = Anonymizer(**stored["entities"])
+            return cls(settings, anonymizer, vocabulary, lexicon, stored["edge_types"], stored["kinds"])
 
 
 def targets(example: Example, settings: Preprocessing) -> list[str]:

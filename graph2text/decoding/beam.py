@@ -21,16 +21,18 @@ class Hypothesis(NamedTuple):
     score: float
 
 
-def beam_search(scorer: Scorer, limits: Tensor, beam: int, length_penalty: float) -> list[Hypothesis]:
-    """The best text of each item, by log-probability / length^length_penalty, with END counted.
+def beam_search(
+    scorer: Scorer, limits: Tensor, beam: int, length_penalty: float, n_best: int = 1
+) -> list[list[Hypothesis]]:
+    """The `n_best` texts of each item, by log-probability / length^length_penalty, with END counted.
 
     A text has at most `limits` (batch,) pieces before its END. An item leaves the batch when no
-    open text can win any more; or when `beam` texts have ended and none that is open is ahead.
+    open text can be among them any more; or when `beam` texts have ended and none that is open is ahead.
     """
     device, count = limits.device, len(limits)
-    best = [Hypothesis([], -torch.inf)] * count
+    best: list[list[Hypothesis]] = [[] for _ in range(count)]
     items = torch.arange(count, device=device)  # those still searched
-    best_scores = torch.full((count,), -torch.inf, device=device)
+    best_scores = torch.full((count, n_best), -torch.inf, device=device)
     ended = torch.zeros_like(items)
     texts = torch.full((count, 1, 1), START, device=device)  # (batch, beam, length)
     scores = torch.zeros(count, 1, device=device)  # (batch, beam) log-probabilities
@@ -48,13 +50,13 @@ def beam_search(scorer: Scorer, limits: Tensor, beam: int, length_penalty: float
         worst_move = torch.cat([scores, endings], dim=1).topk(scores.shape[1]).values[:, -1:]
         endings = endings.masked_fill(endings < worst_move, -torch.inf)
         ended = ended + endings.isfinite().sum(dim=1)
-        ending_scores, ending_beams = (endings / length**length_penalty).max(dim=1)
-        for i in (ending_scores > best_scores).nonzero().flatten().tolist():
-            best[int(items[i])] = Hypothesis(texts[i, ending_beams[i], 1:].tolist(), float(ending_scores[i]))
-        best_scores = torch.maximum(best_scores, ending_scores)
+        endings = endings / length**length_penalty
+        for i, j in (endings > best_scores[:, -1:]).nonzero().tolist():
+            best[int(items[i])].append(Hypothesis(texts[i, j, 1:].tolist(), float(endings[i, j])))
+        best_scores = torch.cat([best_scores, endings], dim=1).topk(n_best).values
 
-        can_win = scores[:, 0] / (limits + 1) ** length_penalty > best_scores
-        ahead = scores[:, 0] / length**length_penalty > best_scores
+        can_win = scores[:, 0] / (limits + 1) ** length_penalty > best_scores[:, -1]
+        ahead = scores[:, 0] / length**length_penalty > best_scores[:, -1]
         going = (can_win & (ahead | (ended < beam))).nonzero().flatten()
         rows = (going[:, None] * width + choices[going] // vocabulary).flatten()
         kept = texts.flatten(0, 1)[rows].view(len(going), scores.shape[1], length)
@@ -63,4 +65,6 @@ def beam_search(scorer: Scorer, limits: Tensor, beam: int, length_penalty: float
             x[going] for x in (items, limits, scores, best_scores, ended)
         )
         scorer.select(going, rows)
-    return best
+    return [
+        sorted(found, key=lambda text: -text.score)[:n_best] or [Hypothesis([], -torch.inf)] for found in best
+    ]

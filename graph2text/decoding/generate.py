@@ -1,22 +1,23 @@
 """From prepared items to texts, in the items' order."""
 
+import math
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from graph2text.corpus.batch import collate, fill_batches
+from graph2text.corpus.batch import by_size
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
-from graph2text.decoding.beam import Scorer, beam_search
+from graph2text.decoding.beam import Hypothesis, Scorer, beam_search
 from graph2text.decoding.loops import LoopBreaker
+from graph2text.decoding.sampling import Sampling, sample
 from graph2text.example import Graph
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.sentence import spell
-
-BATCH_NODES = 4000  # bounds attention's memory, whatever the batch size
 
 
 class Output(NamedTuple):
@@ -24,6 +25,7 @@ class Output(NamedTuple):
     score: float
     truncated: bool  # the text reached its length limit
     sentence: Graph | None = None  # the text's words, if the input was a dependency tree
+    others: tuple["Output", ...] = ()  # the next best, or further samples
 
 
 class ModelScorer:
@@ -31,7 +33,7 @@ class ModelScorer:
 
     def __init__(self, model: Graph2Seq, vocabulary: Vocabulary, items: Sequence[Item]) -> None:
         self.model = model
-        self.state = model.encode(collate(items, model.linear, model.device))
+        self.state = model.encode(model.collate(items))
         self.banned = torch.zeros(len(items), 1, len(vocabulary), dtype=torch.bool, device=model.device)
         self.banned.index_fill_(2, torch.tensor(vocabulary.unwritable, device=model.device), True)
         for row, item in zip(self.banned, items, strict=True):
@@ -46,6 +48,28 @@ class ModelScorer:
         self.banned = self.banned[items]
 
 
+class Ensemble:
+    """The mean of several scorers' probabilities."""
+
+    def __init__(self, scorers: Sequence[Scorer]) -> None:
+        self.scorers = scorers
+
+    def step(self, previous: Tensor) -> Tensor:
+        return mean_probability([scorer.step(previous) for scorer in self.scorers])
+
+    def select(self, items: Tensor, rows: Tensor) -> None:
+        for scorer in self.scorers:
+            scorer.select(items, rows)
+
+
+def mean_probability(log_probs: Sequence[Tensor]) -> Tensor:
+    return (
+        log_probs[0]
+        if len(log_probs) == 1
+        else torch.stack(list(log_probs)).logsumexp(0) - math.log(len(log_probs))
+    )
+
+
 def length_limit(item: Item) -> int:
     """Stops a model that repeats itself for ever. It depends on the graph alone, never on the batch."""
     return 3 * len(item.nodes) + 30
@@ -53,7 +77,7 @@ def length_limit(item: Item) -> int:
 
 @torch.inference_mode()
 def generate(
-    model: Graph2Seq,
+    models: Sequence[Graph2Seq],
     codec: Codec,
     items: Sequence[Item],
     beam: int,
@@ -61,24 +85,45 @@ def generate(
     batch_size: int = 64,
     break_loops: bool = False,
     advance: Callable[[int], None] = lambda count: None,
+    n_best: int = 1,
+    sampling: Sampling | None = None,
 ) -> list[Output]:
     """Decode in batches of like size, telling `advance` how many items each one finished."""
-    model.eval()
-    sizes = [len(item.nodes) for item in items]
-    order = sorted(range(len(items)), key=sizes.__getitem__)
+    device, copies = models[0].device, n_best if sampling else 1
     outputs = {}
-    for indices in fill_batches(order, sizes, BATCH_NODES, batch_size):
-        batch = [items[i] for i in indices]
-        limits = torch.tensor([length_limit(item) for item in batch], device=model.device)
-        scorer: Scorer = ModelScorer(model, codec.vocabulary, batch)
+    for indices in by_size([len(item.nodes) * copies for item in items], batch_size):
+        batch = [items[i] for i in indices for _ in range(copies)]
+        limits = torch.tensor([length_limit(item) for item in batch], device=device)
+        scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])
         if break_loops:
-            scorer = LoopBreaker(scorer, len(batch), model.device)
-        found = beam_search(scorer, limits, beam, length_penalty)
-        for i, item, (pieces, score) in zip(indices, batch, found, strict=True):
-            text = codec.decode(pieces, item)
-            words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
-            outputs[i] = Output(
-                spell(words) if words else text, score, len(pieces) == length_limit(item), words
-            )
-        advance(len(batch))
+            scorer = LoopBreaker(scorer, len(batch), device)
+        if sampling:
+            drawn = sample(scorer, limits, list(product(indices, range(copies))), sampling, length_penalty)
+            found = [drawn[start : start + copies] for start in range(0, len(drawn), copies)]
+        else:
+            found = beam_search(scorer, limits, max(beam, n_best), length_penalty, n_best)
+        for i, hypotheses in zip(indices, found, strict=True):
+            first, *others = (_output(hypothesis, items[i], codec) for hypothesis in hypotheses)
+            outputs[i] = first._replace(others=tuple(others))
+        advance(len(indices))
     return [outputs[i] for i in range(len(items))]
+
+
+def _output(hypothesis: Hypothesis, item: Item, codec: Codec) -> Output:
+    text, truncated = codec.decode(hypothesis.pieces, item), len(hypothesis.pieces) == length_limit(item)
+    words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
+    return Output(spell(words) if words else text, hypothesis.score, truncated, words)
+
+
+@torch.inference_mode()
+def log_probabilities(models: Sequence[Graph2Seq], items: Sequence[Item]) -> list[float]:
+    """Of each item's own target."""
+    totals: dict[int, float] = {}
+    for indices in by_size([max(len(item.nodes), len(item.target)) for item in items]):
+        batches = [model.collate([items[i] for i in indices]) for model in models]
+        log_probs = mean_probability(
+            [model.eval()(batch) for model, batch in zip(models, batches, strict=True)]
+        )
+        pieces = log_probs.gather(1, batches[0].target[:, None]).split(batches[0].lengths.tolist())
+        totals |= {i: float(part.sum()) for i, part in zip(indices, pieces, strict=True)}
+    return [totals[i] for i in range(len(items))]

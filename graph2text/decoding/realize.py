@@ -6,11 +6,11 @@ from itertools import islice
 import torch
 from torch import Tensor
 
-from graph2text.corpus.batch import fill_batches
+from graph2text.corpus.batch import by_size
 from graph2text.corpus.lexicon import Lexicon
 from graph2text.corpus.tree_batch import Families, Gaps, Trees, hosts
 from graph2text.corpus.tree_items import encode_tree
-from graph2text.decoding.generate import BATCH_NODES, Output
+from graph2text.decoding.generate import Output
 from graph2text.decoding.inflection import inflect
 from graph2text.decoding.ordering import sort_families
 from graph2text.example import Graph
@@ -37,9 +37,7 @@ def realize(
     forest = [unordered(graph)[0] for graph in graphs]
     sizes = [len(tree.words) for tree in forest]
     outputs = {}
-    for indices in fill_batches(
-        sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, batch_size
-    ):
+    for indices in by_size(sizes, batch_size):
         batch = [forest[i] for i in indices]
         trees = Trees([encode_tree(tree, lexicon) for tree in batch], model.device)
         x, g = model.encode(trees)

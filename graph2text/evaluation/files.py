@@ -1,9 +1,13 @@
 """Reading outputs and references so that they match item for item."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from graph2text import formats
 from graph2text.errors import UserError
+from graph2text.formats.archives import find_archive
+from graph2text.formats.detect import detect
+from graph2text.formats.lines import expand, read_lines
 from graph2text.sentence import View
 
 
@@ -23,6 +27,23 @@ def read_references(
         number = references.index([]) + 1
         raise UserError(f"item {number} has no reference; fill it in, or remove it on both sides", paths[0])
     return references
+
+
+def read_groups(path: str, format: str | None, encoding: str) -> dict[str, dict[str, list[int]]]:
+    """The items of each category and number of triples, if the references are WebNLG files."""
+    files = expand([path])
+    if any(not (Path(file).is_file() or find_archive(file)) for file in files):
+        return {}
+    if {format or detect(read_lines(file, encoding))[0] for file in files} != {"webnlg"}:
+        return {}
+    metadata = [item.metadata for item in formats.read_items(files, "webnlg", encoding) if item]
+    return {
+        field: {
+            str(value): [i for i, said in enumerate(metadata) if said[field] == value]
+            for value in sorted({said[field] for said in metadata})
+        }
+        for field in ("category", "triples")
+    }
 
 
 def read_hypotheses(

@@ -214,7 +214,7 @@ class Parser:
                 index[key] = len(nodes)
                 nodes.append(_node(concept or token, constant=concept is None))
             node_of.append(index[key])
-        edges = (Edge(node_of[source], label, node_of[target]) for source, label, target in self.relations)
+        edges = (Edge(node_of[source], label, node_of[target]) for source, label, target, _ in self.relations)
         return Graph(nodes, list(dict.fromkeys(edges)))
 
     def next(self) -> Token:

@@ -48,18 +48,19 @@ def _labelled(node: Any) -> Any:
     return node if isinstance(node, dict) else {"label": node}
 
 
-def _untyped(edge: Any) -> Any:
-    if isinstance(edge, list) and len(edge) == 4 and edge[3] != "default":
-        raise ValueError(f"the only edge type is `default`, not `{edge[3]}`")
-    return edge[:3] if isinstance(edge, list) and len(edge) == 4 else edge
+def _typed(edge: Any) -> Any:
+    if isinstance(edge, list) and len(edge) == 4 and edge[3] in ("", "full", "connected"):
+        raise ValueError(f"`{edge[3]}` cannot be an edge's type; choose another name")
+    return [*edge, "default"] if isinstance(edge, list) and len(edge) == 3 else edge
 
 
 class GraphRecord(TextRecord):
     id: str | int | None = None
     nodes: list[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(min_length=1)
-    edges: list[Annotated[tuple[StrictInt, str, StrictInt], BeforeValidator(_untyped)]]
+    edges: list[Annotated[tuple[StrictInt, str, StrictInt, str], BeforeValidator(_typed)]]
     root: StrictInt = 0
     ordered: bool = False
+    levi: bool = False
     metadata: dict[str, Any] = {}
 
 
@@ -87,6 +88,10 @@ def read_texts(lines: Lines, path: str, view: View = "text") -> Iterator[list[st
                 if texts := spelt(graph, view):
                     yield texts
                     continue
+            if record.nodes and view == "lemmas":
+                raise UserError(
+                    "--lemmas needs the sentence's words in order, and this item has none", path, number
+                )
             if record.text is None:
                 raise UserError("this item has no `text`; add its sentence", path, number)
             yield record.texts()
@@ -97,10 +102,16 @@ def dumps(example: Example) -> str:
     record: dict[str, Any] = {
         "id": example.id,
         "nodes": [{"label": n.label, **n.attributes} if n.attributes else n.label for n in graph.nodes],
-        "edges": graph.edges,
+        "edges": [edge[:3] if edge.type == "default" else edge for edge in graph.edges],
     }
     text = example.texts[0] if len(example.texts) == 1 else example.texts
-    optional = {"text": text, "root": graph.root, "ordered": graph.ordered, "metadata": example.metadata}
+    optional = {
+        "text": text,
+        "root": graph.root,
+        "ordered": graph.ordered,
+        "levi": graph.levi,
+        "metadata": example.metadata,
+    }
     return json.dumps(record | {key: value for key, value in optional.items() if value}, ensure_ascii=False)
 
 
@@ -115,16 +126,24 @@ def _parse(kind: type[R], line: str, path: str, number: int) -> R:
             cause = "this is an array, which `jq -c '.[]'` converts"
         raise UserError(f"each line must be one whole JSON object ({cause})", path, number)
     place = "".join(f"[{part}]" for part in fault["loc"][1:] if isinstance(part, int))
-    hint = "; an edge is [source index, label, target index]" if fault["loc"][0] == "edges" else ""
+    hint = (
+        "; an edge is [source index, label, target index], and may add a type"
+        if fault["loc"][0] == "edges"
+        else ""
+    )
     raise UserError(f"`{fault['loc'][0]}{place}`: {fault['msg']}{hint}", path, number)
 
 
 def _graph(record: GraphRecord, path: str, number: int) -> Graph:
-    for index in (record.root, *(end for source, _, target in record.edges for end in (source, target))):
+    for index in (record.root, *(end for source, _, target, _ in record.edges for end in (source, target))):
         if not 0 <= index < len(record.nodes):
             cause = f"there is no node {index}; the nodes are numbered from 0 to {len(record.nodes) - 1}"
             raise UserError(cause, path, number)
     nodes = [Node(n.label, n.model_dump(exclude={"label"}, exclude_defaults=True)) for n in record.nodes]
     return Graph(
-        nodes, list(dict.fromkeys(Edge(*edge) for edge in record.edges)), record.root, record.ordered
+        nodes,
+        list(dict.fromkeys(Edge(*edge) for edge in record.edges)),
+        record.root,
+        record.ordered,
+        record.levi,
     )

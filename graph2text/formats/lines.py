@@ -6,30 +6,59 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import webencodings
 
 from graph2text.errors import UserError
+from graph2text.formats.archives import find_archive, members
 
 Lines = Iterable[tuple[int, str]]  # numbered from 1, without their line ends
 
+SPLITS = ("train", "training", "dev", "test")
 GZIP_MAGIC = b"\x1f\x8b"
 NAME_ENCODING = "save it as UTF-8, or name its encoding with --encoding (such as latin1 or utf-16)"
 
 
 def expand(paths: Iterable[str]) -> list[str]:
-    """Replace each folder by the visible files in it, in order of name."""
+    """Replace each folder or archive by the visible files under it, in order of path."""
     files = []
     for path in paths:
-        if path == "-" or not Path(path).is_dir():
+        if archive := find_archive(path):
+            inside = [Path(name) for name in members(archive) if Path(name).is_relative_to(path)]
+        elif path != "-" and Path(path).is_dir():
+            inside = [file for file in Path(path).rglob("*") if file.is_file()]
+        else:
             files.append(path)
             continue
-        inside = sorted(str(p) for p in Path(path).iterdir() if p.is_file() and not p.name.startswith("."))
-        if not inside:
-            raise UserError("this folder holds no files (folders inside it are not searched)", path)
-        files += inside
+        files += _chosen(inside, path)
     return files
+
+
+def _chosen(files: list[Path], folder: str) -> list[str]:
+    """Where there is XML, as in a WebNLG release, the other files are notes and licences."""
+    files = [
+        file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+    files = [file for file in files if ".xml" in file.suffixes] or files
+    if not files:
+        raise UserError("this folder holds no files", folder)
+    splits = {up.name: up for file in files for up in file.relative_to(folder).parents if up.name in SPLITS}
+    if len(splits) > 1:
+        example = Path(folder) / splits.get("train", min(splits.values()))
+        raise UserError(
+            f"this holds several splits ({', '.join(sorted(splits))}); name one, such as {example}", folder
+        )
+    return sorted(map(str, files))
+
+
+def without_trailing_blanks(lines: Lines) -> Iterator[tuple[int, str]]:
+    blanks = []
+    for number, line in lines:
+        blanks.append((number, line))
+        if line.strip():
+            yield from blanks
+            blanks = []
 
 
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
@@ -66,7 +95,10 @@ def _chunks(path: str) -> Iterator[bytes]:
     """A line's bytes at a time, so that a decoding error has a line number."""
     if path == "-" and sys.stdin.closed:
         raise UserError("standard input can be read only once; give the other input as a file")
-    raw = cast(io.RawIOBase, sys.stdin.buffer) if path == "-" else io.FileIO(path)
+    if (archive := find_archive(path)) and path in members(archive):
+        raw: Any = io.BytesIO(members(archive)[path])
+    else:
+        raw = sys.stdin.buffer if path == "-" else io.FileIO(path)
     with io.BufferedReader(raw) as file:
         yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
 

@@ -4,9 +4,18 @@ import re
 from collections.abc import Iterator
 
 from graph2text.errors import UserError
-from graph2text.formats.lines import Lines
+from graph2text.example import Example, Graph, Node
+from graph2text.formats.lines import Lines, without_trailing_blanks
 
 BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
+
+
+def read_chains(lines: Lines, path: str) -> Iterator[Example | UserError]:
+    """Sentences to translate, as words in order with no syntax."""
+    for number, line in without_trailing_blanks(lines):
+        graph = Graph([Node(word) for word in line.split()], [], ordered=True)
+        empty = UserError("this line is empty; fill it in, or pass over it with --skip-invalid", path, number)
+        yield Example(str(number), graph, [], {}, path, number) if graph.nodes else empty
 
 
 def read_plain(lines: Lines, path: str) -> Iterator[list[str]]:

@@ -5,6 +5,7 @@ after    (look up :ARG1 (city :name "New York"))
 """
 
 import re
+from dataclasses import replace
 
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import Entity
@@ -28,7 +29,7 @@ def simplify(graph: Graph) -> Graph:
         return not outgoing[i] and parents[i] == 1
 
     nodes = [node if node.attributes.get("constant") else _concept(node) for node in graph.nodes]
-    dropped = {target for _, label, target in graph.edges if label == "wiki" and is_leaf(target)}
+    dropped = {target for _, label, target, _ in graph.edges if label == "wiki" and is_leaf(target)}
     for i, node in enumerate(graph.nodes):
         ops = [edge for edge in outgoing[i] if re.fullmatch(r"op[0-9]{1,9}", edge.label)]
         if node.label == "name" and ops and all(is_leaf(edge.target) for edge in ops):
@@ -37,7 +38,7 @@ def simplify(graph: Graph) -> Graph:
             alignment = [index for some in indices for index in some or []] if all(indices) else []
             nodes[i] = Node(" ".join(part.label for part in parts), {"name": True, "alignment": alignment})
             dropped |= {edge.target for edge in ops}
-    return Graph(nodes, graph.edges, graph.root).without(dropped)
+    return replace(graph, nodes=nodes).without(dropped)
 
 
 def entities(graph: Graph, example: Example) -> list[Entity]:
@@ -46,7 +47,7 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
     parents = graph.in_degrees()
     tokens = str(example.metadata.get("tok", "")).split()
     found: dict[int, Entity] = {}
-    for source, role, target in graph.edges:
+    for source, role, target, _ in graph.edges:
         node = graph.nodes[target]
         indices = node.attributes.get("alignment", [])
         aligned = " ".join(tokens[min(indices) : max(indices) + 1]) if indices else ""

@@ -12,7 +12,8 @@ reference: `2` stays as it is if it was mostly written "two".
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import regex
 
@@ -31,6 +32,7 @@ class Entity:
     spellings: list[str]  # the usual one first
     absorbs: int | None = None  # the node that held the name
     aligned: str = ""  # the words that the file aligns with it
+    styled: bool = False  # the whole group lists the same styles in the same order, as dates do
 
     @property
     def key(self) -> str:
@@ -47,6 +49,7 @@ class Placeholder(Node):
 class Anonymizer:
     groups: list[str] = field(default_factory=list)  # those whose unseen members are replaced
     exceptions: dict[str, str | None] = field(default_factory=dict)  # by key: a spelling, or None to keep
+    styles: dict[str, int] = field(default_factory=dict)  # the usual one, of each styled group
 
     @classmethod
     def learn(cls, corpus: Iterable[tuple[Sequence[Entity], str]]) -> "Anonymizer":
@@ -63,12 +66,21 @@ class Anonymizer:
         votes: Counter[str] = Counter()
         for key, spelling in usual.items():
             votes[known[key].group] += 1 if spelling else -1
-        by_group = cls(sorted(group for group, margin in votes.items() if margin > 0))
-        return cls(by_group.groups, {k: s for k, s in usual.items() if s != by_group.spelling(known[k])})
+        styles = Counter(
+            (known[key].group, known[key].spellings.index(spelling))
+            for key, spelling in usual.items()
+            if known[key].styled and spelling in known[key].spellings
+        )
+        groups = sorted(group for group, margin in votes.items() if margin > 0)
+        by_group = cls(groups, {}, dict(pair for pair, _ in reversed(styles.most_common())))
+        return replace(
+            by_group, exceptions={k: s for k, s in usual.items() if s != by_group.spelling(known[k])}
+        )
 
     def spelling(self, entity: Entity) -> str | None:
         """What the entity's placeholder is filled with, or None if it gets no placeholder."""
-        return self.exceptions.get(entity.key, entity.spellings[0] if entity.group in self.groups else None)
+        usual = entity.spellings[self.styles.get(entity.group, 0)] if entity.group in self.groups else None
+        return self.exceptions.get(entity.key, usual)
 
     def anonymize(self, graph: Graph, entities: Sequence[Entity]) -> tuple[Graph, dict[str, str], list[str]]:
         """The new graph, the slot of each entity's key, and the spelling that fills each slot."""
@@ -88,7 +100,7 @@ class Anonymizer:
                 )
                 if entity.absorbs is not None:
                     absorbed.add(entity.absorbs)
-        return Graph(nodes, graph.edges, graph.root).without(absorbed), slots, fillers
+        return replace(graph, nodes=nodes).without(absorbed), slots, fillers
 
 
 def locate(entities: Sequence[Entity], text: str) -> dict[str, list[tuple[int, int]]]:
@@ -100,7 +112,7 @@ def locate(entities: Sequence[Entity], text: str) -> dict[str, list[tuple[int, i
         for flags, spelling in ((f, s) for f in (0, regex.IGNORECASE) for s in spellings):
             if entity.key in found:
                 break
-            for match in regex.finditer(_pattern(spelling), text, flags):
+            for match in _pattern(spelling, flags).finditer(text):
                 if taken.isdisjoint(range(*match.span())):
                     taken.update(range(*match.span()))
                     found.setdefault(entity.key, []).append(match.span())
@@ -126,8 +138,9 @@ def _usual(entity: Entity, written: Counter[str | None]) -> str | None:
     return spelling if spelling is None or spelling in entity.spellings or proven else entity.spellings[0]
 
 
-def _pattern(spelling: str) -> str:
+@lru_cache(maxsize=2**15)
+def _pattern(spelling: str, flags: int) -> regex.Pattern:
     """The spelling with any spaces or hyphens (LDC's are `@-@`), and not inside a word or a number."""
     words = regex.split(r"(?<=\S)[\s-]+(?=\S)", spelling.strip())
     body = r"(?:[\s-]+| @-@ )".join(regex.escape(word) for word in words)
-    return rf"(?<!{LETTER})(?!(?<=\d[.,:])\d){body}(?!{LETTER})(?!(?<=\d)[.,:]\d)"
+    return regex.compile(rf"(?<!{LETTER})(?!(?<=\d[.,:])\d){body}(?!{LETTER})(?!(?<=\d)[.,:]\d)", flags)

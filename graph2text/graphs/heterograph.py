@@ -7,11 +7,13 @@ import torch
 from torch import Tensor
 
 from graph2text.graphs._dgl import dgl
-from graph2text.graphs.levi import EDGE_TYPES, SUBGRAPHS
+from graph2text.graphs.levi import EDGE_TYPES, subgraphs
 
 
-def heterograph(sizes: Sequence[int], edges: Sequence[np.ndarray]) -> "dgl.DGLGraph":
-    """Join graphs, each given by its size and its rows of (source, target, index in EDGE_TYPES).
+def heterograph(
+    sizes: Sequence[int], edges: Sequence[np.ndarray], types: Sequence[str] = EDGE_TYPES
+) -> "dgl.DGLGraph":
+    """Join graphs, each given by its size and its rows of (source, target, index in `types`).
 
     Building a heterograph costs the same whatever its size, so there is one for the whole batch.
     It stays on the CPU, as DGL's wheels have no CUDA.
@@ -20,7 +22,7 @@ def heterograph(sizes: Sequence[int], edges: Sequence[np.ndarray]) -> "dgl.DGLGr
     owner = np.repeat(np.arange(len(sizes)), [len(rows) for rows in edges])
     source, target, kind = np.concatenate(edges).astype(np.int64).T
     source, target = source + starts[owner], target + starts[owner]
-    masks = {("node", name, "node"): kind == i for i, name in enumerate(EDGE_TYPES)}
+    masks = {("node", name, "node"): kind == i for i, name in enumerate(types)}
     graph = dgl.heterograph(
         {
             name: (torch.from_numpy(source[mask]), torch.from_numpy(target[mask]))
@@ -40,7 +42,7 @@ def heterograph(sizes: Sequence[int], edges: Sequence[np.ndarray]) -> "dgl.DGLGr
 
 def subgraph_edges(graph: "dgl.DGLGraph", name: str) -> tuple[Tensor, Tensor]:
     """The sources and targets of a subgraph's edges. A pair that two types join counts once."""
-    pairs = [graph.edges(etype=kind) for kind in SUBGRAPHS[name]]
+    pairs = [graph.edges(etype=kind) for kind in subgraphs(graph.etypes)[name]]
     size = graph.num_nodes()
     codes = torch.cat([target * size + source for source, target in pairs]).unique()
     return codes % size, codes // size

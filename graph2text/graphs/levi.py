@@ -6,45 +6,49 @@ Each relation becomes a node, and each node a chain of its pieces. An arrow is a
     Levi graph     sleep -> :ARG0 -> otter
     with pieces    sleep -> :ARG0 -> ot -> ter
 
-Every `default` edge has a `reverse` twin, and every node a `self` loop.
+Every `default` edge has a `reverse` twin, and every node a `self` loop. Where the nodes are words in
+order, a `forward` edge with a `backward` twin joins each to the next (section 3.1).
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Generic, TypeVar
 
 from graph2text.example import Edge, Graph, Node
 
-EDGE_TYPES = ("default", "reverse", "self")
-
-# Section 2.3.2: a subgraph is a set of edge types. The fourth, `full`, joins every pair of nodes.
-SUBGRAPHS = {
-    "connected": ("default", "reverse", "self"),
-    "default": ("default", "self"),
-    "reverse": ("reverse", "self"),
-}
+EDGE_TYPES = ("default", "reverse", "self")  # those of every graph
+TWINS = {"reverse": "default", "backward": "forward"}
 OPEN, CLOSE = Node(":("), Node(":)")
 
+Pairs = list[tuple[int, int]]
 T = TypeVar("T")
 P = TypeVar("P")
+
+
+def subgraphs(types: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """Section 2.3.2: a subgraph is a set of edge types. One more, `full`, joins every pair of nodes."""
+    types = tuple(types)
+    return {"connected": types} | {kind: (kind, "self") for kind in types if kind != "self"}
 
 
 @dataclass(frozen=True)
 class LeviGraph(Generic[T]):
     nodes: list[T]
-    default: list[tuple[int, int]]
+    default: Pairs
+    others: dict[str, Pairs] = field(default_factory=dict)  # `forward`, and the user's own types
 
-    def edges(self) -> dict[str, list[tuple[int, int]]]:
-        return {
-            "default": self.default,
-            "reverse": [(target, source) for source, target in self.default],
-            "self": [(i, i) for i in range(len(self.nodes))],
-        }
+    def edges(self) -> dict[str, Pairs]:
+        stated = {"default": self.default, **self.others}
+        twins = {twin: [(t, s) for s, t in stated[kind]] for twin, kind in TWINS.items() if kind in stated}
+        edges = stated | twins | {"self": [(i, i) for i in range(len(self.nodes))]}
+        return {kind: edges[kind] for kind in sort_types(edges)}
 
-    def edge_rows(self) -> list[tuple[int, int, int]]:
-        """Source, target and index in EDGE_TYPES: the form that is stored and batched."""
-        return [(*pair, EDGE_TYPES.index(kind)) for kind, pairs in self.edges().items() for pair in pairs]
+    def edge_rows(self, types: Sequence[str] = EDGE_TYPES) -> list[tuple[int, int, int]]:
+        """Source, target and index in `types`: the form that is stored and batched."""
+        edges = self.edges()
+        return [(*pair, i) for i, kind in enumerate(types) for pair in edges.get(kind, [])]
 
     def split(self, pieces_of: Callable[[T], Sequence[P]]) -> "LeviGraph[P]":
         """Make each node a chain. Edges into it reach the first piece; edges out leave the last."""
@@ -54,30 +58,67 @@ class LeviGraph(Generic[T]):
             start = len(pieces)
             pieces += pieces_of(node)
             chains.append(range(start, len(pieces)))
-        within = [pair for chain in chains for pair in pairwise(chain)]
-        between = [(chains[source][-1], chains[target][0]) for source, target in self.default]
-        return LeviGraph(pieces, within + between)
+
+        def within(nodes: Iterable[int]) -> Pairs:
+            return [pair for node in nodes for pair in pairwise(chains[node])]
+
+        def between(pairs: Pairs) -> Pairs:
+            return [(chains[source][-1], chains[target][0]) for source, target in pairs]
+
+        others = {kind: between(pairs) for kind, pairs in self.others.items()}
+        if "forward" in others:
+            others["forward"] += within(sorted({end for pair in self.others["forward"] for end in pair}))
+        return LeviGraph(pieces, within(range(len(chains))) + between(self.default), others)
+
+
+def sort_types(types: Iterable[str]) -> list[str]:
+    usual = (*EDGE_TYPES, "forward", "backward")
+    return sorted(set(types), key=lambda kind: (usual.index(kind) if kind in usual else len(usual), kind))
 
 
 def levi_graph(graph: Graph) -> LeviGraph[Node]:
-    """Nodes are in order of first mention in a depth-first walk; that order gives their positions."""
-    nodes: list[Node] = []
-    default = []
-    index: dict[int, int] = {}
-    for edge, node, _ in _walk(graph):
-        relation = len(nodes)
-        if edge:
-            nodes.append(_relation(edge))
+    """The nodes' order gives positions: first mention in a depth-first walk, or words and then relations.
+
+    An edge with no label needs no node. One with a type of its own is a `default` edge too,
+    and runs both ways in its type.
+    """
+    if graph.levi:
+        return _as_given(graph)
+    nodes = list(graph.nodes) if graph.ordered else []
+    index = {i: i for i in range(len(nodes))}
+    pairs: dict[str, Pairs] = defaultdict(list, {"forward": list(pairwise(index))} if graph.ordered else {})
+    steps = ((edge, edge.target, 0) for edge in graph.edges) if graph.ordered else _walk(graph)
+    for edge, node, _ in steps:
+        middle = [len(nodes)] if edge and edge.label else []
+        nodes += [_relation(edge)] if edge and middle else []
         if node not in index:
             index[node] = len(nodes)
             nodes.append(graph.nodes[node])
         if edge:
-            default += [(index[edge.source], relation), (relation, index[node])]
-    return LeviGraph(nodes, default)
+            path = [index[edge.source], *middle, index[node]][:: -1 if edge.type in TWINS else 1]
+            kind = TWINS.get(edge.type, edge.type)
+            pairs["default"] += pairwise(path)
+            if kind not in EDGE_TYPES:
+                pairs[kind] += [*pairwise(path), *(() if kind == "forward" else pairwise(path[::-1]))]
+    return LeviGraph(nodes, pairs.pop("default", []), dict(pairs))
+
+
+def _as_given(graph: Graph) -> LeviGraph[Node]:
+    """A file's own Levi graph. It gets any twins and self loops that it lacks."""
+    pairs: dict[str, dict[tuple[int, int], None]] = defaultdict(dict)
+    for source, _, target, kind in graph.edges:
+        pairs[TWINS.get(kind, kind)][(target, source) if kind in TWINS else (source, target)] = None
+    others = {kind: list(found) for kind, found in pairs.items() if kind not in EDGE_TYPES}
+    return LeviGraph(graph.nodes, list(pairs["default"]), others)
 
 
 def linearize(graph: Graph) -> list[Node]:
-    """The same walk, with brackets round each node that has children. A re-entrancy repeats its label."""
+    """The same walk, with brackets round each node that has children. A re-entrancy repeats its label.
+
+    A sentence is just its words, and a Levi graph its nodes.
+    """
+    if graph.ordered or graph.levi:
+        return graph.nodes
     steps = list(_walk(graph))
     next_depths = [depth for _, _, depth in steps[1:]] + [0]
     nodes: list[Node] = []

@@ -102,7 +102,7 @@ def derive_hints(graph: Graph) -> Graph:
     if not graph.ordered or any("lin" in node.attributes for node in graph.nodes):
         return graph
     sides: dict[tuple[int, int], list[tuple[int, str]]] = defaultdict(list)
-    for head, label, child in sorted(graph.edges, key=lambda edge: abs(edge.target - edge.source)):
+    for head, label, child, _ in sorted(graph.edges, key=lambda edge: abs(edge.target - edge.source)):
         if (base := label.split(":")[0]) in HINTED:
             sides[head, 1 if child > head else -1].append((child, base))
     nodes = list(graph.nodes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from graph2text.errors import UserError
+from graph2text.errors import UserError, missing_extra
 
 WINDOW = 128  # words that BERT reads together
 
@@ -15,9 +15,7 @@ class Bert:
         try:
             import transformers
         except ImportError:
-            raise UserError(
-                "the `bert` setting needs an extra: pip install 'graph2text[pretrained]'"
-            ) from None
+            raise missing_extra("the `bert` setting", "pretrained") from None
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:

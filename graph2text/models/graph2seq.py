@@ -1,12 +1,15 @@
 """The whole network: embeddings, encoder, decoder and copying."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
 import torch
 from torch import Tensor, nn
 
-from graph2text.corpus.batch import Batch
+from graph2text.corpus.batch import Batch, collate
+from graph2text.corpus.codec import Item
+from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.models.copying import Copier, Nodes, Trace
 from graph2text.models.decoder import Cache, DecoderLayer
 from graph2text.models.hetgt import HetGTEncoder
@@ -46,8 +49,11 @@ class State:
 class Graph2Seq(nn.Module):
     """One matrix embeds nodes and text and gives the output scores."""
 
-    def __init__(self, vocabulary: int, settings: Architecture) -> None:
+    def __init__(
+        self, vocabulary: int, settings: Architecture, edge_types: Sequence[str] = EDGE_TYPES
+    ) -> None:
         super().__init__()
+        self.edge_types = edge_types
         self.linear = settings.encoder == "transformer"  # the baseline reads the linearised graph
         if self.linear:
             settings = settings.model_copy(update={"subgraphs": ("full",), "aggregation": "residual"})
@@ -65,6 +71,9 @@ class Graph2Seq(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.embedding.weight.device
+
+    def collate(self, items: Sequence[Item]) -> Batch:
+        return collate(items, self.linear, self.device, self.edge_types)
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities (tokens, vocabulary) at each place in the batch's texts."""

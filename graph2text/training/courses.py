@@ -6,12 +6,12 @@ from typing import Any, Protocol
 import numpy as np
 from torch import Tensor
 
-from graph2text.corpus.batch import Batch, collate, fill_batches, rotate_slots
+from graph2text.corpus.batch import Batch, by_size, rotate_slots
 from graph2text.corpus.codec import targets
 from graph2text.corpus.prepared import Corpus
 from graph2text.corpus.tree_batch import TreeBatch, collate_trees, drop_hints
 from graph2text.corpus.tree_items import encode_sentence
-from graph2text.decoding.generate import BATCH_NODES, Output, generate
+from graph2text.decoding.generate import Output, generate, log_probabilities
 from graph2text.decoding.realize import realize
 from graph2text.evaluation import metrics
 from graph2text.example import Example
@@ -43,17 +43,14 @@ class SequenceCourse:
         ]
 
     def batch(self, model: Graph2Seq, indices: Sequence[int], rng: np.random.Generator) -> Batch:
-        return collate([rotate_slots(self.corpus.train[i], rng) for i in indices], model.linear, model.device)
+        return model.collate([rotate_slots(self.corpus.train[i], rng) for i in indices])
 
     def loss(self, model: Graph2Seq, batch: Batch) -> Tensor:
         return summed_loss(model(batch), batch.target, self.settings.label_smoothing)
 
     def validate(self, model: Graph2Seq) -> tuple[float, float]:
-        total = 0.0
-        for indices in _by_size([max(len(item.nodes), len(item.target)) for item in self.dev]):
-            batch = collate([self.dev[i] for i in indices], model.linear, model.device)
-            total += float(summed_loss(model(batch), batch.target))
-        outputs = generate(model, self.corpus.codec, self.dev, 1, 0, batch_size=256)
+        total = -sum(log_probabilities([model], self.dev))
+        outputs = generate([model], self.corpus.codec, self.dev, 1, 0, batch_size=256)
         return total / sum(len(item.target) for item in self.dev), _bleu(outputs, self.corpus.dev)
 
 
@@ -79,15 +76,11 @@ class TreeCourse:
     def validate(self, model: Realizer) -> tuple[float, float]:
         """Dev trees whose reference is only a text have no loss."""
         sizes, total = [len(item.links) for item in self.dev], 0.0
-        for indices in _by_size(sizes):
+        for indices in by_size(sizes):
             items = [self.dev[i] for i in indices]
             total += float(model(collate_trees(items, self.settings, bool(model.filler), model.device)))
         outputs = realize(model, self.lexicon, self.graphs, 1, batch_size=256)
         return total / max(sum(sizes), 1), _bleu(outputs, self.corpus.dev)
-
-
-def _by_size(sizes: Sequence[int]) -> list[list[int]]:
-    return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES)
 
 
 def _bleu(outputs: Sequence[Output], dev: Sequence[Example]) -> float:

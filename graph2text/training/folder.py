@@ -12,7 +12,7 @@ from graph2text.model_folder import CHECKPOINT, MANIFEST, WEIGHTS, Description
 from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
-CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "backend", "precision"}
+CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "snapshots", "backend", "precision"}
 
 
 @contextmanager

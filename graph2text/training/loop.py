@@ -17,7 +17,7 @@ from graph2text.corpus.batch import shuffled_batches
 from graph2text.corpus.prepared import Corpus
 from graph2text.errors import UserError
 from graph2text.settings import Settings, TreeSettings
-from graph2text.training import checkpoint
+from graph2text.training import checkpoint, snapshots
 from graph2text.training.checkpoint import Progress, Validation
 from graph2text.training.courses import Course, SequenceCourse, TreeCourse
 from graph2text.training.folder import claim
@@ -27,10 +27,18 @@ logger = logging.getLogger(__name__)
 
 
 class Run:
-    """Iterate over `steps()` to train. Setting `interrupted` saves and stops after the current step."""
+    """Iterate over `steps()` to train. Setting `interrupted` saves and stops after the current step.
+
+    A new run begins with the weights of the model at `start`, if that is given.
+    """
 
     def __init__(
-        self, corpus: Corpus, folder: Path, settings: Settings | TreeSettings, device: torch.device
+        self,
+        corpus: Corpus,
+        folder: Path,
+        settings: Settings | TreeSettings,
+        device: torch.device,
+        start: Path | None = None,
     ) -> None:
         self.folder, self.settings = folder, settings
         self.description = model_folder.Description(settings, corpus.codec, corpus.fingerprint)
@@ -41,7 +49,10 @@ class Run:
         )
         self.kept = _short_enough(self.course.sizes, settings.max_length)
         torch.manual_seed(settings.seed)
-        self.learner = Learner(self.description.network().to(device), settings, self.course.loss)
+        model = self.description.network()
+        if start:
+            model_folder.load_start(start, self.description, model)
+        self.learner = Learner(model.to(device), settings, self.course.loss)
         self.progress = Progress()
         self.batches: list[list[int]] = []  # of the current epoch
         self.interrupted = Event()
@@ -125,6 +136,7 @@ class Run:
         )
         progress.history.append(result)
         progress.losses = []
+        snapshots.save(self.folder, self.learner.model, progress.step, self.settings.snapshots)
         checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
         self._publish()
 

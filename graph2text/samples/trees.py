@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.graphs.trees import unordered
 from graph2text.graphs.words import capitalize
-from graph2text.sample import AGENTS, CONTROL_VERBS, QUALITIES, SYLLABLES, THINGS, VERBS
+from graph2text.samples.amr import AGENTS, CONTROL_VERBS, QUALITIES, SYLLABLES, THINGS, VERBS
 from graph2text.sentence import spell
 
 PAST, BARE = "Tense=Past", "VerbForm=Inf"

@@ -1,0 +1,84 @@
+"""Reading a task's graphs, alone or with their references."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from graph2text import formats
+from graph2text.errors import UserError
+from graph2text.example import Example
+from graph2text.formats.parser import parse
+from graph2text.graphs.pairing import pair
+from graph2text.graphs.trees import derive_hints
+from graph2text.sentence import in_order
+from graph2text.settings import Preprocessing
+from graph2text.tasks import TASKS, Task
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """How one command reads its files. A skipped item is None, so that the others keep their places."""
+
+    settings: Preprocessing
+    format: str | None = None
+    encoding: str = "utf-8"
+    skip_invalid: bool = False
+    check: Callable[[Example], None] | None = None  # by default the task's
+    target_format: str | None = None
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.settings.task]
+
+    def graphs(self, paths: Sequence[str], edges: Sequence[str] = ()) -> list[Example | None]:
+        check, default = self.check or self.task.check, self.task.formats[0]
+        items = list(
+            formats.read_items(paths, self.format, self.encoding, self.skip_invalid, check, default, edges)
+        )
+        if not any(items):
+            raise UserError("no usable graph is left", ", ".join(paths))
+        return parse(items, self.settings.parser) if self.settings.parser else items
+
+    def pairs(
+        self, paths: Sequence[str], targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
+    ) -> list[Example | None]:
+        """Each has a reference: its own, or the same item of the target files."""
+        items, needs_words = self.graphs(paths, edges), self.task.realizes and training
+        hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
+        if targets:
+            references = formats.read_targets(targets, self.target_format, self.encoding, self.skip_invalid)
+            texts = [reference.texts if reference else ["skipped"] for reference in references]
+            formats.fit(texts, len(items), ", ".join(targets), ", ".join(paths))
+            if needs_words and not any(in_order(reference.graph) for reference in references if reference):
+                cause = "--train-target must be the treebank, to say which word each node is"
+                raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
+            items = [a and b and self._paired(a, b) for a, b in zip(items, references, strict=False)]
+        elif self.task.translates and all(map(_is_own_text, filter(None, items))):
+            raise UserError(f"these sentences have no translations; {hint}", ", ".join(paths))
+        for i, item in enumerate(items):
+            if item and not (item.texts and (in_order(item.graph) or not needs_words)):
+                formats.reject(
+                    item.error(f"this graph has no sentence to learn from; {hint}"), self.skip_invalid
+                )
+                items[i] = None
+            elif item and self.task.realizes:
+                items[i] = replace(item, graph=derive_hints(item.graph))
+        if not any(items):
+            raise UserError("no usable graph is left", ", ".join(paths))
+        return items
+
+    def _paired(self, example: Example, reference: Example) -> Example | None:
+        if not (self.task.realizes and in_order(reference.graph)):
+            return replace(example, texts=reference.texts)
+        try:
+            return pair(replace(example, graph=derive_hints(example.graph)), reference)
+        except UserError as error:
+            formats.reject(error, self.skip_invalid)
+            return None
+
+
+def _is_own_text(example: Example) -> bool:
+    """A treebank's text is the source's, also after it was converted to JSON Lines."""
+    if example.format != "jsonl" or not example.texts:
+        return True
+    words = [node.attributes.get("form", node.label) for node in example.graph.nodes]
+    return 2 * sum(word in example.texts[0] for word in words) > len(words)

@@ -1,0 +1,53 @@
+"""Turtle, and N-Triples, which is a part of it. A file is one graph."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from graph2text.errors import UserError, missing_extra
+from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats.lines import Lines
+
+
+def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
+    """`rdfs:label` names its subject, and is no triple of the graph."""
+    try:
+        import rdflib
+    except ImportError:
+        raise missing_extra("reading RDF", "rdf", path) from None
+    rdflib.NORMALIZE_LITERALS = False  # or "1.50" would become "1.5"
+    logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of each literal that does not fit its type
+    text = "".join(line + "\n" for _, line in lines)
+    try:
+        store = rdflib.Graph().parse(data=text, format="turtle")
+    except Exception as error:  # rdflib has no error type of its own for a cut-off file
+        cause = getattr(error, "_why", "it ends too early")
+        line = min(getattr(error, "lines", len(text)) + 1, text.count("\n"))
+        yield UserError(f"this is not valid Turtle or N-Triples: {cause}", path, line)
+        return
+
+    def name(term: Any) -> str:
+        labels = [
+            label for label in store.objects(term, rdflib.RDFS.label) if isinstance(label, rdflib.Literal)
+        ]
+        if labels:  # one with no language, or else in English
+            return str(min(labels, key=lambda x: (bool(x.language), (x.language or "")[:2] != "en", str(x))))
+        if isinstance(term, rdflib.URIRef):
+            return unquote(re.split(r"[/#]", term.rstrip("/#"))[-1])
+        return str(term) if isinstance(term, rdflib.Literal) else "_"
+
+    triples = sorted((t for t in store if t[1] != rdflib.RDFS.label), key=lambda triple: [*map(name, triple)])
+    if not triples:
+        yield UserError("this file has no triples but labels", path)
+        return
+    index: dict[Any, int] = {}
+    edges = [
+        Edge(index.setdefault(s, len(index)), name(p), index.setdefault(o, len(index))) for s, p, o in triples
+    ]
+    nodes = [
+        Node(name(term), {"constant": True} if isinstance(term, rdflib.Literal) else {}) for term in index
+    ]
+    yield Example(Path(path).name, Graph(nodes, list(dict.fromkeys(edges))), [], {}, path, 1)

@@ -1,0 +1,1 @@
+"""The demos' synthetic corpora, each from a seeded grammar."""

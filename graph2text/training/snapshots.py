@@ -1,0 +1,42 @@
+"""The weights at the last few validations, and their mean (checkpoint averaging; Vaswani et al. 2017)."""
+
+from pathlib import Path
+
+import safetensors.torch
+
+from graph2text import model_folder, storage
+from graph2text.errors import UserError
+
+
+def find(folder: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder.glob("snapshot-" + "[0-9]" * 9 + ".safetensors"))
+
+
+def save(folder: Path, model: model_folder.Network, step: int, kept: int) -> None:
+    if kept:
+        storage.write_bytes(
+            folder / f"snapshot-{step:09}.safetensors", safetensors.torch.save(model.state_dict())
+        )
+    for old in find(folder)[::-1][kept:]:
+        old.unlink()
+
+
+def average(folder: Path, out: Path, last: int | None) -> list[Path]:
+    """Write a new model with the mean of the `last` snapshots, or of all. Give those that went into it."""
+    description, paths = model_folder.Description.load(folder), find(folder)
+    if len(paths) < (last or 1):
+        cause = f"this model has {len(paths)} snapshots; training keeps one of each of the last validations"
+        raise UserError(f"{cause} (see the settings `snapshots` and `validate_every`)", folder)
+    if storage.contents(out):
+        raise UserError("this folder is not empty; choose a new --out", out)
+    paths, model = paths[-(last or len(paths)) :], description.network()
+    mean = {name: weight.zero_() for name, weight in model.state_dict().items()}
+    for path in paths:
+        with storage.reading(path):
+            weights = safetensors.torch.load_file(path)
+            for name, total in mean.items():
+                total += weights[name] / len(paths)
+    description.save(out)
+    model_folder.save_weights(out, model)
+    return paths
