@@ -8,7 +8,8 @@ snapshot-*.safetensors   the weights at the last validations, for `g2t average`
 log.jsonl                one line for each validation
 """
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import safetensors.torch
@@ -41,12 +42,14 @@ class Description:
     settings: Settings | TreeSettings
     codec: Codec
     corpus: str  # its fingerprint
+    start: str = ""  # that of the weights that it was fine-tuned from
 
     def save(self, folder: Path) -> None:
         fields = {
             "written_by": f"graph2text {__version__}",
             "mode": self.settings.mode,
             "corpus": self.corpus,
+            "start": self.start,
             "preprocessing": self.codec.settings.model_dump(),
             "settings": self.settings.model_dump(),
         }
@@ -58,7 +61,12 @@ class Description:
         manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a model made by `g2t train`")
         with storage.reading(folder / MANIFEST):
             codec = Codec.load(folder, manifest["preprocessing"])
-            return cls(MODES[manifest["mode"]](**manifest["settings"]), codec, manifest["corpus"])
+            return cls(
+                MODES[manifest["mode"]](**manifest["settings"]),
+                codec,
+                manifest["corpus"],
+                manifest.get("start", ""),
+            )
 
     def network(self) -> Network:
         if isinstance(self.settings, TreeSettings):
@@ -78,8 +86,8 @@ def load(folder: Path, device: torch.device) -> tuple[Description, Network]:
     return description, model.to(device).eval()
 
 
-def load_start(folder: Path, new: Description, model: Network) -> None:
-    """Give a new network the weights of an earlier model, for fine-tuning."""
+def load_start(folder: Path, new: Description, model: Network) -> Description:
+    """Give a new network the weights of an earlier model, for fine-tuning, and describe it so."""
     old = Description.load(folder)
     if old.codec.identity() != new.codec.identity():
         cause = "the corpus does not have this model's vocabulary"
@@ -91,6 +99,7 @@ def load_start(folder: Path, new: Description, model: Network) -> None:
                 f"fine-tuning cannot change the network, whose {key} is {before[key]}, not {value}", folder
             )
     _load_weights(folder, model)
+    return replace(new, start=hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest())
 
 
 def _load_weights(folder: Path, model: Network) -> None:

@@ -101,6 +101,7 @@ def test_fine_tuning_learns_the_new_data_and_keeps_the_old(model, files, tmp_pat
     g2t(*preprocess, "--from", model)
     assert "width is 48, not 32" in g2t(*train, "--set", "width=32", ok=False).stderr
     g2t(*train)
+    assert "began with other weights" in g2t(*train[:2], *train[4:], *TOY, ok=False).stderr
     outputs = g2t("decode", tmp_path / "model", tmp_path / "dev").stdout
     assert all(line.startswith("Lo! ") for line in outputs.splitlines())
     assert records("evaluate", "-", "--ref", tmp_path / "dev", stdin=outputs)[0]["bleu"]["score"] > 70

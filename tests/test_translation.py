@@ -121,6 +121,8 @@ def test_plain_text_is_a_chain(translator, tmp_path):
     decode = "decode", tmp_path / "model", "-", "--beam", 1
     assert g2t(*decode, "--skip-invalid", stdin="a\n\nb\n\n").stdout.split("\n")[1::2] == ["", ""]
     assert "-:2: this line is empty" in g2t(*decode, stdin="a\n\nb\n", ok=False).stderr
+    assert "seems a table" in g2t(*decode, stdin="A dog.\tEin Hund.\n", ok=False).stderr
+    assert len(g2t("decode", translator, "-", "--beam", 1, stdin="Hello\n").stdout.splitlines()) == 1
     assert "was a plain sentence" in g2t("decode", tmp_path / "model", TREEBANK, ok=False).stderr
     assert "--parser" in g2t("decode", translator, source, ok=False).stderr
 

@@ -85,6 +85,8 @@ def test_tables_as_people_save_them(separator, tmp_path):
         ("id,subject,predicate,object\n1,a,b,Velm, Zorvia\n", "-:2: this row has 5 cells for 4 columns"),
         ('id,subject,predicate,object\n1,a,b,"c\n2,a,b,c\n', "-:2: a quote that opens"),
         ("a b c\n", "-:1: expected triples"),
+        ("id\tsubj\tpred\tobj\n1\ta\tb\tc\n", "-:1: expected triples"),
+        ("Mira\tbirthPlace\tVelm\tMira was born in Velm.\n", "-:1: expected triples"),
         (xml()[:-30], "-:7: this is not well-formed XML"),
         (xml(facts=[("a", "b")]), "-:5: a triple must be"),
         (xml(facts=[]), "-:3: this entry has no <mtriple>"),
@@ -100,6 +102,56 @@ def test_tables_as_people_save_them(separator, tmp_path):
 )
 def test_bad_files_get_one_message(content, message):
     assert message in refusal(content) and refusal(content).count("\n") == 1
+
+
+def test_quotes_that_are_not_csvs_are_text(tmp_path):
+    rows = [
+        ("1", '"Help"@en', "a", "b", '"Help" is a song.'),
+        ("2", "c", "d", "e", '"Open.'),
+        ("3", "f", "g", "h", 'It is 12"'),
+    ]
+    content = "".join("\t".join(row) + "\n" for row in rows)
+    found = read(
+        tmp_path / "t",
+        content + '4\ti\tj\tk\t"Two\nlines."\n'.join(["id\tsubject\tpredicate\tobject\ttext\n", ""]),
+    )
+    assert [(e.id, *triples(e.graph)[0], *e.texts) for e in read(tmp_path / "t", content)] == rows
+    assert found[-1].texts == ["Two lines."]
+
+
+def test_joined_tables_keep_their_own_ids_and_a_text_column_beats_its_synonym(tmp_path):
+    one = "|id|subject|predicate|object|text|reference|\n|--|--|--|--|--|--|\n|1|a|b|c|Text.|A book|\n"
+    assert [example.texts for example in read(tmp_path / "t", one * 2)] == [["Text."], ["Text."]]
+
+
+def test_a_folders_files_are_in_the_order_of_their_numbers(tmp_path):
+    for number in (1, 2, 10):
+        (tmp_path / f"{number}.nt").write_text('<http://e.org/a><http://e.org/p>"\\uD83D\\uDE00".')
+    assert [(e.id, e.graph.nodes[1].label) for e in read(tmp_path)] == [(f"{n}.nt", "😀") for n in (1, 2, 10)]
+
+
+def test_units_and_namesakes_keep_their_spelling():
+    labels = [
+        "120 (km/h)",
+        "100 (kWh)",
+        "Mercury_(god)",
+        "Mercury_(planet)",
+        "dbr:Holt_(pilot)",
+        "m_holt@e.org",
+        "<http://e.org/resource/AC/DC>",
+    ]
+    graph = kg.simplify(graph_of([("Velm", "has", label) for label in labels]))
+    expected = {
+        "Velm",
+        "120 km/h",
+        "100 kWh",
+        "Mercury (god)",
+        "Mercury (planet)",
+        "Holt",
+        "m_holt@e.org",
+        "AC/DC",
+    }
+    assert {entity.spellings[0] for entity in kg.entities(graph, None)} == expected
 
 
 def test_webnlg_in_its_releases(tmp_path):

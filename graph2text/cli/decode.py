@@ -187,6 +187,7 @@ def _check_out(out: Path, paths: list[str], models: list[Path]) -> None:
     precious = [
         *(find_archive(path) or Path(path) for path in expand(paths)),
         *(model / name for model in models for name in FILES),
+        *(file for model in models for file in model.glob("*.safetensors")),
     ]
     if any(other.exists() and out.samefile(other) for other in precious):
         raise UserError("--out would overwrite the input or the model; choose another file", out)

@@ -93,7 +93,7 @@ def command(
         )
     manner = lowercase or bool(protocol), tokenize or "13a"
     results = metrics.score(ours, references, chosen, *manner, rival, protocol)
-    for field, groups in read_groups(ref[0], format, encoding).items():
+    for field, groups in read_groups(ref[0], len(references), format, encoding).items():
         for group, members in groups.items():
             pairs = [ours[i] for i in members], [references[i] for i in members]
             for name, result in metrics.score(*pairs, chosen, *manner, None, protocol).items():

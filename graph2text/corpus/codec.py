@@ -51,7 +51,7 @@ class Codec:
     vocabulary: Vocabulary
     lexicon: Lexicon | None = None  # for trees
     edge_types: Sequence[str] = EDGE_TYPES
-    kinds: Sequence[str] = ("graph",)  # of the training graphs, unless they are trees to be ordered
+    kinds: Sequence[str] = ()  # of the training graphs, unless they are trees to be ordered
 
     @classmethod
     def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "Codec":
@@ -77,7 +77,11 @@ class Codec:
         else:  # words of just one item are left out, so that training meets unknown words too
             vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
         lexicon = Lexicon.learn([e.graph for e in examples]) if TASKS[settings.task].realizes else None
-        kinds = [] if lexicon else sorted({example.graph.kind for example in examples})
+        kinds = (
+            []
+            if lexicon
+            else sorted({example.graph.kind for example in examples if len(example.graph.nodes) > 1})
+        )
         return cls(settings, anonymizer, vocabulary, lexicon, sort_types(types), kinds)
 
     @property
@@ -85,21 +89,24 @@ class Codec:
         return "full", *subgraphs(self.edge_types)
 
     def check(self, example: Example) -> None:
-        """Refuse a graph of a kind that training never saw."""
-        graph, task = example.graph, TASKS[self.settings.task]
-        task.check(example)
-        kind = "parsed sentence" if self.settings.parser and graph.kind == "plain sentence" else graph.kind
-        if kind not in self.kinds and not task.realizes:
-            hint = "; parse it, or name a spaCy model with --parser" if kind == "plain sentence" else ""
-            raise example.error(
-                f"this is a {kind}, but each training item was a {' or '.join(self.kinds)}{hint}"
+        """Refuse a graph that is unlike those of training."""
+        TASKS[self.settings.task].check(example)
+        self.check_kind(example)
+        unknown = {edge.type for edge in example.graph.edges} - {*self.edge_types}
+        if unknown and not self.lexicon:
+            cause = f"no training item had edges of type `{min(unknown)}`"
+            raise example.error(f"{cause}; {suggest(min(unknown), self.edge_types)}")
+
+    def check_kind(self, example: Example) -> None:
+        """A sentence of one word is the same, parsed or plain."""
+        kind = example.graph.kind
+        parsed = kind == "plain sentence" and (self.settings.parser or len(example.graph.nodes) == 1)
+        if self.kinds and kind not in self.kinds and not (parsed and "parsed sentence" in self.kinds):
+            hint = (
+                "give its edges with --edges" if "Levi graph" in self.kinds else "parse it, or use --parser"
             )
-        for unknown in sorted(
-            {edge.type for edge in graph.edges} - {*self.edge_types} if not task.realizes else ()
-        ):
-            raise example.error(
-                f"no training item had edges of type `{unknown}`; {suggest(unknown, self.edge_types)}"
-            )
+            cause = f"this is a {kind}, but each training item was a {' or '.join(self.kinds)}"
+            raise example.error(f"{cause}; {hint}" if kind == "plain sentence" else cause)
 
     def identity(self) -> tuple[Any, ...]:
         """Equal for two codecs that encode alike."""
@@ -174,7 +181,14 @@ class Codec:
             vocabulary = Vocabulary(stored["symbols"], stored["words"], bpe)
             lexicon = Lexicon.load(folder) if TASKS[settings.task].realizes else None
             anonymizer = Anonymizer(**stored["entities"])
-            return cls(settings, anonymizer, vocabulary, lexicon, stored["edge_types"], stored["kinds"])
+            return cls(
+                settings,
+                anonymizer,
+                vocabulary,
+                lexicon,
+                stored.get("edge_types", EDGE_TYPES),
+                stored.get("kinds", ()),
+            )
 
 
 def targets(example: Example, settings: Preprocessing) -> list[str]:

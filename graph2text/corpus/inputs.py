@@ -9,7 +9,7 @@ from graph2text.example import Example
 from graph2text.formats.parser import parse
 from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
-from graph2text.sentence import in_order
+from graph2text.sentence import in_order, spell
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task
 
@@ -52,7 +52,7 @@ class Inputs:
                 cause = "--train-target must be the treebank, to say which word each node is"
                 raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
             items = [a and b and self._paired(a, b) for a, b in zip(items, references, strict=False)]
-        elif self.task.translates and all(map(_is_own_text, filter(None, items))):
+        elif self.task.translates and _untranslated([item for item in items if item]):
             raise UserError(f"these sentences have no translations; {hint}", ", ".join(paths))
         for i, item in enumerate(items):
             if item and not (item.texts and (in_order(item.graph) or not needs_words)):
@@ -76,9 +76,13 @@ class Inputs:
             return None
 
 
-def _is_own_text(example: Example) -> bool:
-    """A treebank's text is the source's, also after it was converted to JSON Lines."""
-    if example.format != "jsonl" or not example.texts:
-        return True
-    words = [node.attributes.get("form", node.label) for node in example.graph.nodes]
-    return 2 * sum(word in example.texts[0] for word in words) > len(words)
+def _untranslated(examples: Sequence[Example]) -> bool:
+    """A treebank's text is the source's own, also after it was converted to JSON Lines."""
+
+    def own(example: Example) -> bool:
+        source = spell(example.graph) or "".join(node.label for node in example.graph.nodes)
+        return example.format != "jsonl" or "".join(source.split()) == "".join(
+            "".join(example.texts[:1]).split()
+        )
+
+    return 2 * sum(map(own, examples)) > len(examples)

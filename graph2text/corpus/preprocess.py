@@ -33,7 +33,7 @@ def preprocess(
         train, dev = set_aside(train, settings)
     codec = codec or Codec.learn(train, settings)
     for example in dev:
-        codec.check(example)
+        codec.check_kind(example)
     trees = [encode_sentence(example.graph, codec.lexicon) for example in train] if codec.lexicon else []
     if codec.lexicon:  # a tree model withholds hints as it trains; for a sequence model it is done once
         chance = random.Random(settings.seed).random

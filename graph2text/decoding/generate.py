@@ -91,7 +91,7 @@ def generate(
     """Decode in batches of like size, telling `advance` how many items each one finished."""
     device, copies = models[0].device, n_best if sampling else 1
     outputs = {}
-    for indices in by_size([len(item.nodes) * copies for item in items], batch_size):
+    for indices in by_size([len(item.nodes) * max(copies, n_best // 5) for item in items], batch_size):
         batch = [items[i] for i in indices for _ in range(copies)]
         limits = torch.tensor([length_limit(item) for item in batch], device=device)
         scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])

@@ -1,5 +1,6 @@
 """Reading outputs and references so that they match item for item."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,14 +30,24 @@ def read_references(
     return references
 
 
-def read_groups(path: str, format: str | None, encoding: str) -> dict[str, dict[str, list[int]]]:
-    """The items of each category and number of triples, if the references are WebNLG files."""
+def read_groups(path: str, count: int, format: str | None, encoding: str) -> dict[str, dict[str, list[int]]]:
+    """The items of each category and number of triples, if the references are WebNLG's."""
     files = expand([path])
     if any(not (Path(file).is_file() or find_archive(file)) for file in files):
         return {}
-    if {format or detect(read_lines(file, encoding))[0] for file in files} != {"webnlg"}:
+    found = {format or detect(read_lines(file, encoding))[0] for file in files}
+    if found not in ({"webnlg"}, {"jsonl"}):
         return {}
-    metadata = [item.metadata for item in formats.read_items(files, "webnlg", encoding) if item]
+    if found == {"jsonl"}:  # converted, perhaps; its graphs need not be valid
+        lines = (line for file in files for _, line in read_lines(file, encoding) if line.strip())
+        metadata = [json.loads(line).get("metadata") for line in lines]
+    else:
+        metadata = [item.metadata for item in formats.read_items(files, "webnlg", encoding) if item]
+    if len(metadata) != count or not all(
+        isinstance(said, dict) and type(said.get("category")) is str and type(said.get("triples")) is int
+        for said in metadata
+    ):
+        return {}
     return {
         field: {
             str(value): [i for i, said in enumerate(metadata) if said[field] == value]

@@ -13,7 +13,7 @@ SIGNS = {
     "amr": r"#\s*::\w|\(\s*[^\s()/]+\s*/\s*[^\s()]+\s*(:\w|\)?\s*$)",
     "jsonl": r'\[?\s*\{\s*("|$)|\[\s*$',
     "webnlg": r"<(\?xml|!DOCTYPE|!--|benchmark|entries)",
-    "rdf": r"@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<\S+:|(<\S+:\S+>|_:\S+)(\s+(<\S+>|a)\s|\s*$)",
+    "rdf": r"@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<\S+:|(<\S+:\S+>|_:\S+)(\s*<\S+:\S+>|\s+a\s|\s*$)",
     "edges": rf"([^\t]*\t\s*)?{edges.EDGE.pattern}\s*(\(|$)",
     "blocks": text.BLOCK_LINE.pattern,
 }
@@ -29,5 +29,5 @@ def detect(lines: Iterator[tuple[int, str]]) -> tuple[str, Lines]:
     found = [name for name, sign in SIGNS.items() for _, line in head if re.match(sign, line.lstrip())]
     if not found:  # a table may have a title above its header
         head += itertools.islice(lines, 2 * triples.HEAD)
-        found = ["table" if any(triples.header(line) for _, line in head) else "text"]
+        found = ["table" if triples.is_table([line for _, line in head]) else "text"]
     return found[0], itertools.chain(head, lines)

@@ -28,7 +28,7 @@ def read(
             raise UserError(cause, edge_path)
         pairs = [(line, other) for (_, line), (_, other) in zip(rows, others, strict=True)]
     for number, (labels, links) in enumerate(pairs, 1):
-        nodes, found = [Node(label) for label in labels.split()], EDGE.findall(links)
+        nodes, found = [Node(label) for label in labels.split(" ") if label], EDGE.findall(links)
         edges = [Edge(int(source), "", int(target), TYPES.get(kind, kind)) for source, target, kind in found]
         last = max((max(edge.source, edge.target) for edge in edges), default=0)
         if not nodes or (not edges and len(nodes) > 1 and not links.strip()):

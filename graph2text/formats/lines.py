@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import logging
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -15,13 +17,18 @@ from graph2text.formats.archives import find_archive, members
 
 Lines = Iterable[tuple[int, str]]  # numbered from 1, without their line ends
 
-SPLITS = ("train", "training", "dev", "test")
+logger = logging.getLogger(__name__)
+
+SPLIT = re.compile(r"(?<![a-z])(?:train|dev|test)(?:ing)?(?![a-z])", re.IGNORECASE)
+NO_DATA = re.compile(
+    r"\..*|(readme|licen[cs]e|changelog)\b.*|.*\.md|stats\.xml", re.IGNORECASE
+)  # in a folder
 GZIP_MAGIC = b"\x1f\x8b"
 NAME_ENCODING = "save it as UTF-8, or name its encoding with --encoding (such as latin1 or utf-16)"
 
 
 def expand(paths: Iterable[str]) -> list[str]:
-    """Replace each folder or archive by the visible files under it, in order of path."""
+    """Replace each folder or archive by the data files under it, in order of path."""
     files = []
     for path in paths:
         if archive := find_archive(path):
@@ -36,20 +43,23 @@ def expand(paths: Iterable[str]) -> list[str]:
 
 
 def _chosen(files: list[Path], folder: str) -> list[str]:
-    """Where there is XML, as in a WebNLG release, the other files are notes and licences."""
-    files = [
-        file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    ]
-    files = [file for file in files if ".xml" in file.suffixes] or files
-    if not files:
+    inside = [file.relative_to(folder) for file in files]
+    inside = [file for file in inside if not any(map(NO_DATA.fullmatch, file.parts))]
+    if not inside:
         raise UserError("this folder holds no files", folder)
-    splits = {up.name: up for file in files for up in file.relative_to(folder).parents if up.name in SPLITS}
+    splits = {up.name.lower(): up for file in inside for up in file.parents if SPLIT.fullmatch(up.name)}
     if len(splits) > 1:
         example = Path(folder) / splits.get("train", min(splits.values()))
-        raise UserError(
-            f"this holds several splits ({', '.join(sorted(splits))}); name one, such as {example}", folder
-        )
-    return sorted(map(str, files))
+        cause = f"this holds several splits ({', '.join(sorted(splits))}); name one, such as {example}"
+        raise UserError(cause, folder)
+    if len({split.lower() for file in inside for split in SPLIT.findall(file.name)}) > 1:
+        logger.warning("%s: its files seem to be of several splits, and all are read as one", folder)
+    return sorted((str(folder / file) for file in inside), key=_natural)
+
+
+def _natural(path: str) -> list[str | int]:
+    """So that 2.ttl comes before 10.ttl, as its text does in a file of targets."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split("([0-9]+)", path))]
 
 
 def without_trailing_blanks(lines: Lines) -> Iterator[tuple[int, str]]:

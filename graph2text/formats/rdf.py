@@ -1,15 +1,14 @@
 """Turtle, and N-Triples, which is a part of it. A file is one graph."""
 
 import logging
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from graph2text.errors import UserError, missing_extra
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.formats.lines import Lines
+from graph2text.formats.triples import local_name
 
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
@@ -30,13 +29,20 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
         return
 
     def name(term: Any) -> str:
+        """Escapes may spell a character as two UTF-16 halves, which rdflib leaves apart."""
+        return spelling(term).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def verbatim(term: Any) -> bool:
+        return isinstance(term, rdflib.Literal) or (term, rdflib.RDFS.label, None) in store
+
+    def spelling(term: Any) -> str:
         labels = [
             label for label in store.objects(term, rdflib.RDFS.label) if isinstance(label, rdflib.Literal)
         ]
         if labels:  # one with no language, or else in English
             return str(min(labels, key=lambda x: (bool(x.language), (x.language or "")[:2] != "en", str(x))))
         if isinstance(term, rdflib.URIRef):
-            return unquote(re.split(r"[/#]", term.rstrip("/#"))[-1])
+            return local_name(term)
         return str(term) if isinstance(term, rdflib.Literal) else "_"
 
     triples = sorted((t for t in store if t[1] != rdflib.RDFS.label), key=lambda triple: [*map(name, triple)])
@@ -47,7 +53,5 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     edges = [
         Edge(index.setdefault(s, len(index)), name(p), index.setdefault(o, len(index))) for s, p, o in triples
     ]
-    nodes = [
-        Node(name(term), {"constant": True} if isinstance(term, rdflib.Literal) else {}) for term in index
-    ]
+    nodes = [Node(name(term), {"constant": True} if verbatim(term) else {}) for term in index]
     yield Example(Path(path).name, Graph(nodes, list(dict.fromkeys(edges))), [], {}, path, 1)

@@ -12,7 +12,13 @@ BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 def read_chains(lines: Lines, path: str) -> Iterator[Example | UserError]:
     """Sentences to translate, as words in order with no syntax."""
-    for number, line in without_trailing_blanks(lines):
+    lines = list(without_trailing_blanks(lines))
+    if lines and all("\t" in line.strip() for _, line in lines):
+        cause = (
+            "every line has a tab, so this seems a table; give the source sentences alone, as `cut -f1` would"
+        )
+        raise UserError(cause, path, 1)
+    for number, line in lines:
         graph = Graph([Node(word) for word in line.split()], [], ordered=True)
         empty = UserError("this line is empty; fill it in, or pass over it with --skip-invalid", path, number)
         yield Example(str(number), graph, [], {}, path, number) if graph.nodes else empty

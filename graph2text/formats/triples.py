@@ -6,7 +6,9 @@ id   subject     predicate    object   text
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from urllib.parse import unquote
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
@@ -14,6 +16,7 @@ from graph2text.formats.lines import Lines
 
 SEPARATORS = "\t,;|"
 HEAD = 12  # lines in which the header is looked for
+BARE_ROW = re.compile(r"[^\t]*[0-9][^\t ]*(\t[^\t]+){3}(\t[^\t]*)?")  # with no header: ids must have a digit
 PARTS = ("id", "subject", "predicate", "object")
 SYNONYMS = {"property": "predicate", "relation": "predicate", "head": "subject", "tail": "object"}
 SYNONYMS |= {"sentence": "text", "reference": "text", "graph_id": "id", "graph id": "id"}
@@ -26,25 +29,37 @@ def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
     return Graph([Node(label) for label in index], list(dict.fromkeys(edges)))
 
 
+def local_name(iri: str) -> str:
+    """Its last part; in DBpedia and the like, all that follows `resource/`, which may have slashes."""
+    _, *name = re.split(r"/(?:resource|wiki)/", iri, maxsplit=1)
+    return unquote(name[0] if name else re.split(r"[/#]", iri.rstrip("/#"))[-1])
+
+
 def header(line: str) -> tuple[str, list[str]] | None:
     """The separator and the columns' names, if this line is a header."""
     for separator in SEPARATORS:
-        cells = (cell.strip(" \"'").lower() for cell in line.split(separator))
-        names = [SYNONYMS.get(cell, cell) for cell in cells]
-        if set(PARTS[1:]) <= set(names):
+        cells = [cell.strip(" \"'").lower() for cell in line.split(separator)]
+        names = [cell if SYNONYMS.get(cell) in cells else SYNONYMS.get(cell, cell) for cell in cells]
+        if set(PARTS[1:]) <= set(names) and all(len(name.split()) < 4 for name in names):
             return separator, names
     return None
 
 
+def is_table(lines: Sequence[str]) -> bool:
+    filled = [line for line in lines if line.strip()]
+    return any(map(header, filled)) or (bool(filled) and all(map(BARE_ROW.fullmatch, filled)))
+
+
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     """The rows with one id make one item, wherever they stand. A row with no id goes with the one above."""
-    items: dict[str, list[tuple[int, dict[str, str] | UserError]]] = {}
+    items: dict[tuple[int, str], list[tuple[int, dict[str, str] | UserError]]] = {}
     name = ""
-    for number, names, cells in _rows(list(lines), path):
+    for number, table, names, cells in _rows(list(lines), path):
         row = {key: " ".join(cell.split()) for key, cell in zip(names, cells, strict=False)}
         name = row.get("id") or name
-        items.setdefault(name, []).append((number, _fault(name, row, names, cells, path, number) or row))
-    for name, rows in items.items():
+        cause = _fault(name, row, names, cells)
+        items.setdefault((table, name), []).append((number, UserError(cause, path, number) if cause else row))
+    for (_, name), rows in items.items():
         good = [row for _, row in rows if isinstance(row, dict)]
         triples = [(row["subject"], row["predicate"], row["object"]) for row in good if row.get("subject")]
         if faults := [row for _, row in rows if isinstance(row, UserError)]:
@@ -56,53 +71,54 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
             yield Example(name, graph_of(triples), texts, {}, path, rows[0][0])
 
 
-def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, list[str], list[str]]]:
-    """Each filled row's line, the columns' names and its cells. What stands above the header is a title."""
-    filled = [(number, line) for number, line in lines if line.strip(SEPARATORS + " ")]
+def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, int, list[str], list[str]]]:
+    """Each row's line, the line of its table's header, the columns' names and the row's cells.
+
+    What stands above the first header is a title. A further header starts a table with ids of its own.
+    """
+    filled = [(number, line) for number, line in lines if line.strip(SEPARATORS + " ")][:HEAD]
     if not filled:
         return
-    headers = ((number, found) for number, line in filled[:HEAD] if (found := header(line)))
-    if first := next(headers, None):
-        skipped, (separator, names) = first
-        if "id" not in names:
-            raise UserError("the header has no `id` column, to say which triples go together", path, skipped)
-    elif re.fullmatch(r"[^\t]*(\t[^\t]*){3,4}", filled[0][1]):
-        skipped, separator, names = 0, "\t", [*PARTS, "text"]
-    else:
+    if not is_table([line for _, line in filled]):
         cause = (
             "expected triples: WebNLG XML, RDF, or a table with the header `id, subject, predicate, object`"
         )
         raise UserError(cause, path, filled[0][0])
-    reader = csv.reader(
-        (line + "\n" for _, line in lines[skipped:]), delimiter=separator, skipinitialspace=True
-    )
-    while True:
-        number = skipped + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            raise UserError(
-                f"this row cannot be read ({error}); is a quote left open?", path, number
-            ) from None
-        if any(cell.strip() for cell in cells) and not header(separator.join(cells)):
-            yield number, names, cells
+    done = next((number - 1 for number, line in filled if header(line)), 0)
+    table, separator, names = 0, "\t", [*PARTS, "text"]
+    while done < len(lines):
+        number, line = lines[done]
+        cells, span = _cells(lines, done, separator)
+        if found := header(line):
+            table, span, (separator, names) = number, 1, found
+            if "id" not in names:
+                raise UserError(
+                    "the header has no `id` column, to say which triples go together", path, number
+                )
+        elif "".join(cells).strip(" -:"):  # neither empty nor a rule
+            yield number, table, names, cells
+        done += span
 
 
-def _fault(
-    name: str, row: dict[str, str], names: list[str], cells: list[str], path: str, number: int
-) -> UserError | None:
+def _cells(lines: list[tuple[int, str]], start: int, separator: str) -> tuple[list[str], int]:
+    """A row's cells, and how many lines it has. Quotes that are not CSV's, as in `"Help"@en`, are text."""
+    rest = (lines[i][1] + "\n" for i in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    with suppress(csv.Error):
+        cells = next(reader)
+        if not any("\n" in cell and cell.split("\n", 1)[1].count(separator) >= 3 for cell in cells):
+            return cells, reader.line_num
+    return lines[start][1].split(separator), 1
+
+
+def _fault(name: str, row: dict[str, str], names: list[str], cells: list[str]) -> str | None:
     missing = [part for part in PARTS[1:] if not row.get(part)]
-    spilt = (cell for key, cell in zip(names, cells, strict=False) if key in PARTS or cell.endswith("\n"))
-    if any("\n" in cell for cell in spilt):
-        cause = "a quote that opens in this row runs on into the next; close it, or double it"
-    elif any(cell.strip() for cell in cells[len(names) :]):
-        cause = (
-            f"this row has {len(cells)} cells for {len(names)} columns; quote a cell that holds the separator"
+    if any(cell.strip() for cell in cells[len(names) :]):
+        return (
+            f"this row has {len(cells)} cells for {len(names)} columns; quote a cell with the separator in it"
         )
-    elif not name or (missing and not (len(missing) == 3 and row.get("text"))):
-        cause = f"this row has no {missing[0] if name else 'id'}"
-    else:
-        return None
-    return UserError(cause, path, number)
+    if any(row.get(part, "").count('"') == 1 and row[part][0] == '"' for part in PARTS):
+        return "a quote that opens in this row is never closed; close it"
+    if not name or (missing and not (len(missing) == 3 and row.get("text"))):
+        return f"this row has no {missing[0] if name else 'id'}"
+    return None

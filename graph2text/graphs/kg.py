@@ -7,17 +7,20 @@
 import datetime
 import re
 from collections import Counter
-from urllib.parse import unquote
+from dataclasses import replace
 
 import regex
 
 from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats.triples import local_name
 from graph2text.graphs.amr import MONTHS
 from graph2text.graphs.anonymize import Entity
 
 SYMBOL = re.compile(r"<(name|number|date|phrase)>")  # the kinds of placeholder
 LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z-]+|\^\^\S+|( ?\(.*\)))?|(.+)\^\^\S+')
-IRI = re.compile(r"<\w+://\S*[/#]([^/#\s]+)>|\w+://\S*/(?:resource|entity|ontology|property)/(\S+)")
+IRI = re.compile(r"<(\w+://\S+)>|(\w+://\S+/resource/\S+)")
+VERBATIM = re.compile(r".*://.*|\S+@\S+\.\w+")  # addresses
+UNIT_IN_WORDS = re.compile(r"[a-z]{3,}([A-Z][a-z]{2,})+")  # squareMetres, but not kWh
 NUMBER = re.compile(r"([-+]?[0-9]{1,18})(\.[0-9]+)?(?: ?\((.+)\))?")  # with its unit
 
 
@@ -25,14 +28,16 @@ def entity_label(label: str) -> str:
     if literal := LITERAL.fullmatch(label):
         return "".join(part or "" for part in literal.groups()) or label
     if iri := IRI.fullmatch(label):
-        label = unquote(iri[1] or iri[2])
-    return label if "://" in label else label.replace("_", " ").strip() or label
+        label = local_name(iri[1] or iri[2])
+    if VERBATIM.fullmatch(label):
+        return label
+    return re.sub(r"^[a-z]+:(?=[A-Z])", "", label).replace("_", " ").strip() or label
 
 
 def property_label(label: str) -> str:
-    label = re.sub(r"^(<?\w+://\S*[/#]|[a-z]*:(?=\S))|>$", "", label)
-    words = regex.sub(r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|[_/]", " ", label).split()
-    return " ".join(word if word.isupper() else word.lower() for word in words)
+    name = re.sub(r"^(<?\w+://\S*[/#]|[a-z]*:(?=\S))|>$", "", label)
+    words = regex.sub(r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|[_/]", " ", name).split()
+    return " ".join(word if word.isupper() else word.lower() for word in words) or label
 
 
 def simplify(graph: Graph) -> Graph:
@@ -53,8 +58,17 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
     order = dict.fromkeys(
         [*(end for e in graph.edges for end in (e.source, e.target)), *range(len(graph.nodes))]
     )
-    return [
+    found = [
         _entity(i, graph.nodes[i].label) for i in order if regex.search(r"[\p{L}\p{N}]", graph.nodes[i].label)
+    ]
+    keys = Counter(
+        entity.key for entity in found
+    )  # "Mercury (god)" and "Mercury (planet)" need their brackets
+    return [
+        replace(e, spellings=[graph.nodes[e.node].label, *e.spellings])
+        if keys[e.key] > 1 and not e.styled
+        else e
+        for e in found
     ]
 
 
@@ -62,14 +76,11 @@ def _entity(node: int, label: str) -> Entity:
     if dates := _dates(label):
         return Entity(node, "<date>", "date", dates, styled=True)
     if number := NUMBER.fullmatch(label):
-        whole, fraction, unit = (
-            number[1],
-            number[2] or "",
-            f" {property_label(number[3])}" if number[3] else "",
-        )
+        whole, fraction, unit = (part or "" for part in number.groups())
+        unit = property_label(unit) if UNIT_IN_WORDS.fullmatch(unit) else unit
         fractions = ["", fraction] if fraction == ".0" else [fraction]
         values = [digits + part for part in fractions for digits in (whole, f"{int(whole):,}")]
-        spellings = [value + unit for value in values] + [label]
+        spellings = [f"{value} {unit}".strip() for value in values] + [label]
         return Entity(node, "<number>", "measure" if unit else "number", spellings)
     short = re.sub(r"\s+\([^()]*\)$", "", label)  # "Mira Holt (pilot)"
     spellings = [short, label, short.replace(",", ""), short.split(", ")[0]]

@@ -42,6 +42,10 @@ def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
         raise UserError(f"this model has no {CHECKPOINT} to resume from; choose another --out", folder)
     if old.corpus != new.corpus:
         raise UserError("this model was trained on another corpus; choose another --out", folder)
+    if old.start != new.start:
+        raise UserError(
+            "this run began with other weights; repeat its --from or choose another --out", folder
+        )
     if old.settings.mode != new.settings.mode:
         raise UserError(f"this is a model of --mode {old.settings.mode}; choose another --out", folder)
     before = dict(old.settings)

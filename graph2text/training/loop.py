@@ -51,7 +51,7 @@ class Run:
         torch.manual_seed(settings.seed)
         model = self.description.network()
         if start:
-            model_folder.load_start(start, self.description, model)
+            self.description = model_folder.load_start(start, self.description, model)
         self.learner = Learner(model.to(device), settings, self.course.loss)
         self.progress = Progress()
         self.batches: list[list[int]] = []  # of the current epoch
