@@ -19,6 +19,7 @@ from graph2text.graphs.trees import unordered
 from graph2text.models.realizer import Realizer
 from graph2text.sentence import spell
 
+SURE_OF_LIFT = 0.8  # a wrong lift breaks up a phrase, and a right one must still find its place
 NO_WORD = "_"  # the deep track's node for an argument that the sentence leaves unsaid
 
 
@@ -60,7 +61,8 @@ def _order(
 ) -> tuple[list[list[int]], list[float]]:
     lifts = torch.zeros_like(trees.hints)
     if model.lifter and lifting:
-        lifts = model.lift_scores(g, trees).argmax(dim=-1) * (trees.hints == 0)
+        chance, lifts = model.lift_scores(g, trees).softmax(dim=-1).max(dim=-1)
+        lifts = lifts * (chance > SURE_OF_LIFT) * (trees.hints == 0)
     levels, members = iter(lifts.tolist()), []
     for item in trees.items:
         words = range(len(item.links))
