@@ -154,6 +154,12 @@ def test_units_and_namesakes_keep_their_spelling():
     assert {entity.spellings[0] for entity in kg.entities(graph, None)} == expected
 
 
+def test_an_entity_spelt_in_two_ways():
+    result = g2t("inspect", "-", "--json", stdin="1\tCaf\u00e9\tin\tVelm\n1\tCafe\u0301\tnear\tVELM.\n")
+    assert json.loads(result.stdout)["nodes"] == ["Café", "Velm", "VELM."]
+    assert "-:1: `Velm` and `VELM.` are read as two entities" in result.stderr
+
+
 def test_webnlg_in_its_releases(tmp_path):
     (entry,) = read(tmp_path / "x", xml())
     assert (entry.id, triples(entry.graph), entry.texts) == ("Pilot/2/Id1", FACTS, [TEXT, "Holt & Velm."])

@@ -5,14 +5,18 @@ id   subject     predicate    object   text
 """
 
 import csv
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.formats.lines import Lines
+
+logger = logging.getLogger(__name__)
 
 SEPARATORS = "\t,;|"
 HEAD = 12  # lines in which the header is looked for
@@ -55,7 +59,7 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     items: dict[tuple[int, str], list[tuple[int, dict[str, str] | UserError]]] = {}
     name = ""
     for number, table, names, cells in _rows(list(lines), path):
-        row = {key: " ".join(cell.split()) for key, cell in zip(names, cells, strict=False)}
+        row = {key: normalize("NFC", " ".join(cell.split())) for key, cell in zip(names, cells, strict=False)}
         name = row.get("id") or name
         cause = _fault(name, row, names, cells)
         items.setdefault((table, name), []).append((number, UserError(cause, path, number) if cause else row))
@@ -68,7 +72,19 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
             yield UserError(f"item {name} has a text but no triple", path, rows[0][0])
         else:
             texts = list(dict.fromkeys(row["text"] for row in good if row.get("text")))
-            yield Example(name, graph_of(triples), texts, {}, path, rows[0][0])
+            example = Example(name, graph_of(triples), texts, {}, path, rows[0][0])
+            _warn_of_twins(example)
+            yield example
+
+
+def _warn_of_twins(example: Example) -> None:
+    """Tables are typed, and a slip would split an entity in two."""
+    seen: dict[str, str] = {}
+    for label in (node.label for node in example.graph.nodes):
+        first = seen.setdefault(normalize("NFKC", label).casefold().replace("_", " ").rstrip("."), label)
+        if first != label:
+            cause = f"`{first}` and `{label}` are read as two entities; if they are one, spell them alike"
+            logger.warning("%s", example.error(cause))
 
 
 def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, int, list[str], list[str]]]:
