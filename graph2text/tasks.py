@@ -10,6 +10,7 @@ from graph2text.graphs import amr, kg, trees
 from graph2text.graphs.anonymize import Entity
 from graph2text.settings import Preprocessing
 
+MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate": 5e-3, "average": 0.98}
 TREEBANKS = ("conllu", "treebank", "sr")
 
 
@@ -74,7 +75,15 @@ TASKS = {
             re.compile(r":[A-Za-z][\w:-]*"),
             translates=True,
         ),
-        Task("kg", "triples", ("table", "webnlg", "rdf", "edges"), kg.simplify, kg.SYMBOL, kg.entities),
+        Task(
+            "kg",
+            "triples",
+            ("table", "webnlg", "rdf", "edges"),
+            kg.simplify,
+            kg.SYMBOL,
+            kg.entities,
+            small=MUON,
+        ),
         Task(
             "sr",
             "dependency trees",

@@ -14,6 +14,7 @@ from graph2text.models.hetgt import HetGTEncoder
 from graph2text.models.layers import Dropout
 from graph2text.settings import Architecture, Preprocessing, Settings
 from graph2text.training.learner import Learner, learning_rate
+from graph2text.training.muon import orthogonalize
 
 CPU = torch.device("cpu")
 SIZES = {"width": 8, "heads": 2, "feed_forward": 12, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0}
@@ -186,6 +187,15 @@ def test_the_loss_is_torchs_smoothed_cross_entropy():
     logits, target = torch.randn(7, 11), torch.randint(11, (7,))
     expected = torch.nn.functional.cross_entropy(logits, target, label_smoothing=0.1, reduction="sum")
     torch.testing.assert_close(summed_loss(logits.log_softmax(dim=1), target, 0.1), expected)
+
+
+@pytest.mark.parametrize("shape", [(3, 8, 20), (3, 20, 8)])
+def test_muon_keeps_singular_vectors_and_levels_the_values(shape):
+    x = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    u, _, v = torch.linalg.svd(x, full_matrices=False)
+    values = u.mT @ orthogonalize(x) @ v.mT
+    torch.testing.assert_close(values, torch.eye(8).expand(3, 8, 8), atol=0.35, rtol=0)
+    torch.testing.assert_close(values, torch.diag_embed(values.diagonal(dim1=1, dim2=2)), atol=1e-3, rtol=0)
 
 
 def test_the_schedule():

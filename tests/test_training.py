@@ -30,8 +30,9 @@ def bleus(monkeypatch):
     return scores
 
 
-def test_resuming_equals_an_unbroken_run(data, tmp_path, bleus):
-    common = "train", data, *TOY, "--set", "accumulate=2", "--out"
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_resuming_equals_an_unbroken_run(optimizer, data, tmp_path, bleus):
+    common = "train", data, *TOY, f"--set=optimizer={optimizer}", "--set", "accumulate=2", "--out"
     g2t(*common, tmp_path / "whole", "--epochs", 2)
     g2t(*common, tmp_path / "first", "--steps", 7)
     (tmp_path / "first").rename(tmp_path / "moved")

@@ -17,6 +17,6 @@ g2t inspect "$webnlg/dev.tar.gz" --json | grep -Ev "$unseen" | spread 200 >"$out
 g2t inspect "$webnlg/dev.tar.gz" --json | grep -E "$unseen" >"$out/unseen.jsonl"
 
 g2t preprocess --task kg --merges 1000 --train "$out/train.jsonl" --dev "$out/seen.jsonl" --out "$out/data"
-g2t train "$out/data" --out "$out/model" --preset small --epochs 8 --seed 1 --set validate_every=50 "$@"
+g2t train "$out/data" --out "$out/model" --preset small --epochs 5 --seed 1 --set validate_every=130 "$@"
 g2t decode "$out/model" "$out/unseen.jsonl" --out "$out/dev.txt"
 g2t evaluate "$out/dev.txt" --ref "$out/unseen.jsonl" --lowercase --metrics bleu,chrf++
