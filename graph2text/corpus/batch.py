@@ -31,22 +31,27 @@ class Batch:
         return len(self.target)
 
 
+def join(arrays: Sequence, device: torch.device) -> Tensor:
+    return torch.from_numpy(np.concatenate(arrays).astype(np.int64)).to(device)
+
+
+def lengths_of(rows: Sequence) -> Tensor:
+    """They stay on the CPU."""
+    return torch.from_numpy(np.array([len(row) for row in rows]))
+
+
 def collate(
     items: Sequence[Item], linear: bool, device: torch.device, types: Sequence[str] = EDGE_TYPES
 ) -> Batch:
     """With `linear`, each graph is its linearisation: nodes in a row, with no edges."""
-
-    def join(arrays: Iterable[np.ndarray]) -> Tensor:
-        return torch.from_numpy(np.concatenate(list(arrays), dtype=np.int64)).to(device)
-
     nodes = [item.linear if linear else item.nodes for item in items]
     edges = [item.edges[:0] if linear else item.edges for item in items]
     return Batch(
         graph=heterograph([len(row) for row in nodes], edges, types),
-        pieces=join(nodes),
-        previous=join(np.concatenate(([START], item.target[:-1])) for item in items),
-        target=join(item.target for item in items),
-        lengths=torch.from_numpy(np.array([len(item.target) for item in items])),
+        pieces=join(nodes, device),
+        previous=join([np.concatenate(([START], item.target[:-1])) for item in items], device),
+        target=join([item.target for item in items], device),
+        lengths=lengths_of([item.target for item in items]),
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from graph2text.corpus.batch import join, lengths_of
 from graph2text.corpus.lexicon import COLUMNS, Lexicon
 from graph2text.corpus.tree_items import TreeItem
 from graph2text.graphs._dgl import dgl
@@ -20,15 +21,6 @@ from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.settings import TreeSettings
 
 ROLES = DEPENDENT, HEAD, LIFTED = range(3)
-
-
-def join(arrays: Sequence, device: torch.device) -> Tensor:
-    return torch.from_numpy(np.concatenate(arrays).astype(np.int64)).to(device)
-
-
-def lengths_of(rows: Sequence) -> Tensor:
-    """They stay on the CPU."""
-    return torch.from_numpy(np.array([len(row) for row in rows]))
 
 
 def drop_hints(item: TreeItem, lexicon: Lexicon) -> TreeItem:

@@ -7,8 +7,9 @@ from itertools import islice
 
 from torch import Tensor
 
+from graph2text.corpus.batch import join
 from graph2text.corpus.lexicon import Lexicon
-from graph2text.corpus.tree_batch import Sentences, Trees, join
+from graph2text.corpus.tree_batch import Sentences, Trees
 from graph2text.corpus.tree_items import END, encode_lemma, encode_spelling, outline
 from graph2text.example import Edge, Graph, Node
 from graph2text.graphs.edits import CASES, apply_edits, find_edits
