@@ -74,6 +74,7 @@ TASKS = {
             _forms,
             re.compile(r":[A-Za-z][\w:-]*"),
             translates=True,
+            small=MUON,
         ),
         Task(
             "kg",
