@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from graph2text.example import Example, Graph, Node
-from graph2text.graphs import amr, kg, trees
+from graph2text.graphs import amr, content, kg, trees
 from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.content import Content
 from graph2text.settings import Preprocessing
 
 MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate": 5e-3, "average": 0.98}
@@ -21,6 +22,7 @@ class Task:
     formats: tuple[str, ...]  # besides JSON Lines; the first is tried when a file shows no signs
     simplify: Callable[[Graph], Graph]
     symbol: re.Pattern[str]  # the labels that are notation, not words
+    content: Callable[[Graph], list[Content]]  # what a text must say of the graph as it was read
     entities: Callable[[Graph, Example], list[Entity]] = lambda graph, example: []  # of the simplified graph
     text_hint: str = "give sentences with --train-target and --dev-target"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
@@ -64,6 +66,7 @@ TASKS = {
             ("amr", "edges"),
             amr.simplify,
             amr.SYMBOL,
+            content.of_amr,
             amr.entities,
             "add it (in PENMAN, as a `# ::snt` line), or give sentences with --train-target and --dev-target",
         ),
@@ -73,6 +76,7 @@ TASKS = {
             ("text", *TREEBANKS, "edges"),
             _forms,
             re.compile(r":[A-Za-z][\w:-]*"),
+            content.of_words,
             translates=True,
             small=MUON,
         ),
@@ -82,6 +86,7 @@ TASKS = {
             ("table", "webnlg", "rdf", "edges"),
             kg.simplify,
             kg.SYMBOL,
+            content.of_triples,
             kg.entities,
             small=MUON,
         ),
@@ -91,6 +96,7 @@ TASKS = {
             TREEBANKS,
             trees.labelled_graph,
             trees.SYMBOL,
+            content.of_tree,
             text_hint="its rows seem shuffled; give its treebank with --train-target and --dev-target, "
             "or add --format treebank",
             realizes=True,

@@ -69,7 +69,9 @@ MODE_OF = {"n_best": "sequence", "sample": "sequence", "lemmas": "tree"} | dict.
     help="A line, a shared-task block or a tree for each item.",
 )
 @click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
-@click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated, faithfulness."
+)
 @options.edges
 @options.setting("parser", Preprocessing)
 @options.mode
@@ -120,7 +122,13 @@ def command(
             )
         lines.append(
             outputs.write(
-                number, item, output, "json" if as_json else out_format or "text", view, bool(flags["n_best"])
+                number,
+                item,
+                output,
+                "json" if as_json else out_format or "text",
+                view,
+                bool(flags["n_best"]),
+                generator.task,
             )
         )
     if out:

@@ -3,26 +3,35 @@
 import json
 from typing import TYPE_CHECKING, Any
 
+from graph2text.evaluation.faithfulness import check
 from graph2text.example import Example, Graph, Node
 from graph2text.formats import conllu
 from graph2text.sentence import View, spell
+from graph2text.tasks import Task
 
 if TYPE_CHECKING:
     from graph2text.decoding.generate import Output
 
 FORMATS = ("text", "submission", "conllu")
-SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False}
+SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False, "faithfulness": None}
 NO_SENTENCE = Graph([Node("_", {"form": "_"})], [], ordered=True)  # CoNLL-U has no empty sentence
 
 
 def write(
-    number: int, item: Example | None, output: "Output | None", format: str, view: View, n_best: bool
+    number: int,
+    item: Example | None,
+    output: "Output | None",
+    format: str,
+    view: View,
+    n_best: bool,
+    task: Task,
 ) -> str:
     """A skipped item has no output, and keeps its place."""
 
     def record(output: "Output") -> dict[str, Any]:
         text = spell(output.sentence, view) if output.sentence else output.text
-        return {"text": text, "score": output.score, "truncated": output.truncated}
+        found = check(item, output.text, task).as_json() if item and format == "json" else None
+        return {"text": text, "score": output.score, "truncated": output.truncated, "faithfulness": found}
 
     name = item.id if item else str(number)
     fields = {"id": name, **record(output)} if output else SKIPPED

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.numerals import MONTHS
 
 # Labels that are AMR's own notation and not words of the text. Each is one piece.
 SYMBOL = re.compile(
@@ -17,7 +18,6 @@ SYMBOL = re.compile(
 SENSE = re.compile(r"(?<=[^\W\d])-\d{2,3}$")
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 DATE_PARTS = ("year", "month", "day", "decade", "century", "time")
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 def simplify(graph: Graph) -> Graph:

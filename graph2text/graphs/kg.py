@@ -13,8 +13,8 @@ import regex
 
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.formats.triples import local_name
-from graph2text.graphs.amr import MONTHS
 from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.numerals import MONTHS, nth
 
 SYMBOL = re.compile(r"<(name|number|date|phrase)>")  # the kinds of placeholder
 LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z-]+|\^\^\S+|( ?\(.*\)))?|(.+)\^\^\S+')
@@ -95,8 +95,9 @@ def _dates(label: str) -> list[str]:
     except ValueError:
         return []
     month, year = MONTHS[date.month - 1], date.year
-    nth = f"{date.day}{'th' if date.day // 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(date.day % 10, 'th')}"
     days = [
-        style.format(day, month) for day in (date.day, nth) for style in ("{1} {0}", "{0} {1}", "{0} of {1}")
+        style.format(day, month)
+        for day in (date.day, nth(date.day))
+        for style in ("{1} {0}", "{0} {1}", "{0} of {1}")
     ]
     return [label, *(f"{day}{comma} {year}" for day in days for comma in (",", ""))]

@@ -1,0 +1,66 @@
+"""The forms that a word or a name may take. These are rules of thumb, made for English.
+
+>>> alike("inhibit", "inhibition"), alike("think", "thought"), alike("cell", "cellar")
+(True, True, False)
+>>> "Canadian" in variants("Canada"), "Abilene" in variants("Abilene, Texas"), initials("United States")
+(True, True, 'US')
+"""
+
+from functools import lru_cache
+from os.path import commonprefix
+
+import regex
+
+WORD = regex.compile(r"[\p{L}\p{M}]+")
+FAMILIES = """be/is/are/was/were/been/am have/has/had do/does/did/done go/goes/going/went/gone say/said
+    see/saw make/made take/took give/gave come/came know/knew think/thought find/found tell/told get/got
+    feel/felt keep/kept leave/left bring/brought buy/bought catch/caught teach/taught seek/sought fight/fought
+    hold/held lead/led lose/lost/loss mean/meant meet/met pay/paid run/ran sit/sat speak/spoke/spoken
+    stand/stood understand/understood write/wrote/written bind/bound grow/grew draw/drew fall/fell fly/flew
+    eat/ate drink/drank sleep/slept send/sent spend/spent build/built begin/began/begun become/became
+    break/broke/broken choose/chose/chosen/choice drive/drove rise/rose sell/sold sing/sang/sung/song
+    throw/threw wake/woke wear/wore win/won forget/forgot/forgotten hide/hid bear/born/birth
+    die/dying/dead/death lie/lay/lying live/life/alive affect/effect/effects good/well/better/best
+    bad/worse/worst person/people man/men woman/women child/children mouse/mice foot/feet tooth/teeth
+    figure/fig/figs minute/min hour/h/hr/hrs capable/able/ability other/another"""
+IRREGULAR = {form: family for family in FAMILIES.split() for form in family.split("/")}
+ENDING = regex.compile(
+    r"e?[sdnr]|e?rs|e?st|ings?|i?ly|ie[sdr]|iest|y|th|al|ful|ness|age|able|ic|ive|(at|it)?ion(s|al)?|ular|ous"
+)
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=2**16)
+def alike(lemma: str, word: str) -> bool:
+    """Whether a word looks like a form of a lemma, or derived from it. Both are in lower case."""
+    if IRREGULAR.get(word, word) == IRREGULAR.get(lemma, lemma):
+        return True
+    shared = len(commonprefix([lemma, word]))
+    if len(lemma) > 4 and shared >= max(4 + (len(lemma) > 6), len(lemma) - 3):
+        return True
+    if len(lemma) > 5 and lemma.removesuffix("e") in word:  # independent, monoubiquitination
+        return True
+    stems = (lemma, lemma + lemma[-1:], regex.sub("[ey]$", "", lemma)) if len(lemma) > 2 else ()
+    return any(word.startswith(stem) and ENDING.fullmatch(word[len(stem) :]) for stem in stems)
+
+
+def variants(name: str) -> list[str]:
+    """A name less what qualifies it ("English language"), its singular, and adjectives made from it."""
+    forms = [regex.sub(r"(?<=\p{Lu}\w+)( \p{Ll}+)+$", "", name)]
+    if name.count(", ") == 1:
+        forms.append(name.partition(", ")[0])
+    if regex.search(r"\p{Ll}{4}$", name):
+        stem = regex.sub("([aeoy]|us)$", "", name)
+        forms += [
+            name.removesuffix("s"),
+            *(stem + ending for ending in ("an", "ian", "ese", "ish", "i", "al")),
+        ]
+    return forms
+
+
+def initials(name: str) -> str:
+    capitals = regex.findall(r"(?<!\S)\p{Lu}(?=\p{Ll})", name)
+    return "".join(capitals) if len(capitals) > 1 and not regex.search(r"[\d,]", name) else ""

@@ -1,0 +1,96 @@
+"""Where a text mentions a graph's content."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from graph2text.evaluation.forms import WORD, alike, initials, variants, words
+from graph2text.graphs.content import Content
+
+Span = tuple[int, int]
+
+TAG = regex.compile(r'</?[a-z][\w-]*(?: [\w:-]+="[^"<>]*")*/?>')  # markup is no part of what is said
+NUMERAL = r"(?:(?<![\w.,)])\.)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*"
+# A name may start or end wherever one of these does: p|ERK|1, MEK|i, and in Chinese anywhere.
+ATOM = regex.compile(
+    rf"(?:(?<![\w)%])[-−](?=\d))?{NUMERAL}|(?:\p{{Lu}}\p{{M}}*){{2,}}|\p{{Lu}}?[\p{{Ll}}\p{{M}}]+|[\p{{L}}\p{{N}}\p{{S}}]"
+)
+
+
+class Squashed(NamedTuple):
+    """A text less its case, spacing and punctuation."""
+
+    letters: str
+    starts: dict[int, int]  # from each place in `letters` where an atom starts, to that place in the text
+    ends: dict[int, int]
+
+    def spans(self, part: str) -> Iterator[Span]:
+        at = -1
+        while part and (at := self.letters.find(part, at + 1)) >= 0:
+            if at in self.starts and at + len(part) in self.ends:
+                yield self.starts[at], self.ends[at + len(part)]
+
+
+def without_tags(text: str) -> str:
+    return TAG.sub(lambda tag: " " * len(tag[0]), text)
+
+
+def squash(text: str, accents: bool) -> Squashed:
+    letters, starts, ends = "", {}, {}
+    for atom in ATOM.finditer(without_tags(text)):
+        folded = unicodedata.normalize("NFKD", atom[0]).casefold().replace("−", "-")
+        folded = folded if accents else regex.sub("[\u0300-\u036f]", "", folded)
+        letters += " " * (letters[-1:].isdigit() and folded[:1].isdigit())  # "2 5" is not 25
+        starts[len(letters)] = atom.start()
+        if folded.startswith("-"):  # perhaps a dash
+            starts[len(letters) + 1] = atom.start() + 1
+        letters += folded
+        ends[len(letters)] = atom.end()
+        if len(folded) > 4 and folded.endswith("s"):  # perhaps a plural
+            ends[len(letters) - 1] = atom.end()
+    return Squashed(letters, starts, ends)
+
+
+@lru_cache(maxsize=2**16)
+def key(spelling: str, accents: bool = True) -> str:
+    return squash(spelling, accents).letters
+
+
+def head(concept: Content) -> str:
+    """The word by which a concept is known: "look" for `look-up`."""
+    return max(words(concept.spellings[0]), key=len, default="")
+
+
+def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[list[Span]]:
+    """The mentions of each name, number and concept.
+
+    Longer names and numbers choose first and never overlap, so "Agra Airport" does not mention Agra.
+    Unless `literal`, a name may lose its accents, or be one of its variants or its initials.
+    """
+    squashed = squash(text, literal)
+    matches: dict[Span, list[int]] = defaultdict(list)
+    for i, content in enumerate(contents):
+        spellings = content.spellings if content.kind in ("name", "number") else []
+        spans = set()
+        if content.kind == "name" and not literal:
+            short = squashed.spans(key(initials(spellings[0]), literal))
+            spans = {(start, end) for start, end in short if text[start:end].isupper()}
+            spellings = spellings + variants(spellings[0])
+        for span in spans.union(*(squashed.spans(key(spelling, literal)) for spelling in spellings)):
+            matches[span].append(i)
+    found: list[list[Span]] = [[] for _ in contents]
+    taken: set[int] = set()
+    for span in sorted(matches, key=lambda span: (span[0] - span[1], len(matches[span]), span)):
+        if taken.isdisjoint(range(*span)):
+            taken.update(range(*span))
+            found[min(matches[span], key=lambda i: len(found[i]) / contents[i].times)].append(span)
+    free = [word for word in WORD.finditer(without_tags(text)) if word.start() not in taken]
+    for i, content in enumerate(contents):
+        if content.kind == "concept":
+            lemma = head(content)
+            found[i] = [word.span() for word in free if alike(lemma, word[0].lower())]
+    return [sorted(spans) for spans in found]

@@ -1,0 +1,125 @@
+"""The check that needs no reference."""
+
+import json
+
+import pytest
+from helpers import parse, random_graph
+
+from graph2text.evaluation.faithfulness import check, rates
+from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats.triples import graph_of
+from graph2text.graphs import numerals
+from graph2text.tasks import TASKS
+
+VISIT = parse("""(v / visit-01 :polarity -
+    :ARG0 (p / person :wiki "Holt" :name (n / name :op1 "Mira" :op2 "Holt"))
+    :ARG1 (h / harbour :quant 21) :time (d / date-entity :month 3 :year 1987))""")
+GOOD = "Mira Holt did not visit 21 harbours in March 1987."
+
+
+def faults(example, text, task="amr", **options):
+    found = check(example, text, TASKS[task], **options).as_json()
+    return [f"{fault} {entry['label']}" for fault, entries in found.items() for entry in entries]
+
+
+def triples(*objects):
+    return Example("1", graph_of(("Port_Velm", f"has{i}", label) for i, label in enumerate(objects)))
+
+
+@pytest.mark.parametrize(
+    "old, new, expected",
+    [
+        ("21", "twenty one", []),
+        ("Mira Holt", "<i>MIRA</i>-HOLT", []),
+        ("did not visit", "never visited", []),
+        ("March ", "03/", []),
+        ("Mira Holt", "Mira", ["missing Mira Holt"]),
+        ("Holt", "Holton", ["missing Mira Holt", "invented Holton"]),
+        ("21", "2.1", ["missing 21", "invented 2.1"]),
+        ("21", "2 1", ["missing 21", "invented 2", "invented 1"]),
+        ("21", "210", ["missing 21", "invented 210"]),
+        ("did not", "did", ["missing not visit"]),
+        ("harbours", "boats", ["missing harbour"]),
+        ("harbours", "harbours and harbours", ["repeated harbour"]),
+        (" in ", " with Mira Holt in ", ["repeated Mira Holt"]),
+        (" in ", " of Port Velm in ", ["invented Port Velm"]),
+    ],
+)
+def test_each_fault_is_found(old, new, expected):
+    assert faults(VISIT, GOOD.replace(old, new)) == expected
+
+
+def test_findings_point_at_nodes_and_add_up():
+    found = [check(VISIT, text, TASKS["amr"]) for text in (GOOD, "Visits, visits and visits of Otto.")]
+    labels = [VISIT.graph.nodes[finding.node].label for finding in found[1].missing + found[1].repeated]
+    assert labels == ["-", "name", "harbour", "21", "3", "1987", "visit-01"]
+    assert found[1].repeated[0].spans == ((0, 6), (8, 14), (19, 25))
+    counts = [(rate["count"], rate["total"]) for rate in rates(found).values()]
+    assert counts == [(1, 2), (3, 6), (1, 2), (1, 4), (2, 2), (1, 2), (0, 2)]
+    assert rates([])["missing_names"]["rate"] is None
+
+
+def test_a_re_entrancy_licenses_a_second_mention():
+    example = parse('(w / want-01 :ARG0 (p / cat :name (n / name :op1 "Tib")) :ARG1 (e / eat-01 :ARG0 p))')
+    assert faults(example, "Tib wants Tib to eat.") == []
+    assert faults(example, "Tib wants Tib to eat Tib.") == ["repeated Tib"]
+
+
+@pytest.mark.parametrize(
+    "label, said, literal",
+    [
+        ("São_Paulo", "SÃO-PAULO", True),
+        ("São_Paulo", "Sao Paulo", False),
+        ("United_States", "the U.S.", False),
+        ("Canada", "a Canadian", False),
+        ("Abilene,_Texas", "Abilene", False),
+        ("Mira_Holt_(pilot)", "Mira Holt", True),
+        ('"2702.0"^^xsd:double', "2,702", True),
+        ("2500000", "2.5 million", True),
+        ("-7", "minus seven", True),
+        ("1987-09-03", "the 3rd of Sept. 1987", True),
+        ("東京", "北の東京で", True),
+    ],
+)
+def test_spellings_and_variants(label, said, literal):
+    assert faults(triples(label), f"Port Velm has {said}.", "kg") == []
+    assert (faults(triples(label), f"Port Velm has {said}.", "kg", literal=True) == []) == literal
+
+
+@pytest.mark.parametrize(
+    "label, said",
+    [("Velm", "it"), ("United_States", "us"), ("-7", "7"), ("C++", "C"), ("1987-09-03", "September 1987")],
+)
+def test_what_is_no_mention(label, said):
+    assert check(triples(label), f"Port Velm has {said}.", TASKS["kg"]).lacking
+
+
+def test_translation_checks_only_numbers():
+    example = Example(
+        "1", Graph([Node(word) for word in ["Rome", "has", "1,200.5", "cats"]], [], ordered=True)
+    )
+    assert faults(example, "Rom hat 1.200,5 Katzen.", "nmt") == faults(example, "Má 1 200,5.", "nmt") == []
+    assert faults(example, "Rom hat 12 Katzen.", "nmt") == ["missing 1,200.5", "invented 12"]
+
+
+def test_a_tree_is_checked_by_its_lemmas():
+    nodes = [Node("sleep", {"upos": "VERB"}), Node("Tib", {"upos": "PROPN"}), Node("the", {"upos": "DET"})]
+    example = Example("1", Graph(nodes, [Edge(0, "nsubj", 1), Edge(1, "det", 2)]))
+    assert faults(example, "Tib slept.", "sr") == []
+    assert faults(example, "The cat.", "sr") == ["missing sleep", "missing Tib"]
+
+
+def test_numbers_in_words():
+    assert numerals.words(2_000_115) == "two million one hundred and fifteen"
+    assert [numerals.nth(n) for n in (1, 2, 3, 11, 12, 20, 22, 103)] == (
+        ["1st", "2nd", "3rd", "11th", "12th", "20th", "22nd", "103rd"]
+    )
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_odd_graphs_and_texts_are_checked(task):
+    odd = Graph([Node(label) for label in ("", "...", "9" * 5000, "-.5", "²", "name", "0", "-0")], [])
+    for graph in (odd, *map(random_graph, range(20))):
+        for text in ("", "12 <b> \u0301 -", "水獺 Otter otter"):
+            found = check(Example("1", graph), text, TASKS[task])
+            assert json.dumps(found.as_json()) and len(found.missing) <= found.checked.total()
