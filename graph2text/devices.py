@@ -14,6 +14,11 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def send(x: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """From the CPU, without waiting for the work that the GPU has yet to do."""
+    return x.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else x.to(device)
+
+
 def bf16_pays(device: torch.device, width: int) -> bool:
     """It needs the instructions and, on a CPU, matrices large enough to repay converting them."""
     if device.type == "cuda":

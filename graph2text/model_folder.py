@@ -2,7 +2,7 @@
 
 model.json               format version, every setting, and the fingerprint of its corpus
 weights.safetensors      the best weights so far
-vocabulary.json          as in the corpus, and so are subwords.model and lexicon.json
+vocabulary.json          as in the corpus, and so are subwords.model, tokenizer.json and lexicon.json
 checkpoint.safetensors   the state that training resumes from; decoding does not need it
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
 log.jsonl                one line for each validation
@@ -16,12 +16,16 @@ import safetensors.torch
 import torch
 
 from graph2text import __version__, storage
-from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec
-from graph2text.corpus.lexicon import LEXICON_FILE
+from graph2text.corpus.backbone_codec import BackboneCodec, codec_class
+from graph2text.corpus.codec import Codec
+from graph2text.corpus.prepared import CODEC_FILES
 from graph2text.errors import UserError
 from graph2text.models.graph2seq import Graph2Seq
+from graph2text.models.graph_t5 import GraphT5
 from graph2text.models.realizer import Realizer
-from graph2text.settings import MODES, SHAPE, Settings, TreeSettings
+from graph2text.models.scratch import ScratchNetwork
+from graph2text.pretrained import t5_weights
+from graph2text.settings import MODES, SHAPE, BackboneSettings, Settings, TreeSettings
 
 MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "model.json",
@@ -29,7 +33,7 @@ MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
     "checkpoint.safetensors",
     "log.jsonl",
 )
-FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, VOCABULARY_FILE, SUBWORDS_FILE, LEXICON_FILE)
+FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, *CODEC_FILES)
 VERSION = 1
 
 Network = Graph2Seq | Realizer
@@ -60,9 +64,10 @@ class Description:
     def load(cls, folder: Path) -> "Description":
         manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a model made by `g2t train`")
         with storage.reading(folder / MANIFEST):
-            codec = Codec.load(folder, manifest["preprocessing"])
+            backbone = manifest["preprocessing"].get("backbone")
+            codec = codec_class(backbone).load(folder, manifest["preprocessing"])
             return cls(
-                MODES[manifest["mode"]](**manifest["settings"]),
+                (BackboneSettings if backbone else MODES[manifest["mode"]])(**manifest["settings"]),
                 codec,
                 manifest["corpus"],
                 manifest.get("start", ""),
@@ -72,7 +77,10 @@ class Description:
         if isinstance(self.settings, TreeSettings):
             assert self.codec.lexicon
             return Realizer(self.codec.lexicon, self.settings)
-        return Graph2Seq(len(self.codec.vocabulary), self.settings, self.codec.edge_types)
+        if isinstance(self.settings, BackboneSettings):
+            assert isinstance(self.codec, BackboneCodec)
+            return GraphT5(self.codec, self.settings)
+        return ScratchNetwork(len(self.codec.vocabulary), self.settings, self.codec.edge_types)
 
 
 def save_weights(folder: Path, model: Network) -> None:
@@ -102,8 +110,21 @@ def load_start(folder: Path, new: Description, model: Network) -> Description:
     return replace(new, start=hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest())
 
 
+def load_backbone(new: Description, model: GraphT5) -> Description:
+    """The same with the weights of the corpus's backbone."""
+    name, digest = new.codec.settings.backbone, hashlib.sha256()
+    weights = t5_weights(name)
+    for key in sorted(weights):
+        digest.update(weights[key].contiguous().numpy())
+    try:
+        model.adopt(weights)
+    except (KeyError, IndexError, RuntimeError):
+        raise UserError(f"`{name}` is no longer the model that this corpus was prepared for") from None
+    return replace(new, start=digest.hexdigest())
+
+
 def _load_weights(folder: Path, model: Network) -> None:
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)
     with storage.reading(folder / WEIGHTS):
-        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS), assign=True)

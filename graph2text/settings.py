@@ -18,6 +18,8 @@ class Preprocessing(Checked):
     """How a corpus is prepared. A model keeps these, and prepares new graphs the same way."""
 
     task: str = Field(default="amr", description="The kind of graph.")
+    backbone: str = Field(default="", description="A T5 or Flan-T5 to fine-tune: a hub name or a folder.")
+    prompt: str = Field(default="", description="With --backbone: words to put before each graph.")
     simplify: bool = Field(
         default=True, description="Make labels readable, and join names; placeholders need it."
     )
@@ -32,12 +34,37 @@ class Preprocessing(Checked):
 
     @model_validator(mode="before")
     @classmethod
-    def _placeholders_need_simplifying(cls, values: Any) -> Any:
+    def _flags_agree(cls, values: Any) -> Any:
+        if values.get("prompt") and not values.get("backbone"):
+            raise ValueError("--prompt needs --backbone")
+        if values.get("backbone"):
+            if values.get("anonymize") or values.get("merges") or not values.get("subwords", True):
+                raise ValueError(
+                    "a backbone has its own pieces: leave out --anonymize, --merges and --no-subwords"
+                )
+            return {**values, "anonymize": False}
         if values.get("simplify", True):
             return values
         if values.get("anonymize"):
             raise ValueError("--anonymize needs simplified graphs; leave out it or --no-simplify")
         return {**values, "anonymize": False}
+
+
+class T5Shape(Checked):
+    """A backbone's sizes, as its own configuration gives them."""
+
+    vocabulary: int
+    width: int
+    heads: int
+    head: int
+    feed_forward: int
+    encoder_layers: int
+    decoder_layers: int
+    gated: bool
+    tied: bool  # the embeddings also give the output scores
+    buckets: int
+    max_distance: int
+    epsilon: float
 
 
 class Encoder(Checked):
@@ -147,6 +174,30 @@ class Settings(Architecture, Training):
     break_loops: bool = Field(default=True, description="Its default: forbid a phrase three times in a row.")
 
 
+class BackboneSettings(Settings):
+    """The same for a pretrained model. The sizes and subgraphs are those of the adapters in its encoder."""
+
+    structure: Literal["none", "adapters", "biases", "both"] = Field(
+        default="both", description="Give the encoder the graph's edges; false is the baseline."
+    )
+    tuning: Literal["layers", "full", "adapters"] = Field(
+        default="layers",
+        description="Train all but the backbone's embeddings, everything, or only what we add.",
+    )
+    checkpointing: bool = Field(default=False, description="Save memory by computing each layer twice.")
+    relative: bool = True
+
+    @model_validator(mode="after")
+    def _backbone_decides(self) -> "BackboneSettings":
+        for key in FIXED_BY_BACKBONE:
+            if getattr(self, key) != Settings.model_fields[key].default:
+                raise ValueError(f"`{key}` is only for models that train from scratch, with no backbone")
+        return self
+
+
+FIXED_BY_BACKBONE = ("encoder", "encoder_layers", "decoder_layers", "aggregation", "copying")
+
+
 class TreeSettings(Training):
     """The same for a tree model, whose batches and lengths count words."""
 
@@ -199,7 +250,23 @@ TREE_PRESETS: dict[str, dict[str, Any]] = {
     | {"warmup": 1, "decay": False, "adam_beta2": 0.999, "weight_decay": 0, "clip_norm": 0, "average": 0}
     | {"epochs": 10, "steps": 0, "patience": 0, "beam": 10},
 }
-PRESETS = {"sequence": SEQUENCE_PRESETS, "tree": TREE_PRESETS}
+_BACKBONE = (
+    {"width": 128, "feed_forward": 128, "dropout": 0.1}
+    | {"learning_rate": 2e-3, "warmup": 100, "adam_beta2": 0.99, "weight_decay": 0, "average": 0.99}
+    | {
+        "label_smoothing": 0,
+        "epochs": 4,
+        "steps": 0,
+        "validate_every": 1000,
+        "snapshots": 0,
+        "max_length": 512,
+    }
+)
+BACKBONE_PRESETS: dict[str, dict[str, Any]] = {
+    "small": _BACKBONE,
+    "large": _BACKBONE | {"batch_tokens": 4000, "learning_rate": 1e-3, "checkpointing": True},
+}
+PRESETS = {"sequence": SEQUENCE_PRESETS, "tree": TREE_PRESETS, "backbone": BACKBONE_PRESETS}
 SEARCH = ("beam", "length_penalty", "break_loops")
 # The settings that make a network what it is, and so cannot change in fine-tuning.
 SHAPE = {
@@ -211,7 +278,7 @@ SHAPE = {
     "pointing",
     "candidate_term",
 }
-SHAPE = (SHAPE | {"pair_term", "roles", "lifting", "bert"}) - {"dropout", "backend"}
+SHAPE = (SHAPE | {"pair_term", "roles", "lifting", "bert", "structure"}) - {"dropout", "backend"}
 LIMITS = ("epochs", "steps", "minutes")
 
 C = TypeVar("C", bound=Checked)
@@ -229,6 +296,8 @@ def check(kind: type[C], values: Mapping[str, Any]) -> C:
     if key in Preprocessing.model_fields and key not in kind.model_fields:
         raise UserError(f"`{key}` is chosen by `g2t preprocess`; see its --help")
     if fault["type"] == "extra_forbidden":
+        if key in BackboneSettings.model_fields and key not in Settings.model_fields:
+            raise UserError(f"`{key}` is only for a corpus from `g2t preprocess --backbone`")
         for mode in (mode for mode, other in MODES.items() if key in other.model_fields):
             raise UserError(f"`{key}` is only for models of --mode {mode}")
         raise UserError(f"there is no setting `{key}`; {suggest(key, kind.model_fields)}")

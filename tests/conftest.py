@@ -81,3 +81,10 @@ def corpora():
     if "G2T_CORPORA" not in os.environ:
         pytest.skip("G2T_CORPORA does not name a folder of corpora")
     return Path(os.environ["G2T_CORPORA"])
+
+
+@pytest.fixture
+def real_t5():
+    if "G2T_T5" not in os.environ:
+        pytest.skip("G2T_T5 does not name a pretrained T5, such as google-t5/t5-small")
+    return os.environ["G2T_T5"]

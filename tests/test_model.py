@@ -9,12 +9,14 @@ from graph2text.corpus.batch import collate
 from graph2text.corpus.codec import Codec
 from graph2text.decoding.generate import generate
 from graph2text.graphs.levi import EDGE_TYPES
-from graph2text.models.graph2seq import Graph2Seq, summed_loss
+from graph2text.models.graph2seq import summed_loss
 from graph2text.models.hetgt import HetGTEncoder
 from graph2text.models.layers import Dropout
+from graph2text.models.scratch import ScratchNetwork
 from graph2text.settings import Architecture, Preprocessing, Settings
-from graph2text.training.learner import Learner, learning_rate
+from graph2text.training.learner import Learner, Part
 from graph2text.training.muon import orthogonalize
+from graph2text.training.optimizers import learning_rate
 
 CPU = torch.device("cpu")
 SIZES = {"width": 8, "heads": 2, "feed_forward": 12, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0}
@@ -36,7 +38,7 @@ def encoder(**settings):
 
 
 def network(**settings):
-    return randomized(Graph2Seq(len(CODEC.vocabulary), Architecture(**SIZES | settings)))
+    return randomized(ScratchNetwork(len(CODEC.vocabulary), Architecture(**SIZES | settings)))
 
 
 def neighbours(item, subgraph, i):
@@ -213,6 +215,6 @@ def test_accumulating_equals_one_larger_batch():
             Settings(**SIZES, precision="fp32"),
             lambda model, batch: summed_loss(model(batch), batch.target),
         )
-        learner.update([collate(group, False, CPU) for group in groups], 1)
+        learner.update([Part(collate(group, False, CPU), 0.01) for group in groups], 1)
         gradients.append([parameter.grad for parameter in learner.parameters])
     torch.testing.assert_close(*gradients)

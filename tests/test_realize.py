@@ -204,7 +204,10 @@ def test_bert_informs_inflection(trees, tmp_path):
     assert load_file(model / "checkpoint.safetensors")["adam.exp_avg/from_bert.weight"].any()
     assert len(lines(model, trees / "dev.conllu")) == 20
     shutil.rmtree(tmp_path / "bert")
-    assert "BERT cannot be loaded" in g2t("decode", model, trees / "dev.conllu", ok=False).stderr
+    assert (
+        "cannot be loaded for the `bert` setting"
+        in g2t("decode", model, trees / "dev.conllu", ok=False).stderr
+    )
 
 
 def test_mistakes_name_their_remedy(trees, tree_model, sequence_model, files, data, model, tmp_path):

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     "--from", "start", type=options.PATH, metavar="MODEL", help="Prepare as for this model, to fine-tune it."
 )
 @click.option("--out", type=options.PATH, required=True, metavar="DATA", help="The folder to write.")
+@options.setting("backbone", Preprocessing)
+@options.setting("prompt", Preprocessing)
 @options.setting("simplify", Preprocessing)
 @options.setting("anonymize", Preprocessing)
 @options.setting("subwords", Preprocessing)
@@ -74,6 +76,8 @@ def command(
     task = TASKS[settings.task]
     if settings.parser and not task.translates:
         raise click.UsageError("--parser is for --task nmt.")
+    if settings.backbone and task.realizes:
+        raise click.UsageError(f"--backbone is not for --task {task.name}.")
     check_target(out)
     inputs = Inputs(settings, format, encoding, skip_invalid, codec.check if codec else None, target_format)
     train_items = inputs.pairs(train, train_target, train_edges, training=True)

@@ -1,6 +1,7 @@
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
@@ -11,20 +12,18 @@ import tomli
 
 from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
-from graph2text.errors import UserError, suggest
+from graph2text.errors import UserError
 from graph2text.formats.lines import read_lines
-from graph2text.settings import LIMITS, MODES, PRESETS, Settings, TreeSettings, resolve
-from graph2text.tasks import TASKS
+from graph2text.settings import MODES, PRESETS, BackboneSettings, resolve
 
 if TYPE_CHECKING:
-    from graph2text.corpus.prepared import Corpus
     from graph2text.training.checkpoint import Progress
 
 
 class TrainCommand(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         shown: list[tuple[str, str]] = []
-        for mode, kind in MODES.items():
+        for mode, kind in {**MODES, "backbone": BackboneSettings}.items():
             small = resolve(kind, PRESETS[mode]["small"])
             rows = [
                 (f"{key}={_spell(value)}", kind.model_fields[key].description or "") for key, value in small
@@ -34,16 +33,18 @@ class TrainCommand(click.Command):
                 if shown
                 else "Settings, with their values in the small preset,"
             )
-            with formatter.section(f"{title} for --mode {mode}"):
+            with formatter.section(f"{title} for " + (f"--mode {mode}" if mode in MODES else "a backbone")):
                 formatter.write_dl([row for row in rows if row not in shown])
-            shown = rows
+            shown = shown or rows
 
 
 @click.command("train", cls=TrainCommand)
 @click.argument("data", type=options.PATH)
 @click.option("--out", type=options.PATH, required=True, metavar="MODEL", help="The model's folder.")
 @click.option(
-    "--preset", type=click.Choice(list(PRESETS["sequence"])), help="Sizes and schedule; small by default."
+    "--preset",
+    type=click.Choice(list({name: None for presets in PRESETS.values() for name in presets})),
+    help="Sizes and schedule; small by default. A backbone has small and large.",
 )
 @click.option(
     "--from", "start", type=options.PATH, metavar="MODEL", help="Fine-tune this model, with its settings."
@@ -80,50 +81,30 @@ def command(
     chosen = _read_config(config) if config else {}, assigned, options.given(flags)
 
     from graph2text.corpus.prepared import Corpus
-
-    corpus = Corpus(data)
-    settings = _settings(corpus, data, mode, preset, start, chosen)
-
     from graph2text.devices import choose_device
+    from graph2text.training.choices import choose_settings
     from graph2text.training.loop import Run
+    from graph2text.training.team import join_team
 
-    run = Run(corpus, out, settings, choose_device(device), start)
-    with _stopping(run.interrupted), progress_bar("Training") as advance:
-        for count in run.steps():
-            advance(count, max(run.shares().values(), default=0))
-            if not run.progress.losses:
-                _show_validation(run.progress)
+    corpus, place = Corpus(data), choose_device(device)
+    settings = choose_settings(corpus.codec, data, mode, preset, start, *chosen)
+    with join_team(place) as team:
+        run = Run(corpus, out, settings, place, start, team)
+        with _stopping(run.interrupted):
+            if not team.leads:
+                deque(run.steps(), maxlen=0)
+                return
+            with progress_bar("Training") as advance:
+                for count in run.steps():
+                    advance(count, max(run.shares().values(), default=0))
+                    if run.progress.history and run.progress.history[-1].step == run.progress.step:
+                        _show_validation(run.progress)
     if run.interrupted.is_set():
         say(f"Saved at step {run.progress.step}. The same command resumes.")
         sys.exit(130)
     best = run.progress.best
     say(f"Done: {run.stop_reason()}.")
     say(f"{out} holds the weights of step {best.step}, with greedy dev BLEU {best.dev_bleu:.1f}.")
-
-
-def _settings(
-    corpus: "Corpus",
-    data: Path,
-    mode: str | None,
-    preset: str | None,
-    start: Path | None,
-    chosen: Sequence[dict[str, Any]],
-) -> Settings | TreeSettings:
-    from graph2text.model_folder import Description
-
-    codec, earlier = corpus.codec, Description.load(start).settings if start else None
-    task = TASKS[codec.settings.task]
-    mode = mode or (earlier.mode if earlier else task.modes[0])
-    if mode not in task.modes:
-        raise UserError(f"--mode {mode} needs a corpus made by `g2t preprocess --task sr`", data)
-    base = PRESETS[mode][preset or "small"] | ({} if preset in ("tiny", "paper") else dict(task.small))
-    available = codec.subgraphs
-    if earlier and earlier.mode == mode:  # its limits were for its own run
-        base = {key: value for key, value in earlier if key not in (*LIMITS, "patience")}
-    settings = resolve(MODES[mode], {"subgraphs": available} | base, *chosen)
-    for name in (name for name in settings.subgraphs if name not in available):
-        raise UserError(f"this corpus has no subgraph `{name}`; {suggest(name, available)}", data)
-    return settings
 
 
 def _read_config(path: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from graph2text.corpus.codec import Item
 from graph2text.corpus.vocabulary import FIRST_SLOT, START
+from graph2text.devices import send
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.heterograph import heterograph
@@ -27,12 +28,9 @@ class Batch:
     target: Tensor  # (tokens,)
     lengths: Tensor  # (batch,) of the targets, on the CPU
 
-    def __len__(self) -> int:
-        return len(self.target)
-
 
 def join(arrays: Sequence, device: torch.device) -> Tensor:
-    return torch.from_numpy(np.concatenate(arrays).astype(np.int64)).to(device)
+    return send(torch.from_numpy(np.concatenate(arrays).astype(np.int64)), device)
 
 
 def lengths_of(rows: Sequence) -> Tensor:

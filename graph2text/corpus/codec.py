@@ -77,11 +77,7 @@ class Codec:
         else:  # words of just one item are left out, so that training meets unknown words too
             vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
         lexicon = Lexicon.learn([e.graph for e in examples]) if TASKS[settings.task].realizes else None
-        kinds = (
-            []
-            if lexicon
-            else sorted({example.graph.kind for example in examples if len(example.graph.nodes) > 1})
-        )
+        kinds = [] if lexicon else kinds_of(examples)
         return cls(settings, anonymizer, vocabulary, lexicon, sort_types(types), kinds)
 
     @property
@@ -157,18 +153,19 @@ class Codec:
         words = (word for label in labels for word in split_words(label) if not self.vocabulary.knows(word))
         return dict(zip(dict.fromkeys(words), SLOTS[len(fillers) :], strict=False))
 
-    def save(self, folder: Path) -> None:
-        vocabulary = self.vocabulary
-        fields = {
-            "symbols": vocabulary.symbols,
-            "words": vocabulary.words,
+    def stored_fields(self) -> dict[str, Any]:
+        return {
+            "symbols": self.vocabulary.symbols,
+            "words": self.vocabulary.words,
             "entities": asdict(self.anonymizer),
             "edge_types": self.edge_types,
             "kinds": self.kinds,
         }
-        storage.write_manifest(folder / VOCABULARY_FILE, VERSION, fields)
-        if vocabulary.bpe:
-            storage.write_bytes(folder / SUBWORDS_FILE, vocabulary.bpe)
+
+    def save(self, folder: Path) -> None:
+        storage.write_manifest(folder / VOCABULARY_FILE, VERSION, self.stored_fields())
+        if self.vocabulary.bpe:
+            storage.write_bytes(folder / SUBWORDS_FILE, self.vocabulary.bpe)
         if self.lexicon:
             self.lexicon.save(folder)
 
@@ -189,6 +186,10 @@ class Codec:
                 stored.get("edge_types", EDGE_TYPES),
                 stored.get("kinds", ()),
             )
+
+
+def kinds_of(examples: Iterable[Example]) -> list[str]:
+    return sorted({example.graph.kind for example in examples if len(example.graph.nodes) > 1})
 
 
 def targets(example: Example, settings: Preprocessing) -> list[str]:

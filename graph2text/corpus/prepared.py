@@ -2,7 +2,7 @@
 
 corpus.json          format version, settings, counts and a fingerprint of the rest
 vocabulary.json      symbols, whole words and how entities are spelt
-subwords.model       SentencePiece's BPE model
+subwords.model       SentencePiece's BPE model; or tokenizer.json, the backbone's tokeniser
 train.FIELD.npy      each field of all training Items, end to end; memory-mapped
 train.offsets.npy    where each item starts in each field
 lexicon.json         for trees: attributes, letters, forms and spacing
@@ -18,6 +18,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from graph2text import storage
+from graph2text.corpus.backbone_codec import TOKENIZER_FILE, codec_class
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec, Item
 from graph2text.corpus.lexicon import LEXICON_FILE
 from graph2text.corpus.tree_items import TreeItem
@@ -72,7 +73,8 @@ class Items(Generic[T]):
 TRAIN = Store(Item, "train", ("nodes", "edges", "linear", "target"))
 TREES = Store(TreeItem, "trees", ("attributes", "links", "order", "tokens", "spellings", "lemmas"))
 MARKER = TRAIN.files[-1]  # the first file to be put in place, by which a half-written corpus is known
-FILES = {MANIFEST, DEV_FILE, VOCABULARY_FILE, SUBWORDS_FILE, LEXICON_FILE, *TRAIN.files, *TREES.files}
+CODEC_FILES = VOCABULARY_FILE, SUBWORDS_FILE, TOKENIZER_FILE, LEXICON_FILE
+FILES = {MANIFEST, DEV_FILE, *CODEC_FILES, *TRAIN.files, *TREES.files}
 
 
 class Corpus:
@@ -80,7 +82,8 @@ class Corpus:
         self.manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a corpus made by `g2t preprocess`")
         with storage.reading(folder):
             self.fingerprint: str = self.manifest["fingerprint"]
-            self.codec = Codec.load(folder, self.manifest["preprocessing"])
+            settings = self.manifest["preprocessing"]
+            self.codec = codec_class(settings.get("backbone")).load(folder, settings)
         self.train = Items(TRAIN, folder)
         if self.codec.lexicon:
             self.trees = Items(TREES, folder)

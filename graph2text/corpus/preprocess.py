@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from graph2text.corpus import prepared
+from graph2text.corpus.backbone_codec import codec_class
 from graph2text.corpus.codec import Codec, targets
 from graph2text.corpus.tree_items import encode_sentence
 from graph2text.example import Example
@@ -31,7 +32,7 @@ def preprocess(
     """Learn a codec from `train` alone, unless one is given, and store an item for each reference."""
     if not dev:
         train, dev = set_aside(train, settings)
-    codec = codec or Codec.learn(train, settings)
+    codec = codec or codec_class(settings.backbone).learn(train, settings)
     for example in dev:
         codec.check_kind(example)
     trees = [encode_sentence(example.graph, codec.lexicon) for example in train] if codec.lexicon else []

@@ -128,9 +128,6 @@ class TreeBatch:
     gaps: Gaps | None
     fillings: Tensor | None  # (steps, 4) gap, last word but one, last word, next word
 
-    def __len__(self) -> int:
-        return self.trees.size
-
 
 def collate_trees(
     items: Sequence[TreeItem], settings: TreeSettings, deep: bool, device: torch.device

@@ -87,7 +87,7 @@ def levi_graph(graph: Graph) -> LeviGraph[Node]:
     nodes = list(graph.nodes) if graph.ordered else []
     index = {i: i for i in range(len(nodes))}
     pairs: dict[str, Pairs] = defaultdict(list, {"forward": list(pairwise(index))} if graph.ordered else {})
-    steps = ((edge, edge.target, 0) for edge in graph.edges) if graph.ordered else _walk(graph)
+    steps = ((edge, edge.target, 0) for edge in graph.edges) if graph.ordered else walk(graph)
     for edge, node, _ in steps:
         middle = [len(nodes)] if edge and edge.label else []
         nodes += [_relation(edge)] if edge and middle else []
@@ -119,7 +119,7 @@ def linearize(graph: Graph) -> list[Node]:
     """
     if graph.ordered or graph.levi:
         return graph.nodes
-    steps = list(_walk(graph))
+    steps = list(walk(graph))
     next_depths = [depth for _, _, depth in steps[1:]] + [0]
     nodes: list[Node] = []
     for (edge, node, depth), next_depth in zip(steps, next_depths, strict=True):
@@ -129,7 +129,7 @@ def linearize(graph: Graph) -> list[Node]:
     return nodes
 
 
-def _walk(graph: Graph) -> Iterator[tuple[Edge | None, int, int]]:
+def walk(graph: Graph) -> Iterator[tuple[Edge | None, int, int]]:
     """Each edge once, with its target and depth: from the root, then from any node not yet reached."""
     outgoing = graph.outgoing()
     targets = {edge.target for edge in graph.edges}

@@ -5,25 +5,16 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from graph2text.errors import UserError, missing_extra
+from graph2text.pretrained import loading
 
 WINDOW = 128  # words that BERT reads together
 
 
 class Bert:
     def __init__(self, name: str) -> None:
-        try:
-            import transformers
-        except ImportError:
-            raise missing_extra("the `bert` setting", "pretrained") from None
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
+        with loading(name, "the `bert` setting") as transformers:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self.model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False).eval()
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().split("\n")[0]
-            raise UserError(f"BERT cannot be loaded from `{name}`: {cause}") from None
         self.width: int = self.model.config.hidden_size
         self.remembered: dict[tuple[str, ...], Tensor] = {}
 

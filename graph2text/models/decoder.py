@@ -1,13 +1,13 @@
 """The Transformer decoder (Vaswani et al. 2017), pre-norm, for whole texts or one step at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
-from graph2text.models.layers import Dropout, FeedForward, full_precision
+from graph2text.models.layers import Dropout, full_precision, widened
 from graph2text.models.layout import Layout
-from graph2text.settings import Architecture
 
 
 @dataclass
@@ -19,48 +19,74 @@ class Cache:
 
 
 class Attention(nn.Module):
-    """Multi-head attention, equations 1 to 3, with its residual connection left to the caller."""
+    """Multi-head attention, equations 1 to 3, with its residual connection left to the caller.
 
-    def __init__(self, settings: Architecture) -> None:
+    T5's has no biases, and does not divide by sqrt(head).
+    """
+
+    def __init__(self, width: int, heads: int, head: int, t5: bool = False) -> None:
         super().__init__()
-        self.heads = settings.heads
-        self.query = nn.Linear(settings.width, settings.width)
-        self.key_value = nn.Linear(settings.width, 2 * settings.width)
-        self.output = nn.Linear(settings.width, settings.width)
+        self.heads, self.scale = heads, 1 if t5 else head**-0.5
+        self.query = nn.Linear(width, heads * head, bias=not t5)
+        self.key_value = nn.Linear(width, 2 * heads * head, bias=not t5)
+        self.output = nn.Linear(heads * head, width, bias=not t5)
 
-    def attend(
-        self, query: Tensor, key_value: Tensor, real: Tensor | None = None, causal: bool = False
-    ) -> Tensor:
-        """Projected (batch, length, width) over (batch, keys, 2 * width), of which `real` are no padding."""
-        q, k, v = (
-            x.float().unflatten(-1, (self.heads, -1)).transpose(1, 2)
-            for x in (query, *key_value.chunk(2, -1))
-        )
-        mask = None if real is None else real[:, None, None, :]
+    def attend(self, query: Tensor, key_value: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
+        """Projected (batch, length, width) over (batch, keys, 2 * width).
+
+        `mask` (batch, heads, length, keys) is added to the scores, or else says which keys are real.
+        """
+        q, k, v = self._heads(query, key_value)
         with full_precision():
-            z = nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal)
+            z = nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=self.scale)
         return z.transpose(1, 2).flatten(2)
+
+    def weights(self, query: Tensor, key_value: Tensor, real: Tensor) -> Tensor:
+        """What `attend` weighs the values by (batch, heads, length, keys)."""
+        q, k, _ = self._heads(query, key_value)
+        return (q @ k.mT * self.scale).masked_fill(~real[:, None, None], -torch.inf).softmax(dim=-1)
+
+    def _heads(self, query: Tensor, key_value: Tensor) -> list[Tensor]:
+        parts = query, *key_value.chunk(2, -1)
+        return [widened(x).unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in parts]
 
 
 class DecoderLayer(nn.Module):
-    def __init__(self, settings: Architecture) -> None:
+    def __init__(
+        self,
+        norm: Callable[[], nn.Module],
+        attention: Callable[[], Attention],
+        feed_forward: Callable[[], nn.Module],
+        dropout: float,
+    ) -> None:
         super().__init__()
-        self.text_norm, self.text = nn.LayerNorm(settings.width), Attention(settings)
-        self.graph_norm, self.graph = nn.LayerNorm(settings.width), Attention(settings)
-        self.dropout = Dropout(settings.dropout)
-        self.feed_forward = FeedForward(settings)
+        self.text_norm, self.text = norm(), attention()
+        self.graph_norm, self.graph = norm(), attention()
+        self.dropout = Dropout(dropout)
+        self.feed_forward = feed_forward()
 
-    def forward(self, x: Tensor, layout: Layout, cache: Cache, real_nodes: Tensor, stepping: bool) -> Tensor:
-        """`layout` groups the rows of x by graph: a text's tokens or, if `stepping`, each beam's newest."""
+    def forward(
+        self,
+        x: Tensor,
+        layout: Layout,
+        cache: Cache,
+        real: Tensor,
+        stepping: bool,
+        bias: Tensor | None = None,
+    ) -> Tensor:
+        """`layout` groups the rows of x by graph: a text's tokens or, if `stepping`, each beam's newest.
+
+        `real` marks the nodes that are no padding. A `bias` on the text's scores must itself hide the future.
+        """
         normed = self.text_norm(x)
         query, key_value = self.text.query(normed), self.text.key_value(normed)
         if stepping:
             cache.past = torch.cat([*([] if cache.past is None else [cache.past]), key_value[:, None]], dim=1)
-            z = self.text.attend(query[:, None], cache.past).squeeze(1)
+            z = self.text.attend(query[:, None], cache.past, bias).squeeze(1)
         else:
-            z = layout.pack(self.text.attend(layout.pad(query), layout.pad(key_value), causal=True))
+            z = layout.pack(self.text.attend(layout.pad(query), layout.pad(key_value), bias, bias is None))
         x = x + self.dropout(self.text.output(z))
 
         query = layout.pad(self.graph.query(self.graph_norm(x)))
-        z = layout.pack(self.graph.attend(query, cache.nodes, real_nodes))
+        z = layout.pack(self.graph.attend(query, cache.nodes, real[:, None, None]))
         return self.feed_forward(x + self.dropout(self.graph.output(z)))

@@ -1,21 +1,16 @@
-"""The whole network: embeddings, encoder, decoder and copying."""
+"""What every network that writes piece by piece does: score whole texts, or one step of a search."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import torch
 from torch import Tensor, nn
 
 from graph2text.corpus.batch import Batch, collate
 from graph2text.corpus.codec import Item
-from graph2text.graphs.levi import EDGE_TYPES
-from graph2text.models.copying import Copier, Nodes, Trace
+from graph2text.models.copying import Nodes, Trace
 from graph2text.models.decoder import Cache, DecoderLayer
-from graph2text.models.hetgt import HetGTEncoder
-from graph2text.models.layers import Embedding
 from graph2text.models.layout import Layout
-from graph2text.settings import Architecture
 
 
 @dataclass
@@ -47,74 +42,67 @@ class State:
 
 
 class Graph2Seq(nn.Module):
-    """One matrix embeds nodes and text and gives the output scores."""
+    """A subclass reads the nodes and scores the pieces: see scratch.py and graph_t5.py."""
 
-    def __init__(
-        self, vocabulary: int, settings: Architecture, edge_types: Sequence[str] = EDGE_TYPES
-    ) -> None:
-        super().__init__()
-        self.edge_types = edge_types
-        self.linear = settings.encoder == "transformer"  # the baseline reads the linearised graph
-        if self.linear:
-            settings = settings.model_copy(update={"subgraphs": ("full",), "aggregation": "residual"})
-        self.embedding = Embedding(vocabulary, settings)
-        self.encoder = HetGTEncoder(settings)
-        self.decoder = nn.ModuleList(DecoderLayer(settings) for _ in range(settings.decoder_layers))
-        self.norm = nn.LayerNorm(settings.width)
-        self.copier = Copier(settings.width) if settings.copying else None
-        for module in self.modules():
-            if isinstance(module, nn.Linear):
-                nn.init.xavier_uniform_(module.weight)
-                if module.bias is not None:
-                    nn.init.zeros_(module.bias)
+    edge_types: Sequence[str]
+    linear = False  # it reads each item's linearisation, and no edges
+
+    def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
+        """(nodes, width)"""
+        raise NotImplementedError
+
+    def score_pieces(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
+        """Log-probabilities (tokens, vocabulary) of what follows each of `previous` (tokens,)."""
+        raise NotImplementedError
+
+    @property
+    def decoder_layers(self) -> list[DecoderLayer]:
+        return list(self.get_submodule("decoder").children())  # type: ignore[arg-type]
 
     @property
     def device(self) -> torch.device:
-        return self.embedding.weight.device
+        return next(self.parameters()).device
 
     def collate(self, items: Sequence[Item]) -> Batch:
         return collate(items, self.linear, self.device, self.edge_types)
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities (tokens, vocabulary) at each place in the batch's texts."""
-        layout = Layout(batch.lengths, self.device)
-        return self._decode(batch.previous, layout.positions, layout, self.encode(batch), stepping=False)
+        return self.score_pieces(
+            batch.previous, Layout(batch.lengths, self.device), self.encode(batch), False
+        )
 
     def encode(self, batch: Batch) -> State:
         layout = Layout(batch.graph.batch_num_nodes(), self.device)
-        nodes = self.encoder(batch.graph, self.embedding(batch.pieces, layout.positions))
-        caches = [
-            Cache(layout.pad(cast(DecoderLayer, layer).graph.key_value(nodes))) for layer in self.decoder
-        ]
+        nodes = self.read_nodes(batch, layout)
+        caches = [Cache(layout.pad(layer.graph.key_value(nodes))) for layer in self.decoder_layers]
         return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.real), caches)
 
     def step(self, previous: Tensor, state: State) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
         batch, beam = previous.shape
         layout = Layout(torch.full((batch,), beam, device="cpu"), self.device)
-        positions = torch.full_like(layout.positions, state.position)
+        log_probs = self.score_pieces(previous.flatten(), layout, state, True)
         state.position += 1
-        return self._decode(previous.flatten(), positions, layout, state, stepping=True).unflatten(
-            0, (batch, beam)
-        )
+        return log_probs.unflatten(0, (batch, beam))
 
-    def _decode(
-        self, previous: Tensor, positions: Tensor, layout: Layout, state: State, stepping: bool
-    ) -> Tensor:
-        x = self.embedding(previous, positions)
-        if self.copier:
-            trace = state.trace(layout.pad(previous), stepping)
-            x = x + self.copier.read(state.nodes, trace, layout)
-        for layer, cache in zip(self.decoder, state.caches, strict=True):
-            x = layer(x, layout, cache, state.nodes.real, stepping)
-        x = self.norm(x)
-        logits = nn.functional.linear(x, self.embedding.weight).float()
-        return (
-            self.copier(x, logits, state.nodes, trace, layout) if self.copier else logits.log_softmax(dim=-1)
-        )
+    @torch.inference_mode()
+    def attention(self, batch: Batch) -> Tensor:
+        """The decoder's attention (tokens, nodes) on each token's own graph: the mean of layers and heads."""
+        layout, state, queries = Layout(batch.lengths, self.device), self.encode(batch), []
+        parts = [layer.graph for layer in self.decoder_layers]
+        hooks = [part.query.register_forward_hook(lambda _, __, q: queries.append(q)) for part in parts]
+        self.score_pieces(batch.previous, layout, state, False)
+        for hook in hooks:
+            hook.remove()
+        weights = [
+            part.weights(layout.pad(query), cache.nodes, state.nodes.real).mean(dim=1)
+            for part, query, cache in zip(parts, queries, state.caches, strict=True)
+        ]
+        return layout.pack(torch.stack(weights).mean(dim=0))
 
 
 def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:
     """Cross-entropy with a target that spreads `smoothing` evenly over the vocabulary."""
     right = torch.nn.functional.nll_loss(log_probs, target, reduction="sum")
-    return (1 - smoothing) * right - smoothing / log_probs.shape[1] * log_probs.sum()
+    return (1 - smoothing) * right - smoothing / log_probs.shape[1] * log_probs.sum() if smoothing else right

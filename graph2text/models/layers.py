@@ -11,6 +11,19 @@ def full_precision() -> torch.autocast:
     return torch.autocast("cpu", enabled=False)
 
 
+def widened(x: Tensor) -> Tensor:
+    """An input to such a product."""
+    return x.float() if x.is_cpu else x
+
+
+def initialize(network: nn.Module) -> None:
+    for module in network.modules():
+        if isinstance(module, nn.Linear):
+            nn.init.xavier_uniform_(module.weight)
+            if module.bias is not None:
+                nn.init.zeros_(module.bias)
+
+
 def without_autocast(x: Tensor) -> torch.autocast:
     """For LSTMs, which CUDA's autocast would run in fp16, where their gradients can vanish."""
     return torch.autocast(x.device.type, enabled=False)

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from graph2text.devices import send
+
 
 class Layout:
     """Where each packed row lies in a (batch, length) grid."""
@@ -11,8 +13,8 @@ class Layout:
         self.batch, self.length = len(lengths), int(lengths.max())
         real = torch.arange(self.length, device=lengths.device) < lengths[:, None]
         cells = real.flatten().nonzero().squeeze(1)
-        self.real = real.to(device)  # (batch, length)
-        self.cells = cells.to(device)  # (rows,)
+        self.real = send(real, device)  # (batch, length)
+        self.cells = send(cells, device)  # (rows,)
         self.positions = self.cells % self.length  # (rows,)
 
     def pad(self, x: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
+from graph2text.devices import send
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.heterograph import subgraph_edges
 from graph2text.models.layout import Layout
@@ -28,22 +29,25 @@ class Subgraph(Protocol):
         """Equations 2 and 4: z_i = sum over neighbours j of softmax_j(e_ij) v_j."""
 
 
+def adjacency(layout: Layout, edges: tuple[Tensor, Tensor]) -> Tensor:
+    """(batch, length, length): true where an edge leads to the row from the column."""
+    source, target = (send(end, layout.real.device) for end in edges)
+    cells = layout.cells[target] * layout.length + layout.positions[source]
+    matrix = layout.real.new_zeros(layout.batch, layout.length, layout.length)
+    return matrix.view(-1).index_fill_(0, cells, True).view_as(matrix)
+
+
 class DenseSubgraph:
     """Scores every pair, as (batch, heads, length, length), and masks those that are no neighbours."""
 
     def __init__(self, layout: Layout, edges: tuple[Tensor, Tensor] | None) -> None:
         self.layout = layout
-        device = layout.real.device
         if edges is None:
             neighbours = layout.real[:, None, :]
         else:
-            source, target = (end.to(device) for end in edges)
             # Padding attends to itself, so that no softmax is empty.
-            neighbours = torch.diag_embed(~layout.real)
-            neighbours.view(-1, layout.length)[layout.cells[target], layout.positions[source]] = True
-        self.mask = torch.zeros(neighbours.shape, device=device).masked_fill_(~neighbours, -torch.inf)[
-            :, None
-        ]
+            neighbours = adjacency(layout, edges) | torch.diag_embed(~layout.real)
+        self.mask = neighbours[:, None].float().log()  # 0 or -inf
 
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return self._pad(own) + self._pad(other).mT

@@ -1,16 +1,16 @@
 """What differs between the modes in training: their batches, their loss and their validation."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from torch import Tensor
 
 from graph2text.corpus.batch import Batch, by_size, rotate_slots
-from graph2text.corpus.codec import targets
+from graph2text.corpus.codec import Item, targets
 from graph2text.corpus.prepared import Corpus
 from graph2text.corpus.tree_batch import TreeBatch, collate_trees, drop_hints
-from graph2text.corpus.tree_items import encode_sentence
+from graph2text.corpus.tree_items import TreeItem, encode_sentence
 from graph2text.decoding.generate import Output, generate, log_probabilities
 from graph2text.decoding.realize import realize
 from graph2text.evaluation import metrics
@@ -24,9 +24,12 @@ from graph2text.settings import Settings, TreeSettings
 
 class Course(Protocol):
     sizes: np.ndarray  # of the training items, as `batch_tokens` counts them
+    tokens: np.ndarray  # that each item's loss is shared among
 
-    def batch(self, model: Any, indices: Sequence[int], rng: np.random.Generator) -> Sized:
-        """Its length is the number of tokens that its loss is shared among."""
+    def item(self, index: int, rng: np.random.Generator) -> Any:
+        """A training item, with this epoch's random changes."""
+
+    def batch(self, model: Any, items: Sequence[Any]) -> Any: ...
 
     def loss(self, model: Any, batch: Any) -> Tensor:
         """Summed over the batch."""
@@ -38,12 +41,16 @@ class Course(Protocol):
 class SequenceCourse:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus, self.settings, self.sizes = corpus, settings, corpus.sizes()
+        self.tokens = corpus.train.lengths("target")
         self.dev = [
             corpus.codec.encode(example, targets(example, corpus.codec.settings)[0]) for example in corpus.dev
         ]
 
-    def batch(self, model: Graph2Seq, indices: Sequence[int], rng: np.random.Generator) -> Batch:
-        return model.collate([rotate_slots(self.corpus.train[i], rng) for i in indices])
+    def item(self, index: int, rng: np.random.Generator) -> Item:
+        return rotate_slots(self.corpus.train[index], rng)
+
+    def batch(self, model: Graph2Seq, items: Sequence[Item]) -> Batch:
+        return model.collate(items)
 
     def loss(self, model: Graph2Seq, batch: Batch) -> Tensor:
         return summed_loss(model(batch), batch.target, self.settings.label_smoothing)
@@ -58,16 +65,15 @@ class TreeCourse:
     def __init__(self, corpus: Corpus, settings: TreeSettings) -> None:
         assert corpus.codec.lexicon
         self.corpus, self.settings, self.lexicon = corpus, settings, corpus.codec.lexicon
-        self.sizes = corpus.trees.lengths("links")
+        self.sizes = self.tokens = corpus.trees.lengths("links")
         self.graphs = [e.graph if settings.hint_dropout < 1 else without_hints(e.graph) for e in corpus.dev]
         self.dev = [encode_sentence(graph, self.lexicon) for graph in self.graphs if spell(graph)]
 
-    def batch(self, model: Realizer, indices: Sequence[int], rng: np.random.Generator) -> TreeBatch:
-        items = [self.corpus.trees[i] for i in indices]
-        items = [
-            drop_hints(item, self.lexicon) if rng.random() < self.settings.hint_dropout else item
-            for item in items
-        ]
+    def item(self, index: int, rng: np.random.Generator) -> TreeItem:
+        item = self.corpus.trees[index]
+        return drop_hints(item, self.lexicon) if rng.random() < self.settings.hint_dropout else item
+
+    def batch(self, model: Realizer, items: Sequence[TreeItem]) -> TreeBatch:
         return collate_trees(items, self.settings, bool(model.filler), model.device)
 
     def loss(self, model: Realizer, batch: TreeBatch) -> Tensor:

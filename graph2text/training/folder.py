@@ -13,6 +13,7 @@ from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
 CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "snapshots", "backend", "precision"}
+CHANGEABLE |= {"checkpointing"}
 
 
 @contextmanager
@@ -44,7 +45,8 @@ def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
         raise UserError("this model was trained on another corpus; choose another --out", folder)
     if old.start != new.start:
         raise UserError(
-            "this run began with other weights; repeat its --from or choose another --out", folder
+            "this run began with other weights; repeat its --from and backbone, or choose another --out",
+            folder,
         )
     if old.settings.mode != new.settings.mode:
         raise UserError(f"this is a model of --mode {old.settings.mode}; choose another --out", folder)

@@ -1,90 +1,104 @@
-"""A network with its optimiser: the schedule and one step."""
+"""A network with its optimisers: one step, and the state that the next one depends on."""
 
 import copy
-from collections.abc import Callable, Sequence, Sized
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from graph2text.devices import bf16_pays
 from graph2text.model_folder import Network
-from graph2text.settings import Settings, Training, TreeSettings
-from graph2text.training.muon import Muon
+from graph2text.settings import BackboneSettings, Settings, TreeSettings
+from graph2text.training.optimizers import build_optimizers, learning_rate
+from graph2text.training.team import Team
 
-PREFIXES = ("adam.", "muon.")  # of the optimisers' tensors in a checkpoint
+
+class Part(NamedTuple):
+    """A batch, and what its summed loss is multiplied by: one over all the tokens of the step."""
+
+    batch: Any
+    weight: float
 
 
-def learning_rate(step: int, settings: Training) -> float:
-    """Rises linearly to its peak, and may then fall as 1 / sqrt(step). Steps count from 1."""
-    return settings.learning_rate * min(
-        step / settings.warmup, (settings.warmup / step) ** 0.5 if settings.decay else 1
-    )
+class Loss(nn.Module):
+    def __init__(self, model: Network, loss: Callable[[Any, Any], Tensor]) -> None:
+        super().__init__()
+        self.model, self.loss = model, loss
+
+    def forward(self, batch: Any) -> Tensor:
+        return self.loss(self.model, batch)
 
 
 class Learner:
     def __init__(
-        self, model: Network, settings: Settings | TreeSettings, loss: Callable[[Any, Any], Tensor]
+        self,
+        model: Network,
+        settings: Settings | TreeSettings,
+        loss: Callable[[Any, Any], Tensor],
+        team: Team | None = None,
     ) -> None:
-        self.model, self.settings, self.loss = model, settings, loss
-        # The model that is validated and kept.
-        self.averaged = copy.deepcopy(model).requires_grad_(False) if settings.average else model
-        automatic = settings.precision == "auto" and bf16_pays(model.device, settings.width)
+        self.model, self.settings, self.team = model, settings, team or Team()
+        self.named = {name: p for name, p in model.named_parameters() if p.requires_grad}
+        self.parameters = list(self.named.values())
+        # The model that is validated and kept. It shares all that training does not change.
+        shared = [p for p in model.parameters() if not p.requires_grad] + [getattr(model, "vocabulary", None)]
+        self.averaged = copy.deepcopy(model, {id(x): x for x in shared}) if settings.average else model
+        self.averages = [self.averaged.get_parameter(name).detach() for name in self.named]
+        automatic = settings.precision == "auto" and bf16_pays(model.device, model.embedding.weight.shape[1])
         self.bf16 = automatic or settings.precision == "bf16"
-        self.parameters = list(model.parameters())
-        self.averages = list(self.averaged.parameters())
-        layers = (m for m in model.modules() if isinstance(m, nn.Linear | nn.LSTM))
-        hidden = [p for layer in layers for p in layer.parameters() if p.dim() == 2 and min(p.shape) >= 16]
-        rest = [p for p in self.parameters if settings.optimizer == "adamw" or p not in set(hidden)]
-        groups = [
-            {"params": [p for p in rest if p.dim() > 1], "weight_decay": settings.weight_decay},
-            {"params": [p for p in rest if p.dim() == 1], "weight_decay": 0.0},
-        ]
-        self.optimizers: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(groups, betas=(0.9, settings.adam_beta2), eps=1e-9, fused=True),
-            Muon(hidden if settings.optimizer == "muon" else [], settings.weight_decay),
-        ]
+        self.optimizers = build_optimizers(model, settings)
+        self.loss: nn.Module = Loss(model, loss)
+        if self.team.joined:  # a batch of trees may have nothing for the speller
+            self.loss = DistributedDataParallel(self.loss, find_unused_parameters=settings.mode == "tree")
 
     def __str__(self) -> str:
         size = sum(parameter.numel() for parameter in self.parameters)
-        precision = "bf16" if self.bf16 else "fp32"
-        kind = f"a {self.settings.mode} model with {self.settings.encoder}"
-        return f"{kind} ({size:,} parameters, {self.model.device}, {precision})"
+        place = f"{self.model.device}" + (f" in {self.team.size} processes" if self.team.size > 1 else "")
+        encoder = "a backbone" if isinstance(self.settings, BackboneSettings) else self.settings.encoder
+        kind = f"a {self.settings.mode} model with {encoder}"
+        return f"{kind} ({size:,} parameters, {place}, {'bf16' if self.bf16 else 'fp32'})"
 
-    def update(self, batches: Sequence[Sized], step: int) -> float:
-        """Take one step on the batches' joint gradient, and give their loss per token."""
+    def update(self, parts: Sequence[Part], step: int) -> Tensor:
+        """Take one step on the parts' joint gradient, and give their loss. Nothing waits for a GPU."""
         if not self.model.training:
             self.model.train()
-        self.model.zero_grad()
-        tokens = sum(map(len, batches))
+        if self.team.size > 1:  # each process has its own dropout, which no checkpoint need hold
+            torch.manual_seed(hash((self.settings.seed, step, self.team.rank)))
+        for parameter in self.parameters:
+            parameter.grad = None
         total = torch.zeros((), device=self.model.device)
-        for batch in batches:
-            with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
-                loss = self.loss(self.model, batch) / tokens
-            loss.backward()
+        for part in parts:
+            waits = part is not parts[-1] and isinstance(self.loss, DistributedDataParallel)
+            with self.loss.no_sync() if waits else nullcontext():  # type: ignore[operator]
+                with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
+                    loss = self.loss(part.batch) * part.weight
+                (loss * self.team.size).backward()  # as the processes' gradients are averaged
             total += loss.detach()
         if self.settings.clip_norm:
             torch.nn.utils.clip_grad_norm_(self.parameters, self.settings.clip_norm, foreach=True)
-        for optimizer in self.optimizers:
+        for optimizer in self.optimizers.values():
             for group in optimizer.param_groups:
-                group["lr"] = learning_rate(step, self.settings)
+                group["lr"] = learning_rate(step, self.settings) * group["pace"]
             optimizer.step()
         if self.settings.average:
             decay = min(self.settings.average, step / (step + 9))  # forget the random start quickly
-            for average, parameter in zip(self.averages, self.parameters, strict=True):
-                average.lerp_(parameter.detach(), 1 - decay)
-        return float(total)
+            with torch.no_grad():
+                torch._foreach_lerp_(self.averages, list[Tensor](self.parameters), 1 - decay)
+        return self.team.sum(total)
 
     def state(self) -> dict[str, Tensor]:
-        """Every tensor that the next step depends on."""
+        """Every tensor that the next step depends on, but a backbone's frozen weights."""
         tensors = {"random/cpu": torch.get_rng_state()}
         if self.model.device.type == "cuda":
             tensors["random/cuda"] = torch.cuda.get_rng_state()
-        for (name, parameter), average in zip(self.model.named_parameters(), self.averages, strict=True):
+        for (name, parameter), average in zip(self.named.items(), self.averages, strict=True):
             tensors[f"weights/{name}"] = parameter.detach()
             if self.settings.average:
                 tensors[f"average/{name}"] = average
-            for prefix, optimizer in zip(PREFIXES, self.optimizers, strict=True):
+            for prefix, optimizer in self.optimizers.items():
                 state = optimizer.state.get(parameter, {})
                 tensors |= {f"{prefix}{key}/{name}": value for key, value in state.items()}
         return tensors
@@ -93,15 +107,13 @@ class Learner:
         torch.set_rng_state(tensors["random/cpu"])
         if self.model.device.type == "cuda" and "random/cuda" in tensors:
             torch.cuda.set_rng_state(tensors["random/cuda"])
-        for (name, parameter), average in zip(self.model.named_parameters(), self.averages, strict=True):
+        for (name, parameter), average in zip(self.named.items(), self.averages, strict=True):
             parameter.detach().copy_(tensors[f"weights/{name}"])
             if self.settings.average:
                 average.copy_(tensors[f"average/{name}"])
-        named = dict(self.model.named_parameters())
         for key, value in tensors.items():
             kind, name = key.split("/")
-            for prefix, optimizer in zip(PREFIXES, self.optimizers, strict=True):
+            for prefix, optimizer in self.optimizers.items():
                 if kind.startswith(prefix):
-                    optimizer.state[named[name]][kind.removeprefix(prefix)] = value.to(
-                        self.model.device, copy=True
-                    )
+                    state = optimizer.state[self.named[name]]
+                    state[kind.removeprefix(prefix)] = value.to(self.model.device, copy=True)

@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from threading import Event
@@ -16,14 +17,19 @@ from graph2text import model_folder, storage
 from graph2text.corpus.batch import shuffled_batches
 from graph2text.corpus.prepared import Corpus
 from graph2text.errors import UserError
+from graph2text.models.graph_t5 import GraphT5
 from graph2text.settings import Settings, TreeSettings
 from graph2text.training import checkpoint, snapshots
 from graph2text.training.checkpoint import Progress, Validation
 from graph2text.training.courses import Course, SequenceCourse, TreeCourse
 from graph2text.training.folder import claim
-from graph2text.training.learner import Learner, learning_rate
+from graph2text.training.learner import Learner, Part
+from graph2text.training.optimizers import learning_rate
+from graph2text.training.team import Team
 
 logger = logging.getLogger(__name__)
+
+READ_EVERY = 50  # steps
 
 
 class Run:
@@ -39,8 +45,9 @@ class Run:
         settings: Settings | TreeSettings,
         device: torch.device,
         start: Path | None = None,
+        team: Team | None = None,
     ) -> None:
-        self.folder, self.settings = folder, settings
+        self.folder, self.settings, self.team = folder, settings, team or Team()
         self.description = model_folder.Description(settings, corpus.codec, corpus.fingerprint)
         self.course: Course = (
             TreeCourse(corpus, settings)
@@ -52,33 +59,48 @@ class Run:
         model = self.description.network()
         if start:
             self.description = model_folder.load_start(start, self.description, model)
-        self.learner = Learner(model.to(device), settings, self.course.loss)
+        elif isinstance(model, GraphT5):
+            self.description = model_folder.load_backbone(self.description, model)
+        self.learner = Learner(model.to(device), settings, self.course.loss, self.team)
         self.progress = Progress()
         self.batches: list[list[int]] = []  # of the current epoch
+        self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
         self.interrupted = Event()
 
     def steps(self) -> Iterator[int]:
         """Train until a limit is reached, giving the number of items after each step."""
-        with claim(self.folder, self.description):
-            logger.info("Training %s on %s items.", self.learner, f"{len(self.kept):,}")
-            if (self.folder / model_folder.CHECKPOINT).exists():
-                self.progress = checkpoint.restore(self.folder / model_folder.CHECKPOINT, self.learner)
-                logger.info("Resuming from step %d.", self.progress.step)
-                self._publish()
-            progress = self.progress
+        team = self.team
+        with claim(self.folder, self.description) if team.leads else nullcontext():
+            progress = self._resume()
             self._plan_epoch()
             started = time.monotonic() - progress.seconds
-            while not self.stop_reason():
+            while not team.any(team.leads and self.stop_reason()):
                 count = self._step()
                 progress.seconds = time.monotonic() - started
-                if progress.step % self.settings.validate_every == 0 or self.stop_reason():
+                if team.leads and (progress.step % self.settings.validate_every == 0 or self.stop_reason()):
                     self._validate()
                 yield count
-                if self.interrupted.is_set():
-                    checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
+                if team.any(self.interrupted.is_set()):
+                    self.interrupted.set()
+                    if team.leads:
+                        self._read_losses()
+                        checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
                     return
-            if progress.losses:  # interrupted, and then resumed with a limit already passed
+            if team.leads and (progress.losses or self.unread):  # it resumed with a limit already passed
                 self._validate()
+
+    def _resume(self) -> Progress:
+        team, path = self.team, self.folder / model_folder.CHECKPOINT
+        if team.leads:
+            logger.info("Training %s on %s items.", self.learner, f"{len(self.kept):,}")
+        if team.any(team.leads and path.exists()):
+            if team.any(not path.exists()):
+                raise UserError("to resume, every machine must see this folder", self.folder)
+            self.progress = checkpoint.restore(path, self.learner)
+            if team.leads:
+                logger.info("Resuming from step %d.", self.progress.step)
+                self._publish()
+        return self.progress
 
     @property
     def epochs(self) -> float:
@@ -107,22 +129,32 @@ class Run:
         self.batches = shuffled_batches(self.course.sizes, self.kept, self.settings.batch_tokens, rng)
 
     def _step(self) -> int:
-        progress, model = self.progress, self.learner.model
+        progress, course = self.progress, self.course
         rng = np.random.default_rng([self.settings.seed, 1, progress.step])
         group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
         progress.step += 1
-        loss = self.learner.update(
-            [self.course.batch(model, indices, rng) for indices in group], progress.step
-        )
-        progress.losses.append(self._finite(loss))
+        tokens, parts = sum(int(course.tokens[indices].sum()) for indices in group), []
+        for indices in group:
+            items = [course.item(i, rng) for i in indices]
+            ours = self.team.share(items)  # with none, a process still joins the exchange of gradients
+            parts.append(Part(course.batch(self.learner.model, ours or items[:1]), bool(ours) / tokens))
+        self.unread.append(self.learner.update(parts, progress.step))
+        if len(self.unread) == READ_EVERY:
+            self._read_losses()
         progress.batch += len(group)
         if progress.batch == len(self.batches):
             progress.epoch, progress.batch = progress.epoch + 1, 0
             self._plan_epoch()
         return sum(len(indices) for indices in group)
 
+    def _read_losses(self) -> None:
+        """Called before anything is saved, so that a run that has diverged never is."""
+        self.progress.losses += [self._finite(float(loss)) for loss in self.unread]
+        self.unread = []
+
     def _validate(self) -> None:
         progress = self.progress
+        self._read_losses()
         with torch.inference_mode():
             loss, bleu = self.course.validate(self.learner.averaged.eval())
         result = Validation(
@@ -149,7 +181,7 @@ class Run:
 
     def _finite(self, loss: float) -> float:
         if not math.isfinite(loss):
-            cause = f"the loss became {loss} at step {self.progress.step}, and that step was not saved"
+            cause = f"the loss became {loss} by step {self.progress.step}, and that was not saved"
             raise UserError(f"{cause}; train again with a lower learning_rate and another --out", self.folder)
         return loss
 

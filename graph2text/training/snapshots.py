@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import safetensors.torch
+import torch
 
 from graph2text import model_folder, storage
 from graph2text.errors import UserError
@@ -31,12 +32,13 @@ def average(folder: Path, out: Path, last: int | None) -> list[Path]:
     if storage.contents(out):
         raise UserError("this folder is not empty; choose a new --out", out)
     paths, model = paths[-(last or len(paths)) :], description.network()
-    mean = {name: weight.zero_() for name, weight in model.state_dict().items()}
+    mean = {name: torch.zeros(weight.shape) for name, weight in model.state_dict().items()}
     for path in paths:
         with storage.reading(path):
             weights = safetensors.torch.load_file(path)
             for name, total in mean.items():
                 total += weights[name] / len(paths)
+    model.load_state_dict(mean, assign=True)
     description.save(out)
     model_folder.save_weights(out, model)
     return paths

@@ -1,0 +1,96 @@
+"""Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graph2text import storage
+from graph2text.corpus.backbone_vocabulary import BackboneVocabulary
+from graph2text.corpus.codec import VERSION, VOCABULARY_FILE, Codec, Item, kinds_of
+from graph2text.corpus.vocabulary import END, UNKNOWN
+from graph2text.example import Example, Graph, Node
+from graph2text.graphs.anonymize import SLOTS, Anonymizer
+from graph2text.graphs.flat import BREAK, flatten, spell_out
+from graph2text.graphs.levi import CLOSE, EDGE_TYPES, OPEN, sort_types
+from graph2text.pretrained import describe_t5
+from graph2text.settings import Preprocessing, T5Shape
+from graph2text.tasks import TASKS, analyze
+
+TOKENIZER_FILE = "tokenizer.json"
+AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
+
+
+@dataclass(frozen=True)
+class BackboneCodec(Codec):
+    vocabulary: BackboneVocabulary
+    shape: T5Shape = field(kw_only=True)
+
+    @classmethod
+    def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "BackboneCodec":
+        shape, tokenizer = describe_t5(settings.backbone)
+        plain = BackboneVocabulary(tokenizer, shape.vocabulary, [], [])
+        is_symbol = TASKS[settings.task].symbol.fullmatch
+        symbols, types = {OPEN.label, CLOSE.label, BREAK.label, *AROUND_RELATION}, set(EDGE_TYPES)
+        characters: set[str] = set()
+        for example in examples:
+            graph = analyze(example, settings)[0]
+            levi, fillers = flatten(graph)[0], _fillers(graph, plain)
+            types.update(levi.edges())
+            symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
+            characters.update(*set(plain.gaps(" ".join(example.texts))) - set(fillers))
+        vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, sorted(symbols), sorted(characters))
+        return cls(
+            settings, Anonymizer(), vocabulary, None, sort_types(types), kinds_of(examples), shape=shape
+        )
+
+    def identity(self) -> tuple[Any, ...]:
+        return *super().identity(), self.shape, self.settings.prompt
+
+    def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
+        graph, vocabulary = analyze(example, self.settings)[0], self.vocabulary
+        fillers, symbols = _fillers(graph, vocabulary), {} if graph.ordered else vocabulary.symbol_ids
+
+        def pieces(node: Node) -> list[int]:
+            if node.label in symbols:
+                return [symbols[node.label]]
+            if symbols and node.label.startswith(":"):
+                before, after = (symbols[mark] for mark in AROUND_RELATION)
+                return [before, *vocabulary.encode_text(node.label[1:], fillers), after]
+            return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
+
+        nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
+        edges.append((len(nodes), len(nodes), self.edge_types.index("self")))
+        arrays = [*nodes, END], edges, [], [*vocabulary.encode_text(text, fillers), END]
+        node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
+        return Item(node_ids, edge_rows, linear, target, fillers)
+
+    def decode(self, ids: Iterable[int], item: Item) -> str:
+        return self.vocabulary.decode_text(list(ids), item.fillers)
+
+    def stored_fields(self) -> dict[str, Any]:
+        return super().stored_fields() | {"backbone": self.shape.model_dump()}
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
+
+    @classmethod
+    def load(cls, folder: Path, preprocessing: dict[str, Any]) -> "BackboneCodec":
+        stored = storage.read_manifest(folder / VOCABULARY_FILE, VERSION, "complete")
+        with storage.reading(folder):
+            shape, tokenizer = T5Shape(**stored["backbone"]), (folder / TOKENIZER_FILE).read_bytes().decode()
+            vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, stored["symbols"], stored["words"])
+            settings, types = Preprocessing(**preprocessing), stored["edge_types"]
+            return cls(settings, Anonymizer(), vocabulary, None, types, stored["kinds"], shape=shape)
+
+
+def codec_class(backbone: str | None) -> type[Codec]:
+    return BackboneCodec if backbone else Codec
+
+
+def _fillers(graph: Graph, vocabulary: BackboneVocabulary) -> list[str]:
+    labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
+    return list(dict.fromkeys(vocabulary.gaps(" ".join(labels))))[: len(SLOTS)]
