@@ -4,9 +4,13 @@ import statistics
 import pytest
 import sacrebleu
 from conftest import INPUTS, g2t
+from helpers import parse, random_graph
 from sacrebleu.significance import PairedTest
 
-from graph2text.samples.amr import sample
+from graph2text.errors import UserError
+from graph2text.evaluation.scoring import evaluate
+from graph2text.samples.amr import as_file, sample
+from graph2text.shape import shape
 
 TEXT = INPUTS / "text"
 
@@ -107,7 +111,7 @@ def test_compare(tmp_path):
     assert all(r["compare"]["p_value"] == 1 for r in scores(good, "--ref", ref, "--compare", good).values())
     _, table = PairedTest([("a", ours), ("b", close)], {"BLEU": sacrebleu.BLEU()}, [texts], test_type="bs")()
     expected = {"score": table["BLEU"][1].score, "p_value": table["BLEU"][1].p_value}
-    assert scores(good, "--ref", ref, "--compare", near)["bleu"]["compare"] == expected
+    assert scores(good, "--ref", ref, "--compare", near)["bleu"]["compare"] == pytest.approx(expected)
 
 
 def test_an_unknown_metric():
@@ -127,3 +131,152 @@ def test_outputs_and_references_in_different_encodings(tmp_path):
 def test_a_corpus_given_as_the_output_is_pointed_out():
     corpus = INPUTS / "amr" / "shapes.amr"
     assert "swapped" in g2t("evaluate", corpus, "--ref", corpus).stderr
+
+
+@pytest.fixture
+def system(tmp_path):
+    """A corpus, its sentences, and three outputs of falling quality."""
+    pairs = sample(40)
+    (tmp_path / "dev.amr").write_text(as_file(pairs, "dev"), encoding="utf-8")
+    texts = [text for _, text in pairs]
+    runs = [
+        [text if i % n else " ".join(text.split()[2:]) for i, text in enumerate(texts)] for n in (5, 3, 2)
+    ]
+    return tmp_path / "dev.amr", texts, runs, [write(tmp_path / f"run{i}", r) for i, r in enumerate(runs)]
+
+
+def test_intervals_are_sacrebleus(system):
+    corpus, texts, runs, paths = system
+    result = scores(paths[0], "--ref", corpus, "--confidence")
+    for name, metric in ("bleu", sacrebleu.BLEU()), ("chrf++", sacrebleu.CHRF(word_order=2)):
+        low, high = result[name]["interval"]
+        assert (high - low) / 2 == pytest.approx(metric.corpus_score(runs[0], [texts], 1000)._ci, rel=1e-4)
+        assert low < result[name]["score"] < high
+
+
+def test_seeds(system):
+    corpus, texts, runs, paths = system
+    flags = "--ref", corpus, "--metrics", "bleu", "--confidence"
+    single = [scores(path, *flags)["bleu"] for path in paths]
+    each = [result["score"] for result in single]
+    result = scores(paths[0], "--rerun", paths[1], "--rerun", paths[2], *flags)["bleu"]
+    assert result["runs"] == each
+    assert (result["score"], result["std"]) == pytest.approx((statistics.mean(each), statistics.stdev(each)))
+    twice = scores(paths[0], "--rerun", paths[0], *flags)["bleu"]
+    assert twice["interval"] == pytest.approx(single[0]["interval"])
+    rival = scores(paths[0], "--compare", paths[1], "--compare-rerun", paths[2], *flags)["bleu"]["compare"]
+    assert rival["runs"] == each[1:]
+
+
+def test_a_gain_within_the_seeds_spread_is_not_significant(system):
+    _, texts, runs, _ = system
+    lucky, unlucky = texts, [text.split()[0] for text in texts]
+
+    def p_value(ours):
+        return evaluate(ours, texts, metrics=["dist"], compare=runs[2])["dist"]["compare"]["p_value"]
+
+    assert p_value([lucky] * 3) < 0.01 and p_value([lucky, lucky, unlucky]) > 0.2
+
+
+@pytest.mark.parametrize(
+    "protocol, output, reference",
+    [
+        ("amr", "The otter didn’t open Mira's gate.", "the otter did n't open mira 's gate ."),
+        ("webnlg", "Zoë Holt was born on 1.5.1990.", "Zoe Holt was born on 1 . 5 . 1990 ."),
+    ],
+)
+def test_protocols(protocol, output, reference):
+    assert evaluate([output], [reference], lowercase=True)["bleu"]["score"] < 50
+    for result in evaluate([output], [reference], protocol=protocol).values():
+        assert result["score"] == pytest.approx(100)
+        assert result["signature"].startswith(f"protocol:{protocol}|")
+
+
+def test_shapes():
+    assert shape(parse("(a / alone)").graph) == (1, 0, 0)
+    assert shape(parse("(w / want :ARG0 (b / boy) :ARG1 (g / go :ARG0 b :mod (f / far)))").graph) == (4, 2, 1)
+    assert shape(parse("(a / a :mod (b / b :mod a))").graph) == (2, 1, 1)
+    for seed in range(50):
+        graph = random_graph(seed)
+        nodes, depth, reentrancies = shape(graph)
+        assert depth < nodes and len(graph.edges) - nodes < reentrancies <= len(graph.edges)
+
+
+def test_a_groups_score_is_that_of_its_items_alone(system):
+    corpus, texts, runs, paths = system
+    result = scores(paths[0], "--input", corpus, "--compare", paths[1])["bleu"]
+    assert result["score"] == scores(paths[0], "--ref", corpus)["bleu"]["score"]
+    assert list(result["by"]) == ["nodes", "depth", "reentrancies"]
+    shapes = [shape(parse(graph).graph) for graph, _ in sample(40)]
+    for run, found in zip(runs, (result, result["compare"]), strict=False):
+        for field, groups in found["by"].items():
+            assert sum(entry["items"] for entry in groups.values()) == 40
+            for label, entry in groups.items():
+                low, high = int(label.split("-")[0]), int(label.split("-")[-1])
+                items = [i for i in range(40) if low <= getattr(shapes[i], field) <= high]
+                alone = sacrebleu.corpus_bleu([run[i] for i in items], [[texts[i] for i in items]])
+                assert entry == {"score": pytest.approx(alone.score), "items": len(items)}
+
+
+def test_graphs_must_match_and_may_be_skipped(tmp_path):
+    ref, broken = TEXT / "ref.txt", INPUTS / "amr" / "stray-close-paren.amr"
+    refusal = g2t("evaluate", ref, "--ref", ref, "--input", INPUTS / "amr" / "shapes.amr", ok=False).stderr
+    assert f"shapes.amr: this has 4 items but {ref} has 3" in refusal
+    assert f"{broken}:" in g2t("evaluate", ref, "--ref", ref, "--input", broken, ok=False).stderr
+    assert scores(ref, "--ref", ref, "--input", broken, "--skip-invalid")["bleu"]["score"] > 99
+    assert "with --ref" in g2t("evaluate", ref, "--input", broken, "--skip-invalid", ok=False).stderr
+    assert "--input" in g2t("evaluate", ref, ok=False).stderr
+
+
+def test_tables(system, monkeypatch):
+    corpus, _, runs, paths = system
+    monkeypatch.chdir(corpus.parent)
+    write(corpus.with_name("[a]_b|<i>&%"), runs[1])
+    flags = "run0", "--rerun", "run2", "--compare", "[a]_b|<i>&%", "--ref", corpus, "--metrics", "bleu"
+    result = scores(*flags)["bleu"]
+    cell, rival = f"{result['score']:.2f} ± {result['std']:.2f}", f"{result['compare']['score']:.2f}"
+    text, markdown, latex = (
+        " ".join(g2t("evaluate", *flags, "--table", style).stdout.split())
+        for style in ("text", "markdown", "latex")
+    )
+    assert text.startswith(f"BLEU {cell} against {rival} for [a]_b|<i>&%, p = ")
+    assert rf"| run0 | {cell} | | \[a\]\_b\|\<i\>\&% | {rival} |" in markdown
+    assert rf"\\ {{}}[a]\_b\textbar{{}}\ensuremath{{<}}i\ensuremath{{>}}\&\% & {rival} \\" in latex
+    assert cell.replace("±", r"$\pm$") in latex and f"% BLEU: {result['signature']}" in latex
+
+
+@pytest.mark.parametrize(
+    "output, reference, options, warning",
+    [
+        ("It shut.", "It shut .", {}, "the references look tokenised and the outputs do not"),
+        ("It shut .", "It shut.", {}, "the outputs look tokenised and the references do not"),
+        ("it shut.", "It shut.", {}, "add --lowercase"),
+        ("it shut .", "It shut.", {"protocol": "amr"}, None),
+        ("It shut.", "It shut.", {"tokenize": "char"}, "BLEU on characters"),
+        ("It shut.", "It shut.", {"tokenize": "none"}, "do not look tokenised"),
+        ("かわうそが門を開けた。", "かわうそが門を開けた。", {"tokenize": "zh"}, "use --tokenize char"),
+        ("かわうそが門を開けた。", "かわうそが門を開けた。", {"tokenize": "char"}, None),
+        ("वह घर गया।", "वह घर गया।", {}, "use --tokenize intl"),
+        ("It shut.", "It shut.", {}, None),
+    ],
+)
+def test_warnings(tmp_path, output, reference, options, warning):
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    said = g2t("evaluate", "-", "--ref", write(tmp_path / "r", [reference]), *flags, stdin=output).stderr
+    assert warning in said and said.count("\n") == 1 if warning else not said
+
+
+@pytest.mark.parametrize(
+    "outputs, references, options, cause",
+    [
+        ("a b", ["a b"], {}, "must be a list"),
+        (["a", "b"], ["a"], {}, "2 outputs but 1 references"),
+        (["a"], ["a"], {"compare": ["a", "b"]}, "1 outputs but 2 outputs of another run"),
+        (["a"], [[" "]], {}, "item 1 has no reference"),
+        (["a"], ["a"], {"protocol": "web-nlg"}, "did you mean `webnlg`"),
+        (["a"], ["a"], {"protocol": "amr", "tokenize": "zh"}, "leave out --tokenize"),
+    ],
+)
+def test_the_function_refuses(outputs, references, options, cause):
+    with pytest.raises(UserError, match=cause):
+        evaluate(outputs, references, **options)

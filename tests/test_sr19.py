@@ -8,6 +8,7 @@ from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu
 from nltk.translate.nist_score import corpus_nist
 
 from graph2text.evaluation import sr19
+from graph2text.evaluation.scoring import evaluate
 from graph2text.formats import read_texts
 
 TREEBANK = INPUTS / "conllu" / "header-comment.conllu"
@@ -24,7 +25,7 @@ def test_the_scores_equal_nltks(seed):
     outputs = [rng.choices("abcd", k=rng.randint(0, 6 + seed)) for _ in range(30)]
     references = [[rng.choices("abcd", k=rng.randint(1, 10)) for _ in range(1 + seed % 3)] for _ in outputs]
     texts = [" ".join(words).upper() for words in outputs], [[" ".join(r) for r in rs] for rs in references]
-    bleu, nist, dist = (sr19.score(name, *texts)["score"] for name in ("bleu", "nist", "dist"))
+    bleu, nist, dist = (result["score"] for result in evaluate(*texts, protocol="sr19").values())
     assert bleu == pytest.approx(
         100 * corpus_bleu(references, outputs, smoothing_function=SmoothingFunction().method2)
     )
@@ -56,7 +57,9 @@ def test_the_bootstrap_tells_a_real_difference_from_none():
     mixed = wrong[:1] + right[1:]
     for name in sr19.METRICS:
         p = [
-            sr19.score(name, right, references, rival)["compare"]["p_value"]
+            evaluate(right, references, metrics=[name], protocol="sr19", compare=rival)[name]["compare"][
+                "p_value"
+            ]
             for rival in (wrong, mixed, right)
         ]
         assert p[0] < 0.01 and 0.2 < p[1] < p[2] == 1

@@ -1,4 +1,4 @@
-"""Reading outputs and references so that they match item for item."""
+"""Reading outputs, references and graphs so that they match item for item."""
 
 import json
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from pathlib import Path
 
 from graph2text import formats
 from graph2text.errors import UserError
+from graph2text.evaluation.groups import Groups, by_metadata
+from graph2text.example import Example
 from graph2text.formats.archives import find_archive
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import expand, read_lines
-from graph2text.sentence import View
+from graph2text.sentence import View, spelt
+from graph2text.tasks import TASKS
 
 
 def read_references(
@@ -30,7 +33,35 @@ def read_references(
     return references
 
 
-def read_groups(path: str, count: int, format: str | None, encoding: str) -> dict[str, dict[str, list[int]]]:
+def read_graphs(path: str, task: str | None, encoding: str, skip_invalid: bool) -> list[Example | None]:
+    check, default = (TASKS[task].check, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
+    items = list(formats.read_items([path], None, encoding, skip_invalid, check, default))
+    if not any(items):
+        raise UserError("no usable graph is left", path)
+    return items
+
+
+def check_graphs(graphs: Sequence[Example | None], count: int, path: str, other: str) -> None:
+    formats.fit([["graph"]] * len(graphs), count, path, other)
+
+
+def own_references(graphs: Sequence[Example | None], task: str | None, view: View) -> list[list[str]]:
+    """The sentences that came with the graphs, if any did. A translation's graphs have only their source."""
+    examples = [example for example in graphs if example]
+    translated = task and TASKS[task].translates and examples[0].format != "jsonl"
+    if translated or not any(example.texts for example in examples):
+        return []
+    if len(examples) < len(graphs):
+        raise UserError("a skipped graph gives no reference; give them with --ref", examples[0].path)
+    for example in examples:
+        if not example.texts:
+            raise example.error("this graph has no sentence, though others have; add it, or use --ref")
+        if view == "lemmas" and not spelt(example.graph, view):
+            raise example.error("--lemmas needs a treebank as the reference, and this is none")
+    return [(view != "text" and spelt(example.graph, view)) or example.texts for example in examples]
+
+
+def read_groups(path: str, count: int, format: str | None, encoding: str) -> Groups:
     """The items of each category and number of triples, if the references are WebNLG's."""
     files = expand([path])
     if any(not (Path(file).is_file() or find_archive(file)) for file in files):
@@ -43,18 +74,7 @@ def read_groups(path: str, count: int, format: str | None, encoding: str) -> dic
         metadata = [json.loads(line).get("metadata") for line in lines]
     else:
         metadata = [item.metadata for item in formats.read_items(files, "webnlg", encoding) if item]
-    if len(metadata) != count or not all(
-        isinstance(said, dict) and type(said.get("category")) is str and type(said.get("triples")) is int
-        for said in metadata
-    ):
-        return {}
-    return {
-        field: {
-            str(value): [i for i, said in enumerate(metadata) if said[field] == value]
-            for value in sorted({said[field] for said in metadata})
-        }
-        for field in ("category", "triples")
-    }
+    return by_metadata(metadata) if len(metadata) == count else {}
 
 
 def read_hypotheses(

@@ -1,81 +1,56 @@
-"""BLEU and chrF++ by sacreBLEU, and the scores of sr19.py, each with a signature of its settings."""
+"""The metrics' names, and BLEU and chrF++ by sacreBLEU."""
 
-import math
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
-from sacrebleu.metrics.chrf import CHRFScore
-from sacrebleu.significance import PairedTest
 
-from graph2text.evaluation import sr19
+from graph2text.evaluation.resampling import Metric, References, Runs
 from graph2text.sentence import UNSPACED
 
 METRICS = {"bleu": "BLEU", "chrf++": "chrF++", "chrf++-sentence": "chrF++ (sentence average)"}
-METRICS |= {"nist": "NIST", "dist": "DIST"}
-# Each protocol's default metrics.
-PROTOCOLS: dict[str | None, tuple[str, ...]] = {
-    None: ("bleu", "chrf++", "chrf++-sentence"),
-    "sr19": tuple(sr19.METRICS),
-}
+METRICS |= {"meteor": "METEOR", "nist": "NIST", "dist": "DIST"}
 TOKENIZERS = ("13a", "intl", "zh", "char", "none")
 
-References = Sequence[Sequence[str]]  # for each item, one or more
 
+def metric(name: str, references: References, lowercase: bool = False, tokenize: str = "13a") -> Metric:
+    """One of sacreBLEU's. `chrf++-sentence` is the mean of the sentences' scores, as in the HetGT paper."""
+    # A missing reference must be None: an empty one would spoil the brevity penalty.
+    streams = [list(stream) for stream in zip_longest(*references)]
+    if name == "bleu":
+        scorer = BLEU(lowercase=lowercase, tokenize=tokenize, force=True, references=streams)
+    else:
+        scorer = CHRF(word_order=2, lowercase=lowercase, references=streams)
 
-class SentenceAverageCHRF(CHRF):
-    """The mean of the sentences' scores, as the HetGT paper reports chrF++.
+    def count(runs: Runs) -> np.ndarray:
+        if any(len(run) != len(references) for run in runs):  # sacreBLEU would not notice
+            raise ValueError("there must be as many hypotheses as references")
+        return np.array([scorer._extract_corpus_statistics(run, None) for run in runs], float)
 
-    A sentence's statistics are (its score, 1), so sacreBLEU's sums and resampling work unchanged.
-    """
+    def formula(sums: np.ndarray) -> float:
+        return float(scorer._compute_score_from_stats(sums.tolist()).score)
 
-    def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> list[float]:
-        return [self._compute_f_score(super()._compute_segment_statistics(hypothesis, ref_kwargs)), 1.0]
+    def count_scores(runs: Runs) -> np.ndarray:
+        return np.array([[(formula(item), 1) for item in run] for run in count(runs)])
 
-    def _compute_score_from_stats(self, stats: list[float]) -> CHRFScore:
-        return CHRFScore(stats[0] / stats[1], self.char_order, self.word_order, self.beta)
+    signature = str(scorer.get_signature())
+    if name == "chrf++-sentence":
+        return Metric(count_scores, lambda sums: sums[0] / sums[1], f"average:sentence|{signature}")
+    return Metric(count, formula, signature)
 
 
 def score(
     hypotheses: Sequence[str],
     references: References,
-    metrics: Sequence[str] = PROTOCOLS[None],
+    names: Sequence[str],
     lowercase: bool = False,
     tokenize: str = "13a",
-    rival: Sequence[str] | None = None,
-    protocol: str | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """Each metric's `score` and `signature`; with a rival system, its score and a bootstrap p-value."""
-    if len({len(texts) for texts in (hypotheses, references, rival) if texts is not None}) != 1:
-        raise ValueError("there must be as many hypotheses as references")  # sacreBLEU would not notice
-    # A missing reference must be None: an empty one would spoil the brevity penalty.
-    streams = [list(stream) for stream in zip_longest(*references)]
-    results: dict[str, dict[str, Any]] = {}
-    for name in metrics:
-        if name in sr19.METRICS and (protocol == "sr19" or name != "bleu"):
-            results[name] = sr19.score(name, hypotheses, references, rival)
-            continue
-        if name == "bleu":
-            metric = BLEU(lowercase=lowercase, tokenize=tokenize, force=True, references=streams)
-        else:
-            kind = CHRF if name == "chrf++" else SentenceAverageCHRF
-            metric = kind(word_order=2, lowercase=lowercase, references=streams)
-        result = {"score": metric.corpus_score(hypotheses, None).score}
-        signature = metric.get_signature()
-        if rival is not None:
-            test = PairedTest([("ours", hypotheses), ("rival", rival)], {name: metric}, None, test_type="bs")
-            signatures, table = test()
-            ((key, signature),) = signatures.items()
-            theirs = table[key][1]
-            # sacreBLEU counts only strictly larger differences, so a tie would look significant.
-            result["compare"] = {
-                "score": theirs.score,
-                "p_value": 1.0 if theirs.score == result["score"] else theirs.p_value,
-            }
-        prefix = "average:sentence|" if name == "chrf++-sentence" else ""
-        results[name] = result | {"signature": prefix + str(signature)}
-    return results
+    """Just sacreBLEU's scores, with no checks or warnings, for validation."""
+    chosen = {name: metric(name, references, lowercase, tokenize) for name in names}
+    return {name: one.summary(one.count([hypotheses])) for name, one in chosen.items()}
 
 
 def is_unspaced(references: References) -> bool:
@@ -83,9 +58,3 @@ def is_unspaced(references: References) -> bool:
     words = [word for texts in references for word in texts[0].split()]
     in_long_runs = sum(len(word) for word in words if len(UNSPACED.findall(word)) > 3)
     return in_long_runs > 0.3 * sum(len(word) for word in words)
-
-
-def tokenized_share(texts: Sequence[str]) -> float:
-    """Of the texts that end in a full stop or the like, the share that set it off with a space."""
-    endings = [text[-2] for text in texts if len(text) > 1 and text[-1] in ".?!。"]
-    return endings.count(" ") / len(endings) if endings else math.nan

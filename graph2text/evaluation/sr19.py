@@ -6,16 +6,16 @@ sentence and a formula over their sums, because a bootstrap needs that form and 
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from graph2text.evaluation.resampling import Metric, References, Runs, two_sided_test
+
 ORDERS = range(1, 5)
-RESAMPLES = 1000
 
 Words = Sequence[str]
 
@@ -75,48 +75,19 @@ def _dist(sums: np.ndarray) -> float:
     return float(100 * (1 - sums[0] / sums[1]))
 
 
-class Metric(NamedTuple):
-    counts: Callable[[Sequence[Words], Sequence[Sequence[Words]]], Iterator[list[float]]]
-    formula: Callable[[np.ndarray], float]
-    signature: str
-
-
 METRICS = {
-    "bleu": Metric(_bleu_counts, _bleu, "smooth:method2"),
-    "nist": Metric(_nist_counts, _nist, "n:4"),
-    "dist": Metric(_dist_counts, _dist, "unit:word"),
+    "bleu": (_bleu_counts, _bleu, "smooth:method2"),
+    "nist": (_nist_counts, _nist, "n:4"),
+    "dist": (_dist_counts, _dist, "unit:word"),
 }
 
 
-def score(
-    name: str,
-    hypotheses: Sequence[str],
-    references: Sequence[Sequence[str]],
-    rival: Sequence[str] | None = None,
-) -> dict[str, Any]:
-    metric = METRICS[name]
+def metric(name: str, references: References) -> Metric:
+    counts, formula, detail = METRICS[name]
     wanted = [[text.lower().split() for text in texts] for texts in references]
 
-    def counts(texts: Sequence[str]) -> np.ndarray:
-        return np.array(list(metric.counts([text.lower().split() for text in texts], wanted)), float)
+    def count(runs: Runs) -> np.ndarray:
+        return np.array([list(counts([text.lower().split() for text in run], wanted)) for run in runs], float)
 
-    ours = counts(hypotheses)
-    result: dict[str, Any] = {"score": metric.formula(ours.sum(axis=0))}
-    if rival is not None:
-        result["compare"] = _compare(metric, ours, counts(rival))
-    return result | {
-        "signature": f"protocol:sr19|nrefs:{max(map(len, wanted))}|case:lc|tok:none|{metric.signature}"
-    }
-
-
-def _compare(metric: Metric, ours: np.ndarray, theirs: np.ndarray) -> dict[str, float]:
-    """A paired bootstrap: how often a resample's difference is off by as much as the real one's size."""
-
-    def difference(weights: np.ndarray) -> float:
-        return metric.formula(weights @ ours) - metric.formula(weights @ theirs)
-
-    rng, size = np.random.default_rng(12345), len(ours)
-    real = difference(np.ones(size))
-    resamples = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
-    strays = sum(abs(difference(weights) - real) >= abs(real) for weights in resamples)
-    return {"score": metric.formula(theirs.sum(axis=0)), "p_value": (strays + 1) / (RESAMPLES + 1)}
+    signature = f"protocol:sr19|nrefs:{max(map(len, wanted))}|case:lc|tok:none|{detail}"
+    return Metric(count, formula, signature, two_sided_test)

@@ -1,0 +1,59 @@
+"""A metric as counts for each item and a formula over their sums, and all that follows from that form.
+
+Counts are arrays of (runs, items, kinds of count). A run is one system's output from one training seed.
+"""
+
+import statistics
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+RESAMPLES, SEED = 1000, 12345  # sacreBLEU's, so that intervals and p-values equal its own
+
+Runs = Sequence[Sequence[str]]
+References = Sequence[Sequence[str]]  # for each item, one or more
+
+
+def sacrebleu_test(differences: np.ndarray, real: float) -> np.ndarray:
+    """Which resamples speak against a real difference, by the rule of sacreBLEU and Moses."""
+    return abs(differences) - abs(differences).mean() > abs(real)
+
+
+def two_sided_test(differences: np.ndarray, real: float) -> np.ndarray:
+    """Those whose difference is off by as much as the real one's size."""
+    return abs(differences - real) >= abs(real)
+
+
+class Metric(NamedTuple):
+    count: Callable[[Runs], np.ndarray]
+    formula: Callable[[np.ndarray], float]
+    signature: str
+    test: Callable[[np.ndarray, float], np.ndarray] = sacrebleu_test
+
+    def summary(self, counts: np.ndarray) -> dict[str, Any]:
+        """The `score`. Of several runs it is the mean, and comes with their `std` and each of the `runs`."""
+        scores = [float(self.formula(sums)) for sums in counts.sum(axis=1)]
+        if len(scores) == 1:
+            return {"score": scores[0]}
+        return {"score": statistics.mean(scores), "std": statistics.stdev(scores), "runs": scores}
+
+    def resample(self, counts: np.ndarray, system: int = 0) -> np.ndarray:
+        """The scores of bootstrap samples. All systems get the same items, and each draws its own runs."""
+        runs, size, _ = counts.shape
+        items, seeds = np.random.default_rng(SEED), np.random.default_rng([SEED, 1 + system])
+        scores = np.empty(RESAMPLES)
+        for i in range(RESAMPLES):
+            sums = np.bincount(items.integers(size, size=size), minlength=size) @ counts
+            scores[i] = sum(self.formula(sums[run]) for run in seeds.integers(runs, size=runs)) / runs
+        return scores
+
+    def p_value(self, differences: np.ndarray, real: float) -> float:
+        """A tie is 1. sacreBLEU counts only strictly larger differences, and would call it significant."""
+        return (int(self.test(differences, real).sum()) + 1) / (RESAMPLES + 1) if real else 1.0
+
+
+def interval(scores: np.ndarray) -> list[float]:
+    """The middle 95%."""
+    tail = len(scores) // 40
+    return np.sort(scores)[[tail, -tail - 1]].tolist()
