@@ -280,3 +280,24 @@ def test_warnings(tmp_path, output, reference, options, warning):
 def test_the_function_refuses(outputs, references, options, cause):
     with pytest.raises(UserError, match=cause):
         evaluate(outputs, references, **options)
+
+
+def test_faithfulness_needs_no_reference(tmp_path):
+    graphs = [
+        '(s / sleep-01 :ARG0 (p / person :name (n / name :op1 "Mira")))',
+        '(s / sing-01 :ARG0 (p / person :name (n / name :op1 "Oren")) :time (n2 / night))',
+        "(r / rain-01)",
+    ]
+    source = write(tmp_path / "graphs.amr", graphs)
+    good = write(tmp_path / "good", ["Mira sleeps.", "Oren sings at night.", "It rains."])
+    bad = write(tmp_path / "bad", ["Mira sleeps and sleeps.", "He sings at night.", "It rains 40 times."])
+    result = scores(bad, "--input", source, "--compare", good, "--confidence")
+    assert "bleu" not in result and "missing_numbers" not in result
+    found = {name: round(entry["score"]) for name, entry in result.items() if entry["score"]}
+    assert found == {"missing_names": 50, "repetitions": 33, "invented_numbers": 33}
+    assert not any(entry["compare"]["score"] for entry in result.values())
+    assert result["missing_names"]["interval"] == [0, 100]
+    assert [group["score"] for group in result["missing_names"]["by"]["nodes"].values()] == [None, 0, 100]
+    for style in ("text", "markdown", "latex"):
+        assert "50.00" in g2t("evaluate", bad, "--input", source, "--table", style).stdout
+    assert "need references" in g2t("evaluate", bad, "--input", source, "--metrics=bleu", ok=False).stderr

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graph2text.errors import UserError, missing_extra
-from graph2text.evaluation.resampling import Metric, References, Runs
+from graph2text.evaluation.resampling import References, Runs, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ MATCHES = slice(4, 20)  # for each of four modules, content words and then funct
 CHUNKS, COLUMNS = 20, 23
 
 
-def metric(references: References, language: str = "en", jar: Path | str | None = None) -> Metric:
+def tally(runs: Runs, references: References, language: str = "en", jar: Path | str | None = None) -> Tally:
+    """An item has the counts of its best reference."""
     program, settings = _find(jar), LANGUAGES[language]
     table = program.parent / "data" / f"paraphrase-{settings.code}.gz"
     modules = [name for name in settings.weights if name != "paraphrase" or table.is_file()]
@@ -67,15 +68,12 @@ def metric(references: References, language: str = "en", jar: Path | str | None 
             100 * mean * (1 - settings.gamma * (sums[CHUNKS] / sums[MATCHED].mean()) ** settings.beta)
         )
 
-    def count(runs: Runs) -> np.ndarray:
-        """An item has the counts of its best reference."""
-        items = [[[(text, r) for r in rs] for text, rs in zip(run, references, strict=True)] for run in runs]
-        pairs = sorted({pair for run in items for item in run for pair in item})
-        rows = dict(zip(pairs, _align(program, flags, pairs), strict=True))
-        return np.array([[max((rows[pair] for pair in item), key=formula) for item in run] for run in items])
-
+    items = [[[(text, r) for r in rs] for text, rs in zip(run, references, strict=True)] for run in runs]
+    pairs = sorted({pair for run in items for item in run for pair in item})
+    rows = dict(zip(pairs, _align(program, flags, pairs), strict=True))
+    best = [[max((rows[pair] for pair in item), key=formula) for item in run] for run in items]
     signature = f"nrefs:{max(map(len, references))}|case:lc|tok:norm|lang:{language}"
-    return Metric(count, formula, f"{signature}|modules:{'+'.join(modules)}|version:1.5")
+    return Tally(np.array(best), formula, f"{signature}|modules:{'+'.join(modules)}|version:1.5")
 
 
 def _find(jar: Path | str | None) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
-from graph2text.evaluation.resampling import Metric, References, Runs
+from graph2text.evaluation.resampling import References, Runs, Tally
 from graph2text.sentence import UNSPACED
 
 METRICS = {"bleu": "BLEU", "chrf++": "chrF++", "chrf++-sentence": "chrF++ (sentence average)"}
@@ -15,8 +15,12 @@ METRICS |= {"meteor": "METEOR", "nist": "NIST", "dist": "DIST"}
 TOKENIZERS = ("13a", "intl", "zh", "char", "none")
 
 
-def metric(name: str, references: References, lowercase: bool = False, tokenize: str = "13a") -> Metric:
+def tally(
+    name: str, runs: Runs, references: References, lowercase: bool = False, tokenize: str = "13a"
+) -> Tally:
     """One of sacreBLEU's. `chrf++-sentence` is the mean of the sentences' scores, as in the HetGT paper."""
+    if any(len(run) != len(references) for run in runs):  # sacreBLEU would not notice
+        raise ValueError("there must be as many hypotheses as references")
     # A missing reference must be None: an empty one would spoil the brevity penalty.
     streams = [list(stream) for stream in zip_longest(*references)]
     if name == "bleu":
@@ -24,21 +28,15 @@ def metric(name: str, references: References, lowercase: bool = False, tokenize:
     else:
         scorer = CHRF(word_order=2, lowercase=lowercase, references=streams)
 
-    def count(runs: Runs) -> np.ndarray:
-        if any(len(run) != len(references) for run in runs):  # sacreBLEU would not notice
-            raise ValueError("there must be as many hypotheses as references")
-        return np.array([scorer._extract_corpus_statistics(run, None) for run in runs], float)
-
     def formula(sums: np.ndarray) -> float:
         return float(scorer._compute_score_from_stats(sums.tolist()).score)
 
-    def count_scores(runs: Runs) -> np.ndarray:
-        return np.array([[(formula(item), 1) for item in run] for run in count(runs)])
-
+    counts = np.array([scorer._extract_corpus_statistics(run, None) for run in runs], float)
     signature = str(scorer.get_signature())
     if name == "chrf++-sentence":
-        return Metric(count_scores, lambda sums: sums[0] / sums[1], f"average:sentence|{signature}")
-    return Metric(count, formula, signature)
+        scores = np.array([[(formula(item), 1) for item in run] for run in counts])
+        return Tally(scores, lambda sums: sums[0] / sums[1], f"average:sentence|{signature}")
+    return Tally(counts, formula, signature)
 
 
 def score(
@@ -49,8 +47,7 @@ def score(
     tokenize: str = "13a",
 ) -> dict[str, dict[str, Any]]:
     """Just sacreBLEU's scores, with no checks or warnings, for validation."""
-    chosen = {name: metric(name, references, lowercase, tokenize) for name in names}
-    return {name: one.summary(one.count([hypotheses])) for name, one in chosen.items()}
+    return {name: tally(name, [hypotheses], references, lowercase, tokenize).summary() for name in names}
 
 
 def is_unspaced(references: References) -> bool:

@@ -1,8 +1,9 @@
 """A metric as counts for each item and a formula over their sums, and all that follows from that form.
 
-Counts are arrays of (runs, items, kinds of count). A run is one system's output from one training seed.
+A run is one system's output from one training seed.
 """
 
+import math
 import statistics
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -25,32 +26,39 @@ def two_sided_test(differences: np.ndarray, real: float) -> np.ndarray:
     return abs(differences - real) >= abs(real)
 
 
-class Metric(NamedTuple):
-    count: Callable[[Runs], np.ndarray]
-    formula: Callable[[np.ndarray], float]
+class Tally(NamedTuple):
+    """One metric's counts of some runs."""
+
+    counts: np.ndarray  # (runs, items, kinds of count)
+    formula: Callable[[np.ndarray], float]  # NaN where there is nothing to measure
     signature: str
     test: Callable[[np.ndarray, float], np.ndarray] = sacrebleu_test
 
-    def summary(self, counts: np.ndarray) -> dict[str, Any]:
+    def part(self, runs: slice = slice(None), items: slice | list[int] = slice(None)) -> "Tally":
+        return self._replace(counts=self.counts[runs, items])
+
+    def summary(self) -> dict[str, Any]:
         """The `score`. Of several runs it is the mean, and comes with their `std` and each of the `runs`."""
-        scores = [float(self.formula(sums)) for sums in counts.sum(axis=1)]
+        scores = [float(self.formula(sums)) for sums in self.counts.sum(axis=1)]
+        if math.isnan(scores[0]):
+            return {"score": None}
         if len(scores) == 1:
             return {"score": scores[0]}
         return {"score": statistics.mean(scores), "std": statistics.stdev(scores), "runs": scores}
 
-    def resample(self, counts: np.ndarray, system: int = 0) -> np.ndarray:
+    def resample(self, system: int = 0) -> np.ndarray:
         """The scores of bootstrap samples. All systems get the same items, and each draws its own runs."""
-        runs, size, _ = counts.shape
+        runs, size, _ = self.counts.shape
         items, seeds = np.random.default_rng(SEED), np.random.default_rng([SEED, 1 + system])
         scores = np.empty(RESAMPLES)
         for i in range(RESAMPLES):
-            sums = np.bincount(items.integers(size, size=size), minlength=size) @ counts
-            scores[i] = sum(self.formula(sums[run]) for run in seeds.integers(runs, size=runs)) / runs
-        return scores
+            sums = np.bincount(items.integers(size, size=size), minlength=size) @ self.counts
+            scores[i] = np.mean([self.formula(row) for row in sums[seeds.choice(runs, size=runs)]])
+        return scores[~np.isnan(scores)]
 
     def p_value(self, differences: np.ndarray, real: float) -> float:
         """A tie is 1. sacreBLEU counts only strictly larger differences, and would call it significant."""
-        return (int(self.test(differences, real).sum()) + 1) / (RESAMPLES + 1) if real else 1.0
+        return (int(self.test(differences, real).sum()) + 1) / (len(differences) + 1) if real else 1.0
 
 
 def interval(scores: np.ndarray) -> list[float]:

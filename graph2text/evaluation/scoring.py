@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from graph2text.errors import UserError, suggest
-from graph2text.evaluation import advice, meteor, sr19
+from graph2text.evaluation import advice, faults, meteor, sr19
 from graph2text.evaluation import metrics as sacre
 from graph2text.evaluation.groups import Groups, by_metadata, by_shape
 from graph2text.evaluation.protocols import PROTOCOLS
-from graph2text.evaluation.resampling import RESAMPLES, SEED, Metric, References, Runs, interval
+from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Runs, Tally, interval
 from graph2text.example import Example
+from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
 
@@ -39,69 +40,77 @@ def evaluate(
     """Score a system. docs/evaluation.md describes the options, which are the command's, and the result.
 
     `outputs` and `compare` are each one text an item, or several such lists from different seeds.
-    An item's reference is a text or a list of alternatives. `groups` adds breakdowns of the caller's own.
+    An item's reference is a text or a list of alternatives. `graphs` add faithfulness and breakdowns by
+    size; with them alone, only faithfulness is measured. `groups` are further breakdowns.
 
     >>> round(evaluate(["The cat sat on the mat."], ["The cat sat on a mat."])["bleu"]["score"], 1)
     48.9
     """
     ours, theirs = _runs(outputs), _runs(compare) if compare is not None else []
-    wanted = _references(references or [])
+    wanted = _references(references) if references is not None else None
     names = list(metrics or (PROTOCOLS[protocol].metrics if protocol in PROTOCOLS else DEFAULT_METRICS))
-    _check_options(names, protocol, tokenize, meteor_language)
+    _check_options(names, task, protocol, tokenize, meteor_language)
     _check_lengths(ours, theirs, wanted, graphs)
-    tokenize = "none" if protocol else tokenize or "13a"
-    for message in (
-        *advice.on_outputs("the outputs", ours[0], wanted, protocol, lowercase),
-        *(
-            advice.on_outputs("the compared outputs", theirs[0], wanted, protocol, lowercase)
-            if theirs
-            else ()
-        ),
-        *(advice.on_tokenizer(wanted, protocol, tokenize) if "bleu" in names else ()),
-    ):
-        logger.warning("%s", message)
-    prepare = PROTOCOLS[protocol].prepare if protocol else str
-    wanted = [[prepare(text) for text in texts] for texts in wanted]
-
-    def build(name: str) -> Metric:
-        if name == "meteor":
-            return meteor.metric(wanted, meteor_language, meteor_jar)
-        if name in sr19.METRICS and (protocol == "sr19" or name != "bleu"):
-            return sr19.metric(name, wanted)
-        return sacre.metric(name, wanted, lowercase or bool(protocol), tokenize)
-
-    chosen = {name: build(name) for name in names}
-    groups = groups or {}
-    if graphs:
+    if wanted is None and (metrics or protocol or not any(graphs or ())):
+        raise UserError("these scores need references, and there are none; give them with --ref")
+    tallies, groups = {}, groups or {}
+    if wanted:
+        tokenize = "none" if protocol else tokenize or "13a"
+        messages = [*advice.on_tokenizer(wanted, protocol, tokenize)] if "bleu" in names else []
+        for side, runs in ("the outputs", ours), ("the compared outputs", theirs):
+            messages += advice.on_outputs(side, runs[0], wanted, protocol, lowercase) if runs else ()
+        for message in messages:
+            logger.warning("%s", message)
+        manner = protocol, lowercase, tokenize, meteor_language, meteor_jar
+        tallies = {name: _tally(name, [*ours, *theirs], wanted, *manner) for name in names}
+    if graphs and any(graphs):
+        tallies |= faults.tallies([*ours, *theirs], graphs, faults.task_of(graphs, task))
         groups = groups | by_metadata([graph and graph.metadata for graph in graphs]) | by_shape(graphs)
-    runs = [[prepare(text) for text in run] for run in (*ours, *theirs)]
-    results = {name: _measure(metric, runs, len(ours), confidence, groups) for name, metric in chosen.items()}
-    for result in results.values() if protocol else ():
-        result["signature"] = f"protocol:{protocol}|" + result["signature"].removeprefix("protocol:sr19|")
-    return results
+    return {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
 
 
-def _measure(metric: Metric, runs: Runs, first: int, confidence: bool, groups: Groups) -> dict[str, Any]:
+def _tally(
+    name: str,
+    runs: Runs,
+    references: References,
+    protocol: str | None,
+    lowercase: bool,
+    tokenize: str,
+    language: str,
+    jar: Path | str | None,
+) -> Tally:
+    if protocol:
+        prepare = PROTOCOLS[protocol].prepare
+        runs, references = ([[*map(prepare, texts)] for texts in side] for side in (runs, references))
+    if name == "meteor":
+        tally = meteor.tally(runs, references, language, jar)
+    elif name in sr19.METRICS and (protocol == "sr19" or name != "bleu"):
+        tally = sr19.tally(name, runs, references)
+    else:
+        tally = sacre.tally(name, runs, references, lowercase or bool(protocol), tokenize)
+    signature = f"protocol:{protocol}|{tally.signature.removeprefix('protocol:sr19|')}"
+    return tally._replace(signature=signature) if protocol else tally
+
+
+def _result(tally: Tally, first: int, confidence: bool, groups: Groups) -> dict[str, Any]:
     """The `first` runs are the system's, and any others its rival's."""
-    counts = metric.count(runs)
-    systems = [part for part in (counts[:first], counts[first:]) if len(part)]
-    results = [metric.summary(part) for part in systems]
-    for result, part in zip(results, systems, strict=True):
-        for field, values in groups.items():
-            result.setdefault("by", {})[field] = {
-                value: {"score": metric.summary(part[:, items])["score"], "items": len(items)}
-                for value, items in values.items()
-            }
-    ours, *rival = results
-    ours["signature"] = metric.signature
+    systems = [part for part in map(tally.part, (slice(first), slice(first, None))) if len(part.counts)]
+    ours, *rival = results = [system.summary() for system in systems]
+    ours["signature"] = tally.signature
     if confidence or rival:
         ours["signature"] += f"|bs:{RESAMPLES}|seed:{SEED}"
-        samples = [metric.resample(part, i) for i, part in enumerate(systems)]
+        samples = [system.resample(i) for i, system in enumerate(systems)]
         for result, scores in zip(results, samples, strict=True) if confidence else ():
             result["interval"] = interval(scores)
         for theirs in rival:
-            p_value = metric.p_value(samples[0] - samples[1], ours["score"] - theirs["score"])
-            ours["compare"] = theirs | {"p_value": p_value}
+            theirs["p_value"] = tally.p_value(samples[0] - samples[1], ours["score"] - theirs["score"])
+            ours["compare"] = theirs
+    for result, system in zip(results, systems, strict=True):
+        for field, values in groups.items():
+            result.setdefault("by", {})[field] = {
+                value: {"score": system.part(items=items).summary()["score"], "items": len(items)}
+                for value, items in values.items()
+            }
     return ours
 
 
@@ -121,9 +130,12 @@ def _references(references: Sequence[str | Sequence[str]]) -> References:
     return filled
 
 
-def _check_options(names: Sequence[str], protocol: str | None, tokenize: str | None, language: str) -> None:
+def _check_options(
+    names: Sequence[str], task: str | None, protocol: str | None, tokenize: str | None, language: str
+) -> None:
     for kind, given, valid in (
         ("metric", names, list(sacre.METRICS)),
+        ("task", [task], list(TASKS)),
         ("protocol", [protocol], list(PROTOCOLS)),
         ("tokeniser", [tokenize], list(sacre.TOKENIZERS)),
         ("METEOR language", [language], list(meteor.LANGUAGES)),
@@ -135,9 +147,10 @@ def _check_options(names: Sequence[str], protocol: str | None, tokenize: str | N
         raise UserError(f"--protocol {protocol} has its own tokens; leave out --tokenize")
 
 
-def _check_lengths(ours: Runs, theirs: Runs, references: References, graphs: Sequence[Any] | None) -> None:
-    others: list[tuple[str, Sequence[Any]]] = [("outputs of another run", run) for run in (*ours, *theirs)]
-    others += [("references", references), *([("graphs", graphs)] if graphs is not None else [])]
-    for kind, items in others:
-        if len(items) != len(ours[0]):
+def _check_lengths(
+    ours: Runs, theirs: Runs, references: References | None, graphs: Sequence[Any] | None
+) -> None:
+    others = [("outputs of another run", run) for run in (*ours, *theirs)]
+    for kind, items in (*others, ("references", references), ("graphs", graphs)):
+        if items is not None and len(items) != len(ours[0]):
             raise UserError(f"there are {len(ours[0])} outputs but {len(items)} {kind}; they must match")

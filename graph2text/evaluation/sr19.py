@@ -13,7 +13,7 @@ from operator import or_
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from graph2text.evaluation.resampling import Metric, References, Runs, two_sided_test
+from graph2text.evaluation.resampling import References, Runs, Tally, two_sided_test
 
 ORDERS = range(1, 5)
 
@@ -82,12 +82,9 @@ METRICS = {
 }
 
 
-def metric(name: str, references: References) -> Metric:
+def tally(name: str, runs: Runs, references: References) -> Tally:
     counts, formula, detail = METRICS[name]
     wanted = [[text.lower().split() for text in texts] for texts in references]
-
-    def count(runs: Runs) -> np.ndarray:
-        return np.array([list(counts([text.lower().split() for text in run], wanted)) for run in runs], float)
-
+    rows = [list(counts([text.lower().split() for text in run], wanted)) for run in runs]
     signature = f"protocol:sr19|nrefs:{max(map(len, wanted))}|case:lc|tok:none|{detail}"
-    return Metric(count, formula, signature, two_sided_test)
+    return Tally(np.array(rows, float), formula, signature, two_sided_test)

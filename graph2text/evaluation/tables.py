@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
+from graph2text.evaluation import faults
 from graph2text.evaluation.metrics import METRICS
 from graph2text.evaluation.scoring import Results
 
 STYLES = ("text", "markdown", "latex")
-TITLES = METRICS
 
 
 class Table(NamedTuple):
@@ -24,11 +24,16 @@ def lines(results: Results, names: Sequence[str], style: str = "text") -> Iterat
         yield from _plain_scores(results, names)
         yield from (line for table in _breakdowns(results) for line in ("", *_plain(table)))
         return
-    for table in (_scores(results, names), *_breakdowns(results)):
+    scores = ({name: r for name, r in results.items() if (name in METRICS) == kind} for kind in (True, False))
+    for table in (*(_scores(part, names) for part in scores if part), *_breakdowns(results)):
         yield from (_markup(table, style), "")
     for name, result in results.items():
-        title, signature = TITLES[name], result["signature"]
-        yield f"% {title}: {signature}" if style == "latex" else f"- {title}: `{signature}`"
+        signature = result["signature"]
+        yield f"% {title(name)}: {signature}" if style == "latex" else f"- {title(name)}: `{signature}`"
+
+
+def title(name: str) -> str:
+    return METRICS.get(name) or faults.title(name)
 
 
 def systems(result: dict[str, Any]) -> list[dict[str, Any]]:
@@ -44,7 +49,7 @@ def _cell(result: dict[str, Any], width: int = 0) -> str:
 def _plain_scores(results: Results, names: Sequence[str]) -> Iterator[str]:
     rows = []
     for name, result in results.items():
-        row = [TITLES[name], _cell(result, 6)]
+        row = [title(name), _cell(result, 6)]
         if other := result.get("compare"):
             row += [f"against {_cell(other, 6)} for {names[1]}, p = {other['p_value']:.3f}"]
         rows.append([*row, result["signature"]])
@@ -57,23 +62,23 @@ def _scores(results: Results, names: Sequence[str]) -> Table:
     rows = [[name, *(_cell(column[i]) for column in columns)] for i, name in enumerate(names)]
     if len(names) > 1:
         rows.append(["p-value", *(f"{column[1]['p_value']:.3f}" for column in columns)])
-    return Table(["system", *(TITLES[name] for name in results)], rows)
+    return Table(["system", *(title(name) for name in results)], rows)
 
 
 def _breakdowns(results: Results) -> Iterator[Table]:
-    """With a rival, its column follows each of ours."""
+    """With a rival, its column follows each of ours. The faithfulness rates would make them too wide."""
     columns = [
-        (title, system["by"])
+        (heading, system["by"])
         for name, result in results.items()
-        if "by" in result
-        for title, system in zip((TITLES[name], "against"), systems(result), strict=False)
+        if "by" in result and name in METRICS
+        for heading, system in zip((title(name), "against"), systems(result), strict=False)
     ]
     for field, groups in columns[0][1].items() if columns else ():
         rows = [
             [group, str(entry["items"]), *(f"{by[field][group]['score']:6.2f}" for _, by in columns)]
             for group, entry in groups.items()
         ]
-        yield Table([field, "items", *(title for title, _ in columns)], rows)
+        yield Table([field, "items", *(heading for heading, _ in columns)], rows)
 
 
 def _plain(table: Table) -> Iterator[str]:
