@@ -1,9 +1,11 @@
 import json
 import logging
+from pathlib import Path
 from typing import Any
 
 import click
 
+from graph2text import storage
 from graph2text.cli import options
 from graph2text.cli.console import emit
 from graph2text.evaluation import files, meteor, tables
@@ -45,6 +47,12 @@ FORMAT = click.Choice(list(TEXT_READERS))
 @click.option("--table", type=click.Choice(tables.STYLES), help="How to print the scores; text by default.")
 @click.option("--json", "as_json", is_flag=True, help="One object, keyed by metric.")
 @click.option(
+    "--report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also write an HTML page with every example.",
+)
+@click.option(
     "--meteor-language",
     type=click.Choice(list(meteor.LANGUAGES)),
     default="en",
@@ -68,6 +76,8 @@ def command(
     compare_rerun: tuple[str, ...],
     table: str | None,
     as_json: bool,
+    report: Path | None,
+    confidence: bool,
     format: str | None,
     hyp_format: str | None,
     encoding: str,
@@ -113,10 +123,18 @@ def command(
         task=task,
         metrics=[name.strip().lower() for name in metrics.split(",")] if metrics else None,
         compare=theirs or None,
+        confidence=confidence or bool(report),
         groups=groups,
         **scoring,
     )
     names = [hyp, compare] if compare else [hyp]
+    if report:
+        from graph2text.evaluation.report import render
+
+        outputs, lowercase = [ours[0], *theirs[:1]], scoring["lowercase"] or bool(protocol)
+        storage.write_bytes(
+            report, render(results, names, outputs, references, graphs, task, groups, lowercase)
+        )
     emit(
         [json.dumps(results, ensure_ascii=False)]
         if as_json

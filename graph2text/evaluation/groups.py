@@ -12,6 +12,11 @@ RANGES = 6  # at most, for one measure
 Groups = dict[str, dict[str, list[int]]]  # for each field, the items of each of its values
 
 
+def of_graphs(examples: Sequence[Example | None]) -> Groups:
+    metadata = by_metadata([example and example.metadata for example in examples]) if examples else {}
+    return metadata | by_shape(examples)
+
+
 def by_metadata(metadata: Sequence[Any]) -> Groups:
     """WebNLG's category and number of triples, if every item has them."""
     if not all(

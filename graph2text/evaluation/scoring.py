@@ -8,7 +8,7 @@ from typing import Any, cast
 from graph2text.errors import UserError, suggest
 from graph2text.evaluation import advice, faults, meteor, sr19
 from graph2text.evaluation import metrics as sacre
-from graph2text.evaluation.groups import Groups, by_metadata, by_shape
+from graph2text.evaluation.groups import Groups, of_graphs
 from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Runs, Tally, interval
 from graph2text.example import Example
@@ -65,7 +65,7 @@ def evaluate(
         tallies = {name: _tally(name, [*ours, *theirs], wanted, *manner) for name in names}
     if graphs and any(graphs):
         tallies |= faults.tallies([*ours, *theirs], graphs, faults.task_of(graphs, task))
-        groups = groups | by_metadata([graph and graph.metadata for graph in graphs]) | by_shape(graphs)
+        groups = groups | of_graphs(graphs)
     return {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
 
 

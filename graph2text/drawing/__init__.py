@@ -1,0 +1,1 @@
+"""Graphs and plots as SVG. Nothing here imports torch."""
