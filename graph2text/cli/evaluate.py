@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from graph2text import storage
 from graph2text.cli import options
 from graph2text.cli.console import emit
 from graph2text.evaluation import files, meteor, tables
@@ -76,8 +75,6 @@ def command(
     compare_rerun: tuple[str, ...],
     table: str | None,
     as_json: bool,
-    report: Path | None,
-    confidence: bool,
     format: str | None,
     hyp_format: str | None,
     encoding: str,
@@ -116,6 +113,7 @@ def command(
         [files.read_hypotheses(p, count, anchor, hyp_format, hyp_encoding or encoding, view) for p in paths]
         for paths in ((hyp, *rerun), (compare, *compare_rerun) if compare else ())
     )
+    names = [hyp, compare] if compare else [hyp]
     results = evaluate(
         ours,
         references or None,
@@ -123,18 +121,10 @@ def command(
         task=task,
         metrics=[name.strip().lower() for name in metrics.split(",")] if metrics else None,
         compare=theirs or None,
-        confidence=confidence or bool(report),
         groups=groups,
+        names=names,
         **scoring,
     )
-    names = [hyp, compare] if compare else [hyp]
-    if report:
-        from graph2text.evaluation.report import render
-
-        outputs, lowercase = [ours[0], *theirs[:1]], scoring["lowercase"] or bool(protocol)
-        storage.write_bytes(
-            report, render(results, names, outputs, references, graphs, task, groups, lowercase)
-        )
     emit(
         [json.dumps(results, ensure_ascii=False)]
         if as_json

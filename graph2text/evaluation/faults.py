@@ -10,20 +10,28 @@ from graph2text.evaluation.resampling import Runs, Tally, two_sided_test
 from graph2text.example import Example
 from graph2text.tasks import TASKS, Task, likeliest_task
 
+Checked = Sequence[
+    Sequence[faithfulness.Findings | None]
+]  # for each run and item; None where it has no graph
+
 
 def task_of(graphs: Sequence[Example | None], name: str | None) -> Task:
     return TASKS[name] if name else likeliest_task(next(example for example in graphs if example))
 
 
-def tallies(runs: Runs, graphs: Sequence[Example | None], task: Task) -> dict[str, Tally]:
-    """A rate is left out if the graphs have no content of its kind."""
-    rates = [
+def check(runs: Runs, graphs: Sequence[Example | None], task: Task) -> Checked:
+    return [
         [
-            faithfulness.rates([faithfulness.check(example, text, task)] if example else [])
-            for example, text in zip(graphs, run, strict=True)
+            faithfulness.check(graph, text, task) if graph else None
+            for graph, text in zip(graphs, run, strict=True)
         ]
         for run in runs
     ]
+
+
+def tallies(checked: Checked, task: Task) -> dict[str, Tally]:
+    """A rate is left out if the graphs have no content of its kind."""
+    rates = [[faithfulness.rates([findings] if findings else []) for findings in run] for run in checked]
     found = {
         name: np.array([[(item[name]["count"], item[name]["total"]) for item in run] for run in rates], float)
         for name in rates[0][0]

@@ -17,11 +17,11 @@ import jinja2
 from graph2text import __version__
 from graph2text.drawing import svg
 from graph2text.drawing.graphs import Mark, draw
-from graph2text.evaluation import differences, faithfulness, faults, metrics, tables
+from graph2text.evaluation import differences, metrics, tables
 from graph2text.evaluation.faithfulness import Findings
-from graph2text.evaluation.groups import Groups, of_graphs
-from graph2text.evaluation.resampling import References, Runs
-from graph2text.evaluation.scoring import Results
+from graph2text.evaluation.faults import Checked
+from graph2text.evaluation.groups import Groups
+from graph2text.evaluation.resampling import References, Results, Runs
 from graph2text.example import Example, Graph
 from graph2text.shape import shape
 
@@ -29,22 +29,8 @@ LETTERS = "AB"
 FAULTS = ("missing", "repeated", "invented")
 
 
-def render(
-    results: Results,
-    names: Sequence[str],
-    outputs: Runs,
-    references: References,
-    graphs: Sequence[Example | None],
-    task: str | None,
-    groups: Groups,
-    lowercase: bool,
-) -> bytes:
-    """`names` and `outputs` are of one system or two. Either `references` or `graphs` may be empty."""
-    data = {
-        "names": names,
-        "groups": groups | of_graphs(graphs),
-        "examples": _examples(outputs, references, graphs, task, lowercase),
-    }
+def render(results: Results, names: Sequence[str], groups: Groups, shown: list[dict[str, Any]]) -> bytes:
+    data = {"names": names, "groups": groups, "examples": shown}
     style, script, page = (
         files(__package__).joinpath(f"templates/report.{kind}").read_text(encoding="utf-8")
         for kind in ("css", "js", "html")
@@ -55,7 +41,7 @@ def render(
         rates={name: tables.systems(r) for name, r in results.items() if name not in metrics.METRICS},
         title=tables.title,
         systems=list(zip(LETTERS, names, strict=False)),
-        count=len(outputs[0]),
+        count=len(shown),
         version=__version__,
         style=svg.STYLE + style,
         script=script,
@@ -65,11 +51,12 @@ def render(
     return html.encode(errors="replace")
 
 
-def _examples(
-    outputs: Runs, references: References, graphs: Sequence[Example | None], task: str | None, lowercase: bool
+def examples(
+    outputs: Runs, references: References, graphs: Sequence[Example | None], checked: Checked, lowercase: bool
 ) -> list[dict[str, Any]]:
+    """What the page shows of each item, for one system or two. `references` or `graphs` may be empty."""
     scores = metrics.tally("chrf++-sentence", outputs, references, lowercase).counts if references else None
-    examples = []
+    shown = []
     for i, texts in enumerate(zip(*outputs, strict=True)):
         systems: list[dict[str, Any]] = [{"output": [("", text)], "faults": []} for text in texts]
         entry = {"id": "", "references": references[i] if references else [], "systems": systems}
@@ -78,15 +65,15 @@ def _examples(
                 marked = differences.mark(text, differences.closest(text, references[i]), lowercase)
                 system.update(output=marked[0], reference=marked[1], score=round(score, 2))
         if graphs and (example := graphs[i]):
-            found = [faithfulness.check(example, text, faults.task_of(graphs, task)) for text in texts]
+            found = [findings for run in checked if (findings := run[i])]
             for system, findings in zip(systems, found, strict=True):
                 system["faults"] = [(fault, f.label) for fault in FAULTS for f in getattr(findings, fault)]
             graph = example.graph
             labels = [*(node.label for node in graph.nodes), *(edge.label for edge in graph.edges)]
             entry |= {"id": example.id, "labels": " ".join(labels), **shape(graph)._asdict()}
             entry["svg"] = draw(graph, _marks(graph, found)).element()
-        examples.append(entry)
-    return examples
+        shown.append(entry)
+    return shown
 
 
 def _marks(graph: Graph, found: Sequence[Findings]) -> dict[int, Mark]:

@@ -14,6 +14,7 @@ RESAMPLES, SEED = 1000, 12345  # sacreBLEU's, so that intervals and p-values equ
 
 Runs = Sequence[Sequence[str]]
 References = Sequence[Sequence[str]]  # for each item, one or more
+Results = dict[str, dict[str, Any]]  # keyed by metric
 
 
 def sacrebleu_test(differences: np.ndarray, real: float) -> np.ndarray:

@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
+from graph2text import storage
 from graph2text.errors import UserError, suggest
 from graph2text.evaluation import advice, faults, meteor, sr19
 from graph2text.evaluation import metrics as sacre
 from graph2text.evaluation.groups import Groups, of_graphs
 from graph2text.evaluation.protocols import PROTOCOLS
-from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Runs, Tally, interval
+from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Tally, interval
 from graph2text.example import Example
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
 
 DEFAULT_METRICS = ("bleu", "chrf++", "chrf++-sentence")
-
-Results = dict[str, dict[str, Any]]
 
 
 def evaluate(
@@ -36,37 +35,51 @@ def evaluate(
     groups: Groups | None = None,
     meteor_language: str = "en",
     meteor_jar: Path | str | None = None,
+    report: Path | str | None = None,
+    names: Sequence[str] = ("system", "compared system"),
 ) -> Results:
     """Score a system. docs/evaluation.md describes the options, which are the command's, and the result.
 
     `outputs` and `compare` are each one text an item, or several such lists from different seeds.
     An item's reference is a text or a list of alternatives. `graphs` add faithfulness and breakdowns by
-    size; with them alone, only faithfulness is measured. `groups` are further breakdowns.
+    size; with them alone, only faithfulness is measured. `groups` are further breakdowns. `report` is the
+    path of an HTML page to write, in which the systems have these `names`.
 
     >>> round(evaluate(["The cat sat on the mat."], ["The cat sat on a mat."])["bleu"]["score"], 1)
     48.9
     """
     ours, theirs = _runs(outputs), _runs(compare) if compare is not None else []
     wanted = _references(references) if references is not None else None
-    names = list(metrics or (PROTOCOLS[protocol].metrics if protocol in PROTOCOLS else DEFAULT_METRICS))
-    _check_options(names, task, protocol, tokenize, meteor_language)
+    chosen = list(metrics or (PROTOCOLS[protocol].metrics if protocol in PROTOCOLS else DEFAULT_METRICS))
+    _check_options(chosen, task, protocol, tokenize, meteor_language)
     _check_lengths(ours, theirs, wanted, graphs)
     if wanted is None and (metrics or protocol or not any(graphs or ())):
         raise UserError("these scores need references, and there are none; give them with --ref")
-    tallies, groups = {}, groups or {}
+    tallies, groups = {}, (groups or {}) | of_graphs(graphs or [])
+    checked: faults.Checked = []
     if wanted:
         tokenize = "none" if protocol else tokenize or "13a"
-        messages = [*advice.on_tokenizer(wanted, protocol, tokenize)] if "bleu" in names else []
+        messages = [*advice.on_tokenizer(wanted, protocol, tokenize)] if "bleu" in chosen else []
         for side, runs in ("the outputs", ours), ("the compared outputs", theirs):
             messages += advice.on_outputs(side, runs[0], wanted, protocol, lowercase) if runs else ()
         for message in messages:
             logger.warning("%s", message)
         manner = protocol, lowercase, tokenize, meteor_language, meteor_jar
-        tallies = {name: _tally(name, [*ours, *theirs], wanted, *manner) for name in names}
+        tallies = {name: _tally(name, [*ours, *theirs], wanted, *manner) for name in chosen}
     if graphs and any(graphs):
-        tallies |= faults.tallies([*ours, *theirs], graphs, faults.task_of(graphs, task))
-        groups = groups | of_graphs(graphs)
-    return {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
+        kind = faults.task_of(graphs, task)
+        checked = faults.check([*ours, *theirs], graphs, kind)
+        tallies |= faults.tallies(checked, kind)
+    confidence = confidence or report is not None
+    results = {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
+    if report is not None:
+        from graph2text.evaluation.report import examples, render
+
+        firsts, uncased = [ours[0], *theirs[:1]], lowercase or bool(protocol)
+        found = [*checked[:1], *checked[len(ours) :][:1]]
+        shown = examples(firsts, wanted or [], graphs or [], found, uncased)
+        storage.write_bytes(Path(report), render(results, names[: len(firsts)], groups, shown))
+    return results
 
 
 def _tally(

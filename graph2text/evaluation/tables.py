@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from graph2text.evaluation import faults
 from graph2text.evaluation.metrics import METRICS
-from graph2text.evaluation.scoring import Results
+from graph2text.evaluation.resampling import Results
 
 STYLES = ("text", "markdown", "latex")
 
