@@ -1,10 +1,13 @@
 import json
+import shutil
 import subprocess
 
 import pytest
 from conftest import INPUTS, g2t
 
 from graph2text.evaluation import meteor
+
+pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="METEOR needs Java")
 
 OUTPUTS = ["Die Häuser sind groß.", "Der Otter öffnet das Tor.", "", "a ||| b la casa de los gatos", "nic"]
 REFERENCES = [
@@ -37,12 +40,20 @@ def test_the_score_is_the_programs_own(tmp_path, language):
 
 def test_english_with_all_four_modules(tmp_path):
     """The figure is that of `java -jar meteor-1.5.jar OUTPUTS REFERENCES -l en -norm`."""
-    outputs = ["The big cats are sitting on a mat.", "A lot of people left in order to eat.", "It shut."]
-    references = ["The large cat sat on the mat.", "Many people went away to eat.", "It shut."]
+    outputs = [
+        "The big cats are sitting on a mat.",
+        "A great deal of work is done, for example here.",
+        "It shut.",
+    ]
+    references = [
+        "The large cat sat on the mat.",
+        "A lot of work is carried out, for instance here.",
+        "It shut.",
+    ]
     paths = write(tmp_path / "outputs", outputs), write(tmp_path / "references", references)
     flags = "--ref", paths[1], "--compare", paths[1], "--metrics", "meteor", "--confidence", "--json"
     result = json.loads(g2t("evaluate", paths[0], *flags).stdout)["meteor"]
-    assert result["score"] == pytest.approx(32.992477)
+    assert result["score"] == pytest.approx(46.985675)
     assert result["interval"][0] < result["score"] < result["compare"]["score"] == pytest.approx(100)
     assert "modules:exact+stem+synonym+paraphrase" in result["signature"]
 

@@ -6,15 +6,19 @@ from typing import Any
 
 import click
 
+from graph2text import storage
 from graph2text.cli import options
 from graph2text.cli.console import emit
+from graph2text.drawing.graphs import draw, draw_links, draw_subgraph
+from graph2text.drawing.plots import heat_map
+from graph2text.drawing.svg import Picture, sheet, shorten
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
 from graph2text.formats.parser import parse
 from graph2text.graphs import trees
 from graph2text.graphs.anonymize import SLOTS
-from graph2text.graphs.levi import LeviGraph, levi_graph, subgraphs
+from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, levi_graph, subgraphs
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, analyze, likeliest_task
 
@@ -27,7 +31,15 @@ from graph2text.tasks import TASKS, analyze, likeliest_task
 @click.option(
     "--item", type=click.IntRange(1), metavar="N", help="Show the Nth item as a model's graph and subgraphs."
 )
-@click.option("--model", type=options.PATH, help="With --item: use this model's placeholders and subwords.")
+@click.option(
+    "--model", type=options.PATH, help="With --item: use this model's pieces, and show its attention."
+)
+@click.option(
+    "--svg",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="With --item: draw it in this file.",
+)
 @click.option(
     "--task",
     type=click.Choice(list(TASKS)),
@@ -42,6 +54,7 @@ def command(
     as_json: bool,
     item: int | None,
     model: Path | None,
+    svg: Path | None,
     task: str | None,
     edges: tuple[str, ...],
     format: str | None,
@@ -52,8 +65,8 @@ def command(
 
     It can also convert the file, or show one item as a model sees it.
     """
-    if model and not item:
-        raise click.UsageError("--model needs --item.")
+    if (model or svg) and not item:
+        raise click.UsageError(f"--{'model' if model else 'svg'} needs --item.")
     if model and not task:
         from graph2text.model_folder import Description
 
@@ -69,6 +82,8 @@ def command(
     if not (example := items[item - 1]):
         raise UserError(f"item {item} is invalid", path)
     view = _view(example, model, task)
+    if svg:
+        storage.write_bytes(svg, sheet(_panels(example, view)).document())
     emit([json.dumps(view, ensure_ascii=False)] if as_json else _describe(view))
 
 
@@ -104,6 +119,7 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
         task.check(example)
         mode = task.modes[0]
     fillers: list[str] = []
+    attention = {}
     if mode == "tree":
         tree, _ = trees.unordered(example.graph)
         nodes = [
@@ -112,9 +128,8 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
         ]
         edges = LeviGraph(nodes, [(head, i) for i, head in enumerate(tree.heads) if head >= 0]).edges()
     elif model:
-        item = codec.encode(
-            parse([example], codec.settings.parser)[0] or example if codec.settings.parser else example
-        )
+        parsed = parse([example], codec.settings.parser)[0] or example if codec.settings.parser else example
+        item, attention = codec.encode(parsed), _attention(parsed, model)
         nodes, fillers = [codec.vocabulary.pieces[i] for i in item.nodes], item.fillers
         edges = {
             kind: [(s, t) for s, t, k in item.edges.tolist() if k == i]
@@ -127,12 +142,50 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
         name: sorted({pair for kind in kinds for pair in edges[kind]})
         for name, kinds in subgraphs(edges).items()
     }
-    return {"id": example.id, "text": example.texts, "nodes": nodes, "slots": fillers, "subgraphs": pairs}
+    view = {"id": example.id, "text": example.texts, "nodes": nodes, "slots": fillers, "subgraphs": pairs}
+    return view | attention
+
+
+def _attention(example: Example, folder: Path) -> dict[str, Any]:
+    from graph2text.decoding.attention import attend
+    from graph2text.generator import Generator
+
+    generator = Generator(folder, "cpu")
+    (output,) = generator.generate([example])
+    attention = attend(generator.models[0], generator.codec, example, output)
+    return {"output": output.text, "attention": attention._asdict()}
+
+
+def _panels(example: Example, view: dict[str, Any]) -> Iterator[tuple[str, str, Picture]]:
+    yield "Graph", shorten(example.texts[0] if example.texts else example.id, 120), draw(example.graph)
+    filled = {slot: f"{slot} {filler}" for slot, filler in zip(SLOTS, view["slots"], strict=False)}
+    nodes = [filled.get(label, label) for label in view["nodes"]]
+    tree = [(source, target) for source, target in view["subgraphs"]["default"] if source != target]
+    yield (
+        "Levi graph",
+        "The nodes that a model reads, and their default edges.",
+        draw_subgraph(nodes, tree, tree),
+    )
+    if attention := view.get("attention"):
+        caption = "Each word of the model's output, and the nodes that it attended to."
+        yield "Attention", caption, heat_map(attention["words"], attention["nodes"], attention["weights"])
+    yield "Subgraph: full", "Every node attends to every node.", draw_subgraph(nodes, tree, None)
+    for name, pairs in view["subgraphs"].items():
+        caption = "A node attends to itself, and to the nodes whose arrows reach it."
+        if name in ("connected", *EDGE_TYPES):
+            yield f"Subgraph: {name}", caption, draw_subgraph(nodes, tree, pairs)
+        else:
+            yield (
+                f"Subgraph: {name}",
+                f"{caption} Nodes with no arrow are left out.",
+                draw_links(nodes, pairs),
+            )
 
 
 def _describe(view: dict[str, Any]) -> Iterator[str]:
     yield f"id    {view['id']}"
     yield from (f"text  {text}" for text in view["text"])
+    yield from [f"model {view['output']}"] if "output" in view else []
     yield from (f"{slot:<6}{filler}" for slot, filler in zip(SLOTS, view["slots"], strict=False))
     yield "\nEach node of the model's graph, and the nodes that it attends to in each subgraph:\n"
     sources: list[dict[str, list[str]]] = [{name: [] for name in view["subgraphs"]} for _ in view["nodes"]]
@@ -143,6 +196,17 @@ def _describe(view: dict[str, Any]) -> Iterator[str]:
     rows += [
         [str(i), label, "all", *map(" ".join, sources[i].values())] for i, label in enumerate(view["nodes"])
     ]
+    yield from _columns(rows)
+    if attention := view.get("attention"):
+        yield "\nEach word of the model's output, and the three nodes that it attended to most:\n"
+        rows = []
+        for word, weights in zip(attention["words"], attention["weights"], strict=True):
+            most = sorted(range(len(weights)), key=weights.__getitem__, reverse=True)[:3]
+            rows.append([word, *(f"{weights[i]:4.0%} {attention['nodes'][i]} ({i})" for i in most)])
+        yield from _columns(rows)
+
+
+def _columns(rows: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

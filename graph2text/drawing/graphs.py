@@ -1,17 +1,18 @@
 """A graph, and the subgraphs of a Levi graph, as pictures."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from graph2text.drawing.layout import BEND, HEIGHT, PADDING, Box, Layout, lay_out
+from graph2text.drawing.layout import BEND, HEIGHT, PADDING, ROW, Box, Layout, lay_out
 from graph2text.drawing.svg import Picture, join, path, shorten, tag
 from graph2text.example import Edge, Graph, Node
 
 Pairs = Iterable[Sequence[int]]
+WEB = 150  # with more nodes, the lines between all pairs are left out
 
 
 class Mark(NamedTuple):
@@ -22,20 +23,33 @@ class Mark(NamedTuple):
 
 def draw(graph: Graph, marks: Mapping[int, Mark] | None = None) -> Picture:
     layout = lay_out(graph)
-    boxes, parts = layout.boxes, []
+    boxes, arcs, parts = layout.boxes, [], []
     for edge, parent, child in layout.branches:
-        start, end, outside = boxes[parent], boxes[child], child >= len(graph.nodes)
-        parts.append(_branch(start, end, "edge again" if outside else "edge"))
-        if outside:
-            parts += _detour(end, boxes[edge.target])
-        else:
-            parts.append(_tip(end.x, end.y, 0) if edge.target == child else _tip(start.right, start.y, 180))
+        start, end = boxes[parent], boxes[child]
+        backwards = child < len(graph.nodes) and child != edge.target
+        parts += [
+            _branch(start, end),
+            _tip(start.right + BEND - 6, end.y, 180) if backwards else _tip(end.x, end.y, 0),
+        ]
         if edge.label and not graph.levi:
-            place = {"x": start.right + BEND + 3, "y": end.y - 4}
-            parts.append(tag("text", shorten(edge.label), **place, class_="role" + " again" * outside))
-    for edge in layout.others:
-        parts += _detour(boxes[edge.source], boxes[edge.target])
+            parts.append(
+                tag("text", shorten(edge.label), x=start.right + BEND + 3, y=end.y - 4, class_="role")
+            )
+        if child >= len(graph.nodes):
+            arcs.append(_arc(end, boxes[edge.target], "edge again faint")[0])
+            parts.append(_node(graph.nodes[edge.target], end, Mark("echo", "the same node again")))
+    arcs += [part for edge in layout.others for part in _arc(boxes[edge.source], boxes[edge.target])]
+    parts = [*arcs, *parts]
     return _picture(graph, layout, parts, marks or {})
+
+
+def draw_links(labels: Sequence[str], pairs: Pairs) -> Picture:
+    """Only the nodes that these edges join, laid out by them. It suits the edges of word order."""
+    pairs = list(pairs)
+    kept = sorted({end for source, target in pairs if source != target for end in (source, target)}) or [0]
+    new = {old: i for i, old in enumerate(kept)}
+    links = [(new[source], new[target]) for source, target in pairs if source in new]
+    return draw_subgraph([labels[i] for i in kept], sorted({(min(pair), max(pair)) for pair in links}), links)
 
 
 def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -> Picture:
@@ -44,9 +58,9 @@ def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -
     graph = Graph([Node(label) for label in labels], edges, levi=True)
     layout = lay_out(graph)
     boxes, parts = layout.boxes, []
-    if pairs is None:
+    if pairs is None and len(boxes) <= WEB:
         middles = [(box.x + box.width / 2, box.y) for box in boxes]
-        steps = (step for a, b in combinations(middles[:200], 2) for step in ("M", *a, "L", *b))
+        steps = (step for a, b in combinations(middles, 2) for step in ("M", *a, "L", *b))
         parts.append(path(*steps, kind="web"))
     branches = {(parent, child) for _, parent, child in layout.branches}
     for source, target in pairs or ():
@@ -58,7 +72,7 @@ def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -
         elif (target, source) in branches:
             parts += [_branch(end, start), _tip(end.right, end.y, 180)]
         else:
-            parts += _detour(start, end)
+            parts += _arc(start, end)
     return _picture(graph, layout, parts, {})
 
 
@@ -91,24 +105,22 @@ def _node(node: Node, box: Box, mark: Mark) -> Markup:
     return tag("g", *parts, class_=f"node {mark.kind}".strip())
 
 
-def _branch(parent: Box, child: Box, kind: str = "edge") -> Markup:
+def _branch(parent: Box, child: Box) -> Markup:
     x, middle = parent.right, parent.right + BEND * 0.6
     curve = "C", middle + 4, parent.y, middle - 6, child.y, x + BEND, child.y
-    return path("M", x, parent.y, *curve, "H", child.x, kind=kind)
+    return path("M", x, parent.y, *curve, "H", child.x, kind="edge")
 
 
-def _detour(source: Box, target: Box) -> Iterator[Markup]:
-    """From the right of one box to the top or bottom of another, whichever is nearer."""
-    side = 1 if source.y > target.y else -1
-    x, y = target.x + target.width * 0.7, target.y + side * HEIGHT / 2
-    if source.y == target.y:  # in one row: over the boxes between them
-        rise = "C", source.right + 24, source.y, source.right + 24, y - 12, source.right, y - 12
-        yield path("M", source.right, source.y, *rise, "H", x + 12, "Q", x, y - 12, x, y, kind="edge again")
-    else:
-        pull = side * min(16 + abs(source.y - y) / 2, 70)
-        curve = "C", source.right + 46, source.y, x, y + pull, x, y
-        yield path("M", source.right, source.y, *curve, kind="edge again")
-    yield _tip(x, y, -90 * side, "tip again")
+def _arc(source: Box, target: Box, kind: str = "edge again") -> tuple[Markup, Markup]:
+    """A curve and its tip, between the facing sides of two boxes. In one row, it goes over or under."""
+    level = abs(source.y - target.y) < ROW
+    side = 1 if (source.x > target.x if level else source.y > target.y) else -1  # the target's
+    leaves = side if level else -side
+    start = source.x + source.width * 0.55, source.y + leaves * HEIGHT / 2
+    x, y = target.x + target.width * 0.8, target.y + side * HEIGHT / 2
+    pull = 18 if level else max(abs(start[1] - y) / 2, 12)
+    curve = "C", start[0], start[1] + leaves * pull, x, y + side * pull, x, y
+    return path("M", *start, *curve, kind=kind), _tip(x, y, -90 * side, "tip again")
 
 
 def _tip(x: float, y: float, degrees: float, kind: str = "tip") -> Markup:

@@ -1,9 +1,9 @@
 """Placing a graph's nodes: a tree that spans it grows to the right, and each of its leaves has a row.
 
-An edge outside the tree gets a row too, if it has a label, so that no two labels can overlap:
+A labelled edge outside the tree leads to an echo of its target, so that no two labels can overlap:
 
-    want ─┬─ ARG0 ─> boy <┄┄┄┄┄┄┄┄┄┄┐
-          └─ ARG1 ─> go ─── ARG0 ┄┄┄┘
+    want ─┬─ ARG0 ─> boy ┄┄┄┄┄┄┄┄┄┄┄┐
+          └─ ARG1 ─> go ── ARG0 ─> (boy)
 """
 
 from collections import deque
@@ -31,7 +31,7 @@ class Box:
 
 
 class Branch(NamedTuple):
-    """An edge from a parent's box to a child's. The child of an edge outside the tree is an empty box."""
+    """An edge from a parent's box to a child's. The child of an edge outside the tree is an echo."""
 
     edge: Edge
     parent: int
@@ -39,7 +39,7 @@ class Branch(NamedTuple):
 
 
 class Layout(NamedTuple):
-    boxes: list[Box]  # the nodes', and then the empty ones
+    boxes: list[Box]  # the nodes', and then the echoes
     branches: list[Branch]
     others: list[Edge]  # outside the tree, with no label
     width: float
@@ -57,7 +57,7 @@ def lay_out(graph: Graph) -> Layout:
             below[in_tree[i].parent].append(in_tree[i])
         elif edge.label and not graph.levi:
             below[edge.source].append(Branch(edge, edge.source, len(boxes)))
-            boxes.append(Box(0))
+            boxes.append(Box(boxes[edge.target].width))
         else:
             others.append(edge)
     order, stack, rows = [], roots[::-1], 0
@@ -75,7 +75,7 @@ def lay_out(graph: Graph) -> Layout:
         if below[node]:
             boxes[node].y = (boxes[below[node][0].child].y + boxes[below[node][-1].child].y) / 2
     branches = [branch for some in below for branch in some]
-    return Layout(boxes, branches, others, max(box.right for box in boxes) + 44, (rows + 1) * ROW - 4)
+    return Layout(boxes, branches, others, max(box.right for box in boxes) + 12, (rows + 1) * ROW - 4)
 
 
 def _span(graph: Graph, edges: list[Edge]) -> tuple[list[int], dict[int, Branch]]:

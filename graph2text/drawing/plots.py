@@ -10,10 +10,11 @@ WIDTH, HEIGHT, LEFT, TOP = 620, 170, 52, 26  # of a chart's plotting area
 
 
 def heat_map(rows: Sequence[str], columns: Sequence[str], shares: Sequence[Sequence[float]]) -> Picture:
-    """`shares` are from 0 to 1. The shade is their square root, so that small ones show."""
+    """`shares` are from 0 to 1, and the largest gets the darkest shade."""
     left = max((width_of(shorten(label)) for label in rows), default=0) + 10
     slant = max(width_of(shorten(label), 11) for label in columns)
     top, width, height = slant * 0.87 + 14, CELL * len(columns), CELL * len(rows)
+    most = max(map(max, shares), default=1)
     parts = [tag("rect", x=left, y=top, width=width, height=height, class_="field")]
     for j, label in enumerate(columns):
         turn = f"translate({number(left + CELL * j + 12)} {number(top - 5)}) rotate(-60)"
@@ -25,7 +26,7 @@ def heat_map(rows: Sequence[str], columns: Sequence[str], shares: Sequence[Seque
             if share >= 0.005:
                 cell = {"x": left + CELL * j + 0.5, "y": y + 0.5, "width": CELL - 1, "height": CELL - 1}
                 tooltip = tag("title", f"{label} → {column}: {share:.0%}")
-                parts.append(tag("rect", tooltip, **cell, class_="heat", opacity=f"{math.sqrt(share):.2f}"))
+                parts.append(tag("rect", tooltip, **cell, class_="heat", opacity=f"{share / most:.2f}"))
     return Picture(left + width + slant / 2, top + height, join(parts))
 
 

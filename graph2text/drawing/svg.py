@@ -25,7 +25,7 @@ class Picture(NamedTuple):
 
     def element(self, *first: Markup) -> Markup:
         """For a page that has the STYLE."""
-        size = {
+        size: dict[str, float | str] = {
             "width": self.width,
             "height": self.height,
             "viewBox": f"0 0 {self.width:.1f} {self.height:.1f}",
@@ -60,8 +60,8 @@ def path(*steps: str | float, kind: str) -> Markup:
     return tag("path", d=" ".join(s if isinstance(s, str) else number(s) for s in steps), class_=kind)
 
 
-def shorten(label: str) -> str:
-    return label if len(label) <= LONGEST else label[: LONGEST - 1] + "…"
+def shorten(label: str, longest: int = LONGEST) -> str:
+    return label if len(label) <= longest else label[: longest - 1] + "…"
 
 
 def width_of(text: str, size: float = 12) -> float:

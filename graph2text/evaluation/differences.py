@@ -33,7 +33,8 @@ def mark(output: str, reference: str, lowercase: bool) -> tuple[Marked, Marked]:
     moved = Counter(words[0][i] for i in ours) & Counter(words[1][i] for i in theirs)
 
     def stretches(text: str, side: int, places: list[int]) -> Marked:
-        left, position, marked = moved.copy(), 0, []
+        left, position = moved.copy(), 0
+        marked: Marked = []
         for i in places:
             token, kind = tokens[side][i], "moved" if left[words[side][i]] > 0 else "other"
             left[words[side][i]] -= 1
