@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graph2text import model_folder
-from graph2text.corpus.codec import Codec
+from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.inputs import Inputs
+from graph2text.decoding.constraints import Rule
+from graph2text.decoding.faithful import BEAM, CANDIDATES, mend
 from graph2text.decoding.generate import Output, generate, log_probabilities
 from graph2text.decoding.realize import realize
 from graph2text.decoding.sampling import Sampling
@@ -77,6 +80,7 @@ class Generator:
         advance: Callable[[int], None] = lambda count: None,
         n_best: int = 1,
         sampling: Sampling | None = None,
+        faithful: bool = False,
     ) -> list[Output]:
         model, search, lexicon = self.model, self.settings, self.codec.lexicon
         _check_relations(examples, self.codec)
@@ -87,9 +91,18 @@ class Generator:
         assert isinstance(search, Settings)
         items = [self.codec.encode(example) for example in examples]
         beam, penalty, loops = search.beam, search.length_penalty, search.break_loops
-        return generate(
-            self.models, self.codec, items, beam, penalty, batch_size, loops, advance, n_best, sampling
-        )
+        run = partial(generate, self.models, self.codec, length_penalty=penalty, break_loops=loops)
+        outputs = run(items, beam, batch_size=batch_size, advance=advance, n_best=n_best, sampling=sampling)
+        if not faithful:
+            return outputs
+
+        def again(items: list[Item], rules: list[list[Rule]]) -> list[Output]:
+            wide = max(beam, BEAM)  # and the batches smaller, to need no more memory than before
+            size = max(batch_size * beam // wide, 1)
+            return run(items, wide, batch_size=size, n_best=max(n_best, CANDIDATES), rules=rules)
+
+        scores = partial(log_probabilities, self.models)
+        return mend(examples, items, outputs, self.codec, again, scores, penalty, n_best)
 
     def score(self, examples: Sequence[Example]) -> list[Score]:
         """Of each example's first text."""

@@ -17,17 +17,20 @@ from graph2text.sentence import View
 from graph2text.settings import SEARCH, Preprocessing
 
 if TYPE_CHECKING:
+    from graph2text.decoding.generate import Output
     from graph2text.generator import Generator
 
 logger = logging.getLogger(__name__)
 
 SAMPLING = ("seed", "temperature", "top_p")
 NEEDS = {"n_best": "json"} | dict.fromkeys(SAMPLING, "sample")
-CLASHES = (("out_format", "json"), ("sample", "beam"), ("derive_hints", "no_hints"))
+CLASHES = (("out_format", "json"), ("sample", "beam"), ("sample", "faithful"), ("derive_hints", "no_hints"))
 # The flags that need a model of one mode or, with None, any model of dependency trees.
-MODE_OF = {"n_best": "sequence", "sample": "sequence", "lemmas": "tree"} | dict.fromkeys(
-    ("tokenized", "derive_hints", "no_hints")
-)
+MODE_OF: dict[str, str | None] = {
+    **dict.fromkeys(("n_best", "sample", "faithful"), "sequence"),
+    "lemmas": "tree",
+    **dict.fromkeys(("tokenized", "derive_hints", "no_hints")),
+}
 
 
 @click.command("decode")
@@ -42,6 +45,7 @@ MODE_OF = {"n_best": "sequence", "sample": "sequence", "lemmas": "tree"} | dict.
 @click.option(
     "--n-best", type=click.IntRange(1, 1000), metavar="N", help="With --json: list N texts for each item."
 )
+@click.option("--faithful", is_flag=True, help="Require every name and number, and penalise repetition.")
 @click.option("--sample", is_flag=True, help="Draw each text at random, and do not search.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="With --sample; 1 by default.")
 @click.option(
@@ -69,9 +73,7 @@ MODE_OF = {"n_best": "sequence", "sample": "sequence", "lemmas": "tree"} | dict.
     help="A line, a shared-task block or a tree for each item.",
 )
 @click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
-@click.option(
-    "--json", "as_json", is_flag=True, help="One object a line: id, text, score, truncated, faithfulness."
-)
+@click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, faults and more.")
 @options.edges
 @options.setting("parser", Preprocessing)
 @options.mode
@@ -110,16 +112,13 @@ def command(
             done += finished
             advance(finished, done / len(examples))
 
-        results = iter(
-            generator.generate(examples, flags["batch_size"], count, flags["n_best"] or 1, sampling)
-        )
+        manner = flags["n_best"] or 1, sampling, flags["faithful"]
+        results = iter(generator.generate(examples, flags["batch_size"], count, *manner))
     lines = []
     for number, item in enumerate(items, 1):
         output = next(results) if item else None
-        if item and output and output.truncated:
-            logger.warning(
-                "%s", item.error("the model did not end this text, so it stops at the length limit")
-            )
+        if item and output:
+            _warn(item, output)
         lines.append(
             outputs.write(
                 number,
@@ -135,6 +134,14 @@ def command(
         storage.write_bytes(out, "".join(line + "\n" for line in lines).encode())
     else:
         emit(lines)
+
+
+def _warn(item: Example, output: "Output") -> None:
+    if output.truncated:
+        logger.warning("%s", item.error("the model did not end this text, so it stops at the length limit"))
+    if output.unmet:
+        labels = ", ".join(f"`{label}`" for label in output.unmet)
+        logger.warning("%s", item.error(f"--faithful could not put {labels} into this text"))
 
 
 def _flag(name: str) -> str:

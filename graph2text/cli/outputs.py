@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from graph2text.decoding.generate import Output
 
 FORMATS = ("text", "submission", "conllu")
-SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False, "faithfulness": None}
+SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False} | dict.fromkeys(
+    ("faithfulness", "unmet")
+)
 NO_SENTENCE = Graph([Node("_", {"form": "_"})], [], ordered=True)  # CoNLL-U has no empty sentence
 
 
@@ -31,7 +33,8 @@ def write(
     def record(output: "Output") -> dict[str, Any]:
         text = spell(output.sentence, view) if output.sentence else output.text
         found = check(item, output.text, task).as_json() if item and format == "json" else None
-        return {"text": text, "score": output.score, "truncated": output.truncated, "faithfulness": found}
+        fields = {"text": text, "score": output.score, "truncated": output.truncated}
+        return fields | {"faithfulness": found, "unmet": output.unmet}
 
     name = item.id if item else str(number)
     fields = {"id": name, **record(output)} if output else SKIPPED

@@ -1,5 +1,6 @@
 """Batched beam search over anything that scores the next piece."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import torch
@@ -21,8 +22,19 @@ class Hypothesis(NamedTuple):
     score: float
 
 
+def likeliest(totals: Tensor, beam: int) -> tuple[Tensor, Tensor]:
+    """Of the moves (batch, beam, vocabulary), the scores and flat indices of those to make, best first."""
+    scores, choices = totals.flatten(1).topk(min(beam, totals.shape[1] * totals.shape[2]))
+    return scores, choices
+
+
 def beam_search(
-    scorer: Scorer, limits: Tensor, beam: int, length_penalty: float, n_best: int = 1
+    scorer: Scorer,
+    limits: Tensor,
+    beam: int,
+    length_penalty: float,
+    n_best: int = 1,
+    choose: Callable[[Tensor, int], tuple[Tensor, Tensor]] = likeliest,
 ) -> list[list[Hypothesis]]:
     """The `n_best` texts of each item, by log-probability / length^length_penalty, with END counted.
 
@@ -43,7 +55,7 @@ def beam_search(
         vocabulary = totals.shape[2]
         endings = totals[:, :, END].clone()
         totals[:, :, END] = -torch.inf
-        scores, choices = totals.flatten(1).topk(min(beam, width * vocabulary))
+        scores, choices = choose(totals, beam)
         scores = scores.masked_fill((length > limits)[:, None], -torch.inf)
 
         # A text ends only if that is among the `beam` best moves.

@@ -12,6 +12,7 @@ from graph2text.corpus.batch import by_size
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
 from graph2text.decoding.beam import Hypothesis, Scorer, beam_search
+from graph2text.decoding.constraints import Constrained, Rule
 from graph2text.decoding.loops import LoopBreaker
 from graph2text.decoding.sampling import Sampling, sample
 from graph2text.example import Graph
@@ -26,6 +27,8 @@ class Output(NamedTuple):
     truncated: bool  # the text reached its length limit
     sentence: Graph | None = None  # the text's words, if the input was a dependency tree
     others: tuple["Output", ...] = ()  # the next best, or further samples
+    pieces: Sequence[int] = ()  # without END
+    unmet: Sequence[str] | None = None  # after a faithful search, the names and numbers still missing
 
 
 class ModelScorer:
@@ -87,6 +90,7 @@ def generate(
     advance: Callable[[int], None] = lambda count: None,
     n_best: int = 1,
     sampling: Sampling | None = None,
+    rules: Sequence[Sequence[Rule]] = (),  # of each item
 ) -> list[Output]:
     """Decode in batches of like size, telling `advance` how many items each one finished."""
     device, copies = models[0].device, n_best if sampling else 1
@@ -100,19 +104,24 @@ def generate(
         if sampling:
             drawn = sample(scorer, limits, list(product(indices, range(copies))), sampling, length_penalty)
             found = [drawn[start : start + copies] for start in range(0, len(drawn), copies)]
+        elif rules:
+            bound = Constrained(scorer, [rules[i] for i in indices], device)
+            found = beam_search(bound, limits, max(beam, n_best), length_penalty, n_best, bound.choose)
         else:
             found = beam_search(scorer, limits, max(beam, n_best), length_penalty, n_best)
         for i, hypotheses in zip(indices, found, strict=True):
-            first, *others = (_output(hypothesis, items[i], codec) for hypothesis in hypotheses)
+            first, *others = (as_output(hypothesis, items[i], codec) for hypothesis in hypotheses)
             outputs[i] = first._replace(others=tuple(others))
         advance(len(indices))
     return [outputs[i] for i in range(len(items))]
 
 
-def _output(hypothesis: Hypothesis, item: Item, codec: Codec) -> Output:
+def as_output(hypothesis: Hypothesis, item: Item, codec: Codec) -> Output:
     text, truncated = codec.decode(hypothesis.pieces, item), len(hypothesis.pieces) == length_limit(item)
     words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
-    return Output(spell(words) if words else text, hypothesis.score, truncated, words)
+    return Output(
+        spell(words) if words else text, hypothesis.score, truncated, words, pieces=hypothesis.pieces
+    )
 
 
 @torch.inference_mode()

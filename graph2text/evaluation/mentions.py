@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.fuzz import ratio
 
 from graph2text.evaluation.forms import WORD, alike, initials, variants, words
 from graph2text.graphs.content import Content
@@ -19,6 +20,8 @@ NUMERAL = r"(?:(?<![\w.,)])\.)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*"
 ATOM = regex.compile(
     rf"(?:(?<![\w)%])[-−](?=\d))?{NUMERAL}|(?:\p{{Lu}}\p{{M}}*){{2,}}|\p{{Lu}}?[\p{{Ll}}\p{{M}}]+|[\p{{L}}\p{{N}}\p{{S}}]"
 )
+TOKEN = regex.compile(rf"(?:{NUMERAL}|[\p{{L}}\p{{M}}])+")
+CLOSE = 80  # the percentage of its letters that a misspelling has right
 
 
 class Squashed(NamedTuple):
@@ -68,8 +71,9 @@ def head(concept: Content) -> str:
 def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[list[Span]]:
     """The mentions of each name, number and concept.
 
-    Longer names and numbers choose first and never overlap, so "Agra Airport" does not mention Agra.
-    Unless `literal`, a name may lose its accents, or be one of its variants or its initials.
+    Longer names and numbers choose first and never overlap, so "Agra Airport" does not mention Agra;
+    but "Lee County, Alabama" will do for Alabama. Unless `literal`, a name may lose its accents,
+    or be one of its variants or its initials.
     """
     squashed = squash(text, literal)
     matches: dict[Span, list[int]] = defaultdict(list)
@@ -88,9 +92,37 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
         if taken.isdisjoint(range(*span)):
             taken.update(range(*span))
             found[min(matches[span], key=lambda i: len(found[i]) / contents[i].times)].append(span)
+    for span, (i, *_) in matches.items():
+        if not found[i] and text.endswith(", ", 0, span[0]) and span[0] - 1 in taken and span[1] not in taken:
+            found[i].append(span)
     free = [word for word in WORD.finditer(without_tags(text)) if word.start() not in taken]
     for i, content in enumerate(contents):
         if content.kind == "concept":
             lemma = head(content)
             found[i] = [word.span() for word in free if alike(lemma, word[0].lower())]
     return [sorted(spans) for spans in found]
+
+
+def misspellings(contents: Sequence[Content], text: str) -> dict[Span, int]:
+    """The stretches that nearly spell a missing name or number, each with that one's index."""
+    mentions = find(contents, text, literal=True)
+    taken = {place for spans in mentions for span in spans for place in range(*span)}
+    tokens = [token.span() for token in TOKEN.finditer(without_tags(text))]
+    near = []
+    for i, content in enumerate(contents):
+        if content.needed and content.kind in ("name", "number") and not mentions[i]:
+            name = content.spellings[0]
+            wanted, most = key(name, False), len(TOKEN.findall(name)) + 2
+            meant = {key(variant, False) for variant in variants(name)} - {wanted}
+            for start, end in ((a, b) for j, (a, _) in enumerate(tokens) for _, b in tokens[j : j + most]):
+                said = key(text[start:end], False)
+                varied = said in meant or any(said.endswith(form) and form not in wanted for form in meant)
+                plausible = len(said) > 4 and not varied and text[start].islower() == name[0].islower()
+                if (plausible or said == wanted) and (score := ratio(said, wanted)) >= CLOSE:
+                    near.append((score, start, end, i))
+    found: dict[Span, int] = {}
+    for _, start, end, i in sorted(near, reverse=True):
+        if i not in found.values() and taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            found[start, end] = i
+    return found

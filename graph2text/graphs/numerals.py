@@ -40,7 +40,7 @@ def digits(value: str) -> list[str]:
 
 
 def number(value: str) -> list[str]:
-    exact, forms = Decimal(value), digits(value)
+    exact, forms = Decimal(value), digits(value) + IDIOMS.get(value, [])
     if exact < 0:
         forms += [f"minus {form}" for form in number(value[1:])]
     elif "." not in value:
@@ -51,7 +51,7 @@ def number(value: str) -> list[str]:
     forms += [
         f"{(exact / size).normalize():f} {name}" for size, name in SCALES.items() if 1000 <= size <= exact
     ]
-    return list(dict.fromkeys(forms + IDIOMS.get(value, [])))
+    return list(dict.fromkeys(forms))
 
 
 def words(n: int) -> str:

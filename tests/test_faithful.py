@@ -1,0 +1,138 @@
+"""Constrained search, and `decode --faithful`."""
+
+import itertools
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from conftest import TOY, g2t
+from helpers import parse
+from test_backbone import QUICK, make_backbone
+from test_search import VOCABULARY, Uncached, toy_log_probs
+
+from graph2text.corpus.vocabulary import END, START
+from graph2text.decoding.beam import beam_search
+from graph2text.decoding.constraints import Constrained, Rule
+from graph2text.decoding.generate import log_probabilities
+from graph2text.evaluation.mentions import misspellings
+from graph2text.generator import Generator
+from graph2text.graphs.content import Content
+
+GRAPH = """(f / find-01 :ARG0 (p / person :name (n / name :op1 "Zoë" :op2 "Quax"))
+    :ARG1 (b / boat :quant 4071) :location (c / city :name (m / name :op1 "Xyzzy")) :duration 12.5)"""
+RULES = [
+    [Rule({(3, 3, 0)}, forfeit=math.inf), Rule({(1,)}, reward=2, most=1, penalty=3)],
+    [Rule({(0, 1), (3, 1)}, forfeit=math.inf, most=1, penalty=1)],
+    [Rule({(0,)}, forfeit=math.inf), Rule({(3, 3)}, forfeit=1.5, reward=1)],
+    [Rule(forfeit=math.inf)],
+]
+
+
+def search(rules, limit, beam, n_best=1):
+    scorer = Constrained(Uncached(toy_log_probs, len(rules)), rules, torch.device("cpu"))
+    return beam_search(scorer, torch.full((len(rules),), limit), beam, 0, n_best, scorer.choose)
+
+
+def occurrences(phrases, text):
+    return sum(tuple(text[i : i + len(p)]) == p for p in phrases for i in range(len(text)))
+
+
+def test_constrained_search_matches_exhaustive_search():
+    def score(item, text):
+        total = sum(float(toy_log_probs(item, (START, *text[:i]))[p]) for i, p in enumerate((*text, END)))
+        for rule in (rule for rule in RULES[item] if rule.phrases):
+            count = occurrences(rule.phrases, text)
+            total += rule.reward - rule.penalty * max(count - rule.most, 0) if count else -rule.forfeit
+        return total
+
+    pieces = [piece for piece in range(VOCABULARY) if piece != END]
+    texts = [text for length in range(5) for text in itertools.product(pieces, repeat=length)]
+    for item, found in enumerate(search(RULES, 4, 200, n_best=200)):
+        expected = {text: value for text in texts if (value := score(item, text)) > -math.inf}
+        assert {tuple(h.pieces): h.score for h in found} == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("beam", [3, 6])
+def test_a_narrow_beam_writes_what_is_required_but_not_inside_another_phrase(beam):
+    rules = [Rule({(3, 3)}, forfeit=math.inf), Rule({(3, 3, 0, 1)}, forfeit=math.inf)]
+    for (found,) in search([rules] * 8, 20, beam):
+        assert occurrences({(3, 3)}, found.pieces) > occurrences({(3, 3, 0, 1)}, found.pieces) > 0
+
+
+def test_every_tensor_is_made_on_the_models_device():
+    log_probs, limits = toy_log_probs(0, ()), torch.full((len(RULES),), 6)
+    with torch.device("meta"):
+        scorer = Constrained(Uncached(lambda *_: log_probs, len(RULES)), RULES, limits.device)
+        assert beam_search(scorer, limits, 4, 1, 1, scorer.choose)[0][0].pieces
+
+
+def test_misspellings_are_told_from_other_words():
+    names = "São Paulo", "Canada", "ERK1", "Port Velm"
+    contents = [Content("name", name, i, [name]) for i, name in enumerate(names)]
+    text = "A Canadian left Sao Paulo, with ERK2, for Port Port Velmm."
+    found = {text[start:end]: names[i] for (start, end), i in misspellings(contents, text).items()}
+    assert found == {"Sao Paulo": "São Paulo", "Port Velmm": "Port Velm"}
+
+
+def decode(model, *flags, graph=GRAPH):
+    result = g2t("decode", model, "-", "--json", *flags, stdin=graph)
+    return json.loads(result.stdout), result.stderr
+
+
+def has_everything(record):
+    text = "".join(record["text"].lower().split()).replace(",", "")
+    return all(part in text for part in ("zoëquax", "xyzzy", "12.5")) and record["unmet"] == []
+
+
+def barely_trained(folder, files, *flags, training=TOY):
+    g2t("preprocess", "--train", files / "dev.amr", "--out", folder / "data", *flags)
+    g2t("train", folder / "data", "--out", folder / "model", *training, "--steps", 1)
+    return folder / "model"
+
+
+def test_every_text_of_an_ensembles_list_has_the_names_and_numbers(model):
+    plain, _ = decode(model)
+    assert plain["unmet"] is None and {"name", "number"} & {
+        f["kind"] for f in plain["faithfulness"]["missing"]
+    }
+    record, errors = decode(model, "--faithful", "--n-best", 3, "--ensemble", model)
+    assert len({entry["text"] for entry in record["n_best"]}) == 3 and "could not" not in errors
+    assert all(map(has_everything, record["n_best"]))
+
+
+def test_sound_texts_stay_and_mended_ones_have_the_models_score(model, files):
+    generator = Generator(model, "cpu")
+    examples = [*generator.inputs().graphs([str(files / "dev.amr")]), parse(GRAPH)]
+    plain, singly = generator.generate(examples), generator.generate(examples, 1, faithful=True)
+    mended = generator.generate(examples, faithful=True)
+    assert [output.text for output in mended] == [output.text for output in singly]
+    assert 10 < sum(a.text == b.text for a, b in zip(plain, mended, strict=True)) < len(examples)
+    item = generator.codec.encode(examples[-1])
+    item = replace(item, target=np.array([*mended[-1].pieces, END]))
+    (total,) = log_probabilities(generator.models, [item])
+    assert mended[-1].score == pytest.approx(total / len(item.target) ** generator.settings.length_penalty)
+
+
+@pytest.mark.parametrize("backbone", [False, True])
+def test_names_of_many_pieces_are_written_by_a_model_that_knows_nothing(backbone, files, tmp_path):
+    flags = ("--backbone", make_backbone(tmp_path / "t5")) if backbone else ("--no-anonymize",)
+    model = barely_trained(tmp_path, files, *flags, training=QUICK if backbone else TOY)
+    assert has_everything(decode(model, "--faithful")[0])
+
+
+def test_a_name_that_cannot_be_written_is_flagged(files, tmp_path):
+    model = barely_trained(tmp_path, files, "--no-anonymize", "--no-subwords")
+    name = " ".join(f':op{i} "w{i}x"' for i in range(1, 35))  # more unknown words than there are slots
+    record, errors = decode(model, "--faithful", graph=f"(c / city :quant 7 :name (n / name {name}))")
+    assert [label[:7] for label in record["unmet"]] == [
+        "w1x w2x"
+    ] and "-:1: --faithful could not put `w1x" in errors
+
+
+def test_what_faithful_cannot_go_with(model, files):
+    assert (
+        "cannot go with" in g2t("decode", model, files / "dev.amr", "--faithful", "--sample", ok=False).stderr
+    )
