@@ -58,6 +58,6 @@ class Copier(nn.Module):
             scores = scores + follows * nn.functional.pad(trace.last, (1, -1)) + used * trace.written.log1p()
             attention = scores.masked_fill(~nodes.real[:, None], -torch.inf).softmax(dim=-1)
             gate = self.gate(torch.cat([x, layout.pack(attention @ nodes.states)], dim=-1)).float().sigmoid()
-        pieces = nodes.pieces[layout.cells // layout.length]  # (tokens, nodes)
+        pieces = layout.pack(nodes.pieces[:, None].expand(-1, layout.length, -1))  # (tokens, nodes)
         mixed = (gate * logits.softmax(dim=-1)).scatter_add_(1, pieces, (1 - gate) * layout.pack(attention))
         return (mixed + 1e-20).log()

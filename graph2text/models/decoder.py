@@ -15,7 +15,18 @@ class Cache:
     """One layer's keys and values. All the beams of a graph share those of its nodes."""
 
     nodes: Tensor  # (batch, nodes, 2 * width)
-    past: Tensor | None = None  # (batch * beam, length, 2 * width)
+    past: Tensor | None = None  # (length, batch * beam, 2 * width)
+    rows: Tensor | None = None  # those of `past` that the search goes on with, if not all
+
+    def extend(self, newest: Tensor) -> Tensor:
+        """Add (batch * beam, 2 * width), and give (batch * beam, length, 2 * width), with just one copy."""
+        grown = newest.new_empty(1 if self.past is None else len(self.past) + 1, *newest.shape)
+        if self.past is not None:
+            rows = torch.arange(len(newest), device=newest.device) if self.rows is None else self.rows
+            torch.index_select(self.past, 1, rows, out=grown[:-1])
+        grown[-1] = newest
+        self.past, self.rows = grown, None
+        return grown.transpose(0, 1)
 
 
 class Attention(nn.Module):
@@ -81,8 +92,7 @@ class DecoderLayer(nn.Module):
         normed = self.text_norm(x)
         query, key_value = self.text.query(normed), self.text.key_value(normed)
         if stepping:
-            cache.past = torch.cat([*([] if cache.past is None else [cache.past]), key_value[:, None]], dim=1)
-            z = self.text.attend(query[:, None], cache.past, bias).squeeze(1)
+            z = self.text.attend(query[:, None], cache.extend(key_value), bias).squeeze(1)
         else:
             z = layout.pack(self.text.attend(layout.pad(query), layout.pad(key_value), bias, bias is None))
         x = x + self.dropout(self.text.output(z))

@@ -10,7 +10,7 @@ from graph2text.corpus.batch import Batch, collate
 from graph2text.corpus.codec import Item
 from graph2text.models.copying import Nodes, Trace
 from graph2text.models.decoder import Cache, DecoderLayer
-from graph2text.models.layout import Layout
+from graph2text.models.layout import Grid, Layout
 
 
 @dataclass
@@ -35,10 +35,10 @@ class State:
         if len(graphs) < len(self.nodes.real):
             self.nodes = Nodes(*(tensor[graphs] for tensor in self.nodes))
             for cache in self.caches:
-                cache.nodes = cache.nodes[graphs]
+                cache.nodes = cache.nodes.index_select(0, graphs)
         self.written = None if self.written is None else self.written[rows]
         for cache in self.caches:
-            cache.past = None if cache.past is None else cache.past.index_select(0, rows)
+            cache.rows = rows
 
 
 class Graph2Seq(nn.Module):
@@ -81,8 +81,7 @@ class Graph2Seq(nn.Module):
     def step(self, previous: Tensor, state: State) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
         batch, beam = previous.shape
-        layout = Layout(torch.full((batch,), beam, device="cpu"), self.device)
-        log_probs = self.score_pieces(previous.flatten(), layout, state, True)
+        log_probs = self.score_pieces(previous.flatten(), Grid(batch, beam), state, True)
         state.position += 1
         return log_probs.unflatten(0, (batch, beam))
 

@@ -26,7 +26,9 @@ class GraphT5(Graph2Seq):
         self.settings, self.edge_types, self.shape = settings, codec.edge_types, codec.shape
         self.vocabulary, shape, rate = codec.vocabulary, codec.shape, settings.dropout
         with torch.device("meta"):
-            self.embedding = nn.Linear(shape.width, shape.vocabulary, bias=False)
+            self.embedding = nn.Embedding(
+                shape.vocabulary, shape.width, _weight=torch.empty(shape.vocabulary, shape.width)
+            )
             self.output = None if shape.tied else nn.Linear(shape.width, shape.vocabulary, bias=False)
             self.encoder = nn.ModuleList(t5.EncoderLayer(shape, rate) for _ in range(shape.encoder_layers))
             self.decoder = nn.ModuleList(t5.decoder_layer(shape, rate) for _ in range(shape.decoder_layers))
@@ -64,6 +66,12 @@ class GraphT5(Graph2Seq):
             if self.added_output is not None and i < len(self.added_output):
                 self.added_output[i] = (self.output or self.embedding).weight[likes].mean(dim=0)
 
+    def untie(self) -> None:
+        """Give the output scores a linear layer of their own, for inference.py to replace."""
+        if not self.output:
+            self.output = nn.Linear(self.shape.width, self.shape.vocabulary, bias=False, device="meta")
+            self.output.weight = self.embedding.weight
+
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         names = self.settings.subgraphs if self.settings.structure in ("adapters", "both") else ()
         subgraphs = [read_subgraph(batch.graph, name, layout, self.settings.backend) for name in names]
@@ -86,16 +94,18 @@ class GraphT5(Graph2Seq):
         for i, (layer, cache) in enumerate(zip(self.decoder, state.caches, strict=True)):
             x = self._run(layer, x, layout, cache, state.nodes.real, stepping, bias)
             x = self.text_adapters[i](x) if self.text_adapters else x
-        x = self.dropout(self.decoder_norm(x)) * (1 if self.output else self.shape.width**-0.5)
-        logits = (self.output or self.embedding)(x)
+        x = self.dropout(self.decoder_norm(x)) * (self.shape.width**-0.5 if self.shape.tied else 1)
+        logits = self.output(x) if self.output else nn.functional.linear(x, self.embedding.weight)
         if self.added_output is not None:
             logits = torch.cat([logits, nn.functional.linear(x, self.added_output)], dim=-1)
         return logits.log_softmax(dim=-1, dtype=torch.float32)
 
     def _embed(self, pieces: Tensor) -> Tensor:
-        size, lookup = self.shape.vocabulary, nn.functional.embedding
-        own, added = lookup(pieces.clamp(max=size - 1), self.embedding.weight), pieces - size
-        return self.dropout(torch.where(added[:, None] < 0, own, lookup(added.clamp(min=0), self.added)))
+        size = self.shape.vocabulary
+        added = nn.functional.embedding((pieces - size).clamp(min=0), self.added)
+        return self.dropout(
+            torch.where(pieces[:, None] < size, self.embedding(pieces.clamp(max=size - 1)), added)
+        )
 
     def _run(self, block: Callable[..., Tensor], *arguments: Any) -> Tensor:
         if self.settings.checkpointing and self.training:

@@ -25,3 +25,16 @@ class Layout:
     def pack(self, x: Tensor) -> Tensor:
         """(batch, length, ...) -> (rows, ...)"""
         return x.flatten(0, 1).index_select(0, self.cells)
+
+
+class Grid(Layout):
+    """A layout with no padding, which therefore copies nothing."""
+
+    def __init__(self, batch: int, length: int) -> None:
+        self.batch, self.length = batch, length
+
+    def pad(self, x: Tensor) -> Tensor:
+        return x.unflatten(0, (self.batch, self.length))
+
+    def pack(self, x: Tensor) -> Tensor:
+        return x.flatten(0, 1)
