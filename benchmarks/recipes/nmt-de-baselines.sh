@@ -7,4 +7,4 @@ source "$(dirname "$0")/compare.sh"
 export DATA=$out/data
 
 variant hetgt
-variant transformer --set encoder=transformer --set feed_forward=576
+variant transformer --set encoder=transformer --set feed_forward=588

@@ -9,6 +9,6 @@ shift 2
 [[ -f $data/corpus.json ]] || g2t preprocess --task nmt --merges 4000 --out "$data" \
     --train "$multi30k/train.en.conllu.gz" --train-target "$multi30k/train.$target.gz" \
     --dev "$multi30k/dev.en.conllu.gz" --dev-target "$multi30k/dev.$target.gz"
-g2t train "$data" --out "$out/model" --preset small --epochs 8 --seed 1 --set copying=false --set validate_every=1200 "$@"
+g2t train "$data" --out "$out/model" --preset small --epochs 6 --seed 1 --set copying=false --set validate_every=1200 "$@"
 g2t decode "$out/model" "$multi30k/dev.en.conllu.gz" --out "$out/dev.txt"
 g2t evaluate "$out/dev.txt" --ref "$multi30k/dev.$target.gz" --lowercase
