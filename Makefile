@@ -3,7 +3,7 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11 python3.10; do \
 	$$p -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: demo setup test lint format
+.PHONY: demo setup test lint format bench gpu-check
 
 demo: setup
 	$(BIN)/g2t demo
@@ -21,6 +21,20 @@ lint: setup
 format: setup
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+bench: setup .venv-peers/installed
+	$(BIN)/python -m benchmarks.speed
+
+# It uses the active environment, as .venv may have torch's CPU build.
+gpu-check:
+	python3 -c 'from graph2text.devices import choose_device; choose_device("cuda")'
+	python3 -m pytest tests/test_cuda.py tests/test_model.py tests/test_tree_model.py -k cuda
+	python3 -m benchmarks.gpu
+
+.venv-peers/installed: benchmarks/speed/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --requirement $<
+	touch $@
 
 .venv/installed: pyproject.toml constraints.txt
 	@test -n "$(PYTHON)" || { echo "graph2text needs Python 3.10, 3.11 or 3.12: make PYTHON=/path/to/python"; exit 1; }

@@ -4,6 +4,8 @@ import torch
 
 from graph2text.errors import UserError
 
+CPU = torch.device("cpu")
+
 
 def choose_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():

@@ -5,7 +5,7 @@ weights.safetensors      the best weights so far
 vocabulary.json          as in the corpus, and so are subwords.model, tokenizer.json and lexicon.json
 checkpoint.safetensors   the state that training resumes from; decoding does not need it
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
-log.jsonl                one line for each validation
+log.jsonl                one line for each validation; curves.svg plots them, and tensorboard/ may hold them too
 """
 
 import hashlib

@@ -155,6 +155,7 @@ class Training(Encoder):
     snapshots: int = Field(
         default=5, ge=0, description="Validations whose weights are kept for `g2t average`."
     )
+    tensorboard: bool = Field(default=False, description="Also log each validation for TensorBoard.")
     patience: int = Field(
         default=5, ge=0, description="Stop after this many validations with no gain; 0 never stops early."
     )

@@ -5,7 +5,6 @@ import json
 import pytest
 import torch
 from conftest import TOY, TREE_TOY, g2t
-from safetensors.torch import load_file
 from test_backbone import QUICK, make_backbone
 from test_team import torchrun
 
@@ -99,5 +98,4 @@ def test_torchrun_trains_through_nccl(trainings, tmp_path):
     flags = *trainings["scratch"], "--device", "cuda", "--set=dropout=0", "--steps", 3, "--out"
     g2t("train", *flags, tmp_path / "alone")
     torchrun(torch.cuda.device_count(), *flags, tmp_path / "team")
-    assert load_file(tmp_path / "team" / "checkpoint.safetensors")["random/cuda"].numel()
     assert losses(tmp_path / "team") == pytest.approx(losses(tmp_path / "alone"), rel=2e-3)

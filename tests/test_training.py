@@ -2,14 +2,18 @@ import json
 import shutil
 import signal
 
+import numpy as np
 import pytest
 import torch
 from conftest import TOY, g2t
 from filelock import FileLock
 from safetensors.torch import load_file
 
+from graph2text.corpus.prepared import Corpus
 from graph2text.settings import PRESETS, Settings, resolve
+from graph2text.training.choices import choose_settings
 from graph2text.training.learner import Learner
+from graph2text.training.loop import Run
 
 
 def log(model):
@@ -164,3 +168,14 @@ def test_asking_for_cuda_without_it(data, model, tmp_path):
     assert (
         "use --device cpu" in g2t("decode", model, "-", "--device", "cuda", stdin="(a / b)", ok=False).stderr
     )
+
+
+@pytest.mark.parametrize("mode", ["sequence", "tree"])
+def test_a_loss_and_its_gradient_read_nothing_back_from_the_device(mode, data, trees, tmp_path):
+    """A `meta` tensor has no values, so what would wait for a GPU fails on it."""
+    corpus = Corpus(data if mode == "sequence" else trees / "data")
+    settings = choose_settings(corpus.codec, tmp_path, mode, "tiny", None, {"encoder_layers": 1})
+    run, rng = Run(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
+    model, course = run.learner.model, run.course
+    course.loss(model, course.batch(model, [course.item(i, rng) for i in range(8)])).backward()
+    assert all(parameter.grad.is_meta for parameter in model.parameters())

@@ -1,4 +1,4 @@
-"""Measure graph2text and its peers in turn, on the CPU. `make bench` sets it up; docs/speed.md explains it."""
+"""Measure graph2text and its peers in turn, on the CPU. `make bench` sets it up; see docs/speed.md."""
 
 import json
 import os

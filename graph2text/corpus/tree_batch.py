@@ -14,6 +14,7 @@ from torch import Tensor
 from graph2text.corpus.batch import join, lengths_of
 from graph2text.corpus.lexicon import COLUMNS, Lexicon
 from graph2text.corpus.tree_items import TreeItem
+from graph2text.devices import CPU
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.families import Member, hosts_after, tree_sort
 from graph2text.graphs.heterograph import heterograph
@@ -124,7 +125,8 @@ class TreeBatch:
     cases: Tensor  # (tokens,)
     joins: Tensor  # (tokens,)
     outlines: Tensor  # (tokens, 3) whether it is edited; its first letter; its last
-    spellings: Tensor  # (edited tokens, 2, length) letters and edits
+    spellings: Tensor  # (edited tokens, 2, length) letters and edits, on the CPU
+    edited: Tensor  # (edited tokens,) their places among the tokens
     gaps: Gaps | None
     fillings: Tensor | None  # (steps, 4) gap, last word but one, last word, next word
 
@@ -146,7 +148,8 @@ def collate_trees(
         cases=join([item.tokens[:, 1] for item in items], device),
         joins=join([item.tokens[:, 2] for item in items], device),
         outlines=join([item.tokens[:, 3:] for item in items], device),
-        spellings=join([item.spellings for item in items], device),
+        spellings=join([item.spellings for item in items], CPU),
+        edited=join([np.concatenate([item.tokens[:, 3] for item in items]).nonzero()[0]], device),
         gaps=Gaps(trees, [[token for token in row if token >= 0] for row in tokens]) if deep else None,
         fillings=join([_fillings(tokens)], device) if deep else None,
     )

@@ -11,6 +11,7 @@ from graph2text.corpus.batch import join
 from graph2text.corpus.lexicon import Lexicon
 from graph2text.corpus.tree_batch import Sentences, Trees
 from graph2text.corpus.tree_items import END, encode_lemma, encode_spelling, outline
+from graph2text.devices import CPU
 from graph2text.example import Edge, Graph, Node
 from graph2text.graphs.edits import CASES, apply_edits, find_edits
 from graph2text.graphs.trees import Tree, Word
@@ -94,7 +95,7 @@ def _score(
             if len(forms) > 1 and (spelling := encode_spelling(lemma, form, lexicon)):
                 spellings[i, form] = spelling
     if spellings:
-        letters, edits = join([list(spellings.values())], context.device).unbind(1)
+        letters, edits = join([list(spellings.values())], CPU).unbind(1)
         scores = speller(context[[i for i, _ in spellings]], letters, edits).tolist()
         for (i, form), score in zip(spellings, scores, strict=True):
             options[i][form] = score
@@ -105,7 +106,7 @@ def _spell(speller: Speller, lexicon: Lexicon, context: Tensor, lemmas: dict[int
     """What the speller freely makes of each lemma. Its numbers never change."""
     if not lemmas:
         return {}
-    letters = join([[encode_lemma(lemma, lexicon) for lemma in lemmas.values()]], context.device)
+    letters = join([[encode_lemma(lemma, lexicon) for lemma in lemmas.values()]], CPU)
     forms = {}
     for (i, lemma), ids in zip(
         lemmas.items(), speller.spell(context[list(lemmas)], letters).tolist(), strict=True

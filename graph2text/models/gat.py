@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.corpus.lexicon import COLUMNS, PAPER_COLUMNS
+from graph2text.devices import send
 from graph2text.graphs._dgl import dgl
 from graph2text.models.layers import Dropout, full_precision
 from graph2text.models.layout import Layout
@@ -11,6 +12,9 @@ from graph2text.models.subgraphs import Subgraph, read_subgraph
 from graph2text.settings import TreeSettings
 
 NEIGHBOURS = {"both": "connected", "dependents": "reverse", "all": "full"}  # the subgraph for each setting
+LEXICAL = torch.tensor(
+    [COLUMNS.index(name) for name in ("lemma", "end3", "end2", "end1", "start")], device="cpu"
+)
 
 
 class AttributeEmbedding(nn.Module):
@@ -24,7 +28,7 @@ class AttributeEmbedding(nn.Module):
     def forward(self, ids: Tensor, paper_only: bool = False) -> Tensor:
         """(words, columns) -> (words, width)"""
         if self.training and self.word_dropout:  # so that rare lemmas are not learnt by heart
-            lexical = [COLUMNS.index(name) for name in ("lemma", "end3", "end2", "end1", "start")]
+            lexical = send(LEXICAL, ids.device)
             ids = ids.clone()
             ids[:, lexical] *= torch.rand(len(ids), len(lexical), device=ids.device) >= self.word_dropout
         ids = ids[:, :PAPER_COLUMNS] if paper_only else ids

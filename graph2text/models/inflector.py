@@ -2,13 +2,15 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from graph2text.corpus.lexicon import LETTERS
 from graph2text.corpus.tree_batch import Sentences
 from graph2text.corpus.tree_items import END, REACH
+from graph2text.devices import send
 from graph2text.graphs.edits import CASES, COPY, SKIP
 from graph2text.models.layers import mlp, without_autocast
+from graph2text.models.layout import Layout
 from graph2text.settings import TreeSettings
 
 MOVES = LETTERS.index(COPY), LETTERS.index(SKIP)
@@ -66,20 +68,20 @@ class Speller(nn.Module):
         self.output = mlp(3 * width, width, letters, settings.dropout)
 
     def forward(self, context: Tensor, letters: Tensor, edits: Tensor) -> Tensor:
-        """(words, width), and ids (words, length) that end with END -> the edits' log-probability (words,)"""
-        letters, edits = (ids[:, : int((ids == END).nonzero()[:, 1].max()) + 1] for ids in (letters, edits))
-        read, real = self._read(letters)
+        """(words, width), and ids (words, length) on the CPU -> the edits' log-probability (words,)"""
+        (read, real), (edits, layout) = self._read(letters), _lay_out(edits, context.device)
         previous = nn.functional.pad(edits, (1, -1))
         inputs = self._inputs(read, previous, _moves(previous).cumsum(dim=1))
-        h, wanted = _run(self.decoder, inputs, edits, self._first_state(context))
-        scores = self.output(self._attend(h, read, real, context)[wanted]).float()
-        losses = nn.functional.cross_entropy(scores, edits[wanted], reduction="none")
-        return -losses.new_zeros(wanted.shape).masked_scatter(wanted, losses).sum(dim=1)
+        h = _run(self.decoder, inputs, layout, self._first_state(context))
+        scores = self.output(layout.pack(self._attend(h, read, real, context))).float()
+        return -layout.pad(nn.functional.cross_entropy(scores, layout.pack(edits), reduction="none")).sum(
+            dim=1
+        )
 
     def spell(self, context: Tensor, letters: Tensor) -> Tensor:
         """The likeliest edit at each step (words, steps). A word ends at END, unless it runs out of steps."""
         (read, real), state = self._read(letters), self._first_state(context)
-        edits = letters.new_zeros(len(letters), 1)
+        edits = letters.new_zeros(len(letters), 1, device=context.device)
         while edits.shape[1] <= REACH and not (edits == END).any(dim=1).all():
             cursor = _moves(edits).sum(dim=1, keepdim=True)
             h, state = self.decoder(self._inputs(read, edits[:, -1:], cursor), state)
@@ -88,7 +90,8 @@ class Speller(nn.Module):
         return edits[:, 1:]
 
     def _read(self, letters: Tensor) -> tuple[Tensor, Tensor]:
-        return _run(self.encoder, self.letters(letters), letters)
+        letters, layout = _lay_out(letters, self.letters.weight.device)
+        return _run(self.encoder, self.letters(letters), layout), layout.real
 
     def _first_state(self, context: Tensor) -> tuple[Tensor, Tensor]:
         cell = self.first(context)[None].float()
@@ -104,17 +107,20 @@ class Speller(nn.Module):
         return torch.cat([h, weights @ read, context[:, None].expand_as(h)], dim=-1)
 
 
-def _run(
-    lstm: nn.LSTM, x: Tensor, ids: Tensor, state: tuple[Tensor, Tensor] | None = None
-) -> tuple[Tensor, Tensor]:
-    """The states (words, length, width) as far as each word's END, and a mask of those places."""
-    lengths = (ids == END).int().argmax(dim=1) + 1
+def _lay_out(ids: Tensor, device: torch.device) -> tuple[Tensor, Layout]:
+    """Each word as far as its END."""
+    layout = Layout((ids == END).int().argmax(dim=1) + 1, device)
+    return send(ids[:, : layout.length], device), layout
+
+
+def _run(lstm: nn.LSTM, x: Tensor, layout: Layout, state: tuple[Tensor, Tensor] | None = None) -> Tensor:
+    """The states (words, length, width). Packing only the places, on the CPU, spares waiting for a GPU."""
+    grid = torch.arange(layout.batch * layout.length, device="cpu").view(layout.batch, -1)
+    places = pack_padded_sequence(grid, layout.lengths, batch_first=True, enforce_sorted=False)
+    cells, order, back = (send(t, x.device) for t in (places.data, *places[2:]))
     with without_autocast(x):
-        packed, _ = lstm(
-            pack_padded_sequence(x, lengths.cpu(), batch_first=True, enforce_sorted=False), state
-        )
-    real = torch.arange(x.shape[1], device=x.device) < lengths[:, None]
-    return pad_packed_sequence(packed, batch_first=True, total_length=x.shape[1])[0], real
+        h = lstm(PackedSequence(x.flatten(0, 1)[cells], places.batch_sizes, order, back), state)[0].data
+    return h.new_zeros(grid.numel(), h.shape[1]).index_copy(0, cells, h).unflatten(0, grid.shape)
 
 
 def _moves(edits: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ def initialize(network: nn.Module) -> None:
 
 def without_autocast(x: Tensor) -> torch.autocast:
     """For LSTMs, which CUDA's autocast would run in fp16, where their gradients can vanish."""
-    return torch.autocast(x.device.type, enabled=False)
+    return torch.autocast("cuda" if x.is_cuda else "cpu", enabled=False)
 
 
 class Dropout(nn.Module):

@@ -7,10 +7,10 @@ from graph2text.devices import send
 
 
 class Layout:
-    """Where each packed row lies in a (batch, length) grid."""
+    """Where each packed row lies in a (batch, length) grid. The lengths are on the CPU."""
 
     def __init__(self, lengths: Tensor, device: torch.device) -> None:
-        self.batch, self.length = len(lengths), int(lengths.max())
+        self.lengths, self.batch, self.length = lengths, len(lengths), int(lengths.max())
         real = torch.arange(self.length, device=lengths.device) < lengths[:, None]
         cells = real.flatten().nonzero().squeeze(1)
         self.real = send(real, device)  # (batch, length)

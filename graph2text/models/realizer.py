@@ -66,9 +66,8 @@ class Realizer(nn.Module):
         x, g = self.encode(batch.trees)
         loss = self.pointer.loss(g, batch.families)
         context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
-        edited = batch.outlines[:, 0]
         answers = [
-            (self.context.edited(context), edited),
+            (self.context.edited(context), batch.outlines[:, 0]),
             (self.context.case(context), batch.cases),
             (self.context.join_scores(context, batch.outlines), batch.joins),
         ]
@@ -78,7 +77,7 @@ class Realizer(nn.Module):
             gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, batch.fillings[:, 0])
             answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
         if len(batch.spellings):
-            loss = loss - self.speller(context[edited > 0], *batch.spellings.unbind(1)).sum()
+            loss = loss - self.speller(context[batch.edited], *batch.spellings.unbind(1)).sum()
         return loss + sum(
             nn.functional.cross_entropy(u.float(), right, reduction="sum") for u, right in answers
         )

@@ -13,7 +13,7 @@ from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
 CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "snapshots", "backend", "precision"}
-CHANGEABLE |= {"checkpointing"}
+CHANGEABLE |= {"checkpointing", "tensorboard"}
 
 
 @contextmanager

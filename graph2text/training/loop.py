@@ -19,7 +19,7 @@ from graph2text.corpus.prepared import Corpus
 from graph2text.errors import UserError
 from graph2text.models.graph_t5 import GraphT5
 from graph2text.settings import Settings, TreeSettings
-from graph2text.training import checkpoint, snapshots
+from graph2text.training import checkpoint, curves, snapshots
 from graph2text.training.checkpoint import Progress, Validation
 from graph2text.training.courses import Course, SequenceCourse, TreeCourse
 from graph2text.training.folder import claim
@@ -48,6 +48,8 @@ class Run:
         team: Team | None = None,
     ) -> None:
         self.folder, self.settings, self.team = folder, settings, team or Team()
+        if settings.tensorboard:
+            curves.log(folder, [])
         self.description = model_folder.Description(settings, corpus.codec, corpus.fingerprint)
         self.course: Course = (
             TreeCourse(corpus, settings)
@@ -178,6 +180,9 @@ class Run:
             model_folder.save_weights(self.folder, self.learner.averaged)
         lines = "".join(json.dumps(asdict(validation)) + "\n" for validation in self.progress.history)
         storage.write_bytes(self.folder / model_folder.LOG, lines.encode())
+        curves.plot(self.folder, self.progress.history)
+        if self.settings.tensorboard:
+            curves.log(self.folder, self.progress.history)
 
     def _finite(self, loss: float) -> float:
         if not math.isfinite(loss):
