@@ -71,7 +71,7 @@ def _breakdowns(results: Results) -> Iterator[Table]:
         (heading, system["by"])
         for name, result in results.items()
         if "by" in result and name in METRICS
-        for heading, system in zip((title(name), "against"), systems(result), strict=False)
+        for heading, system in zip((title(name), "compared"), systems(result), strict=False)
     ]
     for field, groups in columns[0][1].items() if columns else ():
         rows = [
