@@ -60,6 +60,7 @@ def test_inspect_draws_each_subgraph_and_labels_stay_text(tmp_path):
     assert texts(document, "title") == ["Graph", "Levi graph", *(f"Subgraph: {name}" for name in names)]
     assert texts(document, "node")[0] == '<script>"& ' and texts(document, "role") == ["</text>"]
     assert texts(document, "caption")[0] == "]]><i>" and b"<script" not in document
+    assert "ends in .svg" in g2t("inspect", "-", "--item", 1, "--svg", tmp_path / "a.amr", ok=False).stderr
     assert "--svg needs --item" in g2t("inspect", "-", "--svg", tmp_path / "b.svg", ok=False).stderr
 
 

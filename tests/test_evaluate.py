@@ -272,6 +272,7 @@ def test_warnings(tmp_path, output, reference, options, warning):
         ("a b", ["a b"], {}, "must be a list"),
         (["a", "b"], ["a"], {}, "2 outputs but 1 references"),
         (["a"], ["a"], {"compare": ["a", "b"]}, "1 outputs but 2 outputs of another run"),
+        (["a"], ["a"], {"report": "dev.txt"}, "must end in .html"),
         (["a"], [[" "]], {}, "item 1 has no reference"),
         (["a"], ["a"], {"protocol": "web-nlg"}, "did you mean `webnlg`"),
         (["a"], ["a"], {"protocol": "amr", "tokenize": "zh"}, "leave out --tokenize"),
@@ -301,3 +302,13 @@ def test_faithfulness_needs_no_reference(tmp_path):
     for style in ("text", "markdown", "latex"):
         assert "50.00" in g2t("evaluate", bad, "--input", source, "--table", style).stdout
     assert "need references" in g2t("evaluate", bad, "--input", source, "--metrics=bleu", ok=False).stderr
+
+
+def test_a_treebank_is_no_reference_for_its_translations():
+    arguments, german = (
+        ("-", "--input", INPUTS / "conllu" / "header-comment.conllu"),
+        "Tor auf.\nEs ist zu.\n",
+    )
+    assert "add --task nmt" in g2t("evaluate", *arguments, stdin=german).stderr
+    result = g2t("evaluate", *arguments, "--task", "nmt", stdin=german)
+    assert not result.stderr and "BLEU" not in result.stdout and "Missing concepts" not in result.stdout

@@ -67,6 +67,8 @@ def command(
     """
     if (model or svg) and not item:
         raise click.UsageError(f"--{'model' if model else 'svg'} needs --item.")
+    if svg and svg.suffix.lower() != ".svg":  # so that a slip cannot overwrite the input
+        raise click.UsageError("--svg must name a file that ends in .svg.")
     if model and not task:
         from graph2text.model_folder import Description
 
@@ -149,7 +151,10 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
 def _attention(example: Example, folder: Path) -> dict[str, Any]:
     from graph2text.decoding.attention import attend
     from graph2text.generator import Generator
+    from graph2text.model_folder import WEIGHTS
 
+    if not (folder / WEIGHTS).is_file():  # its training has only just begun
+        return {}
     generator = Generator(folder, "cpu")
     (output,) = generator.generate([example])
     attention = attend(generator.models[0], generator.codec, example, output)

@@ -55,6 +55,10 @@ def evaluate(
     _check_lengths(ours, theirs, wanted, graphs)
     if wanted is None and (metrics or protocol or not any(graphs or ())):
         raise UserError("these scores need references, and there are none; give them with --ref")
+    if report is not None and Path(report).suffix.lower() not in (".html", ".htm"):
+        raise UserError(
+            "a report's name must end in .html", report
+        )  # so that a slip cannot overwrite an input
     tallies, groups = {}, (groups or {}) | of_graphs(graphs or [])
     checked: faults.Checked = []
     if wanted:
@@ -70,6 +74,9 @@ def evaluate(
         kind = faults.task_of(graphs, task)
         checked = faults.check([*ours, *theirs], graphs, kind)
         tallies |= faults.tallies(checked, kind)
+        concepts = tallies.get("missing_concepts")
+        if kind.realizes and not task and concepts and concepts.summary()["score"] > 50:
+            logger.warning("the outputs lack most of the trees' words; for translations, add --task nmt")
     confidence = confidence or report is not None
     results = {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
     if report is not None:
