@@ -30,7 +30,7 @@ FORMAT = click.Choice(list(TEXT_READERS))
     help="The graphs, for faithfulness and scores by size. Their sentences are the default --ref.",
 )
 @click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task, if their format misleads.")
-@click.option("--metrics", metavar="LIST", help=f"From {','.join(METRICS)}; the first three by default.")
+@click.option("--metrics", metavar="LIST", help=f"From {', '.join(METRICS)}, joined by commas.")
 @click.option(
     "--protocol",
     type=click.Choice(list(PROTOCOLS)),
