@@ -1,17 +1,19 @@
 """Reading a task's graphs, alone or with their references."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from graph2text import formats
 from graph2text.errors import UserError
 from graph2text.example import Example
-from graph2text.formats.parser import parse
+from graph2text.formats.parser import parse_lazily
 from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
 from graph2text.sentence import in_order, spell
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task
+
+Source = Sequence[str] | Sequence[Example]  # paths, or graphs that are in memory already
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,44 @@ class Inputs:
     def task(self) -> Task:
         return TASKS[self.settings.task]
 
-    def graphs(self, paths: Sequence[str], edges: Sequence[str] = ()) -> list[Example | None]:
-        check, default = self.check or self.task.check, self.task.formats[0]
-        items = list(
-            formats.read_items(paths, self.format, self.encoding, self.skip_invalid, check, default, edges)
-        )
-        if not any(items):
-            raise UserError("no usable graph is left", ", ".join(paths))
-        return parse(items, self.settings.parser) if self.settings.parser else items
+    def graphs(self, source: Source, edges: Sequence[str] = ()) -> list[Example | None]:
+        return list(self.stream(source, edges))
+
+    def stream(self, source: Source, edges: Sequence[str] = ()) -> Iterator[Example | None]:
+        """The graphs, read as they are needed. So a fault is raised only when its place is reached."""
+        return parse_lazily(self._read(source, edges), self.settings.parser)
+
+    def _read(self, source: Source, edges: Sequence[str]) -> Iterator[Example | None]:
+        check, default, usable = self.check or self.task.check, self.task.formats[0], False
+        if paths := _paths(source):
+            items = formats.read_items(
+                paths, self.format, self.encoding, self.skip_invalid, check, default, edges
+            )
+        else:
+            examples = (example for example in source if isinstance(example, Example))
+            items = (formats.accept(e, e.format, check, self.skip_invalid) for e in examples)
+        for item in items:
+            usable = usable or item is not None
+            yield item
+        if not usable:
+            raise UserError("no usable graph is left", _name(source))
 
     def pairs(
-        self, paths: Sequence[str], targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
+        self, source: Source, targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
     ) -> list[Example | None]:
         """Each has a reference: its own, or the same item of the target files."""
-        items, needs_words = self.graphs(paths, edges), self.task.realizes and training
+        items, needs_words = self.graphs(source, edges), self.task.realizes and training
         hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
         if targets:
             references = formats.read_targets(targets, self.target_format, self.encoding, self.skip_invalid)
             texts = [reference.texts if reference else ["skipped"] for reference in references]
-            formats.fit(texts, len(items), ", ".join(targets), ", ".join(paths))
+            formats.fit(texts, len(items), ", ".join(targets), _name(source))
             if needs_words and not any(in_order(reference.graph) for reference in references if reference):
                 cause = "--train-target must be the treebank, to say which word each node is"
                 raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
             items = [a and b and self._paired(a, b) for a, b in zip(items, references, strict=False)]
         elif self.task.translates and _untranslated([item for item in items if item]):
-            raise UserError(f"these sentences have no translations; {hint}", ", ".join(paths))
+            raise UserError(f"these sentences have no translations; {hint}", _name(source))
         for i, item in enumerate(items):
             if item and not (item.texts and (in_order(item.graph) or not needs_words)):
                 formats.reject(
@@ -63,7 +78,7 @@ class Inputs:
             elif item and self.task.realizes:
                 items[i] = replace(item, graph=derive_hints(item.graph))
         if not any(items):
-            raise UserError("no usable graph is left", ", ".join(paths))
+            raise UserError("no usable graph is left", _name(source))
         return items
 
     def _paired(self, example: Example, reference: Example) -> Example | None:
@@ -74,6 +89,14 @@ class Inputs:
         except UserError as error:
             formats.reject(error, self.skip_invalid)
             return None
+
+
+def _paths(source: Source) -> list[str]:
+    return [str(path) for path in source if not isinstance(path, Example)]
+
+
+def _name(source: Source) -> str:
+    return ", ".join(_paths(source)) or "the list of graphs"
 
 
 def _untranslated(examples: Sequence[Example]) -> bool:

@@ -76,12 +76,12 @@ def read_items(
                 edges.read, edge_lines=read_lines(edge_paths[i], encoding), edge_path=edge_paths[i]
             )
         for item in reader(lines, path):
-            yield _accept(item, name, check, skip_invalid)
+            yield accept(item, name, check, skip_invalid)
         if item is None:
             raise UserError("this file holds no graphs", path)
 
 
-def _accept(
+def accept(
     item: Example | UserError, format: str, check: Callable[[Example], None], skip_invalid: bool
 ) -> Example | None:
     try:
@@ -138,7 +138,7 @@ def read_targets(
         name, lines = format or found, list(lines)
         if name in LAYOUTS or (name == "jsonl" and any('"nodes"' in line for _, line in lines)):
             items += (
-                _accept(item, name, lambda _: None, skip_invalid) for item in GRAPH_READERS[name](lines, path)
+                accept(item, name, lambda _: None, skip_invalid) for item in GRAPH_READERS[name](lines, path)
             )
         else:
             items += (Example("", Graph([], []), texts, path=path) for texts in _texts(name, lines, path))

@@ -1,19 +1,34 @@
 """Parsing plain sentences with a spaCy model, one tree a line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from graph2text.errors import UserError, missing_extra
 from graph2text.example import Edge, Example, Graph, Node
 
+AT_ONCE = 1024  # sentences
 
-def parse(examples: Sequence[Example | None], name: str) -> list[Example | None]:
-    """Give each plain sentence its tree. Other examples stay as they are, and need no parser."""
+
+def parse(examples: Iterable[Example | None], name: str) -> list[Example | None]:
+    return list(parse_lazily(examples, name))
+
+
+def parse_lazily(examples: Iterable[Example | None], name: str) -> Iterator[Example | None]:
+    """Give each plain sentence its tree, if a model is named. Other examples need no parser."""
+    examples, load = iter(examples), cache(partial(_load, name))
+    while name and (some := list(islice(examples, AT_ONCE))):
+        yield from _parse(some, load)
+    yield from examples
+
+
+def _parse(examples: Sequence[Example | None], load: Callable[[], Any]) -> list[Example | None]:
     plain = {i: e for i, e in enumerate(examples) if e and e.graph.kind == "plain sentence"}
     parsed = list(examples)
     if plain:
-        nlp = _load(name)
+        nlp = load()
         docs = [nlp.make_doc(" ".join(node.label for node in e.graph.nodes)) for e in plain.values()]
         for token in (token for doc in docs for token in doc):
             token.is_sent_start = token.i == 0
