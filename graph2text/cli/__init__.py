@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from graph2text import __version__
-from graph2text.cli import average, decode, demo, evaluate, inspect, preprocess, score, train
+from graph2text.cli import average, decode, demo, evaluate, fetch, inspect, preprocess, score, train
 from graph2text.cli.console import LogHandler, say
 from graph2text.errors import UserError
 
@@ -44,5 +44,5 @@ def main() -> None:
     logger.propagate = False
 
 
-for module in (preprocess, train, decode, evaluate, inspect, score, average, demo):
+for module in (preprocess, train, decode, evaluate, inspect, score, average, fetch, demo):
     main.add_command(module.command)
