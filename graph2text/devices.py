@@ -1,5 +1,8 @@
 """Choosing where, and in what precision, a network runs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from graph2text.errors import UserError
@@ -14,6 +17,17 @@ def choose_device(name: str) -> torch.device:
         )
         raise UserError(f"--device cuda cannot be used, as {cause}; use --device cpu")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def enough_memory(advice: str) -> Iterator[None]:
+    """On a CPU, torch says that memory ran out only in the words of a RuntimeError."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
+            raise UserError(f"there is not enough memory; {advice}") from None
+        raise
 
 
 def send(x: torch.Tensor, device: torch.device) -> torch.Tensor:

@@ -3,9 +3,9 @@
 model.json               format version, every setting, and the fingerprint of its corpus
 weights.safetensors      the best weights so far
 vocabulary.json          as in the corpus, and so are subwords.model, tokenizer.json and lexicon.json
-checkpoint.safetensors   the state that training resumes from; decoding does not need it
+checkpoint*.safetensors  the last two states that training can resume from; decoding needs neither
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
-log.jsonl                one line for each validation; curves.svg plots them, and tensorboard/ may hold them too
+log.jsonl                a line for each validation; curves.svg plots them, and tensorboard/ may hold them
 """
 
 import hashlib
@@ -27,13 +27,9 @@ from graph2text.models.scratch import ScratchNetwork
 from graph2text.pretrained import t5_weights
 from graph2text.settings import MODES, SHAPE, BackboneSettings, Settings, TreeSettings
 
-MANIFEST, WEIGHTS, CHECKPOINT, LOG = (
-    "model.json",
-    "weights.safetensors",
-    "checkpoint.safetensors",
-    "log.jsonl",
-)
-FILES = (MANIFEST, WEIGHTS, CHECKPOINT, LOG, *CODEC_FILES)
+MANIFEST, WEIGHTS, LOG = "model.json", "weights.safetensors", "log.jsonl"
+CHECKPOINTS = "checkpoint.safetensors", "checkpoint-before.safetensors"
+FILES = (MANIFEST, WEIGHTS, *CHECKPOINTS, LOG, *CODEC_FILES)
 VERSION = 1
 
 Network = Graph2Seq | Realizer

@@ -2,15 +2,20 @@
 
 import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from graph2text.errors import UserError
 
 SCRATCH_PREFIX = ".g2t-"
+
+
+class Damaged(UserError):
+    """One of our own stored files cannot be read."""
 
 
 @contextmanager
@@ -21,14 +26,34 @@ def scratch(folder: Path) -> Iterator[Path]:
         yield Path(name)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
+@contextmanager
+def writing(path: Path, backup: Path | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the path only once it is whole. Then any older one is renamed to `backup`."""
     path = path.resolve()
     with scratch(path.parent) as temporary:
-        with (temporary / path.name).open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        try:
+            with (temporary / path.name).open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise UserError(
+                f"cannot be written: {error.strerror}; any older one is unchanged", path
+            ) from None
+        if backup and path.exists():
+            path.replace(backup)
         (temporary / path.name).replace(path)
+
+
+def write_bytes(path: Path, content: bytes, backup: Path | None = None) -> None:
+    with writing(path, backup) as file:
+        file.write(content)
+
+
+def sweep(folder: Path) -> None:
+    """Remove what killed writes have left. Nothing else may be writing in the folder."""
+    for leftover in folder.glob(f"{SCRATCH_PREFIX}*"):
+        shutil.rmtree(leftover, ignore_errors=True)  # it leaves files, such as the lock, and links
 
 
 def contents(folder: Path) -> set[str]:
@@ -72,4 +97,4 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error).strip().split("\n")[0]
-        raise UserError(f"this is damaged or cut off ({cause}); copy or make it again", path) from error
+        raise Damaged(f"this is damaged or cut off ({cause}); copy or make it again", path) from error

@@ -123,7 +123,8 @@ def test_a_folder_is_never_taken_from_another_use(data, model, files, tmp_path):
     assert "something other than a model" in refusal(data, data)
     with FileLock(copy / ".g2t-lock"):
         assert "another run" in refusal(data, copy)
-    (copy / "checkpoint.safetensors").unlink()
+    for path in copy.glob("checkpoint*"):
+        path.unlink()
     assert "no checkpoint" in refusal(data, copy)
 
 

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from graph2text import storage
 from graph2text.errors import UserError
-from graph2text.model_folder import CHECKPOINT, MANIFEST, WEIGHTS, Description
+from graph2text.model_folder import CHECKPOINTS, MANIFEST, VERSION, WEIGHTS, Description
 from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
@@ -31,16 +31,18 @@ def claim(folder: Path, description: Description) -> Iterator[None]:
             "another run is training in this folder; wait for it or choose another --out", folder
         ) from None
     with lock:
+        storage.sweep(folder)
         description.save(folder)
         yield
 
 
 def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
+    if names.isdisjoint((WEIGHTS, *CHECKPOINTS)):  # nothing can be lost, if the folder is ours
+        storage.read_manifest(folder / MANIFEST, VERSION, "a model")
+        return
     old = Description.load(folder)
-    if not names & {WEIGHTS, CHECKPOINT}:
-        return  # nothing was learnt, so nothing can be lost
-    if CHECKPOINT not in names:
-        raise UserError(f"this model has no {CHECKPOINT} to resume from; choose another --out", folder)
+    if names.isdisjoint(CHECKPOINTS):
+        raise UserError(f"this model has no {CHECKPOINTS[0]} to resume from; choose another --out", folder)
     if old.corpus != new.corpus:
         raise UserError("this model was trained on another corpus; choose another --out", folder)
     if old.start != new.start:

@@ -16,6 +16,7 @@ import torch
 from graph2text import model_folder, storage
 from graph2text.corpus.batch import shuffled_batches
 from graph2text.corpus.prepared import Corpus
+from graph2text.devices import enough_memory
 from graph2text.errors import UserError
 from graph2text.models.graph_t5 import GraphT5
 from graph2text.settings import Settings, TreeSettings
@@ -30,6 +31,7 @@ from graph2text.training.team import Team
 logger = logging.getLogger(__name__)
 
 READ_EVERY = 50  # steps
+LOWER = "lower batch_tokens (and raise accumulate to match) or max_length, with a new --out"
 
 
 class Run:
@@ -72,7 +74,7 @@ class Run:
     def steps(self) -> Iterator[int]:
         """Train until a limit is reached, giving the number of items after each step."""
         team = self.team
-        with claim(self.folder, self.description) if team.leads else nullcontext():
+        with claim(self.folder, self.description) if team.leads else nullcontext(), enough_memory(LOWER):
             progress = self._resume()
             self._plan_epoch()
             started = time.monotonic() - progress.seconds
@@ -85,21 +87,24 @@ class Run:
                 if team.any(self.interrupted.is_set()):
                     self.interrupted.set()
                     if team.leads:
-                        self._read_losses()
-                        checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
+                        self._check()
+                        checkpoint.save(self.folder, self.learner, progress)
                     return
             if team.leads and (progress.losses or self.unread):  # it resumed with a limit already passed
                 self._validate()
 
     def _resume(self) -> Progress:
-        team, path = self.team, self.folder / model_folder.CHECKPOINT
+        team = self.team
         if team.leads:
             logger.info("Training %s on %s items.", self.learner, f"{len(self.kept):,}")
-        if team.any(team.leads and path.exists()):
-            if team.any(not path.exists()):
+        if team.any(team.leads and checkpoint.exists(self.folder)):
+            if team.any(not checkpoint.exists(self.folder)):
                 raise UserError("to resume, every machine must see this folder", self.folder)
-            self.progress = checkpoint.restore(path, self.learner)
+            if not team.leads:
+                self.progress = checkpoint.restore(self.folder, self.learner, repair=False)
+            team.wait()  # before the leader may delete a damaged file
             if team.leads:
+                self.progress = checkpoint.restore(self.folder, self.learner)
                 logger.info("Resuming from step %d.", self.progress.step)
                 self._publish()
         return self.progress
@@ -150,13 +155,19 @@ class Run:
         return sum(len(indices) for indices in group)
 
     def _read_losses(self) -> None:
-        """Called before anything is saved, so that a run that has diverged never is."""
         self.progress.losses += [self._finite(float(loss)) for loss in self.unread]
         self.unread = []
 
+    def _check(self) -> None:
+        """Called before anything is saved, so that a run that has diverged never is."""
+        self._read_losses()
+        self._finite(
+            float(torch.nn.utils.get_total_norm([p.detach() for p in self.learner.parameters], math.inf))
+        )
+
     def _validate(self) -> None:
         progress = self.progress
-        self._read_losses()
+        self._check()
         with torch.inference_mode():
             loss, bleu = self.course.validate(self.learner.averaged.eval())
         result = Validation(
@@ -171,7 +182,7 @@ class Run:
         progress.history.append(result)
         progress.losses = []
         snapshots.save(self.folder, self.learner.model, progress.step, self.settings.snapshots)
-        checkpoint.save(self.folder / model_folder.CHECKPOINT, self.learner, progress)
+        checkpoint.save(self.folder, self.learner, progress)
         self._publish()
 
     def _publish(self) -> None:
@@ -186,7 +197,7 @@ class Run:
 
     def _finite(self, loss: float) -> float:
         if not math.isfinite(loss):
-            cause = f"the loss became {loss} by step {self.progress.step}, and that was not saved"
+            cause = f"the loss or a weight became {loss} by step {self.progress.step}, and that was not saved"
             raise UserError(f"{cause}; train again with a lower learning_rate and another --out", self.folder)
         return loss
 

@@ -40,6 +40,9 @@ class Team:
         """It waits for every process, but never for a GPU."""
         return bool(self.sum(torch.tensor(int(bool(flag)), device="cpu")))
 
+    def wait(self) -> None:
+        self.any(False)
+
 
 @contextmanager
 def join_team(device: torch.device) -> Iterator[Team]:
