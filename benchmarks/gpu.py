@@ -23,6 +23,7 @@ from graph2text.corpus.prepared import Corpus
 from graph2text.corpus.preprocess import preprocess
 from graph2text.decoding.generate import generate
 from graph2text.decoding.realize import realize
+from graph2text.devices import choose_device
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.samples.amr import as_file, sample
 from graph2text.samples.trees import treebank
@@ -30,7 +31,7 @@ from graph2text.settings import Preprocessing
 from graph2text.training.choices import choose_settings
 from graph2text.training.loop import Run
 
-CUDA = torch.device("cuda")
+CUDA = choose_device("cuda")
 T5_SIZES = {"T5-base": (768, 3072, 12, 12), "T5-large": (1024, 4096, 16, 24)}  # width, inner, heads, layers
 
 

@@ -16,7 +16,15 @@ def choose_device(name: str) -> torch.device:
             "no GPU is visible" if torch.version.cuda else f"torch {torch.__version__} was built without CUDA"
         )
         raise UserError(f"--device cuda cannot be used, as {cause}; use --device cpu")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name == "cpu" or not torch.cuda.is_available():
+        return CPU
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and our shapes rarely recur
+    return torch.device("cuda")
+
+
+def batch_room(device: torch.device) -> int:
+    """How many times as large as on a CPU a search's batches are, as a step on a GPU costs little more."""
+    return 4 if device.type == "cuda" else 1
 
 
 @contextmanager

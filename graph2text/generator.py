@@ -12,20 +12,22 @@ from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.inputs import Inputs
 from graph2text.decoding.constraints import Rule
 from graph2text.decoding.faithful import BEAM, CANDIDATES, mend
-from graph2text.decoding.generate import Output, generate, log_probabilities
+from graph2text.decoding.generate import BATCH_SIZE, Output, generate, log_probabilities
 from graph2text.decoding.realize import realize
 from graph2text.decoding.sampling import Sampling
-from graph2text.devices import choose_device
+from graph2text.devices import batch_room, choose_device
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.models.graph2seq import Graph2Seq
+from graph2text.models.inference import freeze
 from graph2text.models.realizer import Realizer
 from graph2text.settings import Settings, TreeSettings, resolve
-from graph2text.tasks import TASKS
+from graph2text.tasks import TASKS, analyze
 
 logger = logging.getLogger(__name__)
 
 STRANGE = 0.2  # the share of unknown relations that gets a warning
+RELATIONS_FROM = 200  # the graphs that are looked at for that
 
 
 class Score(NamedTuple):
@@ -41,6 +43,7 @@ class Generator:
         device: str = "auto",
         ensemble: Sequence[Path] = (),
         parser: str | None = None,
+        precision: str = "fp32",
         **search: float,
     ) -> None:
         """`search` may override the model's `beam`, `length_penalty`, `break_loops` or `lifting`."""
@@ -57,6 +60,7 @@ class Generator:
             self.codec = replace(
                 self.codec, settings=self.codec.settings.model_copy(update={"parser": parser})
             )
+        self.warned = False
         self.models = [self.model] if isinstance(self.model, Graph2Seq) else []
         for path in ensemble:
             other, model = model_folder.load(path, self.model.device)
@@ -68,6 +72,10 @@ class Generator:
                 cause = f"this model's vocabulary is not that of {folder}; train both on one prepared corpus"
                 raise UserError(f"{cause}, or prepare the second with --from", path)
             self.models.append(model)
+        if precision != "fp32" and not self.models:
+            raise UserError(f"--precision {precision} is for models of --mode sequence", folder)
+        for model in self.models:
+            freeze(model, precision)
 
     def inputs(self, **reading: Any) -> Inputs:
         """Reads files as training did, and refuses graphs of another kind."""
@@ -76,14 +84,15 @@ class Generator:
     def generate(
         self,
         examples: Sequence[Example],
-        batch_size: int = 64,
+        batch_size: int | None = None,
         advance: Callable[[int], None] = lambda count: None,
         n_best: int = 1,
         sampling: Sampling | None = None,
         faithful: bool = False,
     ) -> list[Output]:
         model, search, lexicon = self.model, self.settings, self.codec.lexicon
-        _check_relations(examples, self.codec)
+        batch_size = batch_size or BATCH_SIZE * batch_room(model.device)
+        self.warned = self.warned or _warn_of_relations(examples, self.codec)
         if isinstance(model, Realizer):
             assert lexicon and isinstance(search, TreeSettings)
             graphs = [example.graph for example in examples]
@@ -112,9 +121,10 @@ class Generator:
         return [Score(total / size**self.settings.length_penalty, total, size) for total, size in totals]
 
 
-def _check_relations(examples: Sequence[Example], codec: Codec) -> None:
+def _warn_of_relations(examples: Sequence[Example], codec: Codec) -> bool:
     """Where relations are a closed set, many unknown ones mean another track, parser or kind of graph."""
-    labels = [edge.label for example in examples for edge in example.graph.edges if edge.label]
+    graphs = [e.graph if codec.lexicon else analyze(e, codec.settings)[0] for e in examples[:RELATIONS_FROM]]
+    labels = [edge.label for graph in graphs for edge in graph.edges if edge.label]
     if codec.lexicon:
         unknown = [label for label in labels if f"relation={label}" not in codec.lexicon.attribute_ids]
     else:
@@ -127,3 +137,4 @@ def _check_relations(examples: Sequence[Example], codec: Codec) -> None:
             f"the model never saw {len(unknown) / len(labels):.0%} of these relations, such as `{unknown[0]}`"
         )
         logger.warning("%s; it may be for another track, parser or kind of graph", cause)
+    return len(unknown) > STRANGE * len(labels)

@@ -7,13 +7,14 @@ import pytest
 import torch
 
 from graph2text.corpus.batch import collate
-from graph2text.corpus.vocabulary import END, START
-from graph2text.decoding.beam import beam_search
+from graph2text.corpus.vocabulary import END, FIRST_SLOT, START
+from graph2text.decoding.beam import beam_search, likeliest
 from graph2text.decoding.generate import ModelScorer, generate
 from graph2text.decoding.loops import LoopBreaker
 from graph2text.decoding.sampling import Sampling, draw, sample
 from graph2text.formats import read_items
 from graph2text.generator import Generator
+from graph2text.graphs.anonymize import SLOTS
 
 VOCABULARY = 4
 
@@ -68,6 +69,26 @@ def test_a_wide_beam_lists_the_best_texts(length_penalty):
     found = beam_search(Uncached(toy_log_probs, 6), torch.full((6,), 3), 400, length_penalty, n_best=5)
     for item, texts in enumerate(found):
         assert [text.pieces for text in texts] == [text for _, text in exhaustive(item, 3, length_penalty, 5)]
+
+
+@pytest.mark.parametrize("vocabulary", [7, 1024, 1100])
+def test_the_likeliest_moves_are_those_of_topk(vocabulary):
+    totals = torch.randn(4, 5, vocabulary, generator=torch.Generator().manual_seed(0))
+    totals[0, -1, -3:] += 9  # past the last whole block
+    totals[1, 2, :5] += 9  # all in one block
+    torch.testing.assert_close(likeliest(totals, 5), tuple(totals.flatten(1).topk(5)))
+
+
+def test_dropping_finished_items_late_as_on_a_gpu_changes_nothing(monkeypatch):
+    def search():
+        limits, keys = torch.tensor([9, 2, 12, 4, 1, 20]), [[i] for i in range(6)]
+        best = beam_search(Uncached(toy_log_probs, 6), limits, 3, 1, n_best=2)
+        return best, sample(Uncached(toy_log_probs, 6), limits, keys, Sampling(), 1)
+
+    at_once = search()
+    for module in ("beam", "sampling"):
+        monkeypatch.setattr(f"graph2text.decoding.{module}.time_to_drop", lambda step, _: step % 8 == 0)
+    assert search() == at_once
 
 
 def test_samples_follow_the_model():
@@ -140,7 +161,10 @@ def test_cached_and_uncached_search_agree(trained):
     model, codec, items = trained
     items, limits = items[:4], torch.tensor([30, 5, 30, 30])
     scorer = ModelScorer(model, codec.vocabulary, items)
-    banned = scorer.banned[:, 0].clone()
+    banned = torch.zeros(len(items), len(codec.vocabulary), dtype=torch.bool)
+    banned[:, codec.vocabulary.unwritable] = True
+    for row, item in zip(banned, items, strict=True):
+        row[FIRST_SLOT + len(item.fillers) : FIRST_SLOT + len(SLOTS)] = True
 
     def log_probs(item, prefix):
         whole = replace(items[item], target=torch.tensor([*prefix[1:], END]).numpy())

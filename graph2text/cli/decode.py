@@ -72,7 +72,14 @@ MODE_OF: dict[str, str | None] = {
     type=click.Choice(outputs.FORMATS),
     help="A line, a shared-task block or a tree for each item.",
 )
-@click.option("--batch-size", type=click.IntRange(1), default=64, metavar="N", help="Most graphs at a time.")
+@click.option(
+    "--batch-size", type=click.IntRange(1), metavar="N", help="Most graphs at a time; 64, or 256 on a GPU."
+)
+@click.option(
+    "--precision",
+    type=click.Choice(["fp32", "int8"]),
+    help="int8 speeds up large models on a CPU; fp32 by default.",
+)
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, faults and more.")
 @options.edges
 @options.setting("parser", Preprocessing)
@@ -99,7 +106,7 @@ def command(
     def some(*names: str) -> dict[str, Any]:
         return options.given({name: flags[name] for name in names})
 
-    generator = Generator(model, **some("device", "ensemble", "parser", *SEARCH, "lifting"))
+    generator = Generator(model, **some("device", "ensemble", "parser", "precision", *SEARCH, "lifting"))
     _check_model(generator, model, given, flags["mode"], out_format)
     sampling = Sampling(**some(*SAMPLING)) if flags["sample"] else None
     items = generator.inputs(**some("format", "encoding", "skip_invalid")).graphs([path], flags["edges"])

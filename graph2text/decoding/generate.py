@@ -8,17 +8,20 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from graph2text.corpus.batch import by_size
+from graph2text.corpus.batch import BATCH_NODES, by_size, fill_batches, join
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
 from graph2text.decoding.beam import Hypothesis, Scorer, beam_search
 from graph2text.decoding.constraints import Constrained, Rule
 from graph2text.decoding.loops import LoopBreaker
 from graph2text.decoding.sampling import Sampling, sample
+from graph2text.devices import batch_room
 from graph2text.example import Graph
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.models.graph2seq import Graph2Seq
 from graph2text.sentence import spell
+
+BATCH_SIZE = 64  # graphs, on a CPU
 
 
 class Output(NamedTuple):
@@ -37,18 +40,20 @@ class ModelScorer:
     def __init__(self, model: Graph2Seq, vocabulary: Vocabulary, items: Sequence[Item]) -> None:
         self.model = model
         self.state = model.encode(model.collate(items))
-        self.banned = torch.zeros(len(items), 1, len(vocabulary), dtype=torch.bool, device=model.device)
-        self.banned.index_fill_(2, torch.tensor(vocabulary.unwritable, device=model.device), True)
-        for row, item in zip(self.banned, items, strict=True):
-            row[:, FIRST_SLOT + len(item.fillers) : FIRST_SLOT + len(SLOTS)] = True
+        self.unwritable = join([vocabulary.unwritable], model.device)
+        filled = join([[len(item.fillers) for item in items]], model.device)
+        self.empty_slots = torch.arange(len(SLOTS), device=model.device) >= filled[:, None, None]
 
     def step(self, previous: Tensor) -> Tensor:
-        self.banned[:, :, END] = self.state.position == 0
-        return self.model.step(previous, self.state).masked_fill_(self.banned, -torch.inf)
+        log_probs = self.model.step(previous, self.state).index_fill_(2, self.unwritable, -torch.inf)
+        log_probs[:, :, FIRST_SLOT : FIRST_SLOT + len(SLOTS)].masked_fill_(self.empty_slots, -torch.inf)
+        if self.state.position == 1:
+            log_probs[:, :, END].fill_(-torch.inf)
+        return log_probs
 
     def select(self, items: Tensor, rows: Tensor) -> None:
         self.state.select(items, rows)
-        self.banned = self.banned[items]
+        self.empty_slots = self.empty_slots[items]
 
 
 class Ensemble:
@@ -85,7 +90,7 @@ def generate(
     items: Sequence[Item],
     beam: int,
     length_penalty: float,
-    batch_size: int = 64,
+    batch_size: int | None = None,
     break_loops: bool = False,
     advance: Callable[[int], None] = lambda count: None,
     n_best: int = 1,
@@ -95,9 +100,11 @@ def generate(
     """Decode in batches of like size, telling `advance` how many items each one finished."""
     device, copies = models[0].device, n_best if sampling else 1
     outputs = {}
-    for indices in by_size([len(item.nodes) * max(copies, n_best // 5) for item in items], batch_size):
+    sizes, room = [len(item.nodes) * max(copies, n_best // 5) for item in items], batch_room(device)
+    order = sorted(range(len(items)), key=sizes.__getitem__)
+    for indices in fill_batches(order, sizes, BATCH_NODES * room, batch_size or BATCH_SIZE * room):
         batch = [items[i] for i in indices for _ in range(copies)]
-        limits = torch.tensor([length_limit(item) for item in batch], device=device)
+        limits = join([[length_limit(item) for item in batch]], device)
         scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])
         if break_loops:
             scorer = LoopBreaker(scorer, len(batch), device)

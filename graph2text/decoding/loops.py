@@ -28,7 +28,7 @@ class LoopBreaker:
         self.recent = torch.cat([newest, self.recent[:, :-1]], dim=1)
         log_probs = self.scorer.step(previous)
         penalty = torch.where(self.runs + 1 >= self.fatal_runs, -torch.inf, 0.0)
-        return log_probs.flatten(0, 1).scatter_add(1, self.recent.clamp(min=0), penalty).view_as(log_probs)
+        return log_probs.flatten(0, 1).scatter_add_(1, self.recent.clamp(min=0), penalty).view_as(log_probs)
 
     def select(self, items: Tensor, rows: Tensor) -> None:
         self.scorer.select(items, rows)

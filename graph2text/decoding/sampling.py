@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from graph2text.corpus.vocabulary import END, START
-from graph2text.decoding.beam import Hypothesis, Scorer
+from graph2text.decoding.beam import Hypothesis, Scorer, time_to_drop
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,17 @@ def sample(
     texts = torch.full((len(keys), longest + 2), START, device=device)
     scores = torch.zeros(len(keys), device=device)
     for step in range(longest + 1):
-        log_probs = scorer.step(texts[items, step, None]).squeeze(1)
-        pieces = draw(log_probs, uniform[items, step], sampling).masked_fill(limits[items] == step, END)
-        texts[items, step + 1] = pieces
-        scores[items] += log_probs.gather(1, pieces[:, None]).squeeze(1)
-        going = (pieces != END).nonzero().flatten()
-        if not len(going):
-            break
-        items = items[going]
-        scorer.select(going, going)
+        previous = texts[items, step]
+        log_probs, ended = scorer.step(previous[:, None]).squeeze(1), previous == END
+        pieces = draw(log_probs, uniform[items, step], sampling)
+        texts[items, step + 1] = pieces.masked_fill_(ended | (limits[items] == step), END)
+        scores[items] += log_probs.gather(1, pieces[:, None]).squeeze(1).masked_fill(ended, 0)
+        if time_to_drop(step + 1, device):
+            going = (pieces != END).nonzero().flatten()
+            if not len(going):
+                break
+            items = items[going]
+            scorer.select(going, going)
     drawn = [row[1 : row.index(END)] for row in texts.tolist()]
     return [
         Hypothesis(row, s / (len(row) + 1) ** length_penalty)

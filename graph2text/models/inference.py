@@ -4,10 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.errors import UserError
+from graph2text.models.graph_t5 import GraphT5
 
-SMALLEST = (
-    512 * 512
-)  # weights; in a smaller layer, oneDNN's set-up for each new shape costs more than it saves
+SMALLEST = 512 * 512  # weights; below that, oneDNN's set-up for each new shape costs more than it saves
 
 
 class PackedLinear(nn.Module):
@@ -58,6 +57,8 @@ def freeze(network: nn.Module, precision: str) -> None:
     packable = next(network.parameters()).is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if precision == "int8" and not packable:
         raise UserError("--precision int8 is for x86 CPUs; add --device cpu, or leave it out")
+    if packable and isinstance(network, GraphT5):
+        network.untie()
     for parent in list(network.modules()) if packable else ():
         for name, layer in parent.named_children():
             if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST:
