@@ -1,6 +1,7 @@
 """Every setting, with its type, default and help. Presets change some of the defaults."""
 
-from collections.abc import Mapping
+import reprlib
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -285,31 +286,49 @@ LIMITS = ("epochs", "steps", "minutes")
 C = TypeVar("C", bound=Checked)
 
 
-def check(kind: type[C], values: Mapping[str, Any]) -> C:
-    """Build settings, or say what is wrong with the first bad one."""
+class Layer(dict[str, Any]):
+    """Settings from a file, which know their lines."""
+
+    def __init__(self, values: Mapping[str, Any], path: str, lines: Mapping[str, int]) -> None:
+        super().__init__(values)
+        self.path, self.lines = path, lines
+
+
+def check(kind: type[C], values: Mapping[str, Any], layers: Sequence[Mapping[str, Any]] = ()) -> C:
+    """Build settings, or say what is wrong with the first bad one, and where if it came from a file."""
     try:
         return kind.model_validate(values)
     except ValidationError as error:
         fault = error.errors()[0]
     if not fault["loc"]:
         raise UserError(str(fault["ctx"]["error"]))
-    key, value = str(fault["loc"][0]), fault["input"]
+    key = str(fault["loc"][0])
+    source = next((layer for layer in reversed(layers) if key in layer), None)
+    place = (source.path, source.lines.get(key)) if isinstance(source, Layer) else (None, None)
+    raise UserError(_cause(kind, key, fault), *place)
+
+
+def _cause(kind: type[Checked], key: str, fault: Mapping[str, Any]) -> str:
+    value = fault["input"]
+    if isinstance(value, dict):
+        return f"settings have no sections; remove `[{key}]`, and write each as `key = value`"
+    value = reprlib.repr(value) if isinstance(value, list) else value
     if key in Preprocessing.model_fields and key not in kind.model_fields:
-        raise UserError(f"`{key}` is chosen by `g2t preprocess`; see its --help")
+        return f"`{key}` is chosen by `g2t preprocess`; see its --help"
     if fault["type"] == "extra_forbidden":
         if key in BackboneSettings.model_fields and key not in Settings.model_fields:
-            raise UserError(f"`{key}` is only for a corpus from `g2t preprocess --backbone`")
+            return f"`{key}` is only for a corpus from `g2t preprocess --backbone`"
         for mode in (mode for mode, other in MODES.items() if key in other.model_fields):
-            raise UserError(f"`{key}` is only for models of --mode {mode}")
-        raise UserError(f"there is no setting `{key}`; {suggest(key, kind.model_fields)}")
+            return f"`{key}` is only for models of --mode {mode}"
+        return f"there is no setting `{key}`; {suggest(key.lower(), kind.model_fields)}"
     if fault["type"] == "literal_error":
         choices = fault["ctx"]["expected"].split("'")[1::2]
-        raise UserError(f"`{key}` cannot be `{value}`; {suggest(str(value), choices)}")
-    raise UserError(f"`{key}` cannot be `{value}`: {fault['msg'][0].lower()}{fault['msg'][1:]}")
+        return f"`{key}` cannot be `{value}`; {suggest(str(value), choices)}"
+    return f"`{key}` cannot be `{value}`: {fault['msg'][0].lower()}{fault['msg'][1:]}"
 
 
 def resolve(kind: type[C], base: Mapping[str, Any], *layers: Mapping[str, Any]) -> C:
     """Lay the user's choices over a preset. Any limit that they give replaces all of the preset's."""
     chosen = {key: value for layer in layers for key, value in layer.items()}
     unlimited = dict.fromkeys(LIMITS, 0) if chosen.keys() & set(LIMITS) else {}
-    return check(kind, {**base, **unlimited, **chosen})
+    return check(kind, {**base, **unlimited, **chosen}, layers)

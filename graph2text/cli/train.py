@@ -8,12 +8,11 @@ from threading import Event
 from typing import TYPE_CHECKING, Any
 
 import click
-import tomli
 
 from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
 from graph2text.errors import UserError
-from graph2text.formats.lines import read_lines
+from graph2text.formats.config import read_config
 from graph2text.settings import MODES, PRESETS, BackboneSettings, resolve
 
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ def command(
         if "=" not in pair:
             raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
     assigned = {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in pairs)}
-    chosen = _read_config(config) if config else {}, assigned, options.given(flags)
+    chosen = read_config(config) if config else {}, assigned, options.given(flags)
 
     from graph2text.corpus.prepared import Corpus
     from graph2text.devices import choose_device
@@ -105,13 +104,6 @@ def command(
     best = run.progress.best
     say(f"Done: {run.stop_reason()}.")
     say(f"{out} holds the weights of step {best.step}, with greedy dev BLEU {best.dev_bleu:.1f}.")
-
-
-def _read_config(path: str) -> dict[str, Any]:
-    try:
-        return tomli.loads("".join(line + "\n" for _, line in read_lines(path)))
-    except tomli.TOMLDecodeError as error:
-        raise UserError(f"this is not valid TOML: {error.msg}", path, error.lineno) from None
 
 
 def _show_validation(progress: "Progress") -> None:

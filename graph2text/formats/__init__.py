@@ -7,7 +7,7 @@ from functools import partial
 
 from graph2text.errors import UserError
 from graph2text.example import Example, Graph
-from graph2text.formats import amr, conllu, edges, jsonl, rdf, text, triples, webnlg
+from graph2text.formats import amr, conllu, edges, jsonl, limits, rdf, text, triples, webnlg
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import Lines, expand, read_lines
 from graph2text.sentence import View
@@ -87,6 +87,7 @@ def accept(
     try:
         if isinstance(item, UserError):
             raise item
+        limits.check(item)
         check(item := replace(item, format=format))
     except UserError as error:
         reject(error, skip_invalid)

@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 
 TOKEN = re.compile(
     r"""(?P<comment>\#.*)
-      | (?: (?P<string>"(?:[^"\\]|\\.)*")
+      | (?: (?P<string>(?<!\\)"[^"\\]*(?:\\.[^"\\]*)*")
           | (?P<role>:[^\s"()/:~]*)
           | (?P<symbol>[^\s"()/:~]+(?::[0-9]+)*)
         ) (?:~(?:[a-z]\.?)?(?P<alignment>[0-9]{1,9}(?:,[0-9]{1,9})*))?
@@ -34,7 +35,7 @@ CURLY_QUOTES = "“”„‘’«»"
 class Token(NamedTuple):
     kind: str  # string, role or symbol; any other character is its own kind
     text: str
-    alignment: list[int]
+    alignment: str | None  # token indices between commas
     line: int
 
 
@@ -46,10 +47,12 @@ class Entry:
     fields: dict[str, str] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)
     depth: int = 0
+    size: int = 0  # in characters
 
     def add(self, tokens: list[Token]) -> None:
         self.tokens += tokens
-        self.depth += sum((token.kind == "(") - (token.kind == ")") for token in tokens)
+        kinds = [token.kind for token in tokens]
+        self.depth += kinds.count("(") - kinds.count(")")
 
     def continues_with(self, first: Token, indented: bool, after_blank: bool) -> bool:
         """Whether a line that starts with this token is more of the same entry."""
@@ -67,7 +70,7 @@ class Entry:
 
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
-    for number, entry in enumerate(_entries(lines), 1):
+    for number, entry in enumerate(_entries(lines, path), 1):
         try:
             if not entry.tokens:
                 what = "a sentence" if entry.fields.keys() & {"snt", "tok"} else "an id"
@@ -82,13 +85,13 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
 
 def read_texts(lines: Lines, path: str) -> Iterator[list[str]]:
     """The sentences alone. A bad graph does not matter here, so what `--skip-invalid` wrote can be scored."""
-    for entry in _entries(lines):
+    for entry in _entries(lines, path):
         if not entry.texts():
             raise UserError("this graph has no sentence; add a `# ::snt` line above it", path, entry.line)
         yield entry.texts()
 
 
-def _entries(lines: Lines) -> Iterator[Entry]:
+def _entries(lines: Lines, path: str) -> Iterator[Entry]:
     entry, last = Entry(), 0  # the last line that was not blank
     for number, line in lines:
         if not line.strip():
@@ -109,6 +112,8 @@ def _entries(lines: Lines) -> Iterator[Entry]:
                 entry = Entry()
             entry.line = entry.line or number
             entry.add(tokens)
+        entry.size += len(line) + 1
+        limits.check_size(entry.size, path, entry.line or number)
     if entry.tokens or entry.fields.keys() & ENTRY_FIELDS:
         yield entry
 
@@ -120,13 +125,11 @@ def _fields(comment: str) -> dict[str, str]:
 
 
 def _tokens(line: str, number: int) -> list[Token]:
-    tokens = []
-    for match in TOKEN.finditer(line):
-        kind = next(kind for kind in ("comment", "string", "role", "symbol", "mark") if match[kind])
-        alignment = [int(index) for index in match["alignment"].split(",")] if match["alignment"] else []
-        if kind != "comment":
-            tokens.append(Token(match[kind] if kind == "mark" else kind, match[kind], alignment, number))
-    return tokens
+    return [
+        Token(mark or ("string" if string else "role" if role else "symbol"), text, alignment, number)
+        for _, string, role, symbol, alignment, mark in map(re.Match.groups, TOKEN.finditer(line))
+        if (text := string or role or symbol or mark)
+    ]
 
 
 class Parser:
@@ -232,5 +235,6 @@ class Parser:
 
 def _node(token: Token, constant: bool) -> Node:
     label = re.sub(r'\\(["\\])', r"\1", token.text[1:-1]) if token.kind == "string" else token.text
-    attributes: dict[str, Any] = {"constant": constant, "alignment": token.alignment}
+    alignment = token.alignment and [int(index) for index in token.alignment.split(",")]
+    attributes: dict[str, Any] = {"constant": constant, "alignment": alignment}
     return Node(label, {key: value for key, value in attributes.items() if value})

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from graph2text.errors import UserError
 from graph2text.example import find_cycle
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-COMMENT = re.compile(r"#\s*([^=]+?)\s*=\s*(.*)")
 ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")  # a word, a range of words or an empty node
 
 
@@ -41,9 +41,9 @@ class Block:
 
 def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
     columns: tuple[str, ...] = COLUMNS
-    for group, separated in _groups(lines):
-        comments = (COMMENT.match(line.strip()) for _, line in group if _is_comment(line))
-        block = Block({match[1]: match[2] for match in comments if match})
+    for group, separated in _groups(lines, path):
+        comments = (line.lstrip()[1:].partition("=") for _, line in group if _is_comment(line))
+        block = Block({key.strip(): value.strip() for key, equals, value in comments if equals})
         if "global.columns" in block.comments:
             columns = tuple(block.comments.pop("global.columns").lower().split())
             if missing := [name.upper() for name in ("id", "head") if name not in columns]:
@@ -55,6 +55,8 @@ def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
             if not separated:
                 cause = "the ids start again at 1 with no blank line before; put one between the sentences"
                 raise UserError(cause, path, rows[0][0])
+            if len(rows) > 2 * limits.NODES:  # with room for multiword tokens
+                raise UserError(limits.too_many("nodes", limits.NODES), path, rows[0][0])
             _fill(block, [_row(line, columns, path, number) for number, line in rows], path)
         except UserError as error:
             yield error
@@ -66,20 +68,23 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith("#")
 
 
-def _groups(lines: Lines) -> Iterator[tuple[list[tuple[int, str]], bool]]:
+def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bool]]:
     """Each sentence's lines, and whether a blank line set it off from the one before."""
     group: list[tuple[int, str]] = []
-    separated, begun, broken = True, False, False
+    separated, begun, broken, size = True, False, False, 0
     for number, line in lines:
         if not line.strip() and not (broken and "\t" in line):
-            yield group, separated
+            if group:
+                yield group, separated
             group, separated, begun, broken = [], True, False, False
             continue
         first = line.split("\t")[0].strip()
         if begun and (first == "1" or first.startswith("1-")):
             yield group, separated
             group, separated, begun = [], False, False
+        size = len(line) + 1 + (size if group else 0)
         group.append((number, line))
+        limits.check_size(size, path, group[0][0])
         begun = begun or first == "1"
         broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
     yield group, separated

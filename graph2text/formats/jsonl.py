@@ -11,15 +11,19 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeI
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 from graph2text.sentence import View, spelt
+
+T = TypeVar("T")
+List = Annotated[list[T], Field(fail_fast=True)]  # or a long list's errors would take gigabytes
 
 
 class NodeRecord(BaseModel):
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
     label: str
     constant: bool = False
-    alignment: list[NonNegativeInt] = []
+    alignment: List[NonNegativeInt] = []
     upos: str = "_"
     xpos: str = "_"
     feats: str = "_"
@@ -36,7 +40,7 @@ class NodeRecord(BaseModel):
 class TextRecord(BaseModel):
     """All that scoring needs, and so all that a line of `decode --json` must have."""
 
-    text: str | list[str] | None = None
+    text: str | List[str] | None = None
     nodes: Any = None
 
     def texts(self) -> list[str]:
@@ -56,8 +60,10 @@ def _typed(edge: Any) -> Any:
 
 class GraphRecord(TextRecord):
     id: str | int | None = None
-    nodes: list[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(min_length=1)
-    edges: list[Annotated[tuple[StrictInt, str, StrictInt, str], BeforeValidator(_typed)]]
+    nodes: List[Annotated[NodeRecord, BeforeValidator(_labelled)]] = Field(
+        min_length=1, max_length=limits.NODES
+    )
+    edges: List[Annotated[tuple[StrictInt, str, StrictInt, str], BeforeValidator(_typed)]]
     root: StrictInt = 0
     ordered: bool = False
     levi: bool = False
@@ -120,6 +126,10 @@ def _parse(kind: type[R], line: str, path: str, number: int) -> R:
         return kind.model_validate_json(line)
     except ValidationError as error:
         fault = error.errors()[0]
+    if fault["type"] == "too_long" and fault["loc"] == ("nodes",):
+        raise UserError(limits.too_many("nodes", limits.NODES), path, number)
+    if "recursion limit" in fault["msg"]:
+        raise UserError(limits.too_many("levels of nesting", limits.NESTING), path, number)
     if fault["type"] == "json_invalid" or not fault["loc"]:
         cause = fault["msg"].replace("at line 1 column", "at column")
         if line.lstrip().startswith("["):

@@ -1,11 +1,9 @@
 """Paths to lines of text: the only place where users' files are opened."""
 
-import gzip
 import io
 import logging
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,17 +11,20 @@ from typing import Any
 import webencodings
 
 from graph2text.errors import UserError
-from graph2text.formats.archives import find_archive, members
+from graph2text.formats import limits
+from graph2text.formats.archives import find_archive, is_archive, members, read_member
+from graph2text.formats.compression import unpacked
 
 Lines = Iterable[tuple[int, str]]  # numbered from 1, without their line ends
 
 logger = logging.getLogger(__name__)
 
 SPLIT = re.compile(r"(?<![a-z])(?:train|dev|test)(?:ing)?(?![a-z])", re.IGNORECASE)
+# In a folder: hidden files, notes, and what editors and Windows leave behind.
 NO_DATA = re.compile(
-    r"\..*|(readme|licen[cs]e|changelog)\b.*|.*\.md|stats\.xml", re.IGNORECASE
-)  # in a folder
-GZIP_MAGIC = b"\x1f\x8b"
+    r"\..*|(readme|licen[cs]e|changelog)\b.*|.*\.md|stats\.xml|.*(~|\.bak)|~\$.*|thumbs\.db|desktop\.ini",
+    re.IGNORECASE,
+)
 NAME_ENCODING = "save it as UTF-8, or name its encoding with --encoding (such as latin1 or utf-16)"
 
 
@@ -32,7 +33,7 @@ def expand(paths: Iterable[str]) -> list[str]:
     files = []
     for path in paths:
         if archive := find_archive(path):
-            inside = [Path(name) for name in members(archive) if Path(name).is_relative_to(path)]
+            inside = [Path(name) for name in members(archive) or () if Path(name).is_relative_to(path)]
         elif path != "-" and Path(path).is_dir():
             inside = [file for file in Path(path).rglob("*") if file.is_file()]
         else:
@@ -71,8 +72,17 @@ def without_trailing_blanks(lines: Lines) -> Iterator[tuple[int, str]]:
             blanks = []
 
 
-def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Stream a file, gzipped or not. Only a line feed ends a line, so parallel files stay aligned."""
+def whole(lines: Lines, path: str) -> str:
+    """The text of a file that is one item."""
+    text = io.StringIO()
+    for _, line in lines:
+        text.write(line + "\n")
+        limits.check_size(text.tell(), path, 1, "file")
+    return text.getvalue()
+
+
+def read_lines(path: str, encoding: str = "utf-8", remedy: str = NAME_ENCODING) -> Iterator[tuple[int, str]]:
+    """Stream a file, compressed or not. Only a line feed ends a line, so parallel files stay aligned."""
     if webencodings.lookup(encoding) is None:
         raise UserError(
             f"--encoding `{encoding}` is unknown; use its name on the web, such as latin1 or shift_jis"
@@ -82,17 +92,16 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
         chunks, _ = webencodings.iter_decode(_chunks(path), encoding, errors="strict")
         for chunk in chunks:
             if "\0" in chunk:
-                raise UserError(f"this is not {encoding.upper()} text; {NAME_ENCODING}", path, number)
-            *lines, rest = (rest + chunk).split("\n")
-            for line in lines:
-                yield number, _trim(line)
-                number += 1
+                number += chunk.count("\n", 0, chunk.index("\0"))
+                raise UserError(f"this is not {encoding.upper()} text; {remedy}", path, number)
+            lines = (rest + chunk).split("\n")
+            limits.check_size(len(lines[0]), path, number, "line")  # the others lie within one chunk
+            rest = lines.pop()
+            yield from enumerate(map(_trim, lines), number)
+            number += len(lines)
     except UnicodeDecodeError as error:
-        raise UserError(
-            f"this is not valid {error.encoding.upper()}; {NAME_ENCODING}", path, number
-        ) from None
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise UserError("this gzip file is damaged or cut off; copy it again", path, number) from None
+        number += error.object.count(b"\n", 0, error.start)
+        raise UserError(f"this is not valid {error.encoding.upper()}; {remedy}", path, number) from None
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}", path) from None
     if number == 1 and "\r" in _trim(rest):
@@ -102,15 +111,21 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
 
 
 def _chunks(path: str) -> Iterator[bytes]:
-    """A line's bytes at a time, so that a decoding error has a line number."""
+    archive = find_archive(path)
+    chunks = read_member(archive, path) if archive and archive != Path(path) else _read_file(path)
+    start = next(chunks, b"")
+    if is_archive(start):
+        raise UserError("an archive cannot be read from a pipe, a folder or another archive; unpack it", path)
+    yield start
+    yield from chunks
+
+
+def _read_file(path: str) -> Iterator[bytes]:
     if path == "-" and sys.stdin.closed:
         raise UserError("standard input can be read only once; give the other input as a file")
-    if (archive := find_archive(path)) and path in members(archive):
-        raw: Any = io.BytesIO(members(archive)[path])
-    else:
-        raw = sys.stdin.buffer if path == "-" else io.FileIO(path)
+    raw: Any = sys.stdin.buffer if path == "-" else io.FileIO(path)
     with io.BufferedReader(raw) as file:
-        yield from gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        yield from unpacked(file, path)
 
 
 def _trim(line: str) -> str:

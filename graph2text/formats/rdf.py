@@ -1,13 +1,16 @@
 """Turtle, and N-Triples, which is a part of it. A file is one graph."""
 
+import itertools
 import logging
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from graph2text.errors import UserError, missing_extra
 from graph2text.example import Edge, Example, Graph, Node
-from graph2text.formats.lines import Lines
+from graph2text.formats import limits
+from graph2text.formats.lines import Lines, whole
 from graph2text.formats.triples import local_name
 
 
@@ -19,15 +22,28 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
         raise missing_extra("reading RDF", "rdf", path) from None
     rdflib.NORMALIZE_LITERALS = False  # or "1.50" would become "1.5"
     logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of each literal that does not fit its type
-    text = "".join(line + "\n" for _, line in lines)
+
+    class Store(rdflib.Graph):
+        def add(self, triple: Any) -> Any:
+            if next(added) > limits.EDGES:
+                raise UserError(limits.too_many("triples", limits.EDGES), path, 1)
+            return super().add(triple)
+
+    text, added = whole(lines, path), itertools.count(1)
     try:
-        store = rdflib.Graph().parse(data=text, format="turtle")
+        store = Store().parse(data=text, format="turtle")
+    except UserError as error:
+        yield error
+        return
     except Exception as error:  # rdflib has no error type of its own for a cut-off file
-        cause = getattr(error, "_why", "it ends too early")
+        cause = getattr(
+            error, "_why", "it nests too deeply" if isinstance(error, RecursionError) else "it ends too early"
+        )
         line = min(getattr(error, "lines", len(text)) + 1, text.count("\n"))
         yield UserError(f"this is not valid Turtle or N-Triples: {cause}", path, line)
         return
 
+    @cache
     def name(term: Any) -> str:
         """Escapes may spell a character as two UTF-16 halves, which rdflib leaves apart."""
         return spelling(term).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from graph2text.errors import UserError
 from graph2text.example import Example, Graph, Node
@@ -12,13 +13,17 @@ BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 def read_chains(lines: Lines, path: str) -> Iterator[Example | UserError]:
     """Sentences to translate, as words in order with no syntax."""
-    lines = list(without_trailing_blanks(lines))
-    if lines and all("\t" in line.strip() for _, line in lines):
+    lines, head = without_trailing_blanks(lines), []
+    for number, line in lines:
+        head.append((number, line))
+        if "\t" not in line.strip():
+            break
+    if head and "\t" in head[-1][1].strip():
         cause = (
             "every line has a tab, so this seems a table; give the source sentences alone, as `cut -f1` would"
         )
         raise UserError(cause, path, 1)
-    for number, line in lines:
+    for number, line in chain(head, lines):
         graph = Graph([Node(word) for word in line.split()], [], ordered=True)
         empty = UserError("this line is empty; fill it in, or pass over it with --skip-invalid", path, number)
         yield Example(str(number), graph, [], {}, path, number) if graph.nodes else empty

@@ -7,20 +7,25 @@ id   subject     predicate    object   text
 import csv
 import logging
 import re
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import dropwhile, islice
 from unicodedata import normalize
 from urllib.parse import unquote
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 
 logger = logging.getLogger(__name__)
 
 SEPARATORS = "\t,;|"
 HEAD = 12  # lines in which the header is looked for
-BARE_ROW = re.compile(r"[^\t]*[0-9][^\t ]*(\t[^\t]+){3}(\t[^\t]*)?")  # with no header: ids must have a digit
+ROW_LINES = 100  # over which a row may run, if its cells have line breaks
+# With no header, an id's last word must have a digit.
+BARE_ROW = re.compile(r"([^\t]* )?[^\t 0-9]*[0-9][^\t ]*(\t[^\t]+){3}(\t[^\t]*)?")
 PARTS = ("id", "subject", "predicate", "object")
 SYNONYMS = {"property": "predicate", "relation": "predicate", "head": "subject", "tail": "object"}
 SYNONYMS |= {"sentence": "text", "reference": "text", "graph_id": "id", "graph id": "id"}
@@ -43,7 +48,8 @@ def header(line: str) -> tuple[str, list[str]] | None:
     """The separator and the columns' names, if this line is a header."""
     for separator in SEPARATORS:
         cells = [cell.strip(" \"'").lower() for cell in line.split(separator)]
-        names = [cell if SYNONYMS.get(cell) in cells else SYNONYMS.get(cell, cell) for cell in cells]
+        synonyms = {word: SYNONYMS[word] for word in SYNONYMS.keys() & cells if SYNONYMS[word] not in cells}
+        names = [synonyms.get(cell, cell) for cell in cells]
         if set(PARTS[1:]) <= set(names) and all(len(name.split()) < 4 for name in names):
             return separator, names
     return None
@@ -57,12 +63,14 @@ def is_table(lines: Sequence[str]) -> bool:
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     """The rows with one id make one item, wherever they stand. A row with no id goes with the one above."""
     items: dict[tuple[int, str], list[tuple[int, dict[str, str] | UserError]]] = {}
-    name = ""
-    for number, table, names, cells in _rows(list(lines), path):
+    name, sizes = "", Counter[tuple[int, str]]()
+    for number, table, names, cells in _rows(lines, path):
         row = {key: normalize("NFC", " ".join(cell.split())) for key, cell in zip(names, cells, strict=False)}
         name = row.get("id") or name
         cause = _fault(name, row, names, cells)
         items.setdefault((table, name), []).append((number, UserError(cause, path, number) if cause else row))
+        sizes[table, name] += sum(map(len, cells)) + len(names)
+        limits.check_size(sizes[table, name], path, items[table, name][0][0])
     for (_, name), rows in items.items():
         good = [row for _, row in rows if isinstance(row, dict)]
         triples = [(row["subject"], row["predicate"], row["object"]) for row in good if row.get("subject")]
@@ -87,12 +95,14 @@ def _warn_of_twins(example: Example) -> None:
             logger.warning("%s", example.error(cause))
 
 
-def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, int, list[str], list[str]]]:
+def _rows(lines: Lines, path: str) -> Iterator[tuple[int, int, list[str], list[str]]]:
     """Each row's line, the line of its table's header, the columns' names and the row's cells.
 
     What stands above the first header is a title. A further header starts a table with ids of its own.
     """
-    filled = [(number, line) for number, line in lines if line.strip(SEPARATORS + " ")][:HEAD]
+    lines = dropwhile(lambda numbered: not numbered[1].strip(SEPARATORS + " "), lines)
+    ahead = deque(islice(lines, ROW_LINES))
+    filled = [(number, line) for number, line in ahead if line.strip(SEPARATORS + " ")][:HEAD]
     if not filled:
         return
     if not is_table([line for _, line in filled]):
@@ -100,11 +110,11 @@ def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, int, l
             "expected triples: WebNLG XML, RDF, or a table with the header `id, subject, predicate, object`"
         )
         raise UserError(cause, path, filled[0][0])
-    done = next((number - 1 for number, line in filled if header(line)), 0)
+    start = next((number for number, line in filled if header(line)), 0)
     table, separator, names = 0, "\t", [*PARTS, "text"]
-    while done < len(lines):
-        number, line = lines[done]
-        cells, span = _cells(lines, done, separator)
+    while ahead:
+        number, line = ahead[0]
+        cells, span = _cells(ahead, separator) if number > start else ([], 1)
         if found := header(line):
             table, span, (separator, names) = number, 1, found
             if "id" not in names:
@@ -113,18 +123,20 @@ def _rows(lines: list[tuple[int, str]], path: str) -> Iterator[tuple[int, int, l
                 )
         elif "".join(cells).strip(" -:"):  # neither empty nor a rule
             yield number, table, names, cells
-        done += span
+        for _ in range(span):
+            ahead.popleft()
+        ahead += islice(lines, span)
 
 
-def _cells(lines: list[tuple[int, str]], start: int, separator: str) -> tuple[list[str], int]:
+def _cells(lines: deque[tuple[int, str]], separator: str) -> tuple[list[str], int]:
     """A row's cells, and how many lines it has. Quotes that are not CSV's, as in `"Help"@en`, are text."""
-    rest = (lines[i][1] + "\n" for i in range(start, len(lines)))
+    rest = (line + "\n" for _, line in lines)
     reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
     with suppress(csv.Error):
         cells = next(reader)
         if not any("\n" in cell and cell.split("\n", 1)[1].count(separator) >= 3 for cell in cells):
             return cells, reader.line_num
-    return lines[start][1].split(separator), 1
+    return lines[0][1].split(separator), 1
 
 
 def _fault(name: str, row: dict[str, str], names: list[str], cells: list[str]) -> str | None:

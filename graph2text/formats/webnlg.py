@@ -6,23 +6,26 @@ from xml.parsers import expat
 
 from graph2text.errors import UserError
 from graph2text.example import Example
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 from graph2text.formats.triples import graph_of
 
+LINE = "line number"  # an attribute that we give each element; no file can have one of this name
+STEP = 2**16  # characters parsed at a time
+
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
-    root, line_of = _parse(lines, path)
-    for count, entry in enumerate(root.iter("entry"), 1):
+    for count, entry in enumerate(_entries(lines, path), 1):
         rows = {row: _words(row).split(" | ") for row in entry.iterfind("modifiedtripleset/mtriple")}
         if not rows:
-            yield UserError("this entry has no <mtriple> in a <modifiedtripleset>", path, line_of[entry])
+            yield UserError("this entry has no <mtriple> in a <modifiedtripleset>", path, _line(entry))
         elif odd := [row for row, parts in rows.items() if len(parts) < 3]:
-            yield UserError("a triple must be `subject | property | object`", path, line_of[odd[0]])
+            yield UserError("a triple must be `subject | property | object`", path, _line(odd[0]))
         else:
             graph = graph_of((parts[0], parts[1], " | ".join(parts[2:])) for parts in rows.values())
             metadata = {"category": entry.get("category", ""), "triples": len(rows)}
             name = f"{metadata['category']}/{len(rows)}/{entry.get('eid', count)}"  # eids repeat across files
-            yield Example(name, graph, _texts(entry), metadata, path, line_of[entry])
+            yield Example(name, graph, _texts(entry), metadata, path, _line(entry))
 
 
 def _texts(entry: Element) -> list[str]:
@@ -36,27 +39,64 @@ def _words(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
-def _parse(lines: Lines, path: str) -> tuple[Element, dict[Element, int]]:
+def _line(element: Element) -> int:
+    return int(element.attrib[LINE])
+
+
+def _entries(lines: Lines, path: str) -> Iterator[Element]:
     """Expat gives line numbers, and lets us refuse an entity before it is expanded or fetched."""
-    parser, builder, line_of = expat.ParserCreate(), TreeBuilder(), {}
+    parser, builder = expat.ParserCreate(), TreeBuilder()
+    ended: list[Element] = []
+    depth, size, line = 0, 0, 1  # the last two are of what follows the last entry
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        line_of[builder.start(tag, attributes)] = parser.CurrentLineNumber
+        nonlocal depth
+        if (depth := depth + 1) > limits.NESTING:
+            raise UserError(
+                limits.too_many("levels of nesting", limits.NESTING), path, parser.CurrentLineNumber
+            )
+        builder.start(tag, attributes | {LINE: str(parser.CurrentLineNumber)})
+
+    def end(tag: str) -> None:
+        nonlocal depth, size, line
+        depth, element = depth - 1, builder.end(tag)
+        if tag == "entry":
+            ended.append(element)
+            size, line = 0, parser.CurrentLineNumber + 1
 
     def refuse(name: str, *_: object) -> None:
         cause = f"XML entities such as `{name}` are never expanded; write out its text"
         raise UserError(cause, path, parser.CurrentLineNumber)
 
-    parser.StartElementHandler, parser.EndElementHandler = start, builder.end
+    parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
-    text = "\n".join(line for _, line in lines)
-    declaration, end, rest = text.partition("?>")
-    if declaration.lstrip().startswith("<?xml"):  # it is decoded already, and blank lines may precede it
-        text = "\n" * declaration.count("\n") + rest if end else text
     try:
-        parser.Parse(text, True)
+        for text, last in _stretches(lines):
+            size += len(text)
+            parser.Parse(text, last)
+            limits.check_size(size, path, line)
+            for entry in ended:
+                yield entry
+                entry.clear()
+            ended.clear()
     except expat.ExpatError as error:
         cause = f"this is not well-formed XML ({expat.ErrorString(error.code)}); is it cut off, or an & bare?"
         raise UserError(cause, path, error.lineno) from None
-    return builder.close(), line_of
+
+
+def _stretches(lines: Lines) -> Iterator[tuple[str, bool]]:
+    """The text, and whether it ends there."""
+    text = ""
+    for number, line in lines:
+        text += "\n" * (number > 1) + line
+        if len(text) > STEP:
+            yield _undeclared(text), False
+            text = ""
+    yield _undeclared(text), True
+
+
+def _undeclared(text: str) -> str:
+    """It is decoded already, and blank lines may precede its declaration."""
+    declaration, end, rest = text.partition("?>")
+    return "\n" * declaration.count("\n") + rest if end and declaration.lstrip().startswith("<?xml") else text
