@@ -1,4 +1,7 @@
-"""Turn graphs into text. The `g2t` command is the public interface; the modules are internal."""
+"""Turn graphs into text. The names here and the `g2t` command are public; the modules are internal.
+
+docs/python.md shows their use. Each name is imported when it is first used, so that torch is only if needed.
+"""
 
 import os
 
@@ -6,3 +9,44 @@ import os
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 __version__ = "0.1.0"
+__all__ = [
+    "Edge",
+    "Example",
+    "Graph",
+    "HetGTEncoder",
+    "Model",
+    "Node",
+    "UserError",
+    "evaluate",
+    "heterograph",
+    "load",
+    "preprocess",
+    "read",
+    "train",
+]
+
+TYPE_CHECKING = False  # type checkers know this name, and importing `typing` would cost more than all else
+if TYPE_CHECKING:
+    from graph2text.api.data import evaluate, preprocess, read
+    from graph2text.api.encoder import HetGTEncoder, heterograph
+    from graph2text.api.model import Model, load, train
+    from graph2text.errors import UserError
+    from graph2text.example import Edge, Example, Graph, Node
+else:
+    _HOMES = {
+        "api.data": ("evaluate", "preprocess", "read"),
+        "api.encoder": ("HetGTEncoder", "heterograph"),
+        "api.model": ("Model", "load", "train"),
+        "errors": ("UserError",),
+        "example": ("Edge", "Example", "Graph", "Node"),
+    }
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for home in (home for home, names in _HOMES.items() if name in names):
+            return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,8 +1,19 @@
 """The one error that a user's mistake raises."""
 
 import difflib
+import shlex
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+
+# Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
+EXTRAS = {
+    "meteor": ["pycocoevalcap>=1.2"],
+    "parse": ["spacy>=3.7"],
+    "pretrained": ["tokenizers", "transformers>=4.40"],
+    "rdf": ["rdflib>=7"],
+    "tensorboard": ["tensorboard>=2.14"],
+}
 
 
 class UserError(Exception):
@@ -11,11 +22,13 @@ class UserError(Exception):
     def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
         place = ":".join(str(part) for part in (path, line) if part is not None)
         super().__init__(f"{place}: {cause}" if place else cause)
-        self.line = line
+        self.cause, self.line = cause, line
 
 
 def missing_extra(purpose: str, extra: str, path: str | None = None) -> UserError:
-    return UserError(f"{purpose} needs an extra: pip install 'graph2text[{extra}]'", path)
+    """The command names this interpreter, since the `pip` on the path may be another's."""
+    command = shlex.join([sys.executable, "-m", "pip", "install", *EXTRAS[extra]])
+    return UserError(f"{purpose} needs the extra graph2text[{extra}]; install it with: {command}", path)
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""What `import graph2text` offers. Like a command, each function takes arguments and calls the library."""

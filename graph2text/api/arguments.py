@@ -1,0 +1,92 @@
+"""An argument is a file's name, a list of paths, or the items themselves."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from graph2text import formats
+from graph2text.errors import UserError, suggest
+from graph2text.example import Example
+from graph2text.formats import objects
+from graph2text.tasks import TASKS
+
+File = str | os.PathLike[str]
+Items = File | Iterable[object]
+
+
+def choice(name: str, value: str | None, valid: Iterable[str]) -> None:
+    if value is not None and value not in (choices := list(valid)):
+        raise UserError(f"`{name}` cannot be `{value}`; {suggest(str(value), choices)}")
+
+
+def spelt_out(settings: Mapping[str, object]) -> dict[str, Any]:
+    """A setting that names a folder is a string."""
+    return {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in settings.items()}
+
+
+def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
+    """Its paths or its items. A string is a path when it stands alone, and an item in a list."""
+    if given is None:
+        return [], []
+    if isinstance(given, str | os.PathLike):
+        if isinstance(given, str) and not _leads_to_file(given):
+            start = " ".join(given.split())[:80]
+            raise UserError(f"there is no file `{start}`; if this is itself an item, put it in a list", name)
+        return [os.fspath(given)], []
+    if isinstance(given, Mapping) or hasattr(given, "serialize") or not isinstance(given, Iterable):
+        raise UserError(f"expected a list or a file's name; put this {type(given).__name__} in a list", name)
+    items = list(given)
+    if items and all(isinstance(item, str) and os.path.isfile(item) for item in items):  # noqa: PTH113
+        raise UserError("strings in a list are read as items; give several files as `pathlib.Path`s", name)
+    paths = [os.fspath(item) for item in items if isinstance(item, os.PathLike)]
+    return (paths, []) if len(paths) == len(items) else ([], items)
+
+
+def _leads_to_file(path: str) -> bool:
+    """It may lead into an archive. Unlike Path, os.path takes a name of any length."""
+    return os.path.exists(path) or any(map(os.path.isfile, Path(path).parents))  # noqa: PTH110
+
+
+def read_all(
+    paths: list[str],
+    items: list[object],
+    name: str,
+    task: str | None,
+    format: str | None,
+    encoding: str,
+    skip_invalid: bool = False,
+) -> list[Example | None]:
+    """A skipped item is None. The task checks nothing yet; it says how to read text that shows no signs."""
+    choice("task", task, TASKS)
+    choice("format", format, formats.GRAPH_READERS)
+    default = TASKS[task or "amr"].formats[0]
+    examples = list(formats.read_items(paths, format, encoding, skip_invalid, default=default))
+    for item in objects.read(items, name, format, default):
+        if isinstance(item, UserError):
+            formats.reject(item, skip_invalid)
+        examples.append(item if isinstance(item, Example) else None)
+    return examples
+
+
+def examples_of(graphs: Items, task: str | None, format: str | None, encoding: str) -> list[Example]:
+    return [*filter(None, read_all(*sort_out(graphs, "graphs"), "graphs", task, format, encoding))]
+
+
+def with_texts(
+    examples: Sequence[Example | None], texts: Sequence[object], name: str, other: str
+) -> list[Example | None]:
+    """`name` is the argument that gave the texts, and `other` the one that gave the graphs."""
+    if len(texts) != len(examples):
+        counts = f"this has {len(texts)} items but {other} has {len(examples)}"
+        raise UserError(f"{counts}; they must match item for item", name)
+    return [e and replace(e, texts=texts_of(texts[i], f"{name}[{i}]")) for i, e in enumerate(examples)]
+
+
+def texts_of(item: object, place: str) -> list[str]:
+    """An item's references, of which a blank one is none."""
+    texts: Sequence[Any] = item if isinstance(item, list | tuple) else [item]
+    if not all(isinstance(text, str) for text in texts):
+        raise UserError(f"expected a string or a list of strings, not {item!r}", place)
+    return [" ".join(text.split()) for text in texts if text.strip()]

@@ -1,0 +1,75 @@
+"""The HetGT encoder and its input, for use in other people's models."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from graph2text.api.arguments import Items, examples_of
+from graph2text.errors import UserError, suggest
+from graph2text.graphs import heterograph as batching
+from graph2text.graphs import levi
+from graph2text.graphs._dgl import dgl
+from graph2text.models import hetgt
+from graph2text.models.layers import initialize
+from graph2text.settings import Encoder, Preprocessing, check
+from graph2text.tasks import TASKS, analyze, likeliest_task
+
+SMALL = Encoder()
+
+
+def heterograph(
+    graphs: Items, *, task: str | None = None, simplify: bool = True, edge_types: Sequence[str] = ()
+) -> tuple["dgl.DGLGraph", list[str]]:
+    """The graphs' extended Levi graphs as one batched DGL heterograph, and the label of each node.
+
+    `ndata["position"]` is a node's place in its own graph. The batch has the edge types of its graphs
+    and any further `edge_types`. `task` says how to simplify them, and by default their format tells.
+    """
+    examples = examples_of(graphs, task, None, "utf-8")
+    if not examples:
+        raise UserError("there are no graphs here", "graphs")
+    kind = TASKS[task] if task else likeliest_task(examples[0])
+    for example in examples:
+        kind.check(example)
+    settings = Preprocessing(task=kind.name, simplify=simplify, anonymize=False)
+    levis = [levi.levi_graph(analyze(example, settings)[0]) for example in examples]
+    types = levi.sort_types([*edge_types, *(name for each in levis for name in each.edges())])
+    sizes = [len(each.nodes) for each in levis]
+    graph = batching.heterograph(sizes, [np.array(each.edge_rows(types)) for each in levis], types)
+    graph.ndata["position"] = torch.cat([torch.arange(size) for size in sizes])
+    return graph, [node.label for each in levis for node in each.nodes]
+
+
+class HetGTEncoder(hetgt.HetGTEncoder):
+    """The encoder of Yao, Wang and Wan 2020. The keywords and defaults are those of `g2t train --set`."""
+
+    def __init__(
+        self,
+        width: int = SMALL.width,
+        *,
+        heads: int = SMALL.heads,
+        encoder_layers: int = SMALL.encoder_layers,
+        feed_forward: int = SMALL.feed_forward,
+        dropout: float = SMALL.dropout,
+        subgraphs: Sequence[str] = SMALL.subgraphs,
+        attention: Literal["additive", "dot"] = SMALL.attention,
+        aggregation: Literal["residual", "jump", "dense"] = SMALL.aggregation,
+        backend: Literal["auto", "dense", "sparse"] = SMALL.backend,
+    ) -> None:
+        given = locals()
+        super().__init__(check(Encoder, {key: given[key] for key in Encoder.model_fields}))
+        initialize(self)
+
+    def forward(self, graph: "dgl.DGLGraph", x: Tensor) -> Tensor:
+        """(nodes, width) -> (nodes, width). The graph stays on the CPU, wherever `x` is."""
+        if len(graph.ntypes) != 1 or "self" not in graph.etypes or not graph.in_degrees(etype="self").all():
+            raise UserError("the heterograph needs one node type, and an edge of type `self` at every node")
+        known = ["full", *levi.subgraphs(graph.etypes)]
+        for name in (name for name in self.settings.subgraphs if name not in known):
+            raise UserError(f"this heterograph has no subgraph `{name}`; {suggest(name, known)}")
+        if x.shape != (shape := (graph.num_nodes(), self.settings.width)):
+            raise UserError(f"`x` must have a row for each node, as {shape}, and it is {tuple(x.shape)}")
+        return super().forward(graph.long(), x)

@@ -1,0 +1,121 @@
+"""Training a model, loading one, and generating with it."""
+
+import logging
+import os
+from collections.abc import Iterable
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from graph2text.api.arguments import File, Items, choice, examples_of, spelt_out, with_texts
+from graph2text.corpus.prepared import Corpus
+from graph2text.devices import choose_device
+from graph2text.errors import UserError
+from graph2text.example import Example
+from graph2text.generator import Generator
+from graph2text.settings import MODES, resolve
+from graph2text.training.choices import choose_settings
+from graph2text.training.loop import Run
+
+logger = logging.getLogger(__name__)
+
+DEVICES = ("auto", "cpu", "cuda")
+
+
+class Model:
+    """A trained model, as `load` and `train` return it."""
+
+    def __init__(self, generator: Generator) -> None:
+        self._generator = generator
+
+    def __repr__(self) -> str:
+        return f"<graph2text.Model for {self._generator.task.name}, {self._generator.settings.mode} mode>"
+
+    def generate(
+        self,
+        graphs: Items,
+        *,
+        beam: int | None = None,
+        length_penalty: float | None = None,
+        faithful: bool = False,
+        batch_size: int | None = None,
+        format: str | None = None,
+    ) -> list[str]:
+        """A text for each graph, in order: the lines of `g2t decode` with the same flags."""
+        generator, search = copy(self._generator), {"beam": beam, "length_penalty": length_penalty}
+        chosen = {key: value for key, value in search.items() if value is not None}
+        generator.settings = resolve(type(generator.settings), dict(generator.settings), chosen)
+        if faithful and generator.settings.mode != "sequence":
+            raise UserError("`faithful` is only for models of --mode sequence")
+        if batch_size is not None and batch_size < 1:
+            raise UserError(f"`batch_size` cannot be `{batch_size}`; it must be 1 or more")
+        examples = self._read(graphs, format)
+        if not examples:
+            return []
+        outputs = list(generator.generate(examples, batch_size, faithful=faithful))
+        for example, output in zip(examples, outputs, strict=True):
+            if output.truncated:
+                logger.warning("%s", example.error("this text stops at the length limit"))
+            for label in output.unmet or ():
+                logger.warning("%s", example.error(f"`{label}` could not be put into this text"))
+        return [output.text for output in outputs]
+
+    def score(self, graphs: Items, texts: Iterable[str], *, format: str | None = None) -> list[float]:
+        """How likely each graph's text is, as `g2t score` says: the score by which `generate` ranks."""
+        if self._generator.task.realizes:
+            raise UserError("a model of --task sr cannot score a given text")
+        if isinstance(texts, str | os.PathLike):
+            raise UserError("expected a list with a string for each graph", "texts")
+        examples = [*filter(None, with_texts(self._read(graphs, format), list(texts), "texts", "graphs"))]
+        for i in (i for i, example in enumerate(examples) if len(example.texts) != 1):
+            raise UserError("expected one text, which is not empty", f"texts[{i}]")
+        return [found.score for found in self._generator.score(examples)] if examples else []
+
+    def _read(self, graphs: Items, format: str | None) -> list[Example]:
+        """Checked, and parsed if the model has a parser."""
+        given = examples_of(graphs, self._generator.task.name, format, "utf-8")
+        return [*filter(None, self._generator.inputs().graphs(given))] if given else []
+
+
+def load(
+    folder: File,
+    *,
+    device: str = "auto",
+    ensemble: Iterable[File] = (),
+    parser: str | None = None,
+    precision: str = "fp32",
+) -> Model:
+    """Open a model's folder. The keywords are the flags of `g2t decode`."""
+    choice("device", device, DEVICES)
+    choice("precision", precision, ("fp32", "int8"))
+    others = [ensemble] if isinstance(ensemble, str | os.PathLike) else ensemble
+    return Model(Generator(Path(folder), device, [Path(other) for other in others], parser, precision))
+
+
+def train(
+    data: File,
+    out: File,
+    *,
+    preset: str | None = None,
+    mode: str | None = None,
+    start: File | None = None,
+    device: str = "auto",
+    **settings: Any,
+) -> Model:
+    """Train on a prepared corpus, as `g2t train` does, and return the model in the folder `out`.
+
+    The same call again resumes. `start` is a model to fine-tune. `settings` are the keys of `--set`,
+    such as `epochs=20` or `attention="dot"`.
+    """
+    choice("device", device, DEVICES)
+    choice("mode", mode, MODES)
+    if preset and start:
+        raise UserError("`start` brings its own settings; leave out `preset`")
+    corpus, earlier = Corpus(Path(data)), Path(start) if start else None
+    chosen = choose_settings(corpus.codec, Path(data), mode, preset, earlier, spelt_out(settings))
+    run = Run(corpus, Path(out), chosen, choose_device(device), earlier)
+    for _ in run.steps():
+        for last in run.progress.history[-1:]:
+            if last.step == run.progress.step:
+                logger.info("Step %d: loss %.3f, dev BLEU %.1f.", last.step, last.train_loss, last.dev_bleu)
+    return load(out, device=device)
