@@ -117,7 +117,7 @@ def _run(lstm: nn.LSTM, x: Tensor, layout: Layout, state: tuple[Tensor, Tensor] 
     """The states (words, length, width). Packing only the places, on the CPU, spares waiting for a GPU."""
     grid = torch.arange(layout.batch * layout.length, device="cpu").view(layout.batch, -1)
     places = pack_padded_sequence(grid, layout.lengths, batch_first=True, enforce_sorted=False)
-    cells, order, back = (send(t, x.device) for t in (places.data, *places[2:]))
+    cells, order, back = (send(t, x.device) for t in (places.data, *places[2:]) if t is not None)
     with without_autocast(x):
         h = lstm(PackedSequence(x.flatten(0, 1)[cells], places.batch_sizes, order, back), state)[0].data
     return h.new_zeros(grid.numel(), h.shape[1]).index_copy(0, cells, h).unflatten(0, grid.shape)

@@ -47,7 +47,8 @@ class Learner:
         shared = [p for p in model.parameters() if not p.requires_grad] + [getattr(model, "vocabulary", None)]
         self.averaged = copy.deepcopy(model, {id(x): x for x in shared}) if settings.average else model
         self.averages = [self.averaged.get_parameter(name).detach() for name in self.named]
-        automatic = settings.precision == "auto" and bf16_pays(model.device, model.embedding.weight.shape[1])
+        width = model.get_parameter("embedding.weight").shape[1]
+        automatic = settings.precision == "auto" and bf16_pays(model.device, width)
         self.bf16 = automatic or settings.precision == "bf16"
         self.optimizers = build_optimizers(model, settings)
         self.loss: nn.Module = Loss(model, loss)

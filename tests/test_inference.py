@@ -1,0 +1,51 @@
+"""The layers that only decode, against those that they replace."""
+
+import json
+
+import pytest
+import torch
+from conftest import g2t
+from test_backbone import EXAMPLES, disturbed, make_backbone, network
+
+from graph2text.models import inference
+
+pytestmark = pytest.mark.skipif(
+    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="needs an x86 CPU"
+)
+
+
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize("kind, error", [(inference.PackedLinear, 1e-5), (inference.Int8Linear, 2e-2)])
+@torch.inference_mode()
+def test_each_row_is_close_whatever_the_others_hold(kind, error, bias):
+    torch.manual_seed(0)
+    layer = torch.nn.Linear(96, 40, bias=bias)
+    x = torch.randn(5, 96) * torch.tensor([0, 1e-3, 1, 10, 1e4])[:, None]
+    expected, found = layer(x), kind(layer)(x)
+    assert ((found - expected).norm(dim=1) <= error * expected.norm(dim=1)).all()
+    torch.testing.assert_close(kind(layer)(x[2:3]), found[2:3])
+
+
+@pytest.mark.parametrize("flan", [False, True])
+@torch.inference_mode()
+def test_a_frozen_backbone_scores_as_before(flan, tmp_path, monkeypatch):
+    codec, model = network(make_backbone(tmp_path, flan))
+    batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
+    expected = model(batch)
+    monkeypatch.setattr(inference, "SMALLEST", 0)
+    inference.freeze(model, "fp32")
+    assert isinstance(model.output, inference.PackedLinear)
+    torch.testing.assert_close(model(batch), expected, atol=1e-4, rtol=1e-4)
+
+
+def test_int8_decodes_nearly_as_fp32(model, files, monkeypatch):
+    monkeypatch.setattr(inference, "SMALLEST", 0)
+    command = "decode", model, files / "unseen.amr", "--json", "--device", "cpu", "--precision"
+    exact, rounded = ([*map(json.loads, g2t(*command, p).stdout.splitlines())] for p in ("fp32", "int8"))
+    assert sum(a["text"] == b["text"] for a, b in zip(exact, rounded, strict=True)) >= 0.9 * len(exact)
+    assert [a["score"] for a in exact] != [b["score"] for b in rounded]
+
+
+def test_a_tree_model_refuses_int8(tree_model, trees):
+    result = g2t("decode", tree_model, trees / "unseen.conllu", "--precision", "int8", ok=False)
+    assert "--mode sequence" in result.stderr
