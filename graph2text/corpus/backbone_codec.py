@@ -1,7 +1,8 @@
 """Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,13 @@ import numpy as np
 
 from graph2text import storage
 from graph2text.corpus.backbone_vocabulary import BackboneVocabulary
-from graph2text.corpus.codec import VERSION, VOCABULARY_FILE, Codec, Item, kinds_of
+from graph2text.corpus.chunks import Chunk, chunked
+from graph2text.corpus.codec import VERSION, VOCABULARY_FILE, Codec, Item, Tally, kinds_of
 from graph2text.corpus.vocabulary import END, UNKNOWN
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer
 from graph2text.graphs.flat import BREAK, flatten, spell_out
-from graph2text.graphs.levi import CLOSE, EDGE_TYPES, OPEN, sort_types
+from graph2text.graphs.levi import CLOSE, OPEN, sort_types
 from graph2text.pretrained import describe_t5
 from graph2text.settings import Preprocessing, T5Shape
 from graph2text.tasks import TASKS, analyze
@@ -29,22 +31,14 @@ class BackboneCodec(Codec):
     shape: T5Shape = field(kw_only=True)
 
     @classmethod
-    def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "BackboneCodec":
+    def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "BackboneCodec":
         shape, tokenizer = describe_t5(settings.backbone)
-        plain = BackboneVocabulary(tokenizer, shape.vocabulary, [], [])
-        is_symbol = TASKS[settings.task].symbol.fullmatch
-        symbols, types = {OPEN.label, CLOSE.label, BREAK.label, *AROUND_RELATION}, set(EDGE_TYPES)
-        characters: set[str] = set()
-        for example in examples:
-            graph = analyze(example, settings)[0]
-            levi, fillers = flatten(graph)[0], _fillers(graph, plain)
-            types.update(levi.edges())
-            symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
-            characters.update(*set(plain.gaps(" ".join(example.texts))) - set(fillers))
-        vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, sorted(symbols), sorted(characters))
-        return cls(
-            settings, Anonymizer(), vocabulary, None, sort_types(types), kinds_of(examples), shape=shape
-        )
+        seen = Tally.sum(chunked(examples).map(partial(_tally, settings, tokenizer, shape.vocabulary)))
+        _plain.cache_clear()
+        symbols = sorted({OPEN.label, CLOSE.label, BREAK.label, *AROUND_RELATION, *seen.symbols})
+        vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, symbols, sorted(seen.words))
+        types, kinds = sort_types(seen.types), sorted(seen.kinds)
+        return cls(settings, Anonymizer(), vocabulary, None, types, kinds, shape=shape)
 
     def identity(self) -> tuple[Any, ...]:
         return *super().identity(), self.shape, self.settings.prompt
@@ -89,6 +83,24 @@ class BackboneCodec(Codec):
 
 def codec_class(backbone: str | None) -> type[Codec]:
     return BackboneCodec if backbone else Codec
+
+
+@lru_cache(maxsize=1)
+def _plain(tokenizer: str, size: int) -> BackboneVocabulary:
+    return BackboneVocabulary(tokenizer, size, [], [])
+
+
+def _tally(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> Tally:
+    """Its words are the characters that the backbone lacks and that no slot supplies."""
+    examples, plain = chunk.items(), _plain(tokenizer, size)
+    seen, is_symbol = Tally(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch
+    for example in examples:
+        graph = analyze(example, settings)[0]
+        levi, fillers = flatten(graph)[0], _fillers(graph, plain)
+        seen.types.update(levi.types())
+        seen.symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
+        seen.words.update("".join(set(plain.gaps(" ".join(example.texts))) - set(fillers)))
+    return seen
 
 
 def _fillers(graph: Graph, vocabulary: BackboneVocabulary) -> list[str]:

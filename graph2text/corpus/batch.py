@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -55,14 +56,16 @@ def collate(
 
 def fill_batches(order: Iterable[int], sizes: Sequence[int], tokens: int, most: int = 0) -> list[list[int]]:
     """Cut `order` into batches of at most `tokens`, and `most` items if given. A larger item goes alone."""
-    batches: list[list[int]] = []
-    total = 0
-    for index in order:
-        total += sizes[index]
-        if not batches or total > tokens or len(batches[-1]) == most:
-            batches.append([])
-            total = sizes[index]
-        batches[-1].append(index)
+    indices = np.fromiter(order, np.int64)
+    return [batch.tolist() for batch in _cut(indices, np.asarray(sizes), tokens, most)]
+
+
+def _cut(order: np.ndarray, sizes: np.ndarray, tokens: int, most: int = 0) -> list[np.ndarray]:
+    totals, batches, start = sizes[order].cumsum(), [], 0
+    while start < len(order):
+        fitting = totals.searchsorted((totals[start - 1] if start else 0) + tokens, "right") - start
+        batches.append(order[start : start + max(min(fitting, most or fitting), 1)])
+        start += len(batches[-1])
     return batches
 
 
@@ -71,12 +74,10 @@ def by_size(sizes: Sequence[int], most: int = 0) -> list[list[int]]:
     return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, most)
 
 
-def shuffled_batches(
-    sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator
-) -> list[list[int]]:
-    """One epoch of the `kept` items. Sizes in a batch are near, to spare padding, but not all equal."""
+def shuffled_batches(sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator) -> list[Any]:
+    """An epoch of the `kept` items, as arrays. Sizes in a batch are near, to spare padding, but not equal."""
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
-    batches = fill_batches(order.tolist(), sizes.tolist(), tokens)
+    batches = _cut(order, sizes, tokens)
     return [batches[i] for i in rng.permutation(len(batches))]
 
 

@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from graph2text import storage
+from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.lexicon import Lexicon
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
 from graph2text.errors import suggest
 from graph2text.example import Example, Graph, Node
-from graph2text.graphs.anonymize import SLOTS, Anonymizer, Placeholder, locate, slot_spans
+from graph2text.graphs.anonymize import SLOTS, Anonymizer, Entity, Placeholder, locate, slot_spans
 from graph2text.graphs.levi import (
     CLOSE,
     EDGE_TYPES,
@@ -45,6 +47,25 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Tally:
+    """What was seen in some training items."""
+
+    symbols: set[str] = field(default_factory=set)
+    types: set[str] = field(default_factory=lambda: set(EDGE_TYPES))  # of edges
+    kinds: set[str] = field(default_factory=set)  # of graphs
+    words: Counter[str] = field(default_factory=Counter)
+    spread: Counter[str] = field(default_factory=Counter)  # how many items have each word
+
+    @classmethod
+    def sum(cls, parts: Iterable["Tally"]) -> "Tally":
+        total = cls()
+        for part in parts:
+            for name, values in vars(part).items():
+                getattr(total, name).update(values)
+        return total
+
+
+@dataclass(frozen=True)
 class Codec:
     settings: Preprocessing
     anonymizer: Anonymizer
@@ -54,31 +75,20 @@ class Codec:
     kinds: Sequence[str] = ()  # of the training graphs, unless they are trees to be ordered
 
     @classmethod
-    def learn(cls, examples: Sequence[Example], settings: Preprocessing) -> "Codec":
-        pairs = [(example, text) for example in examples for text in targets(example, settings)]
-        anonymizer = Anonymizer.learn((analyze(example, settings)[1], text) for example, text in pairs)
-        is_symbol = TASKS[settings.task].symbol.fullmatch
-        symbols, counts, spread = {OPEN.label, CLOSE.label}, Counter[str](), Counter[str]()
-        types = set(EDGE_TYPES)
-        for example, text in pairs:
-            graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
-            levi = levi_graph(graph)
-            types.update(levi.edges())
-            for node in levi.nodes:
-                if is_symbol(_label(node)):
-                    symbols.add(_label(node))
-                else:
-                    words += split_words(_label(node))
-            counts.update(word for word in words if word not in SPECIAL)
-            spread.update(set(words))
+    def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "Codec":
+        chunks = chunked(examples)
+        found = chunks.map(partial(_entities, settings)) if settings.anonymize else ()
+        anonymizer = Anonymizer.learn(pair for pairs in found for pair in pairs)
+        seen = Tally.sum(chunks.map(partial(_tally, settings, anonymizer)))
+        symbols = sorted({OPEN.label, CLOSE.label, *seen.symbols})
         if settings.subwords:
-            merges = settings.merges or min(max(counts.total() // 50, 200), 8000)
-            vocabulary = Vocabulary(sorted(symbols), bpe=learn_bpe(counts, merges))
+            merges = settings.merges or min(max(seen.words.total() // 50, 200), 8000)
+            vocabulary = Vocabulary(symbols, bpe=learn_bpe(seen.words, merges))
         else:  # words of just one item are left out, so that training meets unknown words too
-            vocabulary = Vocabulary(sorted(symbols), sorted(word for word in counts if spread[word] > 1))
-        lexicon = Lexicon.learn([e.graph for e in examples]) if TASKS[settings.task].realizes else None
-        kinds = [] if lexicon else kinds_of(examples)
-        return cls(settings, anonymizer, vocabulary, lexicon, sort_types(types), kinds)
+            vocabulary = Vocabulary(symbols, sorted(word for word in seen.words if seen.spread[word] > 1))
+        lexicon = Lexicon.learn(e.graph for e in chunks) if TASKS[settings.task].realizes else None
+        kinds = [] if lexicon else sorted(seen.kinds)
+        return cls(settings, anonymizer, vocabulary, lexicon, sort_types(seen.types), kinds)
 
     @property
     def subgraphs(self) -> tuple[str, ...]:
@@ -122,10 +132,10 @@ class Codec:
         slots = self._slots_for_unknown_words(levi, fillers)
 
         def pieces(node: Node) -> list[int]:
-            if symbol := self.vocabulary.symbol_ids.get(_label(node)):
+            if symbol := self.vocabulary.symbol_ids.get(label := _label(node)):
                 ids = [symbol]
             else:
-                ids = self.vocabulary.encode(slots.get(word, word) for word in split_words(_label(node)))
+                ids = self.vocabulary.encode([slots.get(word, word) for word in _words(label)])
             if isinstance(node, Placeholder):
                 ids += self.vocabulary.encode([node.slot])
             return ids or [UNKNOWN]
@@ -150,7 +160,7 @@ class Codec:
         if self.settings.subwords:
             return {}
         labels = (_label(node) for node in levi.nodes if _label(node) not in self.vocabulary.symbol_ids)
-        words = (word for label in labels for word in split_words(label) if not self.vocabulary.knows(word))
+        words = (word for label in labels for word in _words(label) if not self.vocabulary.knows(word))
         return dict(zip(dict.fromkeys(words), SLOTS[len(fillers) :], strict=False))
 
     def stored_fields(self) -> dict[str, Any]:
@@ -188,14 +198,45 @@ class Codec:
             )
 
 
-def kinds_of(examples: Iterable[Example]) -> list[str]:
-    return sorted({example.graph.kind for example in examples if len(example.graph.nodes) > 1})
+def kinds_of(examples: Iterable[Example]) -> set[str]:
+    return {example.graph.kind for example in examples if len(example.graph.nodes) > 1}
 
 
 def targets(example: Example, settings: Preprocessing) -> list[str]:
     """What a sequence model learns to write. From a treebank it learns the words and how they join."""
     marked = mark(example.graph) if TASKS[settings.task].realizes else ""
     return [marked] if marked else example.texts
+
+
+def _entities(settings: Preprocessing, chunk: Chunk) -> list[tuple[list[Entity], str]]:
+    found = ((example, analyze(example, settings)[1]) for example in chunk.items())
+    return [(entities, text) for e, entities in found if entities for text in targets(e, settings)]
+
+
+def _tally(settings: Preprocessing, anonymizer: Anonymizer, chunk: Chunk) -> Tally:
+    examples, is_symbol = chunk.items(), TASKS[settings.task].symbol.fullmatch
+    seen = Tally(kinds=kinds_of(examples))
+    for example in examples:
+        for text in targets(example, settings):
+            graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
+            levi = levi_graph(graph)
+            seen.types.update(levi.types())
+            for label in map(_label, levi.nodes):
+                if is_symbol(label):
+                    seen.symbols.add(label)
+                else:
+                    words += _words(label)
+            seen.words.update(words)
+            if not settings.subwords:
+                seen.spread.update(set(words))
+    for word in SPECIAL:
+        del seen.words[word]
+    return seen
+
+
+@lru_cache(maxsize=2**16)
+def _words(label: str) -> tuple[str, ...]:
+    return tuple(split_words(label))
 
 
 def _anonymize(
@@ -206,6 +247,8 @@ def _anonymize(
     found = locate(entities, text) if text else {}
     if training:  # a placeholder that the text lacks would teach the model to leave names out
         entities = [entity for entity in entities if entity.key in found]
+    if not entities:
+        return graph, [], split_words(text)
     graph, slots, fillers = anonymizer.anonymize(graph, entities)
     return graph, fillers, split_words(text, slot_spans(text, found, slots, fillers))
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, repeat
 
 from graph2text import formats
+from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats.parser import parse_lazily
@@ -57,38 +60,74 @@ class Inputs:
         self, source: Source, targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
     ) -> list[Example | None]:
         """Each has a reference: its own, or the same item of the target files."""
-        items, needs_words = self.graphs(source, edges), self.task.realizes and training
-        hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
-        if targets:
-            references = formats.read_targets(targets, self.target_format, self.encoding, self.skip_invalid)
-            texts = [reference.texts if reference else ["skipped"] for reference in references]
-            formats.fit(texts, len(items), ", ".join(targets), _name(source))
-            if needs_words and not any(in_order(reference.graph) for reference in references if reference):
-                cause = "--train-target must be the treebank, to say which word each node is"
-                raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
-            items = [a and b and self._paired(a, b) for a, b in zip(items, references, strict=False)]
-        elif self.task.translates and _untranslated([item for item in items if item]):
-            raise UserError(f"these sentences have no translations; {hint}", _name(source))
-        for i, item in enumerate(items):
-            if item and not (item.texts and (in_order(item.graph) or not needs_words)):
-                formats.reject(
-                    item.error(f"this graph has no sentence to learn from; {hint}"), self.skip_invalid
-                )
-                items[i] = None
-            elif item and self.task.realizes:
-                items[i] = replace(item, graph=derive_hints(item.graph))
-        if not any(items):
-            raise UserError("no usable graph is left", _name(source))
-        return items
+        return list(self.stored_pairs(source, targets, edges, training).places())
 
-    def _paired(self, example: Example, reference: Example) -> Example | None:
-        if not (self.task.realizes and in_order(reference.graph)):
-            return replace(example, texts=reference.texts)
-        try:
-            return pair(replace(example, graph=derive_hints(example.graph)), reference)
-        except UserError as error:
+    def stored_pairs(
+        self, source: Source, targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
+    ) -> Chunks[Example]:
+        """Faults come kind by kind: of the graphs, of the targets, of their pairing, of missing sentences."""
+        graphs, needs_words = Chunks[Example](self._read(source, edges)), self.task.realizes and training
+        if self.settings.parser:
+            graphs = Chunks(parse_lazily(graphs.places(), self.settings.parser))
+        hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
+        references = self._references(targets, graphs, _name(source), needs_words) if targets else None
+        if self.task.translates and not targets and 2 * sum(graphs.map(_untranslated)) > len(graphs):
+            raise UserError(f"these sentences have no translations; {hint}", _name(source))
+        pairs, unpaired, textless = Chunks[Example](), Chunks[UserError](), Chunks[UserError]()
+        join = partial(_join, self.task.realizes, needs_words, hint)
+        for parts in graphs.map(join, repeat(None) if references is None else references.packed()):
+            for whole, part in zip((pairs, unpaired, textless), parts, strict=True):
+                whole.add(part)
+        for error in chain(unpaired, textless):
             formats.reject(error, self.skip_invalid)
-            return None
+        if not pairs:
+            raise UserError("no usable graph is left", _name(source))
+        return pairs
+
+    def _references(
+        self, targets: Sequence[str], graphs: Chunks[Example], name: str, needs_words: bool
+    ) -> Chunks[Example]:
+        filled, some, none = [], ["text"], list[str]()
+
+        def noted(reference: Example | None) -> Example | None:
+            filled.append(none if reference and not reference.texts else some)
+            return reference
+
+        read = formats.read_targets(targets, self.target_format, self.encoding, self.skip_invalid)
+        references = Chunks[Example](map(noted, read))
+        formats.fit(filled, graphs.length, ", ".join(targets), name)
+        if needs_words and not any(in_order(reference.graph) for reference in references):
+            cause = "--train-target must be the treebank, to say which word each node is"
+            raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
+        return references
+
+
+def _join(
+    realizes: bool, needs_words: bool, hint: str, graphs: Chunk, references: Chunk | None
+) -> tuple[Chunk, Chunk, Chunk]:
+    """The graphs with their references; the faults of pairing; those of graphs that have no sentence."""
+    items, unpaired, textless = graphs.places(), [], []
+    for i, (item, reference) in enumerate(
+        zip(items, references.places() if references else (), strict=False)
+    ):
+        try:
+            items[i] = item and reference and _paired(item, reference, realizes)
+        except UserError as error:
+            items[i] = None
+            unpaired.append(error)
+    for i, item in enumerate(items):
+        if item and not (item.texts and (not needs_words or in_order(item.graph))):
+            items[i] = None
+            textless.append(item.error(f"this graph has no sentence to learn from; {hint}"))
+        elif item and realizes:
+            items[i] = replace(item, graph=derive_hints(item.graph))
+    return Chunk.of(items), Chunk.of(unpaired), Chunk.of(textless)
+
+
+def _paired(example: Example, reference: Example, realizes: bool) -> Example:
+    if realizes and in_order(reference.graph):
+        return pair(replace(example, graph=derive_hints(example.graph)), reference)
+    return replace(example, texts=reference.texts)
 
 
 def _paths(source: Source) -> list[str]:
@@ -99,8 +138,8 @@ def _name(source: Source) -> str:
     return ", ".join(_paths(source)) or "the list of graphs"
 
 
-def _untranslated(examples: Sequence[Example]) -> bool:
-    """A treebank's text is the source's own, also after it was converted to JSON Lines."""
+def _untranslated(chunk: Chunk) -> int:
+    """How many texts are the source's own. A treebank's is, also after it was converted to JSON Lines."""
 
     def own(example: Example) -> bool:
         source = spell(example.graph) or "".join(node.label for node in example.graph.nodes)
@@ -108,4 +147,4 @@ def _untranslated(examples: Sequence[Example]) -> bool:
             "".join(example.texts[:1]).split()
         )
 
-    return 2 * sum(map(own, examples)) > len(examples)
+    return sum(map(own, chunk.items()))

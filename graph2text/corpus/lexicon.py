@@ -1,7 +1,7 @@
 """What the tree model's ids stand for, and the tables that it takes straight from the treebank."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,11 +63,13 @@ class Lexicon:
     spacing: Spacing
 
     @classmethod
-    def learn(cls, graphs: Sequence[Graph]) -> "Lexicon":
+    def learn(cls, graphs: Iterable[Graph]) -> "Lexicon":
         counts, letters, omitted, columns = Counter[str](), Counter[str](), Counter[tuple[str, ...]](), 0
         seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        changes: dict[str, list[bool]] = defaultdict(list)
-        for graph in graphs:
+        changes: dict[str, Counter[bool]] = defaultdict(Counter)
+
+        def counted(graph: Graph) -> Graph:
+            nonlocal columns
             tree, sources = unordered(graph)
             for word, named, source in zip(tree.words, attributes(tree), sources, strict=True):
                 counts.update(named)
@@ -75,21 +77,26 @@ class Lexicon:
                 if form := graph.nodes[source].attributes.get("form"):
                     seen[_tags(word)][fold(word.lemma)][fold(form)] += 1
                     edits = find_edits(word.lemma, form)
-                    changes[word.upos].append(bool(edits))
+                    changes[word.upos][bool(edits)] += 1
                     if edits:
                         letters.update([*fold(word.lemma), *edits])
             for node in graph.nodes:
                 if node.attributes.get("omitted") and "form" in node.attributes:
                     omitted[fold(node.attributes["form"]), node.label, node.attributes.get("upos", "_")] += 1
+            return graph
+
+        spacing = Spacing.learn(map(counted, graphs))  # one pass serves both
         commonest = {entry[0]: list(entry) for entry, count in reversed(omitted.most_common()) if count > 1}
         return cls(
             attributes=["<none>", *sorted(name for name, count in counts.items() if count > 1)],
             columns=columns,
             letters=LETTERS + sorted(letters.keys() - LETTERS),
             forms={tags: table for tags, lemmas in seen.items() if (table := _known_forms(lemmas))},
-            invariant=sorted(upos for upos, edited in changes.items() if sum(edited) < RARELY * len(edited)),
+            invariant=sorted(
+                upos for upos, edited in changes.items() if edited[True] < RARELY * edited.total()
+            ),
             function_words=sorted(commonest.values()),
-            spacing=Spacing.learn(graphs),
+            spacing=spacing,
         )
 
     @cached_property

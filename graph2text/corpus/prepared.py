@@ -3,7 +3,7 @@
 corpus.json          format version, settings, counts and a fingerprint of the rest
 vocabulary.json      symbols, whole words and how entities are spelt
 subwords.model       SentencePiece's BPE model; or tokenizer.json, the backbone's tokeniser
-train.FIELD.npy      each field of all training Items, end to end; memory-mapped
+train.FIELD.npy      each field of all training Items, end to end; read an item at a time
 train.offsets.npy    where each item starts in each field
 lexicon.json         for trees: attributes, letters, forms and spacing
 trees.*.npy          for trees: their TreeItems, stored as the Items are
@@ -11,13 +11,15 @@ dev.jsonl            the dev examples, which validation decodes as `g2t decode` 
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from graph2text import storage
+from graph2text.corpus.arrays import Reader, Writer
 from graph2text.corpus.backbone_codec import TOKENIZER_FILE, codec_class
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec, Item
 from graph2text.corpus.lexicon import LEXICON_FILE
@@ -28,6 +30,7 @@ from graph2text.formats import jsonl, read_items
 
 MANIFEST, DEV_FILE = "corpus.json", "dev.jsonl"
 VERSION = 1
+BLOCK = 2**16  # rows or bytes that are read at once
 T = TypeVar("T", Item, TreeItem)
 
 
@@ -39,35 +42,49 @@ class Store(Generic[T]):
         self.fields = list(fields)
         self.files = [f"{name}.{field}.npy" for field in (*fields, "offsets")]
 
-    def write(self, folder: Path, items: Sequence[T]) -> None:
-        for field, file in zip(self.fields, self.files, strict=False):
-            np.save(folder / file, np.concatenate([getattr(item, field) for item in items]))
-        lengths: list[list[int]] = [[len(getattr(item, field)) for field in self.fields] for item in items]
-        np.save(
-            folder / self.files[-1], np.cumsum([[0] * len(self.fields), *lengths], axis=0, dtype=np.int64)
-        )
+    def join(self, items: Sequence[T]) -> list[np.ndarray]:
+        """Each field of some items end to end, and then their lengths."""
+        rows = [[getattr(item, field) for field in self.fields] for item in items]
+        lengths = np.array([[len(values) for values in row] for row in rows], np.int64)
+        return [*map(np.concatenate, zip(*rows, strict=True)), lengths]
+
+    def write(self, folder: Path, parts: Iterable[list[np.ndarray]]) -> None:
+        """Store what `join` gave."""
+        writers: list[Writer] = []
+        ends = np.zeros((1, len(self.fields)), np.int64)
+        for *arrays, lengths in parts:
+            if not len(lengths):
+                continue
+            if not writers:
+                writers = [Writer(folder / f, a) for f, a in zip(self.files, [*arrays, ends], strict=True)]
+                writers[-1].add(ends)
+            ends = ends[-1] + lengths.cumsum(axis=0)
+            for writer, rows in zip(writers, [*arrays, ends], strict=True):
+                writer.add(rows)
+        for writer in writers:
+            writer.finish()
 
 
 class Items(Generic[T]):
     def __init__(self, store: Store[T], folder: Path) -> None:
         self.store: Store[T] = store
         with storage.reading(folder):
-            *self._arrays, self._offsets = (
-                np.asarray(np.load(folder / f, mmap_mode="r")) for f in store.files
-            )
+            *self._arrays, self._offsets = (Reader(folder / file) for file in store.files)
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return self._offsets.shape[0] - 1
 
     def __getitem__(self, index: int) -> T:
-        spans = zip(
-            self.store.fields, self._arrays, self._offsets[index], self._offsets[index + 1], strict=True
-        )
-        arrays: dict[str, Any] = {field: values[start:end] for field, values, start, end in spans}
+        index = range(len(self))[index]
+        starts, ends = self._offsets.rows(index, index + 2).tolist()
+        spans = zip(self.store.fields, self._arrays, starts, ends, strict=True)
+        arrays: dict[str, Any] = {field: values.rows(start, end) for field, values, start, end in spans}
         return self.store.kind(**arrays)
 
     def lengths(self, field: str) -> np.ndarray:
-        return np.diff(self._offsets[:, self.store.fields.index(field)])
+        column, count = self.store.fields.index(field), len(self)
+        blocks = (self._offsets.rows(i, min(i + BLOCK, count) + 1) for i in range(0, count, BLOCK))
+        return np.concatenate([np.diff(block[:, column]).astype(np.int32) for block in blocks])
 
 
 TRAIN = Store(Item, "train", ("nodes", "edges", "linear", "target"))
@@ -103,20 +120,21 @@ def check_target(folder: Path) -> None:
         )
 
 
-def write(
-    folder: Path, codec: Codec, train: Sequence[Item], trees: Sequence[TreeItem], dev: Sequence[Example]
-) -> None:
+@contextmanager
+def writing(folder: Path, codec: Codec, dev: Sequence[Example]) -> Iterator[Path]:
+    """Give a new folder that holds the codec. Once the items are stored there, all is put in place."""
     check_target(folder)
     with storage.scratch(folder) as new:
         codec.save(new)
-        TRAIN.write(new, train)
-        if trees:
-            TREES.write(new, trees)
+        yield new
         (new / DEV_FILE).write_bytes("".join(jsonl.dumps(example) + "\n" for example in dev).encode())
         digest = hashlib.sha256()
         for path in sorted(new.iterdir()):
-            digest.update(path.read_bytes())
-        fields = {"preprocessing": codec.settings.model_dump(), "train": len(train), "dev": len(dev)}
+            with path.open("rb") as file:
+                while block := file.read(BLOCK):
+                    digest.update(block)
+        count = len(np.load(new / MARKER, mmap_mode="r")) - 1
+        fields = {"preprocessing": codec.settings.model_dump(), "train": count, "dev": len(dev)}
         storage.write_manifest(new / MANIFEST, VERSION, fields | {"fingerprint": digest.hexdigest()})
         # The manifest goes first and comes back last, so that a mix of two corpora is never taken for one.
         for name in (MANIFEST, *FILES - {MARKER}):

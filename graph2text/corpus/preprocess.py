@@ -1,13 +1,17 @@
-"""From users' files to a prepared corpus."""
+"""From users' files to a prepared corpus, a chunk of graphs at a time."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from graph2text.corpus import prepared
 from graph2text.corpus.backbone_codec import codec_class
+from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.codec import Codec, targets
 from graph2text.corpus.inputs import Inputs, Source
 from graph2text.corpus.tree_items import encode_sentence
@@ -51,9 +55,17 @@ def preprocess(
         raise UserError(f"--backbone is not for --task {task.name}.")
     prepared.check_target(out)
     inputs = Inputs(settings, format, encoding, skip_invalid, codec.check if codec else None, target_format)
-    train_items = inputs.pairs(train, train_target, train_edges, training=True)
-    dev_items = inputs.pairs(dev, dev_target, dev_edges) if dev else []
-    return _prepare([*filter(None, train_items)], [*filter(None, dev_items)], out, settings, codec)
+    examples = inputs.stored_pairs(train, train_target, train_edges, training=True)
+    if dev:
+        held_out = list(inputs.stored_pairs(dev, dev_target, dev_edges))
+    else:
+        examples, held_out = set_aside(examples, settings)
+    codec = codec or codec_class(settings.backbone).learn(examples, settings)
+    for example in held_out:
+        codec.check_kind(example)
+    with prepared.writing(out, codec, held_out) as folder:
+        _store(examples, folder, settings)
+    return prepared.Corpus(out)
 
 
 def _kept_codec(model: Path, codec: Codec, chosen: dict[str, Any]) -> Codec:
@@ -65,31 +77,52 @@ def _kept_codec(model: Path, codec: Codec, chosen: dict[str, Any]) -> Codec:
     return replace(codec, settings=check(Preprocessing, dict(codec.settings) | chosen))
 
 
-def set_aside(examples: list[Example], settings: Preprocessing) -> tuple[list[Example], list[Example]]:
+def set_aside(examples: Chunks[Example], settings: Preprocessing) -> tuple[Chunks[Example], list[Example]]:
     """Split off a seeded share for validation."""
-    if len(examples) < 2:
-        raise examples[0].error(
+    if (total := len(examples)) < 2:
+        raise next(iter(examples)).error(
             "one graph is too few to set any aside for validation; add more, or give --dev"
         )
-    count = min(max(round(len(examples) * settings.dev_share), 1), len(examples) - 1, MOST_SET_ASIDE)
-    chosen = set(random.Random(settings.seed).sample(range(len(examples)), count))
-    return [e for i, e in enumerate(examples) if i not in chosen], [examples[i] for i in sorted(chosen)]
+    count = min(max(round(total * settings.dev_share), 1), total - 1, MOST_SET_ASIDE)
+    chosen = set(random.Random(settings.seed).sample(range(total), count))
+    train, dev = Chunks[Example](), []
+    for kept, taken in examples.map(_split, examples.cut(i in chosen for i in range(total))):
+        train.add(kept)
+        dev += taken
+    return train, dev
 
 
-def _prepare(
-    train: list[Example], dev: list[Example], out: Path, settings: Preprocessing, codec: Codec | None = None
-) -> prepared.Corpus:
-    """Learn a codec from `train` alone, unless one is given, and store an item for each reference."""
-    if not dev:
-        train, dev = set_aside(train, settings)
-    codec = codec or codec_class(settings.backbone).learn(train, settings)
-    for example in dev:
-        codec.check_kind(example)
-    trees = [encode_sentence(example.graph, codec.lexicon) for example in train] if codec.lexicon else []
-    if codec.lexicon:  # a tree model withholds hints as it trains; for a sequence model it is done once
-        chance = random.Random(settings.seed).random
-        share = TreeSettings().hint_dropout
-        train = [replace(e, graph=without_hints(e.graph)) if chance() < share else e for e in train]
-    items = [codec.encode(e, text, training=True) for e in train for text in targets(e, settings)]
-    prepared.write(out, codec, items, trees, dev)
-    return prepared.Corpus(out)
+def _split(chunk: Chunk, chosen: list[bool]) -> tuple[Chunk, list[Example]]:
+    pairs = list(zip(chunk.items(), chosen, strict=True))
+    return Chunk.of([e for e, taken in pairs if not taken]), [e for e, taken in pairs if taken]
+
+
+def _store(examples: Chunks[Example], folder: Path, settings: Preprocessing) -> None:
+    """An item for each reference. Each process reads the codec from the folder, once."""
+    share = 0.0
+    if TASKS[settings.task].realizes:
+        prepared.TREES.write(folder, examples.map(partial(_trees, folder, settings)))
+        share = TreeSettings().hint_dropout  # a tree model withholds hints as it trains; here it is done once
+    chance = random.Random(settings.seed).random
+    withheld = examples.cut(chance() < share for _ in range(len(examples)))
+    prepared.TRAIN.write(folder, examples.map(partial(_items, folder, settings), withheld))
+    _codec.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def _codec(folder: Path, settings: Preprocessing) -> Codec:
+    return codec_class(settings.backbone).load(folder, settings.model_dump())
+
+
+def _trees(folder: Path, settings: Preprocessing, chunk: Chunk) -> list[np.ndarray]:
+    lexicon = _codec(folder, settings).lexicon
+    assert lexicon
+    return prepared.TREES.join([encode_sentence(example.graph, lexicon) for example in chunk.items()])
+
+
+def _items(folder: Path, settings: Preprocessing, chunk: Chunk, withheld: list[bool]) -> list[np.ndarray]:
+    codec, items = _codec(folder, settings), []
+    for example, withhold in zip(chunk.items(), withheld, strict=True):
+        example = replace(example, graph=without_hints(example.graph)) if withhold else example
+        items += [codec.encode(example, text, training=True) for text in targets(example, codec.settings)]
+    return prepared.TRAIN.join(items)

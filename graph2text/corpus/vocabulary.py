@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
@@ -13,6 +14,8 @@ from graph2text.graphs.words import CAPITAL
 SPECIAL = ["<unk>", "<s>", "</s>", CAPITAL, *SLOTS]
 UNKNOWN, START, END = 0, 1, 2
 FIRST_SLOT = SPECIAL.index(SLOTS[0])
+MOST_REMEMBERED = 2**17  # words whose pieces are kept
+MOST_LISTED = 4_000_000  # beyond so many words, SentencePiece is given their counts
 
 
 class Vocabulary:
@@ -25,6 +28,7 @@ class Vocabulary:
         self._ids = {word: i for i, word in [*enumerate(SPECIAL), *enumerate(words, self.first_word)]}
         self.pieces = SPECIAL + self.symbols + self.words
         self.unwritable = [UNKNOWN, START, *self.symbol_ids.values()]
+        self._spelt: dict[str, list[int]] = {}
         if bpe:
             self._bpe = SentencePieceProcessor(model_proto=bpe)
             self.pieces += self._bpe.id_to_piece(list(range(len(self._bpe))))
@@ -41,9 +45,15 @@ class Vocabulary:
         ids = []
         for word in words:
             if self.bpe and word not in self._ids:
-                ids += [self.first_word + i for i in self._bpe.encode(word)]
+                ids += self._spelt.get(word) or self._spell(word)
             else:
                 ids.append(self._ids.get(word, UNKNOWN))
+        return ids
+
+    def _spell(self, word: str) -> list[int]:
+        ids = [self.first_word + i for i in self._bpe.encode(word)]
+        if len(self._spelt) < MOST_REMEMBERED:
+            self._spelt[word] = ids
         return ids
 
     def decode(self, ids: Iterable[int]) -> list[str]:
@@ -57,11 +67,17 @@ class Vocabulary:
 
 
 def learn_bpe(words: Counter[str], merges: int) -> bytes:
-    """Train SentencePiece so that it never changes or loses a character."""
+    """Train SentencePiece so that it never changes or loses a character.
+
+    Counts give the same pieces as a list. The model's file says which it was, so fingerprints differ.
+    """
     model = io.BytesIO()
     characters = {character for word in words for character in word}
+    source: dict[str, Any] = {"sentence_iterator": (words or Counter("a")).elements()}
+    if words.total() > MOST_LISTED:
+        source = {"sentence_iterator": (f"{word}\t{n}" for word, n in words.items()), "input_format": "tsv"}
     SentencePieceTrainer.train(
-        sentence_iterator=(words or Counter("a")).elements(),
+        **source,
         model_writer=model,
         model_type="bpe",
         vocab_size=256 + 2 + len(characters) + merges,  # bytes, <unk> and the mark of a word's start

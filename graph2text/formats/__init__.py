@@ -9,7 +9,7 @@ from graph2text.errors import UserError
 from graph2text.example import Example, Graph
 from graph2text.formats import amr, conllu, edges, jsonl, limits, rdf, text, triples, webnlg
 from graph2text.formats.detect import detect
-from graph2text.formats.lines import Lines, expand, read_lines
+from graph2text.formats.lines import Lines, Spooled, expand, read_lines
 from graph2text.sentence import View
 
 logger = logging.getLogger(__name__)
@@ -131,19 +131,17 @@ def _texts(format: str, lines: Lines, path: str) -> Iterator[list[str]]:
 
 def read_targets(
     paths: Iterable[str], format: str | None = None, encoding: str = "utf-8", skip_invalid: bool = False
-) -> list[Example | None]:
+) -> Iterator[Example | None]:
     """Like `read_texts`, but a tree is kept, and may be skipped. Mere text has a graph with no nodes."""
-    items: list[Example | None] = []
     for path in expand(paths):
         found, lines = detect(read_lines(path, encoding))
-        name, lines = format or found, list(lines)
+        name, lines = format or found, Spooled(lines)
         if name in LAYOUTS or (name == "jsonl" and any('"nodes"' in line for _, line in lines)):
-            items += (
+            yield from (
                 accept(item, name, lambda _: None, skip_invalid) for item in GRAPH_READERS[name](lines, path)
             )
         else:
-            items += (Example("", Graph([], []), texts, path=path) for texts in _texts(name, lines, path))
-    return items
+            yield from (Example("", Graph([], []), texts, path=path) for texts in _texts(name, lines, path))
 
 
 def fit(items: list[list[str]], count: int, path: str, other: str) -> list[list[str]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from graph2text.errors import UserError
 from graph2text.example import Edge, Example, Graph, Node
-from graph2text.formats.lines import Lines, without_trailing_blanks
+from graph2text.formats.lines import Lines, Spooled, without_trailing_blanks
 
 EDGE = re.compile(r"\(\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*,\s*([^\s(),]+)\s*\)")
 TYPES = {"d": "default", "r": "reverse", "s": "self", "f": "forward", "b": "backward", "g": "global"}
@@ -18,15 +18,17 @@ def read(
     lines: Lines, path: str, edge_lines: Lines | None = None, edge_path: str = ""
 ) -> Iterator[Example | UserError]:
     """The edges follow a tab, unless they have lines of their own."""
-    rows = list(without_trailing_blanks(lines))
+    rows = Spooled(without_trailing_blanks(lines))
     if edge_lines is None:
-        pairs = [line.rstrip().partition("\t")[::2] for _, line in rows]
+        pairs = (line.rstrip().partition("\t")[::2] for _, line in rows)
     else:
-        others = list(without_trailing_blanks(edge_lines))
-        if len(others) != len(rows):
-            cause = f"this has {len(others)} lines but {path} has {len(rows)}; they must match line for line"
+        others = Spooled(without_trailing_blanks(edge_lines))
+        if others.count != rows.count:
+            cause = (
+                f"this has {others.count} lines but {path} has {rows.count}; they must match line for line"
+            )
             raise UserError(cause, edge_path)
-        pairs = [(line, other) for (_, line), (_, other) in zip(rows, others, strict=True)]
+        pairs = ((line, other) for (_, line), (_, other) in zip(rows, others, strict=True))
     for number, (labels, links) in enumerate(pairs, 1):
         nodes, found = [Node(label) for label in labels.split(" ") if label], EDGE.findall(links)
         edges = [Edge(int(source), "", int(target), TYPES.get(kind, kind)) for source, target, kind in found]

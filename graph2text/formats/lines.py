@@ -4,6 +4,8 @@ import io
 import logging
 import re
 import sys
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -70,6 +72,22 @@ def without_trailing_blanks(lines: Lines) -> Iterator[tuple[int, str]]:
         if line.strip():
             yield from blanks
             blanks = []
+
+
+class Spooled:
+    """A whole file's lines, to be counted or read twice. Many go to a temporary file."""
+
+    def __init__(self, lines: Lines) -> None:
+        self._file, self.count = tempfile.SpooledTemporaryFile(2**22), 0  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        for _, line in lines:
+            self._file.write(line.encode() + b"\n")
+            self.count += 1
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        self._file.seek(0)
+        for number, line in enumerate(self._file, 1):
+            yield number, line[:-1].decode()
 
 
 def whole(lines: Lines, path: str) -> str:

@@ -39,6 +39,9 @@ class LeviGraph(Generic[T]):
     default: Pairs
     others: dict[str, Pairs] = field(default_factory=dict)  # `forward`, and the user's own types
 
+    def types(self) -> set[str]:
+        return {*EDGE_TYPES, *self.others, *(twin for twin, kind in TWINS.items() if kind in self.others)}
+
     def edges(self) -> dict[str, Pairs]:
         stated = {"default": self.default, **self.others}
         twins = {twin: [(t, s) for s, t in stated[kind]] for twin, kind in TWINS.items() if kind in stated}
@@ -48,7 +51,7 @@ class LeviGraph(Generic[T]):
     def edge_rows(self, types: Sequence[str] = EDGE_TYPES) -> list[tuple[int, int, int]]:
         """Source, target and index in `types`: the form that is stored and batched."""
         edges = self.edges()
-        return [(*pair, i) for i, kind in enumerate(types) for pair in edges.get(kind, [])]
+        return [(s, t, i) for i, kind in enumerate(types) for s, t in edges.get(kind, [])]
 
     def split(self, pieces_of: Callable[[T], Sequence[P]]) -> "LeviGraph[P]":
         """Make each node a chain. Edges into it reach the first piece; edges out leave the last."""
@@ -60,7 +63,7 @@ class LeviGraph(Generic[T]):
             chains.append(range(start, len(pieces)))
 
         def within(nodes: Iterable[int]) -> Pairs:
-            return [pair for node in nodes for pair in pairwise(chains[node])]
+            return [pair for node in nodes if len(chains[node]) > 1 for pair in pairwise(chains[node])]
 
         def between(pairs: Pairs) -> Pairs:
             return [(chains[source][-1], chains[target][0]) for source, target in pairs]

@@ -1,0 +1,102 @@
+"""Lists too long for memory, and work on them by all cores.
+
+Chunks are cut alike and results come in order, so the number of processes changes nothing.
+"""
+
+import pickle
+import weakref
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from tempfile import SpooledTemporaryFile
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+SIZE = 500  # items in a chunk
+WORTH_A_PROCESS = 8  # chunks
+AHEAD = 16  # chunks for each process whose results may be waiting at once
+IN_MEMORY = 2**22  # bytes
+
+
+class Chunk(NamedTuple):
+    """Some items, packed to be stored or sent. Only the run that packed them ever unpacks them."""
+
+    size: int  # not counting None
+    length: int  # counting it
+    data: bytes
+
+    @classmethod
+    def of(cls, items: list[Any]) -> "Chunk":
+        return cls(sum(item is not None for item in items), len(items), zlib.compress(pickle.dumps(items), 1))
+
+    def places(self) -> list[Any]:
+        return pickle.loads(zlib.decompress(self.data))
+
+    def items(self) -> list[Any]:
+        return [item for item in self.places() if item is not None]
+
+
+class Chunks(Generic[T]):
+    """A list in a temporary file with no name. A None holds a place, and is otherwise passed over."""
+
+    def __init__(self, items: Iterable[T | None] = ()) -> None:
+        self._file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._index: list[tuple[int, int, int, int]] = []  # each chunk's size, length, first byte and bytes
+        items = iter(items)
+        while some := list(islice(items, SIZE)):
+            self.add(Chunk.of(some))
+
+    def add(self, chunk: Chunk) -> None:
+        self._index.append((chunk.size, chunk.length, self._file.seek(0, 2), len(chunk.data)))
+        self._file.write(chunk.data)
+
+    def __len__(self) -> int:
+        return sum(size for size, *_ in self._index)
+
+    @property
+    def length(self) -> int:
+        """The number of places."""
+        return sum(length for _, length, *_ in self._index)
+
+    def __iter__(self) -> Iterator[T]:
+        return (item for chunk in self.packed() for item in chunk.items())
+
+    def places(self) -> Iterator[T | None]:
+        return (item for chunk in self.packed() for item in chunk.places())
+
+    def packed(self) -> Iterator[Chunk]:
+        for size, length, start, count in self._index:
+            self._file.seek(start)
+            yield Chunk(size, length, self._file.read(count))
+
+    def cut(self, values: Iterable[R]) -> Iterator[list[R]]:
+        """Given a value for each item, give a list for each chunk."""
+        values = iter(values)
+        return (list(islice(values, size)) for size, *_ in self._index)
+
+    def map(self, function: Callable[..., R], *others: Iterable[Any]) -> Iterator[R]:
+        """As the built-in, over the packed chunks. Workers import `function`, but never `__main__`."""
+        calls = zip(self.packed(), *others, strict=False)
+        if (processes := _processes(len(self._index))) < 2:
+            yield from (function(*call) for call in calls)
+            return
+        from joblib import Parallel, delayed
+
+        with Parallel(processes, backend="loky", return_as="generator", batch_size=1) as parallel:
+            while some := list(islice(calls, AHEAD * processes)):
+                yield from parallel(delayed(function)(*call) for call in some)
+
+
+def chunked(items: Iterable[T]) -> Chunks[T]:
+    return items if isinstance(items, Chunks) else Chunks(items)
+
+
+def _processes(chunks: int) -> int:
+    if chunks < 2 * WORTH_A_PROCESS:
+        return 1
+    from joblib import cpu_count
+
+    return min(cpu_count(), chunks // WORTH_A_PROCESS)
