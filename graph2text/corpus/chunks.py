@@ -3,6 +3,8 @@
 Chunks are cut alike and results come in order, so the number of processes changes nothing.
 """
 
+import gc
+import io
 import pickle
 import weakref
 import zlib
@@ -10,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from graph2text.example import Edge, Graph, Node
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,7 +33,10 @@ class Chunk(NamedTuple):
 
     @classmethod
     def of(cls, items: list[Any]) -> "Chunk":
-        return cls(sum(item is not None for item in items), len(items), zlib.compress(pickle.dumps(items), 1))
+        pickler = pickle.Pickler(data := io.BytesIO())
+        pickler.dispatch_table = {Graph: _flattened}
+        pickler.dump(items)
+        return cls(sum(item is not None for item in items), len(items), zlib.compress(data.getvalue(), 1))
 
     def places(self) -> list[Any]:
         return pickle.loads(zlib.decompress(self.data))
@@ -46,8 +53,8 @@ class Chunks(Generic[T]):
         weakref.finalize(self, self._file.close)
         self._index: list[tuple[int, int, int, int]] = []  # each chunk's size, length, first byte and bytes
         items = iter(items)
-        while some := list(islice(items, SIZE)):
-            self.add(Chunk.of(some))
+        while (chunk := _uncollected(lambda: Chunk.of(list(islice(items, SIZE))))).length:
+            self.add(chunk)
 
     def add(self, chunk: Chunk) -> None:
         self._index.append((chunk.size, chunk.length, self._file.seek(0, 2), len(chunk.data)))
@@ -81,17 +88,38 @@ class Chunks(Generic[T]):
         """As the built-in, over the packed chunks. Workers import `function`, but never `__main__`."""
         calls = zip(self.packed(), *others, strict=False)
         if (processes := _processes(len(self._index))) < 2:
-            yield from (function(*call) for call in calls)
+            yield from (_uncollected(function, *call) for call in calls)
             return
         from joblib import Parallel, delayed
 
         with Parallel(processes, backend="loky", return_as="generator", batch_size=1) as parallel:
             while some := list(islice(calls, AHEAD * processes)):
-                yield from parallel(delayed(function)(*call) for call in some)
+                yield from parallel(delayed(_uncollected)(function, *call) for call in some)
 
 
 def chunked(items: Iterable[T]) -> Chunks[T]:
     return items if isinstance(items, Chunks) else Chunks(items)
+
+
+def _uncollected(function: Callable[..., R], *arguments: Any) -> R:
+    """Python would search a chunk's many small objects for cycles again and again. That can wait."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return function(*arguments)
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _flattened(graph: Graph) -> tuple[Callable[..., Graph], tuple[Any, ...]]:
+    """Plain lists are packed much faster than nodes and edges."""
+    labels, attributes = [node.label for node in graph.nodes], [node.attributes for node in graph.nodes]
+    return _graph, (labels, attributes, list(map(tuple, graph.edges)), graph.root, graph.ordered, graph.levi)
+
+
+def _graph(labels: list[str], attributes: list[Any], edges: list[Any], *rest: Any) -> Graph:
+    return Graph(list(map(Node, labels, attributes)), list(map(Edge._make, edges)), *rest)
 
 
 def _processes(chunks: int) -> int:

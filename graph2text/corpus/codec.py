@@ -1,9 +1,10 @@
 """Examples to arrays, and a model's output back to text. Training and decoding share this code."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from graph2text.graphs.levi import (
 from graph2text.graphs.spacing import mark
 from graph2text.graphs.words import HIDE, join_words, split_words
 from graph2text.settings import Preprocessing
-from graph2text.tasks import TASKS, analyze
+from graph2text.tasks import TASKS, Task, analyze
 
 VOCABULARY_FILE, SUBWORDS_FILE = "vocabulary.json", "subwords.model"
 VERSION = 1
@@ -77,7 +78,8 @@ class Codec:
     @classmethod
     def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "Codec":
         chunks = chunked(examples)
-        found = chunks.map(partial(_entities, settings)) if settings.anonymize else ()
+        has_entities = settings.anonymize and TASKS[settings.task].entities is not Task.entities
+        found = chunks.map(partial(_entities, settings)) if has_entities else ()
         anonymizer = Anonymizer.learn(pair for pairs in found for pair in pairs)
         seen = Tally.sum(chunks.map(partial(_tally, settings, anonymizer)))
         symbols = sorted({OPEN.label, CLOSE.label, *seen.symbols})
@@ -131,25 +133,31 @@ class Codec:
         levi = levi_graph(graph)
         slots = self._slots_for_unknown_words(levi, fillers)
 
+        spell = partial(_spell, self.vocabulary, slots) if slots else self._spell
+
         def pieces(node: Node) -> list[int]:
-            if symbol := self.vocabulary.symbol_ids.get(label := _label(node)):
-                ids = [symbol]
-            else:
-                ids = self.vocabulary.encode([slots.get(word, word) for word in _words(label)])
             if isinstance(node, Placeholder):
-                ids += self.vocabulary.encode([node.slot])
-            return ids or [UNKNOWN]
+                return spell(node.kind) + self.vocabulary.encode([node.slot])
+            return spell(node.label) or [UNKNOWN]
 
         extended = levi.split(pieces)
         linear = [piece for node in linearize(graph) for piece in pieces(node)]
-        target = [*self.vocabulary.encode(slots.get(word, word) for word in words), END]
-        nodes, edge_rows, linear_ids, target_ids = (
-            np.array(values, np.int32)
-            for values in (extended.nodes, extended.edge_rows(self.edge_types), linear, target)
+        target = [*self.vocabulary.encode(map(slots.get, words, words)), END]
+        edges = chain.from_iterable(extended.edge_rows(self.edge_types))
+        nodes, ends, linear_ids, target_ids = (
+            np.fromiter(values, np.int32) for values in (extended.nodes, edges, linear, target)
         )
         return Item(
-            nodes, edge_rows, linear_ids, target_ids, [f.translate(HIDE) for f in fillers] + list(slots)
+            nodes,
+            ends.reshape(-1, 3),
+            linear_ids,
+            target_ids,
+            [f.translate(HIDE) for f in fillers] + list(slots),
         )
+
+    @cached_property
+    def _spell(self) -> Callable[[str], list[int]]:
+        return lru_cache(maxsize=2**16)(partial(_spell, self.vocabulary, {}))
 
     def decode(self, ids: Iterable[int], item: Item) -> str:
         fillers = dict(zip(SLOTS, item.fillers, strict=False))
@@ -160,7 +168,7 @@ class Codec:
         if self.settings.subwords:
             return {}
         labels = (_label(node) for node in levi.nodes if _label(node) not in self.vocabulary.symbol_ids)
-        words = (word for label in labels for word in _words(label) if not self.vocabulary.knows(word))
+        words = (word for label in labels for word in split_words(label) if not self.vocabulary.knows(word))
         return dict(zip(dict.fromkeys(words), SLOTS[len(fillers) :], strict=False))
 
     def stored_fields(self) -> dict[str, Any]:
@@ -225,18 +233,13 @@ def _tally(settings: Preprocessing, anonymizer: Anonymizer, chunk: Chunk) -> Tal
                 if is_symbol(label):
                     seen.symbols.add(label)
                 else:
-                    words += _words(label)
+                    words += split_words(label)
             seen.words.update(words)
             if not settings.subwords:
                 seen.spread.update(set(words))
     for word in SPECIAL:
         del seen.words[word]
     return seen
-
-
-@lru_cache(maxsize=2**16)
-def _words(label: str) -> tuple[str, ...]:
-    return tuple(split_words(label))
 
 
 def _anonymize(
@@ -251,6 +254,12 @@ def _anonymize(
         return graph, [], split_words(text)
     graph, slots, fillers = anonymizer.anonymize(graph, entities)
     return graph, fillers, split_words(text, slot_spans(text, found, slots, fillers))
+
+
+def _spell(vocabulary: Vocabulary, slots: dict[str, str], label: str) -> list[int]:
+    if symbol := vocabulary.symbol_ids.get(label):
+        return [symbol]
+    return vocabulary.encode(slots.get(word, word) for word in split_words(label))
 
 
 def _label(node: Node) -> str:

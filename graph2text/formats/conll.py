@@ -15,6 +15,7 @@ from graph2text.formats.lines import Lines
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")  # a word, a range of words or an empty node
+HEAD = re.compile("[0-9]{1,9}")
 
 
 class Row(NamedTuple):
@@ -42,13 +43,17 @@ class Block:
 def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
     columns: tuple[str, ...] = COLUMNS
     for group, separated in _groups(lines, path):
-        comments = (line.lstrip()[1:].partition("=") for _, line in group if _is_comment(line))
+        rows, comments = [], []
+        for number, line in group:
+            if line.lstrip().startswith("#"):
+                comments.append(line.lstrip()[1:].partition("="))
+            else:
+                rows.append((number, line))
         block = Block({key.strip(): value.strip() for key, equals, value in comments if equals})
         if "global.columns" in block.comments:
             columns = tuple(block.comments.pop("global.columns").lower().split())
             if missing := [name.upper() for name in ("id", "head") if name not in columns]:
                 raise UserError(f"`global.columns` lacks {missing[0]}, which a tree needs", path, group[0][0])
-        rows = [(number, line) for number, line in group if not _is_comment(line)]
         if not rows:
             continue
         try:
@@ -64,10 +69,6 @@ def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
             yield block
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")
-
-
 def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bool]]:
     """Each sentence's lines, and whether a blank line set it off from the one before."""
     group: list[tuple[int, str]] = []
@@ -78,7 +79,7 @@ def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bo
                 yield group, separated
             group, separated, begun, broken = [], True, False, False
             continue
-        first = line.split("\t")[0].strip()
+        first = line.partition("\t")[0].strip()
         if begun and (first == "1" or first.startswith("1-")):
             yield group, separated
             group, separated, begun = [], False, False
@@ -101,6 +102,8 @@ def _row(line: str, columns: tuple[str, ...], path: str, number: int) -> Row:
         cut = ", or copy the file again if it is cut off" if len(cells) < len(columns) - 1 else ""
         cause = f"this row has {len(cells)} columns instead of {len(columns)}; {hint}{cut}"
         raise UserError(cause, path, number)
+    if columns is COLUMNS:
+        return Row(number, *[cell.strip() or "_" for cell in cells])
     named = {name: cell.strip() or "_" for name, cell in zip(columns, cells, strict=True) if name in COLUMNS}
     return Row(number, **named)
 
@@ -120,7 +123,7 @@ def _fill(block: Block, rows: list[Row], path: str) -> None:
     for expected, (found, row) in enumerate(sorted(words.items()), 1):
         if found != expected:
             raise UserError(f"expected word {expected}, not {found}; ids count up from 1", path, row.line)
-        if not re.fullmatch("[0-9]{1,9}", row.head):
+        if not HEAD.fullmatch(row.head):
             cause = f"the head of word {found} is `{row.head}`; it must be a word's id, or 0 for the root"
             raise UserError(cause, path, row.line)
         block.words.append(row)

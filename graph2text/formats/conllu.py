@@ -9,6 +9,7 @@ The task's files have the same ten columns, but their rows are shuffled and they
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from graph2text.errors import UserError
@@ -109,17 +110,7 @@ def _example(block: Block, shuffled: bool, number: str, path: str) -> Example:
 
 def _node(row: Row, shuffled: bool) -> Node:
     form, lemma = (row.lemma, row.form) if shuffled else (row.form, row.lemma)
-    said: dict[str, Any] = {"upos": row.upos, "xpos": row.xpos}
-    features = []
-    for feature in row.feats.split("|"):
-        if hint := HINT.fullmatch(feature):
-            said["lin"] = int(hint[1])
-        elif not (link := LINK.fullmatch(feature)):
-            features.append(feature)
-        elif link[1] == "original_id" and re.fullmatch("[1-9][0-9]{0,8}", link[2]):
-            said["position"] = int(link[2]) - 1
-    said["feats"] = "|".join(sorted(features, key=str.lower)) or "_"
-    said = {key: value for key, value in said.items() if value != "_"}
+    said = dict(_tags(row.upos, row.xpos, row.feats))
     if row.head == "0" and row.deprel != "root":
         said["relation"] = row.deprel
     # In a treebank `_` may be the word itself. The deep track, which has no XPOS, uses it for no word.
@@ -128,3 +119,18 @@ def _node(row: Row, shuffled: bool) -> Node:
     if "SpaceAfter=No" in row.misc.split("|"):
         said["space_after"] = False
     return Node(form if lemma == "_" else lemma, said)
+
+
+@lru_cache(maxsize=2**14)
+def _tags(upos: str, xpos: str, feats: str) -> dict[str, Any]:
+    said: dict[str, Any] = {"upos": upos, "xpos": xpos}
+    features = []
+    for feature in feats.split("|"):
+        if hint := HINT.fullmatch(feature):
+            said["lin"] = int(hint[1])
+        elif not (link := LINK.fullmatch(feature)):
+            features.append(feature)
+        elif link[1] == "original_id" and re.fullmatch("[1-9][0-9]{0,8}", link[2]):
+            said["position"] = int(link[2]) - 1
+    said["feats"] = "|".join(sorted(features, key=str.lower)) or "_"
+    return {key: value for key, value in said.items() if value != "_"}

@@ -13,6 +13,7 @@ order, a `forward` edge with a `backward` twin joins each to the next (section 3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -93,7 +94,7 @@ def levi_graph(graph: Graph) -> LeviGraph[Node]:
     steps = ((edge, edge.target, 0) for edge in graph.edges) if graph.ordered else walk(graph)
     for edge, node, _ in steps:
         middle = [len(nodes)] if edge and edge.label else []
-        nodes += [_relation(edge)] if edge and middle else []
+        nodes += [_relation(edge.label)] if edge and middle else []
         if node not in index:
             index[node] = len(nodes)
             nodes.append(graph.nodes[node])
@@ -127,7 +128,7 @@ def linearize(graph: Graph) -> list[Node]:
     nodes: list[Node] = []
     for (edge, node, depth), next_depth in zip(steps, next_depths, strict=True):
         if edge:
-            nodes += [_relation(edge), OPEN] if next_depth > depth else [_relation(edge)]
+            nodes += [_relation(edge.label), OPEN] if next_depth > depth else [_relation(edge.label)]
         nodes += [graph.nodes[node]] + [CLOSE] * (depth - max(next_depth, 1))
     return nodes
 
@@ -147,5 +148,6 @@ def walk(graph: Graph) -> Iterator[tuple[Edge | None, int, int]]:
                 stack += [(edge, edge.target, depth + 1) for edge in reversed(outgoing[node])]
 
 
-def _relation(edge: Edge) -> Node:
-    return Node(":" + edge.label.removeprefix(":"))
+@lru_cache(maxsize=2**12)
+def _relation(label: str) -> Node:
+    return Node(":" + label.removeprefix(":"))

@@ -10,6 +10,7 @@ and carries the mark for a missing space, and a leading capital becomes a word o
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -32,7 +33,18 @@ class Span(NamedTuple):
     punctuation: bool = False
 
 
-def split_words(text: str, replaced: Iterable[Span] = ()) -> list[str]:
+def split_words(text: str, replaced: Sequence[Span] = ()) -> list[str]:
+    if replaced:
+        return _split(text, replaced)
+    return [word for token in text.split(" ") for word in _split_token(token)]
+
+
+@lru_cache(maxsize=2**16)
+def _split_token(token: str) -> tuple[str, ...]:
+    return tuple(_split(token, ()))
+
+
+def _split(text: str, replaced: Iterable[Span]) -> list[str]:
     spans, position = [], 0
     for span in sorted(replaced):
         spans += [*_runs(text, position, span.start), span]
