@@ -52,5 +52,5 @@ class Reader:
         with self._lock:
             for column, part in enumerate(rows.T if self.by_column else [rows]):
                 self._file.seek(self._start + start * self._strides[0] + column * self._strides[-1])
-                self._file.readinto(part)
+                self._file.readinto(part.data)
         return rows

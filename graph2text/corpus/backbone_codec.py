@@ -57,7 +57,7 @@ class BackboneCodec(Codec):
 
         nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
         edges.append((len(nodes), len(nodes), self.edge_types.index("self")))
-        arrays = [*nodes, END], edges, [], [*vocabulary.encode_text(text, fillers), END]
+        arrays: list[Any] = [[*nodes, END], edges, [], [*vocabulary.encode_text(text, fillers), END]]
         node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
         return Item(node_ids, edge_rows, linear, target, fillers)
 

@@ -90,7 +90,7 @@ class Chunks(Generic[T]):
         if (processes := _processes(len(self._index))) < 2:
             yield from (_uncollected(function, *call) for call in calls)
             return
-        from joblib import Parallel, delayed
+        from joblib import Parallel, delayed  # type: ignore[import-untyped]
 
         with Parallel(processes, backend="loky", return_as="generator", batch_size=1) as parallel:
             while some := list(islice(calls, AHEAD * processes)):

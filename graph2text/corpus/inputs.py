@@ -75,9 +75,11 @@ class Inputs:
             raise UserError(f"these sentences have no translations; {hint}", _name(source))
         pairs, unpaired, textless = Chunks[Example](), Chunks[UserError](), Chunks[UserError]()
         join = partial(_join, self.task.realizes, needs_words, hint)
-        for parts in graphs.map(join, repeat(None) if references is None else references.packed()):
-            for whole, part in zip((pairs, unpaired, textless), parts, strict=True):
-                whole.add(part)
+        packed = repeat(None) if references is None else references.packed()
+        for joined, without_pair, without_text in graphs.map(join, packed):
+            pairs.add(joined)
+            unpaired.add(without_pair)
+            textless.add(without_text)
         for error in chain(unpaired, textless):
             formats.reject(error, self.skip_invalid)
         if not pairs:

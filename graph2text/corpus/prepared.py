@@ -44,7 +44,7 @@ class Store(Generic[T]):
 
     def join(self, items: Sequence[T]) -> list[np.ndarray]:
         """Each field of some items end to end, and then their lengths."""
-        rows = [[getattr(item, field) for field in self.fields] for item in items]
+        rows: list[list[np.ndarray]] = [[getattr(item, field) for field in self.fields] for item in items]
         lengths = np.array([[len(values) for values in row] for row in rows], np.int64)
         return [*map(np.concatenate, zip(*rows, strict=True)), lengths]
 

@@ -45,12 +45,12 @@ class Vocabulary:
         ids = []
         for word in words:
             if self.bpe and word not in self._ids:
-                ids += self._spelt.get(word) or self._spell(word)
+                ids += self._spelt.get(word) or self._subwords(word)
             else:
                 ids.append(self._ids.get(word, UNKNOWN))
         return ids
 
-    def _spell(self, word: str) -> list[int]:
+    def _subwords(self, word: str) -> list[int]:
         ids = [self.first_word + i for i in self._bpe.encode(word)]
         if len(self._spelt) < MOST_REMEMBERED:
             self._spelt[word] = ids
