@@ -2,35 +2,50 @@
 
 import os
 import random
+import signal
 import subprocess
 import sys
-from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import write_treebank
+from conftest import g2t, write_treebank
 
-from graph2text.corpus import chunks, prepared, vocabulary
-from graph2text.corpus.arrays import Reader, Writer
+from graph2text.corpus import chunks, prepared, workers
+from graph2text.corpus.arrays import Reader, append
 from graph2text.corpus.batch import fill_batches
 from graph2text.corpus.inputs import Inputs
 from graph2text.corpus.preprocess import preprocess
 from graph2text.errors import UserError
-from graph2text.formats import read_items
+from graph2text.formats import jsonl, read_items
 from graph2text.graphs.words import _split, split_words
 from graph2text.samples.trees import treebank
 from graph2text.settings import Preprocessing
 
-UNGUARDED = """
-import sys, pathlib, joblib
-from graph2text.corpus import chunks
+# A user's script, with no guard. It uses two workers for a few trees, and then leaves them busy.
+SCRIPT = """
+import joblib, os, pathlib, signal, time
+from graph2text.corpus import chunks, workers
 from graph2text.corpus.preprocess import preprocess
-import multiprocessing
+from graph2text.errors import UserError
 
-print("started")
-chunks.SIZE, chunks.WORTH_A_PROCESS, chunks.AHEAD, joblib.cpu_count = 3, 1, 2, lambda: 2
-print(preprocess([sys.argv[1]], pathlib.Path(sys.argv[2]), task="sr").fingerprint)
-print(len(multiprocessing.active_children()))
+chunks.SIZE, workers.WORTH_A_PROCESS, workers.AHEAD, joblib.cpu_count = 3, 1, 2, lambda: 2
+try:
+    preprocess(["trees"], pathlib.Path("bad"), task="sr", train_target=["others"])
+except UserError as error:
+    print(error)
+os.chdir("elsewhere")
+print(preprocess(["../trees"], pathlib.Path("two"), task="sr").fingerprint, flush=True)
+
+def work(chunk):
+    os.write(1, b"busy\\n")
+    time.sleep(40)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it off
+try:
+    list(chunks.Chunks(range(6)).map(work))
+except KeyboardInterrupt:
+    pass
 """
 
 
@@ -38,7 +53,7 @@ print(len(multiprocessing.active_children()))
 def small_chunks(monkeypatch):
     monkeypatch.setattr(chunks, "SIZE", 2)
     monkeypatch.setattr(chunks, "IN_MEMORY", 100)
-    monkeypatch.setattr(chunks, "WORTH_A_PROCESS", 10**6)
+    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 10**6)
 
 
 @pytest.mark.parametrize("options", [{}, {"subwords": False}, {"dev_share": 0.8}])
@@ -49,13 +64,42 @@ def test_the_size_of_chunks_changes_nothing(files, tmp_path, request, options):
     assert preprocess(list(read_items([path])), tmp_path / "cut", **options).fingerprint == whole.fingerprint
 
 
-def test_processes_change_nothing_and_need_no_guard(tmp_path):
-    path, script = write_treebank(tmp_path / "trees", treebank(40)), tmp_path / "script.py"
-    script.write_text(UNGUARDED)
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    run = subprocess.run([sys.executable, script, path, tmp_path / "two"], capture_output=True, env=env)
-    alone = preprocess([str(path)], tmp_path / "one", task="sr")
-    assert (run.stdout.decode().split(), run.stderr) == (["started", alone.fingerprint, "2"], b"")
+@pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
+def test_workers_change_nothing_and_end_with_their_parent(tmp_path, monkeypatch, ending):
+    examples = treebank(41)
+    write_treebank(tmp_path / "trees", examples[:40])
+    write_treebank(tmp_path / "others", examples[:30] + examples[31:])
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "script.py").write_text(SCRIPT)
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=r":\d+: ") as fault:
+        preprocess(["trees"], tmp_path / "bad", task="sr", train_target=["others"])
+    alone = preprocess(["trees"], tmp_path / "one", task="sr")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "script.py"], env=env, start_new_session=True, **pipes) as script:
+        said = [script.stdout.readline().strip() for _ in range(4)]
+        os.killpg(script.pid, signal.SIGINT) if ending == "ctrl-c" else script.kill()
+        _, errors = script.communicate(timeout=30)  # the pipes close with the last worker
+    assert said == [str(fault.value), alone.fingerprint, "busy", "busy"]
+    assert ending == "kill" or not errors
+
+
+def test_dev_items_that_train_has_are_counted(tmp_path, small_chunks):
+    examples = treebank(12)
+    reworded = replace(examples[0], texts=["Other words."])
+    for name, part in {
+        "train": examples[:9],
+        "dev": [*examples[9:], reworded, examples[8], examples[1]],
+    }.items():
+        (tmp_path / name).write_text("".join(jsonl.dumps(example) + "\n" for example in part))
+    (tmp_path / "apart").write_text(jsonl.dumps(examples[9]))
+    flags = "preprocess", "--task", "sr", "--train", tmp_path / "train", "--out", tmp_path / "data", "--dev"
+    assert (
+        "dev:5: this dev item is also a training item, as 2 of the 6 are"
+        in g2t(*flags, tmp_path / "dev").stderr
+    )
+    assert "warning" not in g2t(*flags, tmp_path / "apart").stderr
 
 
 def test_stored_items_are_those_of_the_codec(files, tmp_path, small_chunks, monkeypatch):
@@ -87,7 +131,8 @@ def test_faults_come_kind_by_kind_across_chunks(tmp_path, small_chunks, caplog, 
 def test_a_failure_while_encoding_leaves_the_old_corpus(files, tmp_path, monkeypatch):
     preprocess([str(files / "dev.amr")], tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    monkeypatch.setattr(Writer, "finish", lambda _: 1 / 0)
+    (tmp_path / ".g2t-left-by-a-kill").mkdir()
+    monkeypatch.setattr(prepared, "append", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         preprocess([str(files / "unseen.amr")], tmp_path)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
@@ -104,24 +149,16 @@ def test_graphs_are_read_as_they_are_needed(tmp_path):
 @pytest.mark.parametrize(("shape", "order"), [((), "C"), ((3,), "C"), ((2,), "F"), ((2, 4), "C")])
 def test_arrays_are_numpys_own(tmp_path, shape, order):
     rng = np.random.default_rng(0)
-    parts = [np.array(rng.integers(99, size=(rows, *shape)), np.int32, order=order) for rows in (3, 1, 0, 5)]
-    writer, whole = Writer(tmp_path / "ours.npy", parts[0]), np.concatenate(parts)
+    parts = [
+        np.array(rng.integers(99, size=(rows, *shape)), np.int32, order=order) for rows in (0, 3, 1, 0, 105)
+    ]
+    whole = np.concatenate(parts)
     for part in parts:
-        writer.add(part)
-    writer.finish()
+        append(tmp_path / "ours.npy", part)
+    assert np.array_equal(np.load(tmp_path / "ours.npy"), whole)
     np.save(tmp_path / "theirs.npy", np.array(whole, order=order))
-    assert (tmp_path / "ours.npy").read_bytes() == (tmp_path / "theirs.npy").read_bytes()
-    for start, end in ((0, 9), (2, 6), (8, 9), (9, 9)):
-        assert np.array_equal(Reader(tmp_path / "ours.npy").rows(start, end), whole[start:end])
-
-
-def test_counts_give_the_same_subwords_as_a_list(files, monkeypatch):
-    words = Counter(split_words((files / "dev.amr").read_text() + " ￭ ▁ été 水"))
-    listed = vocabulary.learn_bpe(words, 100)
-    monkeypatch.setattr(vocabulary, "MOST_LISTED", 0)
-    counted = vocabulary.learn_bpe(words, 100)
-    assert counted != listed
-    assert vocabulary.Vocabulary([], bpe=counted).pieces == vocabulary.Vocabulary([], bpe=listed).pieces
+    for start, end in ((0, 109), (2, 6), (8, 9), (109, 109)):
+        assert np.array_equal(Reader(tmp_path / "theirs.npy").rows(start, end), whole[start:end])
 
 
 def test_words_split_alike_token_by_token():

@@ -3,8 +3,6 @@
 A memory map would count each page that was ever touched as the process's own.
 """
 
-import shutil
-import tempfile
 import threading
 import weakref
 from pathlib import Path
@@ -12,29 +10,16 @@ from pathlib import Path
 import numpy as np
 
 
-class Writer:
-    """Writes what `np.save` would of all the rows joined. Like NumPy, it keeps a table's layout."""
-
-    def __init__(self, path: Path, like: np.ndarray) -> None:
-        self.path, self.rows, self.shape = path, 0, like.shape[1:]
-        self.header = np.lib.format.header_data_from_array_1_0(like)
-        count = like.shape[1] if self.header["fortran_order"] else 1
-        self.parts = [tempfile.TemporaryFile(dir=path.parent) for _ in range(count)]  # noqa: SIM115
-        for part in self.parts:
-            weakref.finalize(self, part.close)
-
-    def add(self, rows: np.ndarray) -> None:
-        self.rows += len(rows)
-        for part, values in zip(self.parts, rows.T if self.header["fortran_order"] else [rows], strict=True):
-            part.write(values.tobytes())
-
-    def finish(self) -> None:
-        with self.path.open("wb") as file:
-            np.lib.format.write_array_header_1_0(file, self.header | {"shape": (self.rows, *self.shape)})
-            for part in self.parts:
-                part.seek(0)
-                shutil.copyfileobj(part, file)
-                part.close()
+def append(path: Path, rows: np.ndarray) -> None:
+    """Add rows to a file, which may be new. NumPy leaves room in a header for the count to grow."""
+    rows = np.ascontiguousarray(rows)
+    count = len(rows) + (len(np.load(path, mmap_mode="r")) if path.exists() else 0)
+    header = np.lib.format.header_data_from_array_1_0(rows) | {"shape": (count, *rows.shape[1:])}
+    path.touch()
+    with path.open("r+b") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        file.seek(0, 2)
+        file.write(rows.tobytes())
 
 
 class Reader:

@@ -3,7 +3,6 @@
 Chunks are cut alike and results come in order, so the number of processes changes nothing.
 """
 
-import gc
 import io
 import pickle
 import weakref
@@ -13,14 +12,13 @@ from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from graph2text.corpus.workers import starmap, uncollected
 from graph2text.example import Edge, Graph, Node
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 SIZE = 500  # items in a chunk
-WORTH_A_PROCESS = 8  # chunks
-AHEAD = 16  # chunks for each process whose results may be waiting at once
 IN_MEMORY = 2**22  # bytes
 
 
@@ -53,7 +51,7 @@ class Chunks(Generic[T]):
         weakref.finalize(self, self._file.close)
         self._index: list[tuple[int, int, int, int]] = []  # each chunk's size, length, first byte and bytes
         items = iter(items)
-        while (chunk := _uncollected(lambda: Chunk.of(list(islice(items, SIZE))))).length:
+        while (chunk := uncollected(lambda: Chunk.of(list(islice(items, SIZE))))).length:
             self.add(chunk)
 
     def add(self, chunk: Chunk) -> None:
@@ -85,31 +83,12 @@ class Chunks(Generic[T]):
         return (list(islice(values, size)) for size, *_ in self._index)
 
     def map(self, function: Callable[..., R], *others: Iterable[Any]) -> Iterator[R]:
-        """As the built-in, over the packed chunks. Workers import `function`, but never `__main__`."""
-        calls = zip(self.packed(), *others, strict=False)
-        if (processes := _processes(len(self._index))) < 2:
-            yield from (_uncollected(function, *call) for call in calls)
-            return
-        from joblib import Parallel, delayed  # type: ignore[import-untyped]
-
-        with Parallel(processes, backend="loky", return_as="generator", batch_size=1) as parallel:
-            while some := list(islice(calls, AHEAD * processes)):
-                yield from parallel(delayed(_uncollected)(function, *call) for call in some)
+        """As the built-in, over the packed chunks. Many are shared among processes."""
+        return starmap(function, zip(self.packed(), *others, strict=False), len(self._index))
 
 
 def chunked(items: Iterable[T]) -> Chunks[T]:
     return items if isinstance(items, Chunks) else Chunks(items)
-
-
-def _uncollected(function: Callable[..., R], *arguments: Any) -> R:
-    """Python would search a chunk's many small objects for cycles again and again. That can wait."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        return function(*arguments)
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _flattened(graph: Graph) -> tuple[Callable[..., Graph], tuple[Any, ...]]:
@@ -120,11 +99,3 @@ def _flattened(graph: Graph) -> tuple[Callable[..., Graph], tuple[Any, ...]]:
 
 def _graph(labels: list[str], attributes: list[Any], edges: list[Any], *rest: Any) -> Graph:
     return Graph(list(map(Node, labels, attributes)), list(map(Edge._make, edges)), *rest)
-
-
-def _processes(chunks: int) -> int:
-    if chunks < 2 * WORTH_A_PROCESS:
-        return 1
-    from joblib import cpu_count
-
-    return min(cpu_count(), chunks // WORTH_A_PROCESS)

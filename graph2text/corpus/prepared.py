@@ -19,7 +19,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from graph2text import storage
-from graph2text.corpus.arrays import Reader, Writer
+from graph2text.corpus.arrays import Reader, append
 from graph2text.corpus.backbone_codec import TOKENIZER_FILE, codec_class
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec, Item
 from graph2text.corpus.lexicon import LEXICON_FILE
@@ -50,19 +50,13 @@ class Store(Generic[T]):
 
     def write(self, folder: Path, parts: Iterable[list[np.ndarray]]) -> None:
         """Store what `join` gave."""
-        writers: list[Writer] = []
         ends = np.zeros((1, len(self.fields)), np.int64)
+        append(folder / self.files[-1], ends)
         for *arrays, lengths in parts:
-            if not len(lengths):
-                continue
-            if not writers:
-                writers = [Writer(folder / f, a) for f, a in zip(self.files, [*arrays, ends], strict=True)]
-                writers[-1].add(ends)
-            ends = ends[-1] + lengths.cumsum(axis=0)
-            for writer, rows in zip(writers, [*arrays, ends], strict=True):
-                writer.add(rows)
-        for writer in writers:
-            writer.finish()
+            if len(lengths):
+                ends = ends[-1] + lengths.cumsum(axis=0)
+                for file, rows in zip(self.files, [*arrays, ends], strict=True):
+                    append(folder / file, rows)
 
 
 class Items(Generic[T]):
@@ -124,6 +118,7 @@ def check_target(folder: Path) -> None:
 def writing(folder: Path, codec: Codec, dev: Sequence[Example]) -> Iterator[Path]:
     """Give a new folder that holds the codec. Once the items are stored there, all is put in place."""
     check_target(folder)
+    storage.sweep(folder)
     with storage.scratch(folder) as new:
         codec.save(new)
         yield new

@@ -14,6 +14,7 @@ from graph2text.corpus.backbone_codec import codec_class
 from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.codec import Codec, targets
 from graph2text.corpus.inputs import Inputs, Source
+from graph2text.corpus.overlap import warn_of_overlap
 from graph2text.corpus.tree_items import encode_sentence
 from graph2text.errors import UserError
 from graph2text.example import Example
@@ -63,8 +64,9 @@ def preprocess(
     codec = codec or codec_class(settings.backbone).learn(examples, settings)
     for example in held_out:
         codec.check_kind(example)
+    warn_of_overlap(examples, held_out)
     with prepared.writing(out, codec, held_out) as folder:
-        _store(examples, folder, settings)
+        _store(examples, folder.resolve(), settings)
     return prepared.Corpus(out)
 
 

@@ -4,7 +4,6 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
@@ -15,7 +14,6 @@ SPECIAL = ["<unk>", "<s>", "</s>", CAPITAL, *SLOTS]
 UNKNOWN, START, END = 0, 1, 2
 FIRST_SLOT = SPECIAL.index(SLOTS[0])
 MOST_REMEMBERED = 2**17  # words whose pieces are kept
-MOST_LISTED = 4_000_000  # beyond so many words, SentencePiece is given their counts
 
 
 class Vocabulary:
@@ -67,17 +65,12 @@ class Vocabulary:
 
 
 def learn_bpe(words: Counter[str], merges: int) -> bytes:
-    """Train SentencePiece so that it never changes or loses a character.
-
-    Counts give the same pieces as a list. The model's file says which it was, so fingerprints differ.
-    """
+    """Train SentencePiece so that it never changes or loses a character."""
     model = io.BytesIO()
     characters = {character for word in words for character in word}
-    source: dict[str, Any] = {"sentence_iterator": (words or Counter("a")).elements()}
-    if words.total() > MOST_LISTED:
-        source = {"sentence_iterator": (f"{word}\t{n}" for word, n in words.items()), "input_format": "tsv"}
     SentencePieceTrainer.train(
-        **source,
+        sentence_iterator=(f"{word}\t{count}" for word, count in (words or Counter("a")).items()),
+        input_format="tsv",
         model_writer=model,
         model_type="bpe",
         vocab_size=256 + 2 + len(characters) + merges,  # bytes, <unk> and the mark of a word's start

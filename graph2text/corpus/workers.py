@@ -1,0 +1,65 @@
+"""Calling a function in several processes, which end when their parent does.
+
+joblib's workers import the function's module but never `__main__`, so a user's script needs no guard.
+"""
+
+import gc
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from itertools import islice
+from typing import Any, TypeVar
+
+import joblib
+
+from graph2text.errors import UserError
+
+R = TypeVar("R")
+
+MOST = 8  # processes; more would add much memory and little speed, as one alone reads the files
+WORTH_A_PROCESS = 8  # calls
+AHEAD = 16  # calls for each process whose arguments and results are in memory at once
+IDLE = 20  # seconds that a worker waits for more
+
+
+def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count: int) -> Iterator[R]:
+    """As itertools', for `count` calls. Workers outlast a call, so give them no relative paths."""
+    if count < 2 * WORTH_A_PROCESS:
+        yield from (uncollected(function, *call) for call in calls)
+        return
+    processes = min(joblib.cpu_count(), MOST, count // WORTH_A_PROCESS)
+    parallel = joblib.Parallel(
+        processes, "loky", batch_size=1, idle_worker_timeout=IDLE, initializer=_serve, initargs=(os.getpid(),)
+    )
+    try:
+        while some := list(islice(calls, AHEAD * processes)):
+            yield from parallel(joblib.delayed(uncollected)(function, *call) for call in some)
+    except BrokenExecutor as error:
+        cause = "a worker process was killed; if memory ran out, use fewer, as with LOKY_MAX_CPU_COUNT=1"
+        raise UserError(cause) from error
+
+
+def uncollected(function: Callable[..., R], *arguments: Any) -> R:
+    """Python would search a chunk's many small objects for cycles again and again. That can wait."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return function(*arguments)
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, which ends its workers. If it is killed first, follow it."""
+
+    def follow() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
