@@ -29,7 +29,7 @@ class BackboneVocabulary(Vocabulary):
             raise missing_extra("a model with a backbone", "pretrained") from None
         self.tokenizer, self.size = tokenizer, size
         self.symbols, self.words, self.bpe = list(symbols), list(words), None
-        plain = {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
+        plain: dict = {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
         stored = json.loads(tokenizer)
         self._tokenizer = Tokenizer.from_str(json.dumps(stored | plain))
         theirs = self._tokenizer.get_vocab() | {t["content"]: t["id"] for t in stored["added_tokens"]}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -73,10 +74,8 @@ def by_size(sizes: Sequence[int], most: int = 0) -> list[list[int]]:
     return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, most)
 
 
-def shuffled_batches(
-    sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator
-) -> list[np.ndarray]:
-    """One epoch of the `kept` items. Sizes in a batch are near, to spare padding, but not all equal."""
+def shuffled_batches(sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator) -> list[Any]:
+    """One epoch of the `kept` items, as arrays. A batch's sizes are near, to spare padding, but not equal."""
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
     batches = _cut(order, sizes, tokens)
     return [batches[i] for i in rng.permutation(len(batches))]
