@@ -139,10 +139,10 @@ def test_a_failure_while_encoding_leaves_the_old_corpus(files, tmp_path, monkeyp
 
 
 def test_graphs_are_read_as_they_are_needed(tmp_path):
-    (tmp_path / "source").write_bytes(b"a b\n" * 100 + b"\xff\n")
+    (tmp_path / "source").write_bytes(b"a b\n" * 100 + b"\nc d\n")
     graphs = Inputs(Preprocessing(task="nmt")).stream([str(tmp_path / "source")])
     assert next(graphs).id == "1"
-    with pytest.raises(UserError, match="source:101: this is not valid UTF-8"):
+    with pytest.raises(UserError, match="source:101: this line is empty"):
         list(graphs)
 
 
