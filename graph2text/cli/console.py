@@ -13,8 +13,12 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 PLAIN_INTERVAL = 30  # seconds between lines of progress where there is no terminal
 
+_bars: list[Progress] = []  # those on the terminal
+
 
 def emit(lines: Iterable[str]) -> None:
+    for bar in _bars:
+        bar.stop()  # until it next advances, as standard output may be the same terminal
     for line in lines:
         click.echo(line.encode())
 
@@ -41,6 +45,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, float], None]]:
     def advance(count: int, share: float) -> None:
         nonlocal start, graphs, printed
         now = time.monotonic()
+        if terminal:
+            bar.start()
         if start is None or now == start[0]:
             start = now, share
             return
@@ -55,9 +61,10 @@ def progress_bar(title: str) -> Iterator[Callable[[int, float], None]]:
             printed = now
 
     if terminal:
+        _bars.append(bar)
         bar.start()
     try:
         yield advance
     finally:
         if terminal:
-            bar.stop()
+            _bars.pop().stop()

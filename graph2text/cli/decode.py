@@ -1,13 +1,13 @@
 import logging
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graph2text import storage
 from graph2text.cli import options, outputs
-from graph2text.cli.console import emit, progress_bar
+from graph2text.cli.console import progress_bar
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats.archives import find_archive
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+PORTION = 2**16  # nodes that are held at once, and sorted into batches: a few thousand sentences' worth
+LOWER = "lower --batch-size, --beam or --n-best, or split the largest graphs"
 SAMPLING = ("seed", "temperature", "top_p")
 NEEDS = {"n_best": "json"} | dict.fromkeys(SAMPLING, "sample")
 CLASHES = (("out_format", "json"), ("sample", "beam"), ("sample", "faithful"), ("derive_hints", "no_hints"))
@@ -100,47 +102,72 @@ def command(
     if out:
         _check_out(out, [path, *flags["edges"]], [model, *flags["ensemble"]])
 
-    from graph2text.decoding.sampling import Sampling
+    from graph2text.corpus.chunks import Chunks
+    from graph2text.devices import enough_memory
     from graph2text.generator import Generator
 
-    def some(*names: str) -> dict[str, Any]:
-        return options.given({name: flags[name] for name in names})
-
-    generator = Generator(model, **some("device", "ensemble", "parser", "precision", *SEARCH, "lifting"))
+    with enough_memory("this model is too large to load here"):
+        loading = _some(flags, "device", "ensemble", "parser", "precision", *SEARCH, "lifting")
+        generator = Generator(model, **loading)
     _check_model(generator, model, given, flags["mode"], out_format)
-    sampling = Sampling(**some(*SAMPLING)) if flags["sample"] else None
-    items = generator.inputs(**some("format", "encoding", "skip_invalid")).graphs([path], flags["edges"])
-    examples = _with_hints([item for item in items if item], flags["derive_hints"], flags["no_hints"])
-    with progress_bar("Decoding") as advance:
-        done = 0
+    form = "json" if as_json else out_format or "text", view, bool(flags["n_best"]), generator.task
+    inputs = generator.inputs(**_some(flags, "format", "encoding", "skip_invalid"))
+    items, total, done = inputs.stream([path], flags["edges"]), 0, 0
+    if path != "-" and not Path(path).is_fifo():  # a file's faults are found before the long work begins
+        stored = Chunks[Example](items)
+        items, total = stored.places(), len(stored)
+
+    with enough_memory(LOWER), outputs.destination(out) as put, progress_bar("Decoding") as advance:
 
         def count(finished: int) -> None:
             nonlocal done
             done += finished
-            advance(finished, done / len(examples))
+            advance(finished, total and done / total)
 
-        manner = flags["n_best"] or 1, sampling, flags["faithful"]
-        results = iter(generator.generate(examples, flags["batch_size"], count, *manner))
-    lines = []
-    for number, item in enumerate(items, 1):
+        for start, portion in _portions(items):
+            results = enumerate(_decode(generator, portion, start, flags, count), start + 1)
+            put([outputs.write(number, item, output, *form) for number, (item, output) in results])
+
+
+def _some(flags: dict[str, Any], *names: str) -> dict[str, Any]:
+    return options.given({name: flags[name] for name in names})
+
+
+def _portions(items: Iterable[Example | None]) -> Iterator[tuple[int, list[Example | None]]]:
+    """Each with the number of items before it."""
+    start, nodes, portion = 0, 0, []
+    for item in items:
+        portion.append(item)
+        nodes += len(item.graph.nodes) if item else 1
+        if nodes >= PORTION:
+            yield start, portion
+            start, nodes, portion = start + len(portion), 0, []
+    if portion:
+        yield start, portion
+
+
+def _decode(
+    generator: "Generator",
+    items: list[Example | None],
+    start: int,
+    flags: dict[str, Any],
+    advance: Callable[[int], None],
+) -> Iterator[tuple[Example | None, "Output | None"]]:
+    from graph2text.decoding.sampling import Sampling
+
+    sampling = Sampling(**_some(flags, *SAMPLING)) if flags["sample"] else None
+    if sampling:  # each portion has random numbers of its own
+        sampling = replace(sampling, seed=sampling.seed + (start << 64))
+    examples = _with_hints([*filter(None, items)], flags["derive_hints"], flags["no_hints"])
+    if flags["derive_hints"] and not start:
+        _warn_of_no_order(examples)
+    manner = flags["n_best"] or 1, sampling, flags["faithful"]
+    results = iter(generator.generate(examples, flags["batch_size"], advance, *manner) if examples else ())
+    for item in items:
         output = next(results) if item else None
         if item and output:
             _warn(item, output)
-        lines.append(
-            outputs.write(
-                number,
-                item,
-                output,
-                "json" if as_json else out_format or "text",
-                view,
-                bool(flags["n_best"]),
-                generator.task,
-            )
-        )
-    if out:
-        storage.write_bytes(out, "".join(line + "\n" for line in lines).encode())
-    else:
-        emit(lines)
+        yield item, output
 
 
 def _warn(item: Example, output: "Output") -> None:
@@ -186,14 +213,15 @@ def _check_model(
 def _with_hints(examples: list[Example], derive: bool, drop: bool) -> list[Example]:
     if not (derive or drop):
         return examples
-    graphs = [(trees.derive_hints if derive else trees.without_hints)(example.graph) for example in examples]
-    if derive and not any(
-        graph.ordered or any("lin" in n.attributes for n in graph.nodes) for graph in graphs
-    ):
+    change = trees.derive_hints if derive else trees.without_hints
+    return [replace(example, graph=change(example.graph)) for example in examples]
+
+
+def _warn_of_no_order(examples: list[Example]) -> None:
+    if not any(e.graph.ordered or any("lin" in node.attributes for node in e.graph.nodes) for e in examples):
         logger.warning(
             "the rows seem shuffled, so no hints can be derived; if they are in order, add --format treebank"
         )
-    return [replace(example, graph=graph) for example, graph in zip(examples, graphs, strict=True)]
 
 
 def _check_out(out: Path, paths: list[str], models: list[Path]) -> None:

@@ -1,8 +1,13 @@
 """The ways in which `decode` writes an item."""
 
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graph2text import storage
+from graph2text.cli.console import emit
 from graph2text.evaluation.faithfulness import check
 from graph2text.example import Example, Graph, Node
 from graph2text.formats import conllu
@@ -17,6 +22,16 @@ SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": F
     ("faithfulness", "unmet")
 )
 NO_SENTENCE = Graph([Node("_", {"form": "_"})], [], ordered=True)  # CoNLL-U has no empty sentence
+
+
+@contextmanager
+def destination(out: Path | None) -> Iterator[Callable[[list[str]], None]]:
+    """Give a function that puts lines on standard output, or in a file that appears only when it is whole."""
+    if out is None:
+        yield emit
+        return
+    with storage.writing(out) as file:
+        yield lambda lines: file.writelines(line.encode() + b"\n" for line in lines)
 
 
 def write(
