@@ -33,7 +33,8 @@ def command(task: str, out: Path | None) -> None:
     with tempfile.TemporaryDirectory(prefix="g2t-demo-") as scratch:
         _run(task, out.absolute() if out else Path(scratch), out or Path("demo"))
     if not out:
-        emit(["\nTo keep these files and try the commands yourself: g2t demo --out demo"])
+        flag = "" if task == "amr" else f" --task {task}"
+        emit([f"\nTo keep these files and try the commands yourself: g2t demo{flag} --out demo"])
 
 
 class Sample(NamedTuple):

@@ -6,6 +6,7 @@ versions that it has a library for. On any other, an empty module takes its plac
 
 import os
 import sys
+import warnings
 from importlib.metadata import distribution
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +19,8 @@ _graphbolt = Path(str(distribution("dgl").locate_file("dgl/graphbolt")))
 if not any(_graphbolt.glob(f"*graphbolt_pytorch_{torch.__version__.split('+')[0]}.*")):
     sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
 
-import dgl  # noqa: E402
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore", SyntaxWarning)  # Python 3.12 finds bad escapes in DGL's docstrings
+    import dgl
 
 __all__ = ["dgl"]
