@@ -19,8 +19,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
+from safetensors.numpy import load_file, save
 
 from graph2text.corpus.prepared import Corpus
+from graph2text.corpus.vocabulary import END
 from graph2text.example import Edge, Example, Graph
 from graph2text.formats import jsonl, read_items
 
@@ -90,12 +92,14 @@ def document(examples):
 
 
 def graph(corpora, out, _):
-    """The model has had just enough steps to end its texts."""
+    """The model is untrained, and its output is tilted towards ending a text, as it otherwise never would."""
     train = corpora / "amr" / "sick-silver" / "train.amr.gz"
-    g2t("preprocess", "--train", train, "--dev-share", 0.001, "--out", out / "data")
-    brief = "batch_tokens=100", "accumulate=1", "warmup=40", "snapshots=0"
-    flags = "--preset", "paper", "--steps", 12, "--device", "cpu", *(f"--set={pair}" for pair in brief)
-    g2t("train", out / "data", "--out", out / "model", *flags)
+    g2t("preprocess", "--train", train, "--dev-share", 0.0001, "--out", out / "data")
+    brief = "--steps", 1, "--set", "batch_tokens=50", "--set", "snapshots=0", "--device", "cpu"
+    g2t("train", out / "data", "--out", out / "model", "--preset", "paper", *brief)
+    weights = load_file(out / "model" / "weights.safetensors")
+    weights["norm.bias"] += 20 * weights["embedding.weight"][END]
+    (out / "model" / "weights.safetensors").write_bytes(save(weights))
     example = document(list(read_items([str(train)])))
     (out / "input").write_text(jsonl.dumps(example), encoding="utf-8")
     pieces = len(Corpus(out / "data").codec.encode(example).nodes)

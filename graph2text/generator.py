@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graph2text import model_folder
+from graph2text import model_folder, trust
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.inputs import Inputs
 from graph2text.decoding.constraints import Rule
@@ -57,6 +57,7 @@ class Generator:
                 raise UserError(
                     "--parser is for a translation model that was trained on parsed sentences", folder
                 )
+            trust.grant(parser)
             self.codec = replace(
                 self.codec, settings=self.codec.settings.model_copy(update={"parser": parser})
             )

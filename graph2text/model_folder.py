@@ -9,14 +9,15 @@ log.jsonl                a line for each validation; curves.svg plots them, and 
 """
 
 import hashlib
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import safetensors.torch
 import torch
 
-from graph2text import __version__, storage
-from graph2text.corpus.backbone_codec import BackboneCodec, codec_class
+from graph2text import __version__, storage, trust
+from graph2text.corpus.backbone_codec import BackboneCodec, load_codec
 from graph2text.corpus.codec import Codec
 from graph2text.corpus.prepared import CODEC_FILES
 from graph2text.errors import UserError
@@ -24,13 +25,17 @@ from graph2text.models.graph2seq import Graph2Seq
 from graph2text.models.graph_t5 import GraphT5
 from graph2text.models.realizer import Realizer
 from graph2text.models.scratch import ScratchNetwork
-from graph2text.pretrained import t5_weights
+from graph2text.pretrained import is_installed, t5_weights
 from graph2text.settings import MODES, SHAPE, BackboneSettings, Settings, TreeSettings
+from graph2text.tasks import TASKS
+
+logger = logging.getLogger(__name__)
 
 MANIFEST, WEIGHTS, LOG = "model.json", "weights.safetensors", "log.jsonl"
 CHECKPOINTS = "checkpoint.safetensors", "checkpoint-before.safetensors"
 FILES = (MANIFEST, WEIGHTS, *CHECKPOINTS, LOG, *CODEC_FILES)
 VERSION = 1
+MOST_LAYERS = 1000  # of a stored model; building a billion would use up the memory
 
 Network = Graph2Seq | Realizer
 
@@ -59,15 +64,22 @@ class Description:
     @classmethod
     def load(cls, folder: Path) -> "Description":
         manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a model made by `g2t train`")
+        codec = load_codec(folder / MANIFEST, manifest)
         with storage.reading(folder / MANIFEST):
-            backbone = manifest["preprocessing"].get("backbone")
-            codec = codec_class(backbone).load(folder, manifest["preprocessing"])
-            return cls(
-                (BackboneSettings if backbone else MODES[manifest["mode"]])(**manifest["settings"]),
-                codec,
-                manifest["corpus"],
-                manifest.get("start", ""),
-            )
+            if (mode := manifest["mode"]) not in TASKS[codec.settings.task].modes:
+                raise ValueError(f"`mode` cannot be {mode!r}")
+            kind = BackboneSettings if codec.settings.backbone else MODES[mode]
+            settings = kind.model_validate(manifest["settings"])
+            if unknown := {*settings.subgraphs} - {*codec.subgraphs}:
+                raise ValueError(f"its vocabulary has no subgraph `{min(unknown)}`")
+            sizes = [*settings, *(codec.shape if isinstance(codec, BackboneCodec) else ())]
+            if any(key.endswith("_layers") and count > MOST_LAYERS for key, count in sizes):
+                raise ValueError(f"it has over {MOST_LAYERS} layers")
+            corpus, start = storage.typed(list[str], [manifest["corpus"], manifest.get("start", "")])
+        bert = settings.bert if isinstance(settings, TreeSettings) else ""
+        if bert and not (trust.granted(bert) or is_installed(bert, "the `bert` setting")):
+            raise trust.refusal("BERT model", bert, "install it with `hf download`", folder)
+        return cls(settings, codec, corpus, start)
 
     def network(self) -> Network:
         if isinstance(self.settings, TreeSettings):
@@ -85,7 +97,8 @@ def save_weights(folder: Path, model: Network) -> None:
 
 def load(folder: Path, device: torch.device) -> tuple[Description, Network]:
     description = Description.load(folder)
-    model = description.network()
+    with storage.reading(folder):  # sizes that make no network
+        model = description.network()
     _load_weights(folder, model)
     return description, model.to(device).eval()
 
@@ -109,6 +122,7 @@ def load_start(folder: Path, new: Description, model: Network) -> Description:
 def load_backbone(new: Description, model: GraphT5) -> Description:
     """The same with the weights of the corpus's backbone."""
     name, digest = new.codec.settings.backbone, hashlib.sha256()
+    logger.info("Loading the backbone %r, which the corpus names.", name)
     weights = t5_weights(name)
     for key in sorted(weights):
         digest.update(weights[key].contiguous().numpy())
@@ -123,4 +137,12 @@ def _load_weights(folder: Path, model: Network) -> None:
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)
     with storage.reading(folder / WEIGHTS):
-        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS), assign=True)
+        weights = safetensors.torch.load_file(folder / WEIGHTS)
+    found, wanted = (
+        {(name, x.shape, x.dtype) for name, x in tensors.items()} for tensors in (weights, model.state_dict())
+    )
+    if found != wanted:
+        name = min(name for name, *_ in found ^ wanted)
+        cause = f"{WEIGHTS} does not fit {MANIFEST} and the vocabulary, at `{name}`"
+        raise storage.Damaged(f"{cause}; one is damaged or cut off, or is another model's", folder)
+    model.load_state_dict(weights, assign=True)

@@ -1,11 +1,18 @@
 """The one place that calls transformers, to fetch a pretrained model by its hub name or from a folder."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
+
+from safetensors import SafetensorError
 
 from graph2text.errors import UserError, missing_extra
 from graph2text.settings import T5Shape
+
+# A configuration could otherwise choose code to run: its own classes, a pickle, or a kernel from the hub.
+NO_CODE = {"trust_remote_code": False, "weights_only": True, "attn_implementation": "eager"}
 
 
 @contextmanager
@@ -19,9 +26,19 @@ def loading(name: str, purpose: str) -> Iterator[Any]:
     transformers.logging.disable_progress_bar()
     try:
         yield transformers
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, UnpicklingError, SafetensorError) as error:
         cause = str(error).strip().split("\n")[0]
         raise UserError(f"`{name}` cannot be loaded for {purpose}: {cause}") from None
+
+
+def is_installed(name: str, purpose: str) -> bool:
+    """Whether it is in the hub's cache on this machine, with no folder of the same name to take its place."""
+    with loading(name, purpose):
+        from huggingface_hub import try_to_load_from_cache
+
+        with suppress(OSError, ValueError):  # it is no hub name
+            return isinstance(try_to_load_from_cache(name, "config.json"), str) and not Path(name).exists()
+    return False
 
 
 def describe_t5(name: str) -> tuple[T5Shape, str]:
@@ -50,4 +67,4 @@ def describe_t5(name: str) -> tuple[T5Shape, str]:
 
 def t5_weights(name: str) -> dict[str, Any]:
     with loading(name, "--backbone") as transformers:
-        return transformers.T5ForConditionalGeneration.from_pretrained(name).float().state_dict()
+        return transformers.T5ForConditionalGeneration.from_pretrained(name, **NO_CODE).float().state_dict()

@@ -7,6 +7,7 @@ import spacy
 from conftest import INPUTS, TOY, g2t, write_treebank
 from spacy.training import Example as Annotated
 
+from graph2text import trust
 from graph2text.corpus.prepared import Corpus
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.formats import read_items
@@ -130,6 +131,7 @@ def test_plain_text_is_a_chain(translator, tmp_path):
 def test_a_parser_gives_one_tree_a_line_and_the_model_remembers_it(parser, translator, tmp_path):
     texts = [f"{a.texts[0]}  {b.texts[0]}" for a, b in zip(EXAMPLES[:10], EXAMPLES[10:], strict=False)]
     source = write(tmp_path / "source", texts)
+    trust.grant(str(parser))
     parsed = parse(list(read_items([str(source)], "text")), str(parser))
     for example, text in zip(parsed, texts, strict=True):
         assert heads_of(example.graph).count(-1) == 1

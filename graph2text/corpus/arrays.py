@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from graph2text import storage
+
 
 def append(path: Path, rows: np.ndarray) -> None:
     """Add rows to a file, which may be new. NumPy leaves room in a header for the count to grow."""
@@ -26,7 +28,8 @@ class Reader:
     """It holds the file open, and so goes on with the old rows if the file is replaced."""
 
     def __init__(self, path: Path) -> None:
-        whole = np.load(path, mmap_mode="r")  # checks the header and the length
+        with storage.reading(path):  # this checks the header and the length, and never unpickles
+            whole = np.lib.format.open_memmap(path, "r")
         self.dtype, self.shape, self.by_column = whole.dtype, whole.shape, np.isfortran(whole)
         self._start, self._strides = whole.offset, whole.strides
         self._file, self._lock = path.open("rb"), threading.Lock()

@@ -11,7 +11,7 @@ import numpy as np
 from graph2text import storage
 from graph2text.corpus.backbone_vocabulary import BackboneVocabulary
 from graph2text.corpus.chunks import Chunk, chunked
-from graph2text.corpus.codec import VERSION, VOCABULARY_FILE, Codec, Item, Tally, kinds_of
+from graph2text.corpus.codec import VOCABULARY_FILE, Codec, Item, StoredVocabulary, Tally, kinds_of
 from graph2text.corpus.vocabulary import END, UNKNOWN
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer
@@ -22,6 +22,7 @@ from graph2text.settings import Preprocessing, T5Shape
 from graph2text.tasks import TASKS, analyze
 
 TOKENIZER_FILE = "tokenizer.json"
+MOST_PIECES = 2**21  # far more than any T5 has
 AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
 
 
@@ -72,17 +73,28 @@ class BackboneCodec(Codec):
         storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
 
     @classmethod
-    def load(cls, folder: Path, preprocessing: dict[str, Any]) -> "BackboneCodec":
-        stored = storage.read_manifest(folder / VOCABULARY_FILE, VERSION, "complete")
-        with storage.reading(folder):
-            shape, tokenizer = T5Shape(**stored["backbone"]), (folder / TOKENIZER_FILE).read_bytes().decode()
-            vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, stored["symbols"], stored["words"])
-            settings, types = Preprocessing(**preprocessing), stored["edge_types"]
-            return cls(settings, Anonymizer(), vocabulary, None, types, stored["kinds"], shape=shape)
+    def load(cls, folder: Path, settings: Preprocessing) -> "BackboneCodec":
+        stored = StoredVocabulary.load(folder)
+        with storage.reading(folder / VOCABULARY_FILE):
+            if not (shape := stored.backbone) or not 0 < shape.vocabulary <= MOST_PIECES:
+                raise ValueError("`backbone` must have the sizes of a T5")
+        with storage.reading(folder / TOKENIZER_FILE):
+            tokenizer = (folder / TOKENIZER_FILE).read_bytes().decode()
+            vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, stored.symbols, stored.words)
+        return cls(settings, Anonymizer(), vocabulary, None, stored.edge_types, stored.kinds, shape=shape)
 
 
 def codec_class(backbone: str | None) -> type[Codec]:
     return BackboneCodec if backbone else Codec
+
+
+def load_codec(manifest: Path, fields: dict[str, Any]) -> Codec:
+    """That of a corpus or a model, given its manifest's path and content."""
+    with storage.reading(manifest):
+        settings = Preprocessing.model_validate(storage.typed(dict[str, Any], fields["preprocessing"]))
+        if settings.task not in TASKS:
+            raise ValueError(f"the task `{settings.task}` is unknown, unless to a newer graph2text")
+    return codec_class(settings.backbone).load(manifest.parent, settings)
 
 
 @lru_cache(maxsize=1)

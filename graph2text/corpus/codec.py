@@ -29,7 +29,7 @@ from graph2text.graphs.levi import (
 )
 from graph2text.graphs.spacing import mark
 from graph2text.graphs.words import HIDE, join_words, split_words
-from graph2text.settings import Preprocessing
+from graph2text.settings import Preprocessing, T5Shape
 from graph2text.tasks import TASKS, Task, analyze
 
 VOCABULARY_FILE, SUBWORDS_FILE = "vocabulary.json", "subwords.model"
@@ -188,22 +188,34 @@ class Codec:
             self.lexicon.save(folder)
 
     @classmethod
-    def load(cls, folder: Path, preprocessing: dict[str, Any]) -> "Codec":
-        stored = storage.read_manifest(folder / VOCABULARY_FILE, VERSION, "complete")
-        with storage.reading(folder):
-            settings = Preprocessing(**preprocessing)
+    def load(cls, folder: Path, settings: Preprocessing) -> "Codec":
+        stored = StoredVocabulary.load(folder)
+        with storage.reading(folder / SUBWORDS_FILE):
             bpe = (folder / SUBWORDS_FILE).read_bytes() if settings.subwords else None
-            vocabulary = Vocabulary(stored["symbols"], stored["words"], bpe)
-            lexicon = Lexicon.load(folder) if TASKS[settings.task].realizes else None
-            anonymizer = Anonymizer(**stored["entities"])
-            return cls(
-                settings,
-                anonymizer,
-                vocabulary,
-                lexicon,
-                stored.get("edge_types", EDGE_TYPES),
-                stored.get("kinds", ()),
-            )
+            vocabulary = Vocabulary(stored.symbols, stored.words, bpe)
+        lexicon = Lexicon.load(folder) if TASKS[settings.task].realizes else None
+        return cls(settings, stored.entities, vocabulary, lexicon, stored.edge_types, stored.kinds)
+
+
+@dataclass(frozen=True)
+class StoredVocabulary:
+    """What `Codec.stored_fields` gave."""
+
+    symbols: list[str]
+    words: list[str]
+    entities: Anonymizer
+    edge_types: tuple[str, ...] = EDGE_TYPES
+    kinds: tuple[str, ...] = ()
+    backbone: T5Shape | None = None
+
+    @classmethod
+    def load(cls, folder: Path) -> "StoredVocabulary":
+        fields = storage.read_manifest(folder / VOCABULARY_FILE, VERSION, "complete")
+        with storage.reading(folder / VOCABULARY_FILE):
+            stored = storage.typed(cls, fields)
+            if not {*EDGE_TYPES} <= {*stored.edge_types}:
+                raise ValueError(f"`edge_types` must include {', '.join(EDGE_TYPES)}")
+            return stored
 
 
 def kinds_of(examples: Iterable[Example]) -> set[str]:

@@ -122,7 +122,10 @@ class Lexicon:
     def load(cls, folder: Path) -> "Lexicon":
         stored = storage.read_manifest(folder / LEXICON_FILE, VERSION, "complete")
         with storage.reading(folder / LEXICON_FILE):
-            return cls(**stored["lexicon"] | {"spacing": Spacing(**stored["lexicon"]["spacing"])})
+            lexicon = storage.typed(cls, stored["lexicon"])
+            if any(len(word) != 3 for word in lexicon.function_words):
+                raise ValueError("a function word needs a form, a lemma and a tag")
+            return lexicon
 
 
 def _tags(word: Word) -> str:

@@ -20,7 +20,7 @@ import numpy as np
 
 from graph2text import storage
 from graph2text.corpus.arrays import Reader, append
-from graph2text.corpus.backbone_codec import TOKENIZER_FILE, codec_class
+from graph2text.corpus.backbone_codec import TOKENIZER_FILE, load_codec
 from graph2text.corpus.codec import SUBWORDS_FILE, VOCABULARY_FILE, Codec, Item
 from graph2text.corpus.lexicon import LEXICON_FILE
 from graph2text.corpus.tree_items import TreeItem
@@ -62,8 +62,7 @@ class Store(Generic[T]):
 class Items(Generic[T]):
     def __init__(self, store: Store[T], folder: Path) -> None:
         self.store: Store[T] = store
-        with storage.reading(folder):
-            *self._arrays, self._offsets = (Reader(folder / file) for file in store.files)
+        *self._arrays, self._offsets = (Reader(folder / file) for file in store.files)
 
     def __len__(self) -> int:
         return self._offsets.shape[0] - 1
@@ -91,18 +90,32 @@ FILES = {MANIFEST, DEV_FILE, *CODEC_FILES, *TRAIN.files, *TREES.files}
 class Corpus:
     def __init__(self, folder: Path) -> None:
         self.manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a corpus made by `g2t preprocess`")
-        with storage.reading(folder):
-            self.fingerprint: str = self.manifest["fingerprint"]
-            settings = self.manifest["preprocessing"]
-            self.codec = codec_class(settings.get("backbone")).load(folder, settings)
+        with storage.reading(folder / MANIFEST):
+            self.fingerprint = storage.typed(str, self.manifest["fingerprint"])
+        self.codec = load_codec(folder / MANIFEST, self.manifest)
         self.train = Items(TRAIN, folder)
         if self.codec.lexicon:
             self.trees = Items(TREES, folder)
+        with storage.reading(folder / DEV_FILE):
+            if (found := (folder / DEV_FILE).read_bytes().count(b"\n")) != self.manifest.get("dev"):
+                raise ValueError(f"it has {found} lines, and {MANIFEST} says {self.manifest.get('dev')!r}")
         self.dev = [example for example in read_items([str(folder / DEV_FILE)], "jsonl") if example]
+        with storage.reading(folder):
+            if _fingerprint(folder) != self.fingerprint:
+                raise ValueError("a file has changed since `g2t preprocess` wrote it")
 
     def sizes(self) -> np.ndarray:
         """The longer of each item's graph and text, in pieces. Both encoders batch by it, and so alike."""
         return np.maximum(self.train.lengths("nodes"), self.train.lengths("target"))
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(storage.contents(folder) & FILES - {MANIFEST}):
+        with (folder / name).open("rb") as file:
+            while block := file.read(BLOCK):
+                digest.update(block)
+    return digest.hexdigest()
 
 
 def check_target(folder: Path) -> None:
@@ -123,14 +136,9 @@ def writing(folder: Path, codec: Codec, dev: Sequence[Example]) -> Iterator[Path
         codec.save(new)
         yield new
         (new / DEV_FILE).write_bytes("".join(jsonl.dumps(example) + "\n" for example in dev).encode())
-        digest = hashlib.sha256()
-        for path in sorted(new.iterdir()):
-            with path.open("rb") as file:
-                while block := file.read(BLOCK):
-                    digest.update(block)
         count = len(np.load(new / MARKER, mmap_mode="r")) - 1
         fields = {"preprocessing": codec.settings.model_dump(), "train": count, "dev": len(dev)}
-        storage.write_manifest(new / MANIFEST, VERSION, fields | {"fingerprint": digest.hexdigest()})
+        storage.write_manifest(new / MANIFEST, VERSION, fields | {"fingerprint": _fingerprint(new)})
         # The manifest goes first and comes back last, so that a mix of two corpora is never taken for one.
         for name in (MANIFEST, *FILES - {MARKER}):
             (folder / name).unlink(missing_ok=True)

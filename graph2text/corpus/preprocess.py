@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from graph2text import trust
 from graph2text.corpus import prepared
 from graph2text.corpus.backbone_codec import codec_class
 from graph2text.corpus.chunks import Chunk, Chunks
@@ -52,6 +53,8 @@ def preprocess(
     task = TASKS[settings.task]
     if settings.parser and not task.translates:
         raise UserError("--parser is for --task nmt.")
+    if chosen.get("parser"):
+        trust.grant(settings.parser)
     if settings.backbone and task.realizes:
         raise UserError(f"--backbone is not for --task {task.name}.")
     prepared.check_target(out)
@@ -113,7 +116,7 @@ def _store(examples: Chunks[Example], folder: Path, settings: Preprocessing) -> 
 
 @lru_cache(maxsize=1)
 def _codec(folder: Path, settings: Preprocessing) -> Codec:
-    return codec_class(settings.backbone).load(folder, settings.model_dump())
+    return codec_class(settings.backbone).load(folder, settings)
 
 
 def _trees(folder: Path, settings: Preprocessing, chunk: Chunk) -> list[np.ndarray]:

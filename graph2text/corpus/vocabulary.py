@@ -27,8 +27,9 @@ class Vocabulary:
         self.pieces = SPECIAL + self.symbols + self.words
         self.unwritable = [UNKNOWN, START, *self.symbol_ids.values()]
         self._spelt: dict[str, list[int]] = {}
-        if bpe:
-            self._bpe = SentencePieceProcessor(model_proto=bpe)
+        if bpe is not None:
+            self._bpe = SentencePieceProcessor()
+            self._bpe.load_from_serialized_proto(bpe)
             self.pieces += self._bpe.id_to_piece(list(range(len(self._bpe))))
             # A NUL would make our own output unreadable as text.
             self.unwritable += [self.first_word + i for i in self._bpe.piece_to_id(["<unk>", "<0x00>"])]

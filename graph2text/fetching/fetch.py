@@ -9,7 +9,7 @@ from pathlib import Path
 import pooch
 import requests
 
-from graph2text import formats, storage
+from graph2text import formats, storage, trust
 from graph2text.errors import UserError
 from graph2text.fetching.catalogue import Corpus, Source
 from graph2text.fetching.splits import SPLITS
@@ -80,6 +80,7 @@ def add_trees(corpus: Corpus, folder: Path) -> None:
             continue
         sentences = list(formats.read_items([str(text)], "text"))
         logger.info("Parsing the %s sentences of %s.", f"{len(sentences):,}", text)
+        trust.grant(corpus.parser)
         try:
             parsed = parse(sentences, corpus.parser)
         except UserError as error:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
+from graph2text import trust
 from graph2text.errors import UserError, missing_extra
 from graph2text.example import Edge, Example, Graph, Node
 
@@ -44,6 +45,9 @@ def _load(name: str) -> Any:
         import spacy
     except ImportError:
         raise missing_extra(f"parsing with `{name}`", "parse") from None
+    # spaCy would import any package of that name, or read any folder.
+    if not (trust.granted(name) or name in spacy.util.get_installed_models()):
+        raise trust.refusal("spaCy model", name, "install it with `python -m spacy download`")
     try:
         nlp = spacy.load(name, exclude=["ner", "lemmatizer"])
     except (OSError, ValueError, AttributeError):

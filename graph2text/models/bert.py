@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from graph2text.pretrained import loading
+from graph2text import trust
+from graph2text.pretrained import NO_CODE, loading
 
 WINDOW = 128  # words that BERT reads together
 
@@ -14,7 +15,8 @@ class Bert:
     def __init__(self, name: str) -> None:
         with loading(name, "the `bert` setting") as transformers:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            self.model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False).eval()
+            self.model = transformers.AutoModel.from_pretrained(name, **NO_CODE).eval()
+        trust.grant(name)  # a stored name was checked when its folder was opened
         self.width: int = self.model.config.hidden_size
         self.remembered: dict[tuple[str, ...], Tensor] = {}
 
