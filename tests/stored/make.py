@@ -6,11 +6,12 @@ Run it, with a new FOLDER such as tests/stored/v2, whenever a format version is 
 The folders of released versions must never change: tests/test_compatibility.py opens and uses them all.
 """
 
+import io
 import os
 import shutil
 import sys
+import tarfile
 import tempfile
-import zipfile
 from pathlib import Path
 
 import torch
@@ -62,11 +63,13 @@ def make(kind):
 
 
 def pack(archive):
-    """A zip file is small, and git never changes its line ends."""
-    with zipfile.ZipFile(archive, "w") as packed:
+    """An archive is small, and git never changes its line ends. It records no owner or time."""
+    with tarfile.open(archive, "w:xz") as packed:
         for path in sorted(Path().rglob("[!.]*")):
             if path.is_file() and path.suffix != ".svg":
-                packed.writestr(zipfile.ZipInfo(path.as_posix()), path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
+                member = tarfile.TarInfo(path.as_posix())
+                member.size = path.stat().st_size
+                packed.addfile(member, io.BytesIO(path.read_bytes()))
 
 
 if __name__ == "__main__":
@@ -77,5 +80,5 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
             make(kind)
-            pack(out / f"{kind}.zip")
+            pack(out / f"{kind}.txz")
             os.chdir(out)
