@@ -1,5 +1,6 @@
 """Does a text say what its graph says? The check needs no reference; docs/faithfulness.md gives its rules."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from graph2text.evaluation.forms import WORD, alike, words
+from graph2text.evaluation.forms import WORD, alike_pairs, words
 from graph2text.evaluation.mentions import NUMERAL, Span, find, head, key, without_tags
 from graph2text.example import Example, Graph
 from graph2text.graphs import kg, numerals
@@ -81,14 +82,14 @@ def contents(graph: Graph, task: Task) -> list[Content]:
                 content = first._replace(spellings=spellings, times=other.times + content.times)
             merged[place] = content
     # Every label that a word could stand for licenses it: "cell" by `cell-line`, "active" by `activate`.
-    said = [(word, c.times) for c in listed if c.kind == "concept" for word in words(c.spellings[0])]
-    said += [(word, 1) for edge in graph.edges for word in words(kg.property_label(edge.label))]
-    return [
-        c._replace(times=sum(n for word, n in said if alike(head(c), word) or alike(word, head(c))))
-        if c.kind == "concept"
-        else c
-        for c in merged.values()
-    ]
+    said = Counter(word for edge in graph.edges for word in words(kg.property_label(edge.label)))
+    for concept in (c for c in listed if c.kind == "concept"):
+        for word in words(concept.spellings[0]):
+            said[word] += concept.times
+    heads, licensed = [head(c) for c in merged.values() if c.kind == "concept"], Counter[str]()
+    for lemma, word in {*alike_pairs(heads, said), *((b, a) for a, b in alike_pairs(said, heads))}:
+        licensed[lemma] += said[word]
+    return [c._replace(times=licensed[head(c)]) if c.kind == "concept" else c for c in merged.values()]
 
 
 def check(example: Example, text: str, task: Task, literal: bool = False) -> Findings:
@@ -126,9 +127,9 @@ def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
 def _lost_negations(wanted: Sequence[Content], text: str) -> Iterator[Finding]:
     """A negation is an affix on its own concept ("unable"), or else it uses up one negative word."""
     stems = [match[1] or match[2] for word in words(text) if (match := NEGATED.fullmatch(word))]
-    negations = [
-        c for c in wanted if c.kind == "negation" and not any(alike(head(c), stem) for stem in stems)
-    ]
+    negations = [c for c in wanted if c.kind == "negation"]
+    affixed = {lemma for lemma, _ in alike_pairs(map(head, negations), stems)}
+    negations = [c for c in negations if head(c) not in affixed]
     for content in negations[len(NEGATION.findall(text)) :]:
         yield Finding("negation", content.label, content.node)
 
@@ -144,14 +145,27 @@ def _invented(graph: Graph, text: str, mentions: Sequence[Span], task: Task) -> 
         foreign = task.translates and match[0].isalpha()
         if not (match.start() in taken or key(match[0]) in known or foreign):
             yield Finding("number", match[0], None, (match.span(),))
+    names = {
+        name.span(): _parts(text, name.span(), taken)
+        for name in (() if task.translates or graph.levi else NAME.finditer(text))
+    }
     spans: list[Span] = []
-    for match in () if task.translates or graph.levi else NAME.finditer(text):
-        parts = [
-            key(w[0], False) for w in WORD.finditer(text, *match.span()) if taken.isdisjoint(range(*w.span()))
-        ]
-        parts = [part for part in parts if len(part) > 1 and not GRAMMAR.fullmatch(part)]
-        if not all(any(word.startswith(part) or alike(word, part) for word in known) for part in parts):
-            joined = spans and text[spans[-1][1] : match.start()] in (" ", "-")
-            spans.append((spans.pop()[0] if joined else match.start(), match.end()))
+    ordered = sorted(known)
+    unknown = {part for part in chain(*names.values()) if not _begins_any(part, ordered)}
+    unknown -= {part for _, part in alike_pairs(known if unknown else (), unknown)}
+    for start, end in (span for span, parts in names.items() if unknown.intersection(parts)):
+        joined = spans and text[spans[-1][1] : start] in (" ", "-")
+        spans.append((spans.pop()[0] if joined else start, end))
     for start, end in spans:
         yield Finding("name", text[start:end], None, ((start, end),))
+
+
+def _parts(text: str, name: Span, taken: set[int]) -> list[str]:
+    """The words of a name that need accounting for."""
+    parts = [key(w[0], False) for w in WORD.finditer(text, *name) if taken.isdisjoint(range(*w.span()))]
+    return [part for part in parts if len(part) > 1 and not GRAMMAR.fullmatch(part)]
+
+
+def _begins_any(part: str, ordered: Sequence[str]) -> bool:
+    at = bisect_left(ordered, part)
+    return at < len(ordered) and ordered[at].startswith(part)

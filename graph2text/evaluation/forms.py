@@ -6,6 +6,8 @@
 (True, True, 'US')
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from os.path import commonprefix
 
@@ -45,6 +47,23 @@ def alike(lemma: str, word: str) -> bool:
         return True
     stems = (lemma, lemma + lemma[-1:], regex.sub("[ey]$", "", lemma)) if len(lemma) > 2 else ()
     return any(word.startswith(stem) and ENDING.fullmatch(word[len(stem) :]) for stem in stems)
+
+
+def alike_pairs(lemmas: Iterable[str], forms: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each lemma and word that are `alike`. Only those are compared of which the word has the lemma's start."""
+    by_key = defaultdict(list)
+    for lemma in set(lemmas):
+        by_key[IRREGULAR.get(lemma, lemma)].append(lemma)
+        by_key[lemma[:-1][:4]].append(lemma)
+    for word in set(forms):
+        keys = {
+            IRREGULAR.get(word, word),
+            word[:2],
+            word[:3],
+            *(word[i : i + 4] for i in range(len(word) - 3)),
+        }
+        near = {lemma for key in keys for lemma in by_key.get(key, ())}
+        yield from ((lemma, word) for lemma in near if alike(lemma, word))
 
 
 def variants(name: str) -> list[str]:

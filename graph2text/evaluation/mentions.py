@@ -3,13 +3,13 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import regex
 from rapidfuzz.fuzz import ratio
 
-from graph2text.evaluation.forms import WORD, alike, initials, variants, words
+from graph2text.evaluation.forms import WORD, alike_pairs, initials, variants, words
 from graph2text.graphs.content import Content
 
 Span = tuple[int, int]
@@ -22,19 +22,28 @@ ATOM = regex.compile(
 )
 TOKEN = regex.compile(rf"(?:{NUMERAL}|[\p{{L}}\p{{M}}])+")
 CLOSE = 80  # the percentage of its letters that a misspelling has right
+OPENING = 4  # letters by which a place in a text is looked up
 
 
-class Squashed(NamedTuple):
+@dataclass
+class Squashed:
     """A text less its case, spacing and punctuation."""
 
     letters: str
     starts: dict[int, int]  # from each place in `letters` where an atom starts, to that place in the text
     ends: dict[int, int]
 
+    @cached_property
+    def _openings(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at in self.starts:
+            for opening in {self.letters[at : at + length] for length in range(1, OPENING + 1)}:
+                found[opening].append(at)
+        return found
+
     def spans(self, part: str) -> Iterator[Span]:
-        at = -1
-        while part and (at := self.letters.find(part, at + 1)) >= 0:
-            if at in self.starts and at + len(part) in self.ends:
+        for at in self._openings.get(part[:OPENING], ()) if part else ():
+            if at + len(part) in self.ends and self.letters.startswith(part, at):
                 yield self.starts[at], self.ends[at + len(part)]
 
 
@@ -95,11 +104,16 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
     for span, (i, *_) in matches.items():
         if not found[i] and text.endswith(", ", 0, span[0]) and span[0] - 1 in taken and span[1] not in taken:
             found[i].append(span)
-    free = [word for word in WORD.finditer(without_tags(text)) if word.start() not in taken]
-    for i, content in enumerate(contents):
-        if content.kind == "concept":
-            lemma = head(content)
-            found[i] = [word.span() for word in free if alike(lemma, word[0].lower())]
+    free: dict[str, list[Span]] = defaultdict(list)
+    for word in WORD.finditer(without_tags(text)):
+        if word.start() not in taken:
+            free[word[0].lower()].append(word.span())
+    heads = {i: head(content) for i, content in enumerate(contents) if content.kind == "concept"}
+    places: dict[str, list[Span]] = defaultdict(list)
+    for lemma, form in alike_pairs(heads.values(), free):
+        places[lemma] += free[form]
+    for i, lemma in heads.items():
+        found[i] = places[lemma]
     return [sorted(spans) for spans in found]
 
 

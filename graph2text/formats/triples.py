@@ -46,8 +46,9 @@ def local_name(iri: str) -> str:
 
 def header(line: str) -> tuple[str, list[str]] | None:
     """The separator and the columns' names, if this line is a header."""
-    for separator in SEPARATORS:
-        cells = [cell.strip(" \"'").lower() for cell in line.split(separator)]
+    lower = line.lower()
+    for separator in SEPARATORS if "object" in lower or "tail" in lower else "":  # it is asked of every row
+        cells = [cell.strip(" \"'") for cell in lower.split(separator)]
         synonyms = {word: SYNONYMS[word] for word in SYNONYMS.keys() & cells if SYNONYMS[word] not in cells}
         names = [synonyms.get(cell, cell) for cell in cells]
         if set(PARTS[1:]) <= set(names) and all(len(name.split()) < 4 for name in names):

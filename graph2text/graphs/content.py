@@ -32,15 +32,16 @@ def of_amr(graph: Graph) -> list[Content]:
     """A re-entrant variable may be mentioned as often as it is written."""
     outgoing, times = graph.outgoing(), graph.in_degrees() | Counter(range(len(graph.nodes)))
     incoming = {edge.target: edge for edge in reversed(graph.edges)}
-    found, parts = [], set()
+    found, parts, mentions = [], set(), Counter[int]()
+    for edge in graph.edges:
+        mentions[edge.target] += times[edge.source]
     for i, node in enumerate(graph.nodes):
         ops = [edge for edge in outgoing[i] if re.fullmatch(r"op[0-9]{1,9}", edge.label)]
         if node.label == "name" and ops and not any(outgoing[edge.target] for edge in ops):
             ops.sort(key=lambda edge: int(edge.label[2:]))
             parts |= {edge.target for edge in ops}
             name = " ".join(graph.nodes[edge.target].label for edge in ops)
-            mentions = sum(times[edge.source] for edge in graph.edges if edge.target == i)
-            found.append(Content("name", name, i, [name], max(mentions, 1)))
+            found.append(Content("name", name, i, [name], max(mentions[i], 1)))
     for i, node in enumerate(graph.nodes):
         parent, role = incoming[i][:2] if i in incoming else (i, "")
         label, owner = node.label, amr.SENSE.sub("", graph.nodes[parent].label)
@@ -49,8 +50,9 @@ def of_amr(graph: Graph) -> list[Content]:
         if role == "polarity" and label == "-":
             found.append(Content("negation", f"not {owner}", i, [owner]))
         elif spellings := _amr_number(label, role):
-            units = [graph.nodes[edge.target].label for edge in outgoing[parent] if edge.label == "unit"]
-            spellings += [f"{article} {unit}" for unit in units if label == "1" for article in ("a", "an")]
+            siblings = outgoing[parent] if label == "1" else []
+            units = [graph.nodes[edge.target].label for edge in siblings if edge.label == "unit"]
+            spellings += [f"{article} {unit}" for unit in units for article in ("a", "an")]
             found.append(Content("number", label, i, spellings, times[parent]))
         elif node.attributes.get("constant"):
             found.append(Content("name", label, i, [label], times[parent]))

@@ -13,6 +13,7 @@ family of a higher ancestor, its *host* (Nivre and Nilsson 2005).
 [2, 1, 0, 3]
 """
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -80,10 +81,19 @@ def find_lifts(heads: Sequence[int], places: Sequence[int], fixed: Sequence[bool
         start, end = sorted((places[word], places[hosts[word]]))
         return not all(under(between, hosts[word]) for between in order[start + 1 : end])
 
-    while linearize(tree_sort(hosts, places)) != order:
-        by_length = sorted(order, key=lambda word: abs(places[word] - places[hosts[word]]))
-        if (word := next(filter(liftable, by_length), None)) is None:
-            break
-        lifts[word] += 1
-        hosts[word] = heads[hosts[word]]
+    def arc(word: int) -> tuple[int, int, int]:
+        return abs(places[word] - places[hosts[word]]), places[word], word
+
+    # A lift can make the arcs of the word's former host cross, and rarely others, which the next round finds.
+    before = None
+    while before != lifts and linearize(tree_sort(hosts, places)) != order:
+        before, children, waiting = list(lifts), dependents(hosts), sorted(map(arc, order))
+        while waiting:
+            if (next_arc := heapq.heappop(waiting)) == arc(word := next_arc[2]) and liftable(word):
+                former, hosts[word] = hosts[word], heads[hosts[word]]
+                lifts[word] += 1
+                children[former].remove(word)
+                children[hosts[word]].append(word)
+                for other in (word, *children[former]):
+                    heapq.heappush(waiting, arc(other))
     return lifts

@@ -4,6 +4,7 @@ Each node takes the form, place and spacing of its word. A word with no node, as
 function words are, becomes a node marked `omitted`, which no model's input includes.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 
 from graph2text.example import Example, Graph, Node
@@ -50,6 +51,10 @@ def match(graph: Graph, reference: Graph) -> dict[int, int]:
     heads = heads_of(reference)
     below, theirs_below = _lemmas_below(graph), _lemmas_below(reference)
     free, found = dict.fromkeys(range(len(reference.nodes))), dict[int, int]()
+    spelt = defaultdict(list)
+    for j, word in enumerate(reference.nodes):
+        for spelling in _spellings(word):
+            spelt[spelling].append(j)
 
     def fit(i: int, head: int | None, j: int) -> float:
         near = 0.0 if head is None else 1 / (1 + _distance(heads, head, j))
@@ -59,17 +64,19 @@ def match(graph: Graph, reference: Graph) -> dict[int, int]:
     for exact in (True, False) if len(ours) == len(free) else (True,):  # two releases' lemmas may differ
         for i, head in zip(ours, tree.heads, strict=True):
             node, above = graph.nodes[i], found.get(ours[head]) if head >= 0 else None
-            options = [
-                j for j in free if _same(node, reference.nodes[j]) or (not exact and node.label != "_")
-            ]
-            if options and i not in found:
+            options = spelt[node.label.lower()] if exact or node.label == "_" else free
+            if i not in found and (options := [j for j in options if j in free]):
                 found[i] = max((fit(i, above, j), -j, j) for j in options)[2]
                 del free[found[i]]
     return found
 
 
 def _same(node: Node, word: Node) -> bool:
-    return node.label.lower() in (word.label.lower(), word.attributes.get("form", "").lower())
+    return node.label.lower() in _spellings(word)
+
+
+def _spellings(word: Node) -> set[str]:
+    return {word.label.lower(), word.attributes.get("form", "").lower()}
 
 
 def _lemmas_below(graph: Graph) -> list[set[tuple[int, str]]]:
