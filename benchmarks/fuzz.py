@@ -80,6 +80,7 @@ ex:Q1 rdfs:label "Mira Holt"@en, '''Mira''' ; a ex:Pilot ; ex:height 1.70 ; ex:h
 """
 CSV = b'Pilots\nID,Head,Property,Tail,Text\n1,Holt,born,"Velm, Zorvia","Two\nlines."\n,Holt,height,2 (m)\n'
 EDGES = b"sleep :ARG0 cat\t(0,1,d) (1,0,r) (1,2,d) (2,1,r) (0,0,s)\nrain 12\t(0, 1, f) (1, 0, g)\n"
+SHEET = b'"# text = ""Hi"", Holt"\t\t\t\t\t\t\t\t\t\n1\t""""\t","\tX\t_\t_\t0\troot\t_\t_\n'
 CONFIG = (
     b'# Mine\nwidth = 64\ndropout = 0.1\nsubgraphs = ["full", "default"]\ndecay = true\nattention = "dot"\n'
 )
@@ -140,7 +141,7 @@ def as_config(path: str) -> None:
 
 SAMPLES = {
     "amr": files("data/*.amr", "tests/inputs/amr/*"),
-    "conllu": files("data/*.conllu", "tests/inputs/conllu/*"),
+    "conllu": [SHEET, *files("data/*.conllu", "tests/inputs/conllu/*")],
     "jsonl": files("data/*.jsonl") + converted("data/*.conllu") + converted("tests/inputs/amr/align*"),
     "webnlg": [XML],
     "table": [CSV, *files("data/*.tsv")],

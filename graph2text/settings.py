@@ -323,7 +323,7 @@ def _cause(kind: type[Checked], key: str, fault: Mapping[str, Any]) -> str:
         return f"there is no setting `{key}`; {suggest(key.lower(), kind.model_fields)}"
     if fault["type"] == "literal_error":
         choices = fault["ctx"]["expected"].split("'")[1::2]
-        return f"`{key}` cannot be `{value}`; {suggest(str(value), choices)}"
+        return f"`{key}` cannot be `{value}`; {suggest(str(value).lower(), choices)}"
     return f"`{key}` cannot be `{value}`: {fault['msg'][0].lower()}{fault['msg'][1:]}"
 
 

@@ -1,4 +1,6 @@
+import csv
 import random
+import re
 
 import conllu as library
 import pytest
@@ -110,6 +112,21 @@ def test_a_spreadsheets_padding_changes_nothing(tmp_path):
         "\n".join(line + "\t" * (10 - line.count("\t")) for line in lines), "utf-8"
     )
     assert read(tmp_path / "padded") == read(sample("header-comment"))
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
+def test_a_spreadsheets_quotes_change_nothing(quoting, tmp_path):
+    rows = [line.split("\t") for line in sample("odd-tokens").read_text(encoding="utf-8").split("\n")]
+    rows = [
+        [int(cell) if cell.isdigit() else cell for cell in row] + [None] * (10 - len(row)) for row in rows
+    ]
+    with (tmp_path / "saved").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, "excel-tab", quoting=quoting).writerows(rows)
+    (tmp_path / "saved").write_bytes(
+        re.sub(rb'(?<![^\t\n])""(?=[\t\r])', b"", (tmp_path / "saved").read_bytes())
+    )
+    assert read(tmp_path / "saved") == read(sample("odd-tokens"))
+    assert read_texts([str(tmp_path / "saved")]) == read_texts([str(sample("odd-tokens"))])
 
 
 def test_what_we_write_is_read_back_by_us_and_by_the_conllu_package(tmp_path):

@@ -227,9 +227,9 @@ def test_gzip_folders_and_standard_input(tmp_path):
     assert "cut off" in g2t("inspect", tmp_path / "b", ok=False).stderr
 
 
-def test_carriage_returns_alone_are_named(tmp_path):
-    (tmp_path / "a").write_bytes(b"# ::snt A\r(a / b)\r")
-    assert "carriage returns alone" in g2t("inspect", tmp_path / "a", ok=False).stderr
+def test_carriage_returns_end_lines_if_nothing_else_does(tmp_path):
+    (tmp_path / "a").write_bytes((INPUTS / "amr" / "shapes.amr").read_bytes().replace(b"\n", b"\r"))
+    assert list(read_items([str(tmp_path / "a")])) == read("shapes")
 
 
 def test_unmarked_utf16_names_the_flag(tmp_path):

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import parse, random_examples, random_graph, triples
+from helpers import parse, random_examples, random_graph, random_sentence, triples
 
 from graph2text.corpus.batch import fill_batches, rotate_slots, shuffled_batches
 from graph2text.corpus.codec import Codec
-from graph2text.example import Node
+from graph2text.example import Example, Node
+from graph2text.formats.triples import graph_of
 from graph2text.graphs import amr
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, locate
 from graph2text.graphs.levi import levi_graph, linearize
@@ -59,6 +60,18 @@ def test_the_levi_graph_keeps_every_node_and_edge(seed):
     assert len(names) == len(graph.nodes) + len(graph.edges)
     flat = labels(linearize(graph))
     assert flat.count(":(") == flat.count(":)")
+
+
+def test_a_sentences_levi_graph_keeps_every_edge_when_split_into_pieces():
+    for seed in range(40):
+        graph = random_sentence(seed)
+        levi = levi_graph(graph).split(lambda node: [(node.label, 0), (node.label, 1)])
+        pairs = [(levi.nodes[a], levi.nodes[b], a, b) for a, b in levi.default]
+        heads = {
+            b + 1: source for (source, _), (target, first), _, b in pairs if target[0] == ":" and not first
+        }
+        found = [(heads[a], role[1:], target) for (role, _), (target, _), a, _ in pairs if a in heads]
+        assert Counter(found) == Counter(triples(graph))
 
 
 def test_edges_reach_the_first_piece_and_leave_the_last():
@@ -126,6 +139,19 @@ def test_unseen_names_are_restored(options):
         e.texts[0] for e in examples[600:]
     ]
     assert any(item.fillers for item in items) == codec.settings.anonymize == (options.keys() <= {"subwords"})
+
+
+def test_any_entities_are_replaced_and_restored():
+    rng, examples = random.Random(0), []
+    for number in range(150):
+        names = [f"N{i}{odd_text(rng)}x".replace("_", "") for i in range(3)]
+        graph = graph_of([(names[0], "near", name) for name in names[1:]])
+        text = " ".join(rng.sample([*names, odd_text(rng), "and"], 5))
+        examples.append(Example(str(number), graph, [" ".join(text.split())]))
+    codec = Codec.learn(examples[:50], Preprocessing(task="kg"))
+    items = [codec.encode(example, example.texts[0]) for example in examples]
+    assert [[codec.decode(item.target[:-1].tolist(), item)] for item in items] == [e.texts for e in examples]
+    assert all(item.fillers for item in items)
 
 
 def test_whole_words_lend_slots_to_unknown_words():

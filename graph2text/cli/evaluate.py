@@ -12,6 +12,7 @@ from graph2text.evaluation.metrics import METRICS, TOKENIZERS
 from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.evaluation.scoring import evaluate
 from graph2text.formats import TEXT_READERS
+from graph2text.formats.lines import check_spared
 from graph2text.sentence import View
 from graph2text.tasks import TASKS
 
@@ -94,6 +95,10 @@ def command(
     ):
         if wrong:
             raise click.UsageError(message)
+    if scoring["report"]:
+        check_spared(
+            filter(None, (hyp, *ref, source, *rerun, compare, *compare_rerun)), scoring["report"], "--report"
+        )
     if encoding != "utf-8" and not hyp_encoding:
         logger.warning(
             "%s is read as %s too; if `g2t decode` wrote it, add --hyp-encoding utf-8", hyp, encoding

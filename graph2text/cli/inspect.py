@@ -15,6 +15,7 @@ from graph2text.drawing.svg import Picture, sheet, shorten
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
+from graph2text.formats.lines import check_spared
 from graph2text.formats.parser import parse
 from graph2text.graphs import trees
 from graph2text.graphs.anonymize import SLOTS
@@ -69,6 +70,8 @@ def command(
         raise click.UsageError(f"--{'model' if model else 'svg'} needs --item.")
     if svg and svg.suffix.lower() != ".svg":  # so that a slip cannot overwrite the input
         raise click.UsageError("--svg must name a file that ends in .svg.")
+    if svg:
+        check_spared([path, *edges], svg, "--svg")
     if model and not task:
         from graph2text.model_folder import Description
 

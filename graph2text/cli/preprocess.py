@@ -1,3 +1,4 @@
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -5,6 +6,7 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import say
+from graph2text.formats.lines import check_spared
 from graph2text.settings import Preprocessing, Settings
 from graph2text.tasks import TASKS
 
@@ -46,6 +48,9 @@ def command(train: tuple[str, ...], out: Path, start: Path | None, **flags: Any)
 
     A FILE may be gzipped, a folder, an archive, or - for standard input.
     """
+    others = (paths for paths in flags.values() if isinstance(paths, tuple))
+    check_spared(chain(train, *others), out, "--out")
+
     from graph2text.corpus.preprocess import preprocess
 
     if start:

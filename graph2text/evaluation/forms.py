@@ -50,7 +50,7 @@ def alike(lemma: str, word: str) -> bool:
 
 
 def alike_pairs(lemmas: Iterable[str], forms: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each lemma and word that are `alike`. Only those are compared of which the word has the lemma's start."""
+    """Each lemma and word that are `alike`, without comparing all: the word must hold the lemma's start."""
     by_key = defaultdict(list)
     for lemma in set(lemmas):
         by_key[IRREGULAR.get(lemma, lemma)].append(lemma)

@@ -6,6 +6,7 @@ The `conllu` package gives no line numbers, and accepts cycles and cut-off files
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from graph2text.errors import UserError
@@ -16,6 +17,7 @@ from graph2text.formats.lines import Lines
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")  # a word, a range of words or an empty node
 HEAD = re.compile("[0-9]{1,9}")
+QUOTED = re.compile(r'(?<![^\t])"([^"\t]*(?:""[^"\t]*)*)"(?![^\t])')  # a whole cell
 
 
 class Row(NamedTuple):
@@ -70,25 +72,28 @@ def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
 
 
 def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bool]]:
-    """Each sentence's lines, and whether a blank line set it off from the one before."""
+    """Each sentence's lines, and whether a blank line set it off from the one before.
+
+    A spreadsheet is known by the tabs with which it pads comments and blank lines. It also quotes cells.
+    """
     group: list[tuple[int, str]] = []
-    separated, begun, broken, size = True, False, False, 0
-    for number, line in lines:
-        if not line.strip() and not (broken and "\t" in line):
+    separated, begun, broken, padded, size = True, False, False, False, 0
+    for number, line in chain(lines, [(0, "")]):
+        padded = padded or line.endswith("\t" * 5)
+        blank, first = not line.strip() and not (broken and "\t" in line), line.partition("\t")[0].strip()
+        if blank or (begun and (first == "1" or first.startswith("1-"))):
             if group:
-                yield group, separated
-            group, separated, begun, broken = [], True, False, False
-            continue
-        first = line.partition("\t")[0].strip()
-        if begun and (first == "1" or first.startswith("1-")):
-            yield group, separated
-            group, separated, begun = [], False, False
-        size = len(line) + 1 + (size if group else 0)
-        group.append((number, line))
-        limits.check_size(size, path, group[0][0])
-        begun = begun or first == "1"
-        broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
-    yield group, separated
+                yield [(n, _unquoted(row)) for n, row in group] if padded else group, separated
+            group, separated, begun, broken, size = [], blank, False, False, 0
+        if not blank:
+            group.append((number, line))
+            limits.check_size(size := size + len(line) + 1, path, group[0][0])
+            begun = begun or first == "1"
+            broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
+
+
+def _unquoted(line: str) -> str:
+    return QUOTED.sub(lambda cell: cell[1].replace('""', '"') or cell[0], line)
 
 
 def _row(line: str, columns: tuple[str, ...], path: str, number: int) -> Row:

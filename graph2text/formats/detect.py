@@ -28,7 +28,7 @@ def detect(lines: Iterator[tuple[int, str]]) -> tuple[str, Lines]:
     for number, line in itertools.islice(lines, MOST_OPENING):
         head.append((number, line))
         size += len(line)
-        if (line.strip() and not line.lstrip().startswith("#")) or size > limits.CHARACTERS:
+        if (line.strip() and not line.lstrip().startswith(("#", '"#'))) or size > limits.CHARACTERS:
             break
     found = [name for name, sign in SIGNS.items() for _, line in head if re.match(sign, line.lstrip())]
     if not found:  # a table may have a title above its header

@@ -65,6 +65,13 @@ def _natural(path: str) -> list[str | int]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split("([0-9]+)", path))]
 
 
+def check_spared(paths: Iterable[str], out: Path, flag: str) -> None:
+    """Refuse to write a file or a folder that is, or holds, one of these inputs."""
+    for path in expand(paths) if out.exists() else ():
+        if path != "-" and Path(path).resolve().is_relative_to(out.resolve()):
+            raise UserError(f"{flag} would overwrite this input; choose another place", path)
+
+
 def without_trailing_blanks(lines: Lines) -> Iterator[tuple[int, str]]:
     blanks = []
     for number, line in lines:
@@ -111,7 +118,9 @@ def read_lines(path: str, encoding: str = "utf-8", remedy: str = NAME_ENCODING) 
         for chunk in chunks:
             if "\0" in chunk:
                 number += chunk.count("\n", 0, chunk.index("\0"))
-                raise UserError(f"this is not {encoding.upper()} text; {remedy}", path, number)
+                raise UserError(
+                    f"this has a NUL byte, so it is not {encoding.upper()} text; {remedy}", path, number
+                )
             lines = (rest + chunk).split("\n")
             limits.check_size(len(lines[0]), path, number, "line")  # the others lie within one chunk
             rest = lines.pop()
@@ -122,10 +131,10 @@ def read_lines(path: str, encoding: str = "utf-8", remedy: str = NAME_ENCODING) 
         raise UserError(f"this is not valid {error.encoding.upper()}; {remedy}", path, number) from None
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}", path) from None
-    if number == 1 and "\r" in _trim(rest):
-        raise UserError("its lines end in carriage returns alone; save it with LF or CRLF line ends", path, 1)
-    if rest:
-        yield number, _trim(rest)
+    if rest:  # with no line feed at all, the file is in the old Mac style, which spreadsheets still offer
+        yield from enumerate(
+            map(_trim, rest.removesuffix("\r").split("\r") if number == 1 else [rest]), number
+        )
 
 
 def _chunks(path: str) -> Iterator[bytes]:

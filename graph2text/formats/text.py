@@ -6,6 +6,7 @@ from itertools import chain
 
 from graph2text.errors import UserError
 from graph2text.example import Example, Graph, Node
+from graph2text.formats import limits
 from graph2text.formats.lines import Lines, without_trailing_blanks
 
 BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
@@ -24,7 +25,7 @@ def read_chains(lines: Lines, path: str) -> Iterator[Example | UserError]:
         )
         raise UserError(cause, path, 1)
     for number, line in chain(head, lines):
-        graph = Graph([Node(word) for word in line.split()], [], ordered=True)
+        graph = Graph([Node(word) for word in line.split(maxsplit=limits.NODES)], [], ordered=True)
         empty = UserError("this line is empty; fill it in, or pass over it with --skip-invalid", path, number)
         yield Example(str(number), graph, [], {}, path, number) if graph.nodes else empty
 
