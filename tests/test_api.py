@@ -41,7 +41,7 @@ def test_the_pages_examples(files, model, tmp_path, monkeypatch):
     made = {}
     for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(code, made)
-    assert "otter" in made["texts"][0] and made["same"] == made["texts"] * 3
+    assert made["texts"] == ["The otter found the gate."] and made["same"] == made["texts"] * 3
     assert len(made["likelihoods"]) == len(made["outputs"]) == 40
     assert made["scores"]["bleu"]["score"] > 50 and made["checked"]["missing_names"]["score"] < 50
     assert made["born"] == ["Ilsa Renn was born in Dunmere."]
