@@ -17,6 +17,7 @@ from conftest import g2t
 import graph2text
 from graph2text import Edge, Example, Graph, Node, UserError
 from graph2text.errors import EXTRAS
+from graph2text.formats import limits
 from graph2text.graphs._dgl import dgl
 
 ROOT = Path(__file__).parent.parent
@@ -151,6 +152,26 @@ def test_fine_tuning_and_resuming(model, files, tmp_path, caplog, monkeypatch):
     log = (tmp_path / "tuned" / "log.jsonl").read_text().splitlines()
     assert [json.loads(line)["step"] for line in log] == [2, 3]
     assert "otter" in tuned.generate([OTTER])[0]
+
+
+def test_no_input_is_written_over(data, tmp_path):
+    prepared, page = shutil.copytree(data, tmp_path / "prepared"), tmp_path / "texts.html"
+    with pytest.raises(UserError, match="`out` would overwrite this input"):
+        graph2text.preprocess(prepared / "dev.jsonl", prepared)
+    page.write_text("A text.\n")
+    with pytest.raises(UserError, match="`report` would overwrite this input"):
+        graph2text.evaluate(["A text."], page, report=page)
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_string_may_have_any_line_ends(end):
+    text = (ROOT / "data" / "example.conllu").read_text().split("\n\n")[0]
+    assert graph2text.read(["\ufeff" + text.replace("\n", end)]) == graph2text.read([text])
+
+
+def test_objects_have_the_limits_of_files():
+    with pytest.raises(UserError, match=r"graphs\[0\]: .*nodes"):
+        graph2text.read([[("hub", "joins", i) for i in range(limits.NODES)]])
 
 
 @pytest.mark.parametrize(

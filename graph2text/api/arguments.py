@@ -64,9 +64,8 @@ def read_all(
     default = TASKS[task or "amr"].formats[0]
     examples = list(formats.read_items(paths, format, encoding, skip_invalid, default=default))
     for item in objects.read(items, name, format, default):
-        if isinstance(item, UserError):
-            formats.reject(item, skip_invalid)
-        examples.append(item if isinstance(item, Example) else None)
+        found = item.format if isinstance(item, Example) else default
+        examples.append(formats.accept(item, found, lambda example: None, skip_invalid))
     return examples
 
 

@@ -18,6 +18,7 @@ from graph2text.api.arguments import (
 )
 from graph2text.errors import UserError, suggest
 from graph2text.example import Example
+from graph2text.formats.lines import check_spared
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS
 
@@ -67,9 +68,9 @@ def preprocess(
         codec = Description.load(Path(start)).codec
         flags["start"], task = (Path(start), codec), codec.settings.task
     reading = task, format, encoding, skip_invalid
-    source, flags["train_target"] = _split("train", train, train_target, *reading)
+    source, flags["train_target"] = _split("train", train, train_target, Path(out), *reading)
     if dev is not None or dev_target is not None:
-        flags["dev"], flags["dev_target"] = _split("dev", dev, dev_target, *reading)
+        flags["dev"], flags["dev_target"] = _split("dev", dev, dev_target, Path(out), *reading)
     library.preprocess(
         source, Path(out), format=format, encoding=encoding, skip_invalid=skip_invalid, **flags
     )
@@ -80,6 +81,7 @@ def _split(
     name: str,
     graphs: Items | None,
     target: Items | None,
+    out: Path,
     task: str | None,
     format: str | None,
     encoding: str,
@@ -90,6 +92,7 @@ def _split(
     (paths, items), (target_paths, texts) = sort_out(graphs, name), sort_out(target, place)
     if not (paths or items):
         raise UserError("there are no graphs here", name)
+    check_spared([*paths, *target_paths], out, "`out`")
     listed = target is not None and not target_paths
     if paths and not listed:
         return paths, target_paths
@@ -128,8 +131,11 @@ def evaluate(
 
     choice("protocol", protocol, PROTOCOLS)
     view = PROTOCOLS[protocol].view if protocol else "text"
-    examples = None if graphs is None else read(graphs, task=task)
     (paths, items), groups = sort_out(references, "references"), None
+    graph_paths, graph_items = sort_out(graphs, "graphs")
+    if report is not None:
+        check_spared([*paths, *graph_paths], Path(report), "`report`")
+    examples = None if graphs is None else read([*map(Path, graph_paths), *graph_items], task=task)
     if paths:
         wanted = files.read_references(paths, None, "utf-8", view)
         groups = files.read_groups(paths[0], len(wanted), None, "utf-8")

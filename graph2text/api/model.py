@@ -9,7 +9,7 @@ from typing import Any
 
 from graph2text.api.arguments import File, Items, choice, examples_of, spelt_out, with_texts
 from graph2text.corpus.prepared import Corpus
-from graph2text.devices import choose_device
+from graph2text.devices import choose_device, enough_memory
 from graph2text.errors import UserError
 from graph2text.example import Example
 from graph2text.generator import Generator
@@ -52,7 +52,8 @@ class Model:
         examples = self._read(graphs, format)
         if not examples:
             return []
-        outputs = list(generator.generate(examples, batch_size, faithful=faithful))
+        with enough_memory("lower `batch_size` or `beam`, or split the largest graphs"):
+            outputs = generator.generate(examples, batch_size, faithful=faithful)
         for example, output in zip(examples, outputs, strict=True):
             if output.truncated:
                 logger.warning("%s", example.error("this text stops at the length limit"))

@@ -106,4 +106,5 @@ def _read_one(written: Written, layout: str, place: str) -> Example | UserError:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate((line.rstrip("\r").lstrip("\ufeff") for line in text.split("\n")), 1)
+    lines = text.split("\n" if "\n" in text else "\r")
+    return enumerate((line.rstrip("\r").lstrip("\ufeff") for line in lines), 1)
