@@ -32,7 +32,7 @@ def shape(graph: Graph) -> Shape:
     orphans = set(range(len(graph.nodes))) - {edge.target for edge in edges}
     depths: dict[int, int] = {}
     for starts in (orphans, *({top} for top in tops(graph))):
-        queue = deque(starts - depths.keys())
+        queue = deque(start for start in starts if start not in depths)
         depths.update(dict.fromkeys(queue, 0))
         while queue:
             node = queue.popleft()

@@ -1,6 +1,7 @@
 """Where a text mentions a graph's content."""
 
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,8 +22,9 @@ ATOM = regex.compile(
     rf"(?:(?<![\w)%])[-−](?=\d))?{NUMERAL}|(?:\p{{Lu}}\p{{M}}*){{2,}}|\p{{Lu}}?[\p{{Ll}}\p{{M}}]+|[\p{{L}}\p{{N}}\p{{S}}]"
 )
 TOKEN = regex.compile(rf"(?:{NUMERAL}|[\p{{L}}\p{{M}}])+")
+ACCENT = regex.compile("[\u0300-\u036f]")
 CLOSE = 80  # the percentage of its letters that a misspelling has right
-OPENING = 4  # letters by which a place in a text is looked up
+OPENING = 40  # letters by which a place in a text is looked up
 
 
 @dataclass
@@ -34,15 +36,16 @@ class Squashed:
     ends: dict[int, int]
 
     @cached_property
-    def _openings(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for at in self.starts:
-            for opening in {self.letters[at : at + length] for length in range(1, OPENING + 1)}:
-                found[opening].append(at)
-        return found
+    def _sorted_starts(self) -> list[int]:
+        return sorted(self.starts, key=lambda at: self.letters[at : at + OPENING])
 
     def spans(self, part: str) -> Iterator[Span]:
-        for at in self._openings.get(part[:OPENING], ()) if part else ():
+        places, opening = self._sorted_starts, part[:OPENING]
+        first, last = (
+            bisect(places, opening, key=lambda at: self.letters[at : at + len(opening)])
+            for bisect in (bisect_left, bisect_right)
+        )
+        for at in places[first:last] if part else ():
             if at + len(part) in self.ends and self.letters.startswith(part, at):
                 yield self.starts[at], self.ends[at + len(part)]
 
@@ -55,7 +58,7 @@ def squash(text: str, accents: bool) -> Squashed:
     letters, starts, ends = "", {}, {}
     for atom in ATOM.finditer(without_tags(text)):
         folded = unicodedata.normalize("NFKD", atom[0]).casefold().replace("−", "-")
-        folded = folded if accents else regex.sub("[\u0300-\u036f]", "", folded)
+        folded = folded if accents else ACCENT.sub("", folded)
         letters += " " * (letters[-1:].isdigit() and folded[:1].isdigit())  # "2 5" is not 25
         starts[len(letters)] = atom.start()
         if folded.startswith("-"):  # perhaps a dash
