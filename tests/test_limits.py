@@ -6,12 +6,14 @@ import lzma
 import random
 import tarfile
 import zipfile
+from collections import Counter
 
 import pytest
 from conftest import g2t
 
 from benchmarks import fuzz
 from benchmarks.limits import document, tree
+from graph2text.corpus.vocabulary import Vocabulary, learn_bpe
 from graph2text.errors import UserError
 from graph2text.evaluation.forms import alike, alike_pairs
 from graph2text.formats import GRAPH_READERS, limits, read_items
@@ -174,3 +176,9 @@ def test_the_index_of_alike_words_misses_none():
     words = {"".join(rng.choices(parts, k=3)) for _ in range(150)}
     expected = {(lemma, word) for lemma in words for word in words if alike(lemma, word)}
     assert sorted(alike_pairs(words, words)) == sorted(expected) and len(expected) > len(words) + 20
+
+
+def test_subwords_are_learnt_even_if_every_word_is_huge():
+    word = "a" * 8000
+    vocabulary = Vocabulary([], bpe=learn_bpe(Counter([word]), 10))
+    assert vocabulary.decode(vocabulary.encode([word])) == [word]

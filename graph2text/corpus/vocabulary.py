@@ -13,6 +13,7 @@ from graph2text.graphs.words import CAPITAL
 SPECIAL = ["<unk>", "<s>", "</s>", CAPITAL, *SLOTS]
 UNKNOWN, START, END = 0, 1, 2
 FIRST_SLOT = SPECIAL.index(SLOTS[0])
+LONGEST_LEARNT = 1000  # characters; SentencePiece skips longer words, and fails if that leaves none
 MOST_REMEMBERED = 2**17  # words whose pieces are kept
 
 
@@ -68,6 +69,7 @@ class Vocabulary:
 def learn_bpe(words: Counter[str], merges: int) -> bytes:
     """Train SentencePiece so that it never changes or loses a character."""
     model = io.BytesIO()
+    words = Counter({word: count for word, count in words.items() if len(word) <= LONGEST_LEARNT})
     characters = {character for word in words for character in word}
     SentencePieceTrainer.train(
         sentence_iterator=(f"{word}\t{count}" for word, count in (words or Counter("a")).items()),
