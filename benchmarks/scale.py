@@ -26,7 +26,7 @@ from graph2text.corpus.vocabulary import END
 from graph2text.example import Edge, Example, Graph
 from graph2text.formats import jsonl, read_items
 
-DEV_SENTENCES, INPUTS, CONCEPTS, EDGES = 20, (10_000, 100_000), 2000, 3000
+DEV_SENTENCES, INPUTS, CONCEPTS, EDGES = 20, (10_000, 40_000), 2000, 3000
 TINY = "--preset", "tiny", "--set", "warmup=30", "--device", "cpu"
 
 
@@ -73,8 +73,17 @@ def corpus(corpora, out, sentences):
         g2t("train", data, "--out", out / str(count), *TINY, "--steps", 30, title=f"train, {count:,}")
 
 
+def untrained(data, folder, preset):
+    """Its output is tilted towards ending a text at once, as it would otherwise never end one."""
+    brief = (f"--set={pair}" for pair in ("steps=1", "batch_tokens=50", "snapshots=0", "copying=false"))
+    g2t("train", data, "--out", folder, "--preset", preset, "--device", "cpu", *brief)
+    weights = load_file(folder / "weights.safetensors")
+    weights["norm.bias"] += 20 * weights["embedding.weight"][END]
+    (folder / "weights.safetensors").write_bytes(save(weights))
+
+
 def decode(corpora, out, _):
-    g2t("train", prepare(corpora, out, 5000), "--out", out / "model", *TINY, "--steps", 150)
+    untrained(prepare(corpora, out, 5000), out / "model", "tiny")
     for count in INPUTS:
         path = repeat(corpora / "nmt" / "multi30k" / "dev.en.conllu.gz", out / "input", count, b"\n\n")
         flags = "--beam", 1, "--device", "cpu", "--out", out / "output"
@@ -92,14 +101,9 @@ def document(examples):
 
 
 def graph(corpora, out, _):
-    """The model is untrained, and its output is tilted towards ending a text, as it otherwise never would."""
     train = corpora / "amr" / "sick-silver" / "train.amr.gz"
     g2t("preprocess", "--train", train, "--dev-share", 0.0001, "--out", out / "data")
-    brief = "--steps", 1, "--set", "batch_tokens=50", "--set", "snapshots=0", "--device", "cpu"
-    g2t("train", out / "data", "--out", out / "model", "--preset", "paper", *brief)
-    weights = load_file(out / "model" / "weights.safetensors")
-    weights["norm.bias"] += 20 * weights["embedding.weight"][END]
-    (out / "model" / "weights.safetensors").write_bytes(save(weights))
+    untrained(out / "data", out / "model", "paper")
     example = document(list(read_items([str(train)])))
     (out / "input").write_text(jsonl.dumps(example), encoding="utf-8")
     pieces = len(Corpus(out / "data").codec.encode(example).nodes)

@@ -11,8 +11,8 @@ from safetensors import SafetensorError
 from graph2text.errors import UserError, missing_extra
 from graph2text.settings import T5Shape
 
-# A configuration could otherwise choose code to run: its own classes, a pickle, or a kernel from the hub.
-NO_CODE = {"trust_remote_code": False, "weights_only": True, "attn_implementation": "eager"}
+# A configuration could otherwise choose code to run: its own classes, or a kernel from the hub.
+NO_CODE = {"trust_remote_code": False, "attn_implementation": "eager"}
 
 
 @contextmanager
