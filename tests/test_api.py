@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import conllu
@@ -140,6 +141,22 @@ def test_preprocessing_objects_gives_the_commands_corpus(files, data, tmp_path):
     graphs, texts = [e.graph for e in examples], [e.texts[0] for e in examples]
     out = graph2text.preprocess(graphs, tmp_path / "data", train_target=texts, dev=str(files / "dev.amr"))
     assert {p.name: p.read_bytes() for p in out.iterdir()} == {p.name: p.read_bytes() for p in data.iterdir()}
+
+
+@pytest.mark.parametrize("name", ["example.conllu", "example.txt"])
+def test_translations_may_come_in_a_list_or_in_records(name, tmp_path):
+    source, texts = ROOT / "data" / name, ["Eins.", "Zwei Boote.", "Drei im März."]
+    (tmp_path / "de.txt").write_text("\n".join(texts), encoding="utf-8")
+    examples = graph2text.read(source, task="nmt")
+    records = [replace(example, texts=[text]) for example, text in zip(examples, texts, strict=True)]
+    ways = (source, tmp_path / "de.txt"), (source, texts), (examples, texts), (records, None)
+    made = [
+        graph2text.preprocess(graphs, tmp_path / str(i), task="nmt", train_target=target)
+        for i, (graphs, target) in enumerate(ways)
+    ]
+    assert len({(folder / "corpus.json").read_bytes() for folder in made}) == 1
+    with pytest.raises(UserError, match="--train-target"):
+        graph2text.preprocess(examples, tmp_path / "none", task="nmt")
 
 
 def test_fine_tuning_and_resuming(model, files, tmp_path, caplog, monkeypatch):

@@ -1,6 +1,7 @@
 """Reading, preparing and scoring. None of it needs torch."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,10 @@ def _split(
         examples = with_texts(examples, texts, place, name)
     if not any(examples):
         raise UserError("no usable graph is left", name)
-    return [example for example in examples if example], target_paths
+    usable = [example for example in examples if example]
+    if task and TASKS[task].translates:  # as in JSON Lines, a sentence's text may now be its translation
+        usable = [e if e.graph.kind == "graph" else replace(e, format="jsonl") for e in usable]
+    return usable, target_paths
 
 
 def evaluate(
