@@ -26,7 +26,7 @@ class Subgraph(Protocol):
         """own_i . other_j, both (nodes, heads, head)."""
 
     def attend(self, scores: Tensor, values: Tensor) -> Tensor:
-        """Equations 2 and 4: z_i = sum over neighbours j of softmax_j(e_ij) v_j."""
+        """Equations 2 and 4: z_i = sum over neighbours j of softmax_j(e_ij) v_j. It may change `scores`."""
 
 
 def adjacency(layout: Layout, edges: tuple[Tensor, Tensor]) -> Tensor:
@@ -56,7 +56,7 @@ class DenseSubgraph:
         return self._pad(own) @ self._pad(other).mT
 
     def attend(self, scores: Tensor, values: Tensor) -> Tensor:
-        weights = (scores + self.mask).softmax(dim=-1)
+        weights = scores.add_(self.mask).softmax(dim=-1)
         return self.layout.pack((weights @ self._pad(values)).transpose(1, 2))
 
     def _pad(self, x: Tensor) -> Tensor:
