@@ -179,15 +179,14 @@ class Settings(Architecture, Training):
 class BackboneSettings(Settings):
     """The same for a pretrained model. The sizes and subgraphs are those of the adapters in its encoder."""
 
-    structure: Literal["none", "adapters", "biases", "both"] = Field(
-        default="both", description="Give the encoder the graph's edges; false is the baseline."
+    structure: bool = Field(
+        default=True, description="Give the encoder the graph's edges; false is the baseline."
     )
     tuning: Literal["layers", "full", "adapters"] = Field(
         default="layers",
         description="Train all but the backbone's embeddings, everything, or only what we add.",
     )
     checkpointing: bool = Field(default=False, description="Save memory by computing each layer twice.")
-    relative: bool = True
 
     @model_validator(mode="after")
     def _backbone_decides(self) -> "BackboneSettings":

@@ -124,7 +124,7 @@ def test_cached_steps_equal_the_whole_text_and_a_batch_equals_its_items(backbone
 def test_edges_matter_only_with_structure(structure, backbone):
     words = [Node(word) for word in ("the", "otter", "gate")]
     examples = [Example("1", Graph(words, [Edge(head, "det", 0)], ordered=True), ["a"]) for head in (1, 2)]
-    codec, model = network(backbone, examples, "nmt", structure="both" if structure else "none")
+    codec, model = network(backbone, examples, "nmt", structure=structure)
     first, second = (disturbed(model)(model.collate([codec.encode(example, "a")])) for example in examples)
     assert torch.equal(first, second) != structure
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import torch
@@ -74,7 +73,9 @@ def by_size(sizes: Sequence[int], most: int = 0) -> list[list[int]]:
     return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, most)
 
 
-def shuffled_batches(sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator) -> list[Any]:
+def shuffled_batches(
+    sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator
+) -> list[np.ndarray]:
     """One epoch of the `kept` items, as arrays. A batch's sizes are near, to spare padding, but not equal."""
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
     batches = _cut(order, sizes, tokens)

@@ -42,15 +42,16 @@ class GraphT5(Graph2Seq):
         self.added = nn.Parameter(torch.zeros(characters + symbols, shape.width))
         self.added_output = nn.Parameter(torch.zeros(characters, shape.width)) if characters else None
         self.dropout, alone = Dropout(rate), settings.tuning == "adapters"
-        graph, biased = settings.structure in ("adapters", "both"), settings.structure in ("biases", "both")
         self.adapters = nn.ModuleList(
-            Adapter(shape.width, settings, graph) for _ in self.encoder if graph or alone
+            Adapter(shape.width, settings, settings.structure)
+            for _ in self.encoder
+            if settings.structure or alone
         )
         self.text_adapters = nn.ModuleList(
             Adapter(shape.width, settings, False) for _ in self.decoder if alone
         )
         self.biases = nn.ModuleList(
-            EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if biased
+            EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
         )
 
     @torch.no_grad()
@@ -73,7 +74,7 @@ class GraphT5(Graph2Seq):
             self.output.weight = self.embedding.weight
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
-        names = self.settings.subgraphs if self.settings.structure in ("adapters", "both") else ()
+        names = self.settings.subgraphs if self.settings.structure else ()
         subgraphs = [read_subgraph(batch.graph, name, layout, self.settings.backend) for name in names]
         paths = find_paths(batch.graph, layout) if self.biases else None
         bias = torch.where(layout.real[:, None, None], self.encoder_bias(layout.length), -torch.inf)

@@ -67,7 +67,7 @@ class Run:
             self.description = model_folder.load_backbone(self.description, model)
         self.learner = Learner(model.to(device), settings, self.course.loss, self.team)
         self.progress = Progress()
-        self.batches: list[list[int]] = []  # of the current epoch
+        self.batches: list[np.ndarray] = []  # of the current epoch
         self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
         self.interrupted = Event()
 

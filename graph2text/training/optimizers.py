@@ -38,7 +38,7 @@ def build_optimizers(model: nn.Module, settings: Training) -> dict[str, torch.op
     trained = [p for p in model.parameters() if p.requires_grad]
     # Adam would drive down the output score of every piece that the corpus lacks.
     slow = {p for table in tables if table for p in table.parameters()}
-    relative = isinstance(settings, BackboneSettings) and settings.relative
+    relative = isinstance(settings, BackboneSettings)
 
     def groups(weights: Iterable[Tensor]) -> list[dict[str, Any]]:
         alike = defaultdict(list)
