@@ -105,10 +105,14 @@ TASKS = {
 }
 
 
-def likeliest_task(example: Example) -> Task:
+def likeliest_task(example: Example, *others: Example) -> Task:
+    """By the format or, as JSON Lines may hold anything, by whether any graph has AMR's numbered roles."""
     if trees.has_words(example.graph):
         return TASKS["sr"]
     format = "text" if example.graph.ordered else example.format
+    if format == "jsonl" and not example.graph.levi:
+        labels = (edge.label for each in (example, *others) for edge in each.graph.edges)
+        return TASKS["amr" if any(map(amr.NUMBERED_ROLE.fullmatch, labels)) else "kg"]
     return next((task for task in TASKS.values() if format in task.formats), TASKS["amr"])
 
 

@@ -152,12 +152,25 @@ def test_the_text_is_the_linearisation_and_its_places_keep_every_edge(seed):
     assert {i for i, j, kind in rows if kind == 2 and i == j} == set(range(len(pieces)))
 
 
-@pytest.mark.parametrize("name", ["Dvořák", "水獺 Ltd", "a<b>{c}", "km² ~x^2", "</s>", "ﬁn▁"])
+@pytest.mark.parametrize(
+    "name",
+    ["Dvořák", "Łódź", "Dvor\u030cak", "Peña Pena à a", "水獺 Ltd", "a<b>{c}", "km² ~x^2", "</s>", "ﬁn▁"],
+)
 def test_characters_that_the_backbone_lacks_survive_in_names(name, backbone):
     codec = BackboneCodec.learn(EXAMPLES, Preprocessing(backbone=backbone))
     example, text = parse(f'(p / person :name (n / name :op1 "{name}"))'), f"The otter, {name}, sleeps."
     item = codec.encode(example, text)
     assert codec.decode(item.target[:-1], item) == text and UNKNOWN not in item.nodes
+
+
+def test_a_name_is_read_and_written_without_its_accents(backbone):
+    codec = BackboneCodec.learn(EXAMPLES, Preprocessing(backbone=backbone))
+    accented, bare = (
+        codec.encode(parse(f'(p / person :name (n / name :op1 "{name}"))'), f"{name}'s Penarols")
+        for name in ("Peñarol", "Penarol")
+    )
+    assert accented.nodes.tolist() == bare.nodes.tolist()
+    assert codec.decode(bare.target[:-1], accented) == "Peñarol's Penarols"
 
 
 def test_characters_of_the_texts_alone_become_pieces(backbone):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import g2t
 from helpers import parse, random_graph
 
 from graph2text.evaluation.faithfulness import check, rates
@@ -123,3 +124,11 @@ def test_odd_graphs_and_texts_are_checked(task):
         for text in ("", "12 <b> \u0301 -", "水獺 Otter otter"):
             found = check(Example("1", graph), text, TASKS[task])
             assert json.dumps(found.as_json()) and len(found.missing) <= found.checked.total()
+
+
+@pytest.mark.parametrize("role, task", [("birthPlace", "kg"), ("ARG1", "amr")])
+def test_json_lines_are_checked_as_what_any_of_their_graphs_shows(role, task, tmp_path):
+    lines = ({"nodes": ["Mira_Holt", "Oslo"], "edges": [[0, label, 1]]} for label in ("mod", role))
+    (tmp_path / "graphs.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    result = g2t("evaluate", "-", "--input", tmp_path / "graphs.jsonl", stdin="Mira Holt\nOslo\n")
+    assert f"task:{task}" in result.stdout

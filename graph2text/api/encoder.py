@@ -31,7 +31,7 @@ def heterograph(
     examples = examples_of(graphs, task, None, "utf-8")
     if not examples:
         raise UserError("there are no graphs here", "graphs")
-    kind = TASKS[task] if task else likeliest_task(examples[0])
+    kind = TASKS[task] if task else likeliest_task(*examples)
     for example in examples:
         kind.check(example)
     settings = Preprocessing(task=kind.name, simplify=simplify, anonymize=False)

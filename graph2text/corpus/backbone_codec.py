@@ -14,7 +14,7 @@ from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.codec import VOCABULARY_FILE, Codec, Item, StoredVocabulary, Tally, kinds_of
 from graph2text.corpus.vocabulary import END, UNKNOWN
 from graph2text.example import Example, Graph, Node
-from graph2text.graphs.anonymize import SLOTS, Anonymizer
+from graph2text.graphs.anonymize import Anonymizer
 from graph2text.graphs.flat import BREAK, flatten, spell_out
 from graph2text.graphs.levi import CLOSE, OPEN, sort_types
 from graph2text.pretrained import describe_t5
@@ -111,10 +111,12 @@ def _tally(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> 
         levi, fillers = flatten(graph)[0], _fillers(graph, plain)
         seen.types.update(levi.types())
         seen.symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
-        seen.words.update("".join(set(plain.gaps(" ".join(example.texts))) - set(fillers)))
+        gaps = plain.gaps(plain.stripped(" ".join(example.texts), fillers))
+        seen.words.update("".join(set(gaps) - set(fillers)))
     return seen
 
 
 def _fillers(graph: Graph, vocabulary: BackboneVocabulary) -> list[str]:
+    """In translation, a common word without its accents may be some other word of the target language."""
     labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
-    return list(dict.fromkeys(vocabulary.gaps(" ".join(labels))))[: len(SLOTS)]
+    return vocabulary.fillers(" ".join(labels), only_names=graph.ordered)

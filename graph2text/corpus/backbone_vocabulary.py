@@ -1,12 +1,15 @@
 """A pretrained model's vocabulary under our ids: special pieces, slots, its other pieces, then what we add.
 
-T5 cannot spell every character. A run of such characters in a graph borrows a slot, one of the
-sentinels that T5 has learnt to copy, and so survives even if training never met it. Those that
-only the training texts have become new pieces.
+T5 cannot spell every character. A graph's word that it can spell without its accents is read and
+written so, and then gets them back. Any other run of such characters in a graph borrows a slot, one
+of T5's sentinels. Both survive even if training never met them. The characters that only the
+training texts have become new pieces.
 """
 
 import json
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -16,6 +19,8 @@ from graph2text.errors import UserError, missing_extra
 from graph2text.graphs.anonymize import SLOTS
 
 THEIR_SPECIAL = ["<unk>", "<pad>", "</s>", "<extra_id_99>", *(f"<extra_id_{i}>" for i in range(len(SLOTS)))]
+WORD = re.compile(r"[\w\u0300-\u036f]+")
+STROKED = str.maketrans("łŁøØđĐħĦı", "lLoOdDhHi")  # Unicode does not take these apart
 STAND_IN = "\U000f0000"  # a private character, which no vocabulary has
 
 
@@ -64,11 +69,30 @@ class BackboneVocabulary(Vocabulary):
         ids = self.encode_text(plain.replace("-", " ") if plain[1:] else plain)
         return [i for i in ids if self.pieces[i] != "▁"] or [UNKNOWN]
 
+    def bare(self, word: str) -> str:
+        """Without the accents that the backbone lacks, if it can then spell the word."""
+        letters = (unicodedata.normalize("NFD", c.translate(STROKED)) if self.lacks(c) else c for c in word)
+        bare = "".join(c for c in "".join(letters) if not unicodedata.combining(c))
+        partly = 0 < sum(map(self.lacks, word)) < len(word)  # or "à" would claim every "a"
+        return bare if partly and not any(map(self.lacks, bare)) else word
+
+    def fillers(self, labels: str, only_names: bool) -> list[str]:
+        """What a graph needs restored: words whose bare spelling is no other's, and the remaining gaps."""
+        words = dict.fromkeys(WORD.findall(labels))
+        spellings = Counter(map(self.bare, words))
+        accented = [word for word in words if (bare := self.bare(word)) != word and spellings[bare] == 1]
+        accented = [word for word in accented if word[0].isupper() or not only_names]
+        return [*dict.fromkeys(self.gaps(self.stripped(labels, accented))), *accented][: len(SLOTS)]
+
+    def stripped(self, text: str, fillers: Sequence[str]) -> str:
+        return WORD.sub(lambda word: self.bare(word[0]) if word[0] in fillers else word[0], text)
+
     def gaps(self, text: str) -> list[str]:
         """Each run of characters that the backbone lacks."""
         return ["".join(run) for lacking, run in groupby(text, self.lacks) if lacking]
 
     def encode_text(self, text: str, fillers: Sequence[str] = ()) -> list[int]:
+        text = self.stripped(text, fillers) if fillers else text
         runs = groupby(" ".join(text.split()), self.lacks)
         masked = "".join(STAND_IN if lacking else "".join(run) for lacking, run in runs)
         ids, gaps = [], iter(self.gaps(text))
@@ -87,4 +111,6 @@ class BackboneVocabulary(Vocabulary):
     def decode_text(self, ids: Sequence[int], fillers: Sequence[str]) -> str:
         filled = dict(enumerate(fillers, FIRST_SLOT))
         spelt = (self.pieces[i].replace("▁", " ") if i < self.size else self.pieces[i] for i in ids)
-        return " ".join("".join(filled.get(i, piece) for i, piece in zip(ids, spelt, strict=True)).split())
+        text = " ".join("".join(filled.get(i, piece) for i, piece in zip(ids, spelt, strict=True)).split())
+        accented = {self.bare(word): word for word in fillers}
+        return WORD.sub(lambda word: accented.get(word[0], word[0]), text) if accented else text

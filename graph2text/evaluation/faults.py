@@ -16,7 +16,7 @@ Checked = Sequence[
 
 
 def task_of(graphs: Sequence[Example | None], name: str | None) -> Task:
-    return TASKS[name] if name else likeliest_task(next(example for example in graphs if example))
+    return TASKS[name] if name else likeliest_task(*filter(None, graphs))
 
 
 def check(runs: Runs, graphs: Sequence[Example | None], task: Task) -> Checked:

@@ -15,6 +15,7 @@ from graph2text.graphs.numerals import MONTHS
 SYMBOL = re.compile(
     r":[A-Za-z][\w-]*|[-+]|amr-[a-z]+|[a-z-]+-(entity|quantity)|have-[a-z-]+|multi-sentence|truth-value"
 )
+NUMBERED_ROLE = re.compile(r":?(ARG|op|snt)[0-9]+(-of)?")
 SENSE = re.compile(r"(?<=[^\W\d])-\d{2,3}$")
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 DATE_PARTS = ("year", "month", "day", "decade", "century", "time")
