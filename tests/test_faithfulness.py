@@ -132,3 +132,9 @@ def test_json_lines_are_checked_as_what_any_of_their_graphs_shows(role, task, tm
     (tmp_path / "graphs.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     result = g2t("evaluate", "-", "--input", tmp_path / "graphs.jsonl", stdin="Mira Holt\nOslo\n")
     assert f"task:{task}" in result.stdout
+
+
+def test_a_name_as_written_comes_before_anothers_variant():
+    example = Example("1", graph_of([("Italy", "demonym", "Italians")]))
+    found = check(example, "The people of Italy are Italians.", TASKS["kg"])
+    assert not found.missing and not found.repeated

@@ -103,7 +103,12 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
     for span in sorted(matches, key=lambda span: (span[0] - span[1], len(matches[span]), span)):
         if taken.isdisjoint(range(*span)):
             taken.update(range(*span))
-            found[min(matches[span], key=lambda i: len(found[i]) / contents[i].times)].append(span)
+            said = key(text[slice(*span)], literal)  # in a tie, "Italians" is for Italians and not for Italy
+            claims = (
+                (len(found[i]) / contents[i].times, key(contents[i].spellings[0], literal) != said, i)
+                for i in matches[span]
+            )
+            found[min(claims)[-1]].append(span)
     for span, (i, *_) in matches.items():
         if not found[i] and text.endswith(", ", 0, span[0]) and span[0] - 1 in taken and span[1] not in taken:
             found[i].append(span)
