@@ -133,9 +133,9 @@ def _warn_of_relations(examples: Sequence[Example], codec: Codec) -> bool:
             TASKS[codec.settings.task].symbol.fullmatch, (f":{label.removeprefix(':')}" for label in labels)
         )
         unknown = [symbol[1:] for symbol in symbols if symbol not in codec.vocabulary.symbol_ids]
-    if len(unknown) > STRANGE * len(labels):
+    if strange := len(unknown) > STRANGE * len(labels):
         cause = (
             f"the model never saw {len(unknown) / len(labels):.0%} of these relations, such as `{unknown[0]}`"
         )
         logger.warning("%s; it may be for another track, parser or kind of graph", cause)
-    return len(unknown) > STRANGE * len(labels)
+    return strange

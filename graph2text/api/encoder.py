@@ -36,7 +36,7 @@ def heterograph(
         kind.check(example)
     settings = Preprocessing(task=kind.name, simplify=simplify, anonymize=False)
     levis = [levi.levi_graph(analyze(example, settings)[0]) for example in examples]
-    types = levi.sort_types([*edge_types, *(name for each in levis for name in each.edges())])
+    types = levi.sort_types([*edge_types, *(name for each in levis for name in each.types())])
     sizes = [len(each.nodes) for each in levis]
     graph = batching.heterograph(sizes, [np.array(each.edge_rows(types)) for each in levis], types)
     graph.ndata["position"] = torch.cat([torch.arange(size) for size in sizes])

@@ -78,9 +78,9 @@ class BackboneVocabulary(Vocabulary):
 
     def fillers(self, labels: str, only_names: bool) -> list[str]:
         """What a graph needs restored: words whose bare spelling is no other's, and the remaining gaps."""
-        words = dict.fromkeys(WORD.findall(labels))
-        spellings = Counter(map(self.bare, words))
-        accented = [word for word in words if (bare := self.bare(word)) != word and spellings[bare] == 1]
+        words = {word: self.bare(word) for word in WORD.findall(labels)}
+        spellings = Counter(words.values())
+        accented = [word for word, bare in words.items() if bare != word and spellings[bare] == 1]
         accented = [word for word in accented if word[0].isupper() or not only_names]
         return [*dict.fromkeys(self.gaps(self.stripped(labels, accented))), *accented][: len(SLOTS)]
 

@@ -68,9 +68,9 @@ def _cut(order: np.ndarray, sizes: np.ndarray, tokens: int, most: int = 0) -> li
     return batches
 
 
-def by_size(sizes: Sequence[int], most: int = 0) -> list[list[int]]:
-    """Batches for decoding and validation: indices of like size."""
-    return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES, most)
+def by_size(sizes: Sequence[int], most: int = 0, room: int = 1) -> list[list[int]]:
+    """Batches for decoding and validation: indices of like size. `room` multiplies the usual nodes."""
+    return fill_batches(sorted(range(len(sizes)), key=sizes.__getitem__), sizes, BATCH_NODES * room, most)
 
 
 def shuffled_batches(

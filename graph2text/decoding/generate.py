@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from graph2text.corpus.batch import BATCH_NODES, by_size, fill_batches, join
+from graph2text.corpus.batch import by_size, join
 from graph2text.corpus.codec import Codec, Item
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
 from graph2text.decoding.beam import Hypothesis, Scorer, beam_search
@@ -101,8 +101,7 @@ def generate(
     device, copies = models[0].device, n_best if sampling else 1
     outputs = {}
     sizes, room = [len(item.nodes) * max(copies, n_best // 5) for item in items], batch_room(device)
-    order = sorted(range(len(items)), key=sizes.__getitem__)
-    for indices in fill_batches(order, sizes, BATCH_NODES * room, batch_size or BATCH_SIZE * room):
+    for indices in by_size(sizes, batch_size or BATCH_SIZE * room, room):
         batch = [items[i] for i in indices for _ in range(copies)]
         limits = join([[length_limit(item) for item in batch]], device)
         scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])
