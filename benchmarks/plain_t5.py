@@ -12,6 +12,7 @@ from pathlib import Path
 import penman
 import torch
 import transformers
+from tqdm import tqdm
 
 
 def flatten(tree: penman.Tree) -> str:
@@ -52,22 +53,25 @@ def main() -> None:
     starts = range(0, len(train), 8)
     optimizer = torch.optim.AdamW(model.parameters(), lr=5e-4, fused=True)
     schedule = transformers.get_linear_schedule_with_warmup(optimizer, 0, flags.epochs * len(starts))
-    for _ in range(flags.epochs):
+    for epoch in range(flags.epochs):
         random.shuffle(train)
-        for start in starts:
-            graphs, texts = (encode(list(side)) for side in zip(*train[start : start + 8], strict=True))
-            with torch.autocast(device, torch.bfloat16):
-                loss = model(
-                    **graphs, labels=texts.input_ids.masked_fill(texts.attention_mask == 0, -100)
-                ).loss
-            loss.backward()
+        for start in tqdm(starts, f"Epoch {epoch + 1}", mininterval=30):
+            batch = sorted(train[start : start + 8], key=lambda pair: len(pair[0]))
+            tokens = encode([text for _, text in batch]).attention_mask.sum()
+            for part in filter(None, (batch[:6], batch[6:])):  # the same gradient, with half the padding
+                graphs, texts = (encode(list(side)) for side in zip(*part, strict=True))
+                labels = texts.input_ids.masked_fill(texts.attention_mask == 0, -100)
+                with torch.autocast(device, torch.bfloat16):
+                    loss = model(**graphs, labels=labels).loss
+                (loss * texts.attention_mask.sum() / tokens).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
+    model.save_pretrained(Path(flags.out).with_name("model"))
 
     order, outputs = sorted(range(len(dev)), key=lambda i: len(dev[i])), {}
-    for some in (order[start : start + 64] for start in range(0, len(order), 64)):
+    for some in (order[start : start + 8] for start in range(0, len(order), 8)):
         ids = model.eval().generate(**encode([dev[i] for i in some]), num_beams=5, max_new_tokens=256)
         texts = tokenizer.batch_decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         outputs |= dict(zip(some, texts, strict=True))
