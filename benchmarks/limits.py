@@ -116,6 +116,7 @@ BOMBS: dict[str, Callable[[], bytes]] = {
     "JSON, 4 MB of bad edges": partial(filled, '{"nodes": [1], "edges": [', "1,", "1]}"),
     "JSON, deep": partial(filled, '{"metadata": ', "["),
     "Turtle, 4 MB of triples": partial(filled, "@prefix : <a:b> . :a :b ", "1,", "1 ."),
+    "Turtle, 2 MB prefix": partial(filled, f"@prefix : <a:{'b' * 2 * 10**6}> . :a :b (", ":c ", ") .", 10**6),
     "Turtle, deep": partial(filled, "@prefix : <a:b> . :a :b ", "("),
 }
 

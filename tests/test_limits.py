@@ -182,3 +182,8 @@ def test_subwords_are_learnt_even_if_every_word_is_huge():
     word = "a" * 8000
     vocabulary = Vocabulary([], bpe=learn_bpe(Counter([word]), 10))
     assert vocabulary.decode(vocabulary.encode([word])) == [word]
+
+
+def test_a_long_prefix_cannot_blow_up_a_turtle_file(tmp_path):
+    content = f"@prefix : <a:{'b' * 10**6}> . :a :b ({':c ' * 100}) .".encode()
+    assert "more than 40,000,000 characters in its full IRIs" in refusal(tmp_path / "graph.ttl", content)

@@ -18,6 +18,7 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     """`rdfs:label` names its subject, and is no triple of the graph."""
     try:
         import rdflib
+        from rdflib.plugins.parsers import notation3
     except ImportError:
         raise missing_extra("reading RDF", "rdf", path) from None
     rdflib.NORMALIZE_LITERALS = False  # or "1.50" would become "1.5"
@@ -29,9 +30,18 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
                 raise UserError(limits.too_many("triples", limits.EDGES), path, 1)
             return super().add(triple)
 
-    text, added = whole(lines, path), itertools.count(1)
+    class Sink(notation3.RDFSink):
+        spelt = 0  # each use of a prefix spells it out, so a small file can fill the memory
+
+        def newSymbol(self, *args: str) -> Any:
+            self.spelt += len(args[0])
+            if self.spelt > limits.ADDRESSES:
+                raise UserError(limits.too_many("characters in its full IRIs", limits.ADDRESSES), path, 1)
+            return super().newSymbol(*args)
+
+    text, added, store = whole(lines, path), itertools.count(1), Store()
     try:
-        store = Store().parse(data=text, format="turtle")
+        notation3.SinkParser(Sink(store), baseURI="file:///document", turtle=True).loadBuf(text)
     except UserError as error:
         yield error
         return
