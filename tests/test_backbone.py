@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from collections import Counter
 
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -161,6 +163,20 @@ def test_characters_that_the_backbone_lacks_survive_in_names(name, backbone):
     example, text = parse(f'(p / person :name (n / name :op1 "{name}"))'), f"The otter, {name}, sleeps."
     item = codec.encode(example, text)
     assert codec.decode(item.target[:-1], item) == text and UNKNOWN not in item.nodes
+
+
+def test_training_hides_the_same_piece_of_a_graph_and_its_text(backbone):
+    codec = BackboneCodec.learn(EXAMPLES, Preprocessing(backbone=backbone))
+    item, rng = codec.encode(parse("(g / gates)"), "Two gates, gates."), np.random.default_rng(0)
+    hidden = [codec.hide_piece(item, rng) for _ in range(200)]
+    spelt = Counter(
+        tuple(codec.vocabulary.decode_text(ids[:-1], ["水"]) for ids in (one.nodes, one.target))
+        for one in hidden
+    )
+    assert spelt.pop(("gates", "Two gates, gates.")) > 150
+    assert set(spelt) == {("gate水", "Two gate水, gate水."), ("水", "Two 水, 水.")}
+    taken = codec.encode(parse("(g / gates :mod (w / 火))"), "gates")
+    assert all(codec.hide_piece(taken, rng) is taken for _ in range(50))
 
 
 def test_a_name_is_read_and_written_without_its_accents(backbone):

@@ -1,8 +1,9 @@
 """Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from graph2text import storage
 from graph2text.corpus.backbone_vocabulary import BackboneVocabulary
 from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.codec import VOCABULARY_FILE, Codec, Item, StoredVocabulary, Tally, kinds_of
-from graph2text.corpus.vocabulary import END, UNKNOWN
+from graph2text.corpus.vocabulary import END, FIRST_SLOT, UNKNOWN
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import Anonymizer
 from graph2text.graphs.flat import BREAK, flatten, spell_out
@@ -23,6 +24,7 @@ from graph2text.tasks import TASKS, analyze
 
 TOKENIZER_FILE = "tokenizer.json"
 MOST_PIECES = 2**21  # far more than any T5 has
+HIDDEN = 0.15  # the share of training items in which a slot may hide a piece
 AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
 
 
@@ -61,6 +63,27 @@ class BackboneCodec(Codec):
         arrays: list[Any] = [[*nodes, END], edges, [], [*vocabulary.encode_text(text, fillers), END]]
         node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
         return Item(node_ids, edge_rows, linear, target, fillers)
+
+    def hide_piece(self, item: Item, rng: np.random.Generator) -> Item:
+        """Now and then, put a slot for part of a word that both the graph and the text have.
+
+        Few corpora have enough characters that the backbone lacks to teach it that slots are copied.
+        """
+        if rng.random() >= HIDDEN or FIRST_SLOT in item.nodes:
+            return item
+        pieces, shared = self.vocabulary.pieces, set(pairwise(item.nodes)) & set(pairwise(item.target))
+        if not (pairs := sorted(pair for pair in shared if pieces[pair[1]].isalpha())):  # with no ▁
+            return item
+        first, second = pairs[rng.integers(len(pairs))]
+        whole = pieces[first].startswith("▁") and rng.random() < 0.5  # as for a word in another script
+        new_first = self.vocabulary.space if whole else first
+
+        def hide(ids: np.ndarray) -> np.ndarray:
+            ids, at = ids.copy(), np.flatnonzero((ids[:-1] == first) & (ids[1:] == second))
+            ids[at], ids[at + 1] = new_first, FIRST_SLOT
+            return ids
+
+        return replace(item, nodes=hide(item.nodes), target=hide(item.target))
 
     def decode(self, ids: Iterable[int], item: Item) -> str:
         return self.vocabulary.decode_text(list(ids), item.fillers)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 from torch import Tensor
 
+from graph2text.corpus.backbone_codec import BackboneCodec
 from graph2text.corpus.batch import Batch, by_size, rotate_slots
 from graph2text.corpus.codec import Item, targets
 from graph2text.corpus.prepared import Corpus
@@ -47,7 +48,8 @@ class SequenceCourse:
         ]
 
     def item(self, index: int, rng: np.random.Generator) -> Item:
-        return rotate_slots(self.corpus.train[index], rng)
+        item, codec = self.corpus.train[index], self.corpus.codec
+        return rotate_slots(codec.hide_piece(item, rng) if isinstance(codec, BackboneCodec) else item, rng)
 
     def batch(self, model: Graph2Seq, items: Sequence[Item]) -> Batch:
         return model.collate(items)
