@@ -165,18 +165,20 @@ def test_characters_that_the_backbone_lacks_survive_in_names(name, backbone):
     assert codec.decode(item.target[:-1], item) == text and UNKNOWN not in item.nodes
 
 
-def test_training_hides_the_same_piece_of_a_graph_and_its_text(backbone):
+def test_training_hides_the_same_pieces_of_a_graph_and_its_text(backbone):
     codec = BackboneCodec.learn(EXAMPLES, Preprocessing(backbone=backbone))
-    item, rng = codec.encode(parse("(g / gates)"), "Two gates, gates."), np.random.default_rng(0)
-    hidden = [codec.hide_piece(item, rng) for _ in range(200)]
-    spelt = Counter(
-        tuple(codec.vocabulary.decode_text(ids[:-1], ["水"]) for ids in (one.nodes, one.target))
-        for one in hidden
-    )
-    assert spelt.pop(("gates", "Two gates, gates.")) > 150
-    assert set(spelt) == {("gate水", "Two gate水, gate水."), ("水", "Two 水, 水.")}
+    item = codec.encode(parse("(g / gates :mod (o / otters))"), "Two otters' gates, gates.")
+    rng, spell = np.random.default_rng(0), codec.vocabulary.decode_text
+    hidden = (codec.hide_pieces(item, rng) for _ in range(200))
+    spelt = Counter((spell(one.nodes[:-1], "水火"), spell(one.target[:-1], "水火")) for one in hidden)
+    assert spelt.pop((spell(item.nodes[:-1], ""), "Two otters' gates, gates.")) > 150
+    assert {(graph.replace(" ", ""), text) for graph, text in spelt} == {
+        (f"{gates}:mod{otters}", f"Two {otters}' {gates}, {gates}.")
+        for gates in ("gate水", "水")
+        for otters in ("otter火", "火")
+    }
     taken = codec.encode(parse("(g / gates :mod (w / 火))"), "gates")
-    assert all(codec.hide_piece(taken, rng) is taken for _ in range(50))
+    assert all(codec.hide_pieces(taken, rng) is taken for _ in range(50))
 
 
 def test_a_name_is_read_and_written_without_its_accents(backbone):

@@ -24,7 +24,7 @@ from graph2text.tasks import TASKS, analyze
 
 TOKENIZER_FILE = "tokenizer.json"
 MOST_PIECES = 2**21  # far more than any T5 has
-HIDDEN = 0.15  # the share of training items in which a slot may hide a piece
+HIDING, MOST_HIDDEN = 0.15, 4  # the share of training items in which slots hide pieces, and how many
 AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
 
 
@@ -64,26 +64,24 @@ class BackboneCodec(Codec):
         node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
         return Item(node_ids, edge_rows, linear, target, fillers)
 
-    def hide_piece(self, item: Item, rng: np.random.Generator) -> Item:
-        """Now and then, put a slot for part of a word that both the graph and the text have.
+    def hide_pieces(self, item: Item, rng: np.random.Generator) -> Item:
+        """Now and then, put slots for parts of words that both the graph and the text have.
 
-        Few corpora have enough characters that the backbone lacks to teach it that slots are copied.
+        Few corpora have enough characters that the backbone lacks to teach it to copy slots, and which.
         """
-        if rng.random() >= HIDDEN or FIRST_SLOT in item.nodes:
+        if rng.random() >= HIDING or FIRST_SLOT in item.nodes:
             return item
-        pieces, shared = self.vocabulary.pieces, set(pairwise(item.nodes)) & set(pairwise(item.target))
-        if not (pairs := sorted(pair for pair in shared if pieces[pair[1]].isalpha())):  # with no ▁
-            return item
-        first, second = pairs[rng.integers(len(pairs))]
-        whole = pieces[first].startswith("▁") and rng.random() < 0.5  # as for a word in another script
-        new_first = self.vocabulary.space if whole else first
-
-        def hide(ids: np.ndarray) -> np.ndarray:
-            ids, at = ids.copy(), np.flatnonzero((ids[:-1] == first) & (ids[1:] == second))
-            ids[at], ids[at + 1] = new_first, FIRST_SLOT
-            return ids
-
-        return replace(item, nodes=hide(item.nodes), target=hide(item.target))
+        pieces, written = self.vocabulary.pieces, set(pairwise(item.target))
+        shared = [pair for pair in dict.fromkeys(pairwise(item.nodes)) if pair in written]
+        pairs = [pair for pair in shared if pieces[pair[1]].isalpha()]  # with no ▁, so inside a word
+        nodes, target, slot = item.nodes.copy(), item.target.copy(), FIRST_SLOT
+        for first, second in (pairs[i] for i in sorted(rng.permutation(len(pairs))[:MOST_HIDDEN])):
+            whole = pieces[first].startswith("▁") and rng.random() < 0.5  # as for a word in another script
+            for ids in (nodes, target):
+                at = np.flatnonzero((ids[:-1] == first) & (ids[1:] == second))
+                ids[at], ids[at + 1] = self.vocabulary.space if whole else first, slot
+            slot += slot in nodes
+        return replace(item, nodes=nodes, target=target)
 
     def decode(self, ids: Iterable[int], item: Item) -> str:
         return self.vocabulary.decode_text(list(ids), item.fillers)

@@ -49,7 +49,7 @@ class SequenceCourse:
 
     def item(self, index: int, rng: np.random.Generator) -> Item:
         item, codec = self.corpus.train[index], self.corpus.codec
-        return rotate_slots(codec.hide_piece(item, rng) if isinstance(codec, BackboneCodec) else item, rng)
+        return rotate_slots(codec.hide_pieces(item, rng) if isinstance(codec, BackboneCodec) else item, rng)
 
     def batch(self, model: Graph2Seq, items: Sequence[Item]) -> Batch:
         return model.collate(items)
