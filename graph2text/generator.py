@@ -109,7 +109,10 @@ class Generator:
         def again(items: list[Item], rules: list[list[Rule]]) -> list[Output]:
             wide = max(beam, BEAM)  # and the batches smaller, to need no more memory than before
             size = max(batch_size * beam // wide, 1)
-            return run(items, wide, batch_size=size, n_best=max(n_best, CANDIDATES), rules=rules)
+            # The rules' rewards stand in for the length penalty, which would reward padding.
+            return run(
+                items, wide, length_penalty=0, batch_size=size, n_best=max(n_best, CANDIDATES), rules=rules
+            )
 
         scores = partial(log_probabilities, self.models)
         return mend(examples, items, outputs, self.codec, again, scores, penalty, n_best)

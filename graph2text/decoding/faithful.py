@@ -30,9 +30,9 @@ BEAM = 12  # the least, as the banks share it
 CANDIDATES = 4  # the least that a search offers to the check
 SPELLINGS = 16  # the most that the search is given of one number
 # In the search, as log-probabilities. Without the reward it would shrink a text to a list of names.
-REWARD, FORFEIT, PENALTY = 3.0, 10.0, 3.0
+REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
 # In the choice among finished texts, likewise, for each finding.
-MISSING, REPEATED, INVENTED = 3.0, 5.0, 1.0
+MISSING, REPEATED, INVENTED = 3.0, 8.0, 1.0
 
 
 class Draft(NamedTuple):
@@ -76,14 +76,18 @@ class Case:
         return self.drafts[output.text]
 
     def ranked(self, length_penalty: float) -> list[Draft]:
-        """The guarantee comes first. Other faults are weighed against the score, as a log-probability."""
-        scale = (len(next(iter(self.drafts.values())).output.pieces) + 1) ** length_penalty
+        """The guarantee comes first. Other faults are weighed against the score, as a log-probability.
+
+        Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
+        """
+        first = len(next(iter(self.drafts.values())).output.pieces)
 
         def cost(draft: Draft) -> tuple[int, bool, float]:
             output, found = draft
             faults = (
                 MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
             )
+            scale = (max(first, len(output.pieces)) + 1) ** length_penalty
             return len(found.lacking), output.truncated, faults - scale * output.score
 
         return sorted(self.drafts.values(), key=cost)
