@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import parse, random_examples, random_graph, random_sentence, triples
 
-from graph2text.corpus.batch import fill_batches, rotate_slots, shuffled_batches
+from graph2text.corpus.batch import fill_batches, shuffled_batches
 from graph2text.corpus.codec import Codec
 from graph2text.example import Example, Node
 from graph2text.formats.triples import graph_of
@@ -189,8 +189,9 @@ def test_the_reference_never_reaches_the_input():
 
 def test_rotating_slots_renames_them_alike_on_both_sides():
     example = parse(VISIT)
-    item = Codec.learn([example], Preprocessing()).encode(example, example.texts[0])
-    rotated = [rotate_slots(item, np.random.default_rng(seed)) for seed in range(10)]
+    codec = Codec.learn([example], Preprocessing())
+    item = codec.encode(example, example.texts[0])
+    rotated = [codec.vary(item, np.random.default_rng(seed)) for seed in range(10)]
     assert any(not np.array_equal(other.target, item.target) for other in rotated)
     for other in rotated:
         assert np.array_equal(other.nodes[:, None] == other.target, item.nodes[:, None] == item.target)

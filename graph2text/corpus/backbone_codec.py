@@ -64,6 +64,9 @@ class BackboneCodec(Codec):
         node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
         return Item(node_ids, edge_rows, linear, target, fillers)
 
+    def vary(self, item: Item, rng: np.random.Generator) -> Item:
+        return super().vary(self.hide_pieces(item, rng), rng)
+
     def hide_pieces(self, item: Item, rng: np.random.Generator) -> Item:
         """Now and then, put slots for parts of words that both the graph and the text have.
 
@@ -77,10 +80,11 @@ class BackboneCodec(Codec):
         nodes, target, slot = item.nodes.copy(), item.target.copy(), FIRST_SLOT
         for first, second in (pairs[i] for i in sorted(rng.permutation(len(pairs))[:MOST_HIDDEN])):
             whole = pieces[first].startswith("▁") and rng.random() < 0.5  # as for a word in another script
-            for ids in (nodes, target):
-                at = np.flatnonzero((ids[:-1] == first) & (ids[1:] == second))
-                ids[at], ids[at + 1] = self.vocabulary.space if whole else first, slot
-            slot += slot in nodes
+            places = [np.flatnonzero((ids[:-1] == first) & (ids[1:] == second)) for ids in (nodes, target)]
+            if all(map(len, places)):  # an earlier pair may have overlapped this one
+                for ids, at in zip((nodes, target), places, strict=True):
+                    ids[at], ids[at + 1] = self.vocabulary.space if whole else first, slot
+                slot += 1
         return replace(item, nodes=nodes, target=target)
 
     def decode(self, ids: Iterable[int], item: Item) -> str:

@@ -50,9 +50,8 @@ class BackboneVocabulary(Vocabulary):
         self.pieces += self.words + self.symbols
         self._ids = {character: i for i, character in enumerate(self.words, size)}
         self.symbol_ids = {symbol: i for i, symbol in enumerate(self.symbols, len(self))}
-        self.space = self._ours[
-            self._tokenizer.encode(STAND_IN).ids[0]
-        ]  # the piece before a word that is a gap
+        # The piece before a word that is a gap.
+        self.space = self._ours[self._tokenizer.encode(STAND_IN).ids[0]]
         self.lacks = cache(self._lacks)
 
     def __len__(self) -> int:

@@ -1,17 +1,16 @@
 """Choosing which items go together, and joining them into tensors."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from graph2text.corpus.codec import Item
-from graph2text.corpus.vocabulary import FIRST_SLOT, START
+from graph2text.corpus.vocabulary import START
 from graph2text.devices import send
 from graph2text.graphs._dgl import dgl
-from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.heterograph import heterograph
 from graph2text.graphs.levi import EDGE_TYPES
 
@@ -80,16 +79,3 @@ def shuffled_batches(
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
     batches = _cut(order, sizes, tokens)
     return [batches[i] for i in rng.permutation(len(batches))]
-
-
-def rotate_slots(item: Item, rng: np.random.Generator) -> Item:
-    """Renumber the slots of half the items, so that the last slots are learnt even if no graph needs them."""
-    if rng.random() < 0.5:
-        return item
-    shift = int(rng.integers(len(SLOTS)))
-
-    def rotate(ids: np.ndarray) -> np.ndarray:
-        slot = ids - FIRST_SLOT
-        return np.where((slot >= 0) & (slot < len(SLOTS)), FIRST_SLOT + (slot + shift) % len(SLOTS), ids)
-
-    return replace(item, nodes=rotate(item.nodes), linear=rotate(item.linear), target=rotate(item.target))

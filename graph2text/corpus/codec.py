@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 from graph2text import storage
 from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.lexicon import Lexicon
-from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
+from graph2text.corpus.vocabulary import END, FIRST_SLOT, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
 from graph2text.errors import suggest
 from graph2text.example import Example, Graph, Node
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, Entity, Placeholder, locate, slot_spans
@@ -158,6 +158,18 @@ class Codec:
     @cached_property
     def _spell(self) -> Callable[[str], list[int]]:
         return lru_cache(maxsize=2**16)(partial(_spell, self.vocabulary, {}))
+
+    def vary(self, item: Item, rng: np.random.Generator) -> Item:
+        """Renumber the slots of half the training items, so that the last slots are learnt too."""
+        if rng.random() < 0.5:
+            return item
+        shift = int(rng.integers(len(SLOTS)))
+
+        def rotate(ids: np.ndarray) -> np.ndarray:
+            slot = ids - FIRST_SLOT
+            return np.where((slot >= 0) & (slot < len(SLOTS)), FIRST_SLOT + (slot + shift) % len(SLOTS), ids)
+
+        return replace(item, nodes=rotate(item.nodes), linear=rotate(item.linear), target=rotate(item.target))
 
     def decode(self, ids: Iterable[int], item: Item) -> str:
         fillers = dict(zip(SLOTS, item.fillers, strict=False))

@@ -6,8 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 from torch import Tensor
 
-from graph2text.corpus.backbone_codec import BackboneCodec
-from graph2text.corpus.batch import Batch, by_size, rotate_slots
+from graph2text.corpus.batch import Batch, by_size
 from graph2text.corpus.codec import Item, targets
 from graph2text.corpus.prepared import Corpus
 from graph2text.corpus.tree_batch import TreeBatch, collate_trees, drop_hints
@@ -48,8 +47,7 @@ class SequenceCourse:
         ]
 
     def item(self, index: int, rng: np.random.Generator) -> Item:
-        item, codec = self.corpus.train[index], self.corpus.codec
-        return rotate_slots(codec.hide_pieces(item, rng) if isinstance(codec, BackboneCodec) else item, rng)
+        return self.corpus.codec.vary(self.corpus.train[index], rng)
 
     def batch(self, model: Graph2Seq, items: Sequence[Item]) -> Batch:
         return model.collate(items)
