@@ -1,6 +1,5 @@
 """Turtle, and N-Triples, which is a part of it. A file is one graph."""
 
-import itertools
 import logging
 from collections.abc import Iterator
 from functools import cache
@@ -24,14 +23,14 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     rdflib.NORMALIZE_LITERALS = False  # or "1.50" would become "1.5"
     logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of each literal that does not fit its type
 
-    class Store(rdflib.Graph):
-        def add(self, triple: Any) -> Any:
-            if next(added) > limits.EDGES:
-                raise UserError(limits.too_many("triples", limits.EDGES), path, 1)
-            return super().add(triple)
-
     class Sink(notation3.RDFSink):
-        spelt = 0  # each use of a prefix spells it out, so a small file can fill the memory
+        triples = spelt = 0  # each use of a prefix spells it out, so a small file can fill the memory
+
+        def makeStatement(self, *args: Any, **kwargs: Any) -> None:
+            self.triples += 1
+            if self.triples > limits.EDGES:
+                raise UserError(limits.too_many("triples", limits.EDGES), path, 1)
+            super().makeStatement(*args, **kwargs)
 
         def newSymbol(self, *args: str) -> Any:
             self.spelt += len(args[0])
@@ -39,7 +38,7 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
                 raise UserError(limits.too_many("characters in its full IRIs", limits.ADDRESSES), path, 1)
             return super().newSymbol(*args)
 
-    text, added, store = whole(lines, path), itertools.count(1), Store()
+    text, store = whole(lines, path), rdflib.Graph()
     try:
         notation3.SinkParser(Sink(store), baseURI="file:///document", turtle=True).loadBuf(text)
     except UserError as error:
