@@ -15,7 +15,8 @@ from test_search import VOCABULARY, Uncached, toy_log_probs
 
 from graph2text.corpus.vocabulary import END, START
 from graph2text.decoding.beam import beam_search
-from graph2text.decoding.constraints import Constrained, Rule
+from graph2text.decoding.constraints import ENDING, Constrained, Rule
+from graph2text.decoding.faithful import _nearest_place
 from graph2text.decoding.generate import log_probabilities
 from graph2text.evaluation.mentions import misspellings
 from graph2text.generator import Generator
@@ -42,7 +43,8 @@ def occurrences(phrases, text):
 
 def test_constrained_search_matches_exhaustive_search():
     def score(item, text):
-        total = sum(float(toy_log_probs(item, (START, *text[:i]))[p]) for i, p in enumerate((*text, END)))
+        total = sum(float(toy_log_probs(item, (START, *text[:i]))[p]) for i, p in enumerate(text))
+        total += ENDING * float(toy_log_probs(item, (START, *text))[END])
         for rule in (rule for rule in RULES[item] if rule.phrases):
             count = occurrences(rule.phrases, text)
             total += rule.reward - rule.penalty * max(count - rule.most, 0) if count else -rule.forfeit
@@ -60,6 +62,28 @@ def test_a_narrow_beam_writes_what_is_required_but_not_inside_another_phrase(bea
     rules = [Rule({(3, 3)}, forfeit=math.inf), Rule({(3, 3, 0, 1)}, forfeit=math.inf)]
     for (found,) in search([rules] * 8, 20, beam):
         assert occurrences({(3, 3)}, found.pieces) > occurrences({(3, 3, 0, 1)}, found.pieces) > 0
+
+
+def test_a_phrase_that_the_model_dislikes_is_not_urged_before_its_start():
+    def log_probs(item, text):
+        scores = torch.zeros(VOCABULARY)
+        scores[3], scores[END] = -20 - len(text) / 10, -50 if len(text) < 10 else 5
+        return scores.log_softmax(dim=0)
+
+    rules = [[Rule({(3,)}, forfeit=math.inf, start=start)] for start in (0, 4, 7)]
+    scorer = Constrained(Uncached(log_probs, len(rules)), rules, torch.device("cpu"))
+    found = beam_search(scorer, torch.full((len(rules),), 12), 2, 0, 1, scorer.choose)
+    assert [texts[0].pieces.index(3) for texts in found] == [0, 4, 7]
+
+
+def test_a_missing_name_is_placed_by_its_nearest_neighbours():
+    graph = parse(GRAPH).graph
+    find, person, boat, city = map(
+        [node.label for node in graph.nodes].index, ("find-01", "person", "boat", "city")
+    )
+    assert _nearest_place(graph, person, {find: 9, boat: 2}) == 9
+    assert _nearest_place(graph, person, {city: 9, boat: 2}) == 2
+    assert _nearest_place(graph, person, {}) == 0
 
 
 def test_every_tensor_is_made_on_the_models_device():

@@ -20,6 +20,7 @@ from graph2text.decoding.beam import Scorer
 Phrase = tuple[int, ...]
 
 MOVES = 5  # a text offers this many moves that advance a required phrase, and as many that do not
+ENDING = 4  # times END's log-probability counts, or a text may break off after its last required phrase
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Rule:
     forfeit: float = 0  # for ending without it; if this is infinite, it is required
     most: float = math.inf
     penalty: float = 0  # for each time beyond the most
+    start: int = 0  # if it is required, the search urges it only once a text has this many pieces
 
 
 class Tables(NamedTuple):
@@ -45,6 +47,7 @@ class Tables(NamedTuple):
     forfeit: Tensor
     most: Tensor
     penalty: Tensor
+    start: Tensor
 
     @classmethod
     def of(cls, batch: Sequence[Sequence[Rule]], device: torch.device) -> "Tables":
@@ -63,6 +66,7 @@ class Constrained:
         self.scorer, self.tables = scorer, Tables.of(rules, device)
         self.expected = torch.zeros_like(self.tables.first[:, 0])  # (batch * beam, places) may come next
         self.counts = torch.zeros_like(self.tables.most[:, 0])  # (batch * beam, rules)
+        self.length = 0
 
     def step(self, previous: Tensor) -> Tensor:
         log_probs, tables = self.scorer.step(previous), self.tables
@@ -80,11 +84,14 @@ class Constrained:
 
         unsaid, last = counts < 1, tables.shares == 1
         owed = unsaid & tables.forfeit.isinf()
-        self.debt, self.progress = owed.sum(dim=2, keepdim=True), by_piece(owed, tables.shares)
+        self.debt = owed.sum(dim=2, keepdim=True)
+        self.progress = by_piece(owed & (tables.start <= self.length), tables.shares)
+        self.length += 1
         changes = by_piece(tables.reward * unsaid, last) - by_piece(
             tables.penalty * (counts >= tables.most), last
         )
         changes[:, :, END] = -torch.where(unsaid, tables.forfeit, 0).sum(dim=2)
+        log_probs[:, :, END] *= ENDING
         return log_probs + changes
 
     def choose(self, totals: Tensor, beam: int) -> tuple[Tensor, Tensor]:
@@ -120,7 +127,9 @@ def _arrays(rules: Sequence[Rule]) -> tuple[np.ndarray, ...]:
     places = [(phrase, i) for phrase in owners for i in range(len(phrase))]
     reaching = [effects[phrase] * (i + 1 == len(phrase)) for phrase, i in places]
     sayable = set(owners.values())
-    amounts = [(r.reward, r.forfeit if i in sayable else 0, r.most, r.penalty) for i, r in enumerate(rules)]
+    amounts = [
+        (r.reward, r.forfeit if i in sayable else 0, r.most, r.penalty, r.start) for i, r in enumerate(rules)
+    ]
     return (
         np.array([phrase[i] for phrase, i in places], np.int64),
         np.array([owners[phrase] for phrase, _ in places], np.int64),

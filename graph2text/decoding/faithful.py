@@ -19,7 +19,7 @@ from graph2text.decoding.constraints import Phrase, Rule
 from graph2text.decoding.generate import Output, as_output
 from graph2text.evaluation.faithfulness import GUARANTEED, Findings, check, contents
 from graph2text.evaluation.mentions import find, misspellings
-from graph2text.example import Example
+from graph2text.example import Example, Graph
 from graph2text.graphs.content import Content
 from graph2text.tasks import TASKS
 
@@ -29,6 +29,7 @@ ROUNDS = 4
 BEAM = 12  # the least, as the banks share it
 CANDIDATES = 4  # the least that a search offers to the check
 SPELLINGS = 16  # the most that the search is given of one number
+EARLY = 0.7  # a missing name is urged from this share of the way to its nearest neighbour in the graph
 # In the search, as log-probabilities. Without the reward it would shrink a text to a list of names.
 REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
 # In the choice among finished texts, likewise, for each finding.
@@ -98,13 +99,17 @@ class Case:
         pieces, lacking = tuple(draft.output.pieces), {finding.node for finding in draft.found.lacking}
         prefixes = [self._text(pieces[:end]) for end in range(len(pieces) + 1)]
         mentions = find(self.contents, prefixes[-1], literal=True)
+        places: dict[int, int] = {}  # of each node that the draft says, its first piece
         for content, rule, spans in zip(self.contents, self.rules, mentions, strict=False):
             for start, end in spans:
                 last = next(i for i, prefix in enumerate(prefixes) if prefix.startswith(prefixes[-1][:end]))
                 first = max(i for i in range(last) if len(prefixes[i]) <= start)
                 rule.phrases.add(pieces[first:last])
+                places.setdefault(content.node, first)
+        for content, rule in zip(self.contents, self.rules, strict=False):
             if content.node in lacking:
                 rule.forfeit = math.inf
+                rule.start = int(EARLY * _nearest_place(self.example.graph, content.node, places))
                 self.rules[-1].phrases.update(_with_next_piece(rule.phrases, pieces))  # 37.16 in 37.162
         return before != [(rule.forfeit, len(rule.phrases)) for rule in self.rules]
 
@@ -184,6 +189,19 @@ def mend(
         )
         mended[i] = first._replace(others=tuple(others))
     return mended
+
+
+def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:
+    """The earliest place of the nodes that are fewest edges away. Alone, names would pile up at the start."""
+    neighbours: list[set[int]] = [set() for _ in graph.nodes]
+    for edge in graph.edges:
+        neighbours[edge.source].add(edge.target)
+        neighbours[edge.target].add(edge.source)
+    ring, seen = {node}, {node}
+    while ring and places.keys().isdisjoint(ring):
+        ring = {other for one in ring for other in neighbours[one]} - seen
+        seen |= ring
+    return min((places[one] for one in ring if one in places), default=0)
 
 
 def _with_next_piece(phrases: set[Phrase], pieces: Phrase) -> Iterator[Phrase]:
