@@ -38,7 +38,7 @@ from graph2text.shape import shape
 from graph2text.tasks import analyze, likeliest_task
 
 ROOT = Path(__file__).parents[1]
-TURN, HANG = 30, 5  # seconds of CPU time
+TURN, HANG, LINE = 30, 5, 0.001  # seconds of CPU time; an input hangs after HANG, and LINE for each line
 LONG = 60_000  # bytes of a repeated stretch, at which a quadratic reader hangs
 
 SPLINTERS = [bytes([byte]) for byte in b"()[]{}<>\"'\\/:;,.#~=|&^@_-+%\t\r\n 019aZ\0\xff"]
@@ -215,7 +215,7 @@ def main(seconds: float, readers: list[str], folder: Path) -> None:
         began, count = time.process_time(), counts[reader]
         while time.process_time() - began < min(TURN, seconds - spent[reader]):
             data = mutated(reader, seed := count.total())
-            signal.setitimer(signal.ITIMER_PROF, HANG)
+            signal.setitimer(signal.ITIMER_PROF, HANG + LINE * data.count(b"\n"))
             try:
                 count[attempt(reader, data, folder / f"{reader}-{seed}")] += 1
             except (Exception, Hang) as error:
