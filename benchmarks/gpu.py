@@ -27,7 +27,6 @@ from graph2text.devices import choose_device
 from graph2text.example import Edge, Example, Graph, Node
 from graph2text.samples.amr import as_file, sample
 from graph2text.samples.trees import treebank
-from graph2text.settings import Preprocessing
 from graph2text.training.choices import choose_settings
 from graph2text.training.loop import Run
 
@@ -80,7 +79,7 @@ def main(folder: Path) -> None:
     (folder / "sample.amr").write_text(as_file(sample(10_000), "sample"), encoding="utf-8")
     small = list(formats.read_items([str(folder / "sample.amr")]))
     graphs = [joined(small[start : start + 5]) for start in range(0, len(small), 5)]
-    corpus = preprocess(graphs[:1500], graphs[1500:], folder / "amr", Preprocessing())
+    corpus = preprocess(graphs[:1500], folder / "amr", dev=graphs[1500:])
     pieces = (np.mean(corpus.train.lengths(field)) for field in ("nodes", "target"))
     print("A graph has {:.0f} pieces and its text {:.0f}.".format(*pieces))
     train("Transformer, paper", corpus, folder, "paper", 40, encoder="transformer")
@@ -93,7 +92,7 @@ def main(folder: Path) -> None:
     timed("HetGT, paper, beam 5", lambda: len(decode(items)))
 
     trees = treebank(2500)
-    corpus = preprocess(trees[:1500], trees[1500:], folder / "sr", Preprocessing(task="sr"))
+    corpus = preprocess(trees[:1500], folder / "sr", dev=trees[1500:], task="sr")
     model = train("Tree model, paper", corpus, folder, "paper", 60).learner.model
     order = partial(realize, model, corpus.codec.lexicon, [example.graph for example in corpus.dev], 10)
     order(batch_size=256)
@@ -102,14 +101,9 @@ def main(folder: Path) -> None:
     chain = Graph([Node("a")] * 511, [Edge(i, "dep", i + 1) for i in range(510)], ordered=True)
     longest = [Example(str(i), chain, ["a " * 511]) for i in range(15)]
     for name, sizes in T5_SIZES.items():
-        settings = Preprocessing(task="nmt", backbone=random_t5(folder / "t5" / name, *sizes))
-        train(
-            f"{name}, large",
-            preprocess(longest[1:], longest[:1], folder / "t5-data", settings),
-            folder,
-            "large",
-            6,
-        )
+        backbone = random_t5(folder / "t5" / name, *sizes)
+        corpus = preprocess(longest[1:], folder / "t5-data", dev=longest[:1], task="nmt", backbone=backbone)
+        train(f"{name}, large", corpus, folder, "large", 6)
 
 
 if __name__ == "__main__":
