@@ -27,7 +27,7 @@ bench: setup .venv-peers/installed
 
 # It uses the active environment, as .venv may have torch's CPU build.
 gpu-check:
-	python3 -c 'from graph2text.devices import choose_device; choose_device("cuda")'
+	python3 -c 'from graph2text.core.devices import choose_device; choose_device("cuda")'
 	python3 -m pytest tests/test_cuda.py tests/test_model.py tests/test_tree_model.py -k cuda
 	python3 -m benchmarks.gpu
 

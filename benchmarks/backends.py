@@ -11,7 +11,7 @@ import torch
 
 from graph2text.graphs.heterograph import heterograph
 from graph2text.graphs.levi import LeviGraph
-from graph2text.models.hetgt import HetGTEncoder
+from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.settings import Architecture
 
 BATCH_NODES = 640

@@ -27,14 +27,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from graph2text.errors import UserError
-from graph2text.evaluation import faithfulness
-from graph2text.example import Example
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.core.shape import shape
+from graph2text.faithfulness import spelling
 from graph2text.formats import jsonl, read_items, read_targets, read_texts
 from graph2text.formats.config import read_config
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.settings import MODES, BackboneSettings, Preprocessing, resolve
-from graph2text.shape import shape
 from graph2text.tasks import analyze, likeliest_task
 
 ROOT = Path(__file__).parents[1]
@@ -116,11 +116,11 @@ def use(example: Example) -> None:
     assert isinstance(again, Example), again
     shape(example.graph)
     task = likeliest_task(example)
-    task.check(example)
+    task.validate_input(example)
     graph, _ = analyze(example, Preprocessing(task=task.name))
     levi_graph(graph).edges()
     linearize(graph)
-    faithfulness.check(example, "".join(example.texts[:1]), task)
+    spelling.check(example, "".join(example.texts[:1]), task)
 
 
 def as_graphs(format: str | None, path: str) -> None:

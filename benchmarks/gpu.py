@@ -19,16 +19,16 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from graph2text import formats
-from graph2text.corpus.prepared import Corpus
-from graph2text.corpus.preprocess import preprocess
-from graph2text.decoding.generate import generate
-from graph2text.decoding.realize import realize
-from graph2text.devices import choose_device
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.devices import choose_device
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.prepared.preprocess import preprocess
 from graph2text.samples.amr import as_file, sample
 from graph2text.samples.trees import treebank
+from graph2text.sequence.generation import generate
 from graph2text.training.choices import choose_settings
-from graph2text.training.loop import Run
+from graph2text.training.trainer import Trainer
+from graph2text.tree.generation import realize
 
 CUDA = choose_device("cuda")
 T5_SIZES = {"T5-base": (768, 3072, 12, 12), "T5-large": (1024, 4096, 16, 24)}  # width, inner, heads, layers
@@ -54,9 +54,11 @@ def timed(name: str, work: Callable[[], int]) -> None:
     print(f"{name:40}{rate:8.0f} graphs a second{peak:7.1f} GiB", flush=True)
 
 
-def train(name: str, corpus: Corpus, folder: Path, preset: str, steps: int, **chosen: object) -> Run:
+def train(
+    name: str, corpus: PreparedCorpus, folder: Path, preset: str, steps: int, **chosen: object
+) -> Trainer:
     settings = choose_settings(corpus.codec, folder, None, preset, None, chosen | {"steps": 10**6})
-    run = Run(corpus, folder / name, settings, CUDA)
+    run = Trainer(corpus, folder / name, settings, CUDA)
     counts = run.steps()
     sum(islice(counts, 5))
     timed(f"{name}, training", lambda: sum(islice(counts, steps)))
@@ -85,7 +87,7 @@ def main(folder: Path) -> None:
     train("Transformer, paper", corpus, folder, "paper", 40, encoder="transformer")
     train("HetGT, paper, fp32", corpus, folder, "paper", 40, precision="fp32")
     # A short warm-up and more steps, so that the model learns to end its texts.
-    model = train("HetGT, paper", corpus, folder, "paper", 250, warmup=200, dropout=0.1).learner.model
+    model = train("HetGT, paper", corpus, folder, "paper", 250, warmup=200, dropout=0.1).state.model
     items = [corpus.codec.encode(example) for example in corpus.dev]
     decode = partial(generate, [model], corpus.codec, beam=5, length_penalty=1, batch_size=256)
     print(f"Its texts have {np.mean([len(output.pieces) for output in decode(items[:64])]):.0f} pieces.")
@@ -93,7 +95,7 @@ def main(folder: Path) -> None:
 
     trees = treebank(2500)
     corpus = preprocess(trees[:1500], folder / "sr", dev=trees[1500:], task="sr")
-    model = train("Tree model, paper", corpus, folder, "paper", 60).learner.model
+    model = train("Tree model, paper", corpus, folder, "paper", 60).state.model
     order = partial(realize, model, corpus.codec.lexicon, [example.graph for example in corpus.dev], 10)
     order(batch_size=256)
     timed("Tree model, paper, beam 10", lambda: len(order(batch_size=256)))

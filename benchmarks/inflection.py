@@ -8,12 +8,12 @@ from pathlib import Path
 
 import torch
 
-from graph2text.corpus.tree_batch import Trees
-from graph2text.corpus.tree_items import encode_tree
-from graph2text.decoding.inflection import inflect
+from graph2text.api.generator import Generator
 from graph2text.formats import read_items
-from graph2text.generator import Generator
 from graph2text.graphs.trees import unordered
+from graph2text.tree.batch import Trees
+from graph2text.tree.inflection import inflect
+from graph2text.tree.items import encode_tree
 
 
 @torch.inference_mode()

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
+from graph2text.core.storage import SCRATCH_PREFIX
 from graph2text.samples.amr import as_file, sample
-from graph2text.storage import SCRATCH_PREFIX
 
 G2T = [sys.executable, "-m", "graph2text"]
 STEPS_A_KILL = 8

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from graph2text.generator import Generator
+from graph2text.api.generator import Generator
 
 generator = Generator(Path(sys.argv[1]), "cpu")
 for _ in range(3):

@@ -21,10 +21,10 @@ from pathlib import Path
 import psutil
 from safetensors.numpy import load_file, save
 
-from graph2text.corpus.prepared import Corpus
+from graph2text.core.example import Edge, Example, Graph
 from graph2text.corpus.vocabulary import END
-from graph2text.example import Edge, Example, Graph
 from graph2text.formats import jsonl, read_items
+from graph2text.prepared.corpus import PreparedCorpus
 
 DEV_SENTENCES, INPUTS, CONCEPTS, EDGES = 20, (10_000, 40_000), 2000, 3000
 TINY = "--preset", "tiny", "--set", "warmup=30", "--device", "cpu"
@@ -106,7 +106,7 @@ def graph(corpora, out, _):
     untrained(out / "data", out / "model", "paper")
     example = document(list(read_items([str(train)])))
     (out / "input").write_text(jsonl.dumps(example), encoding="utf-8")
-    pieces = len(Corpus(out / "data").codec.encode(example).nodes)
+    pieces = len(PreparedCorpus(out / "data").codec.encode(example).nodes)
     title = f"decode, {CONCEPTS:,} concepts, {CONCEPTS + EDGES:,} Levi nodes, {pieces:,} pieces"
     g2t("decode", out / "model", out / "input", "--device", "cpu", "--out", out / "output", title=title)
 

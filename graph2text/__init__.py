@@ -30,15 +30,15 @@ if TYPE_CHECKING:
     from graph2text.api.data import evaluate, preprocess, read
     from graph2text.api.encoder import HetGTEncoder, heterograph
     from graph2text.api.model import Model, load, train
-    from graph2text.errors import UserError
-    from graph2text.example import Edge, Example, Graph, Node
+    from graph2text.core.errors import UserError
+    from graph2text.core.example import Edge, Example, Graph, Node
 else:
     _HOMES = {
         "api.data": ("evaluate", "preprocess", "read"),
         "api.encoder": ("HetGTEncoder", "heterograph"),
         "api.model": ("Model", "load", "train"),
-        "errors": ("UserError",),
-        "example": ("Edge", "Example", "Graph", "Node"),
+        "core.errors": ("UserError",),
+        "core.example": ("Edge", "Example", "Graph", "Node"),
     }
 
     def __getattr__(name: str) -> object:

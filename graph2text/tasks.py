@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
-from graph2text.example import Example, Graph, Node
-from graph2text.graphs import amr, content, kg, trees
+from graph2text.core.example import Example, Graph, Node
+from graph2text.graphs import amr, kg, trees
 from graph2text.graphs.anonymize import Entity
-from graph2text.graphs.content import Content
 from graph2text.settings import Preprocessing
 
 MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate": 5e-3, "average": 0.98}
@@ -22,7 +21,7 @@ class Task:
     formats: tuple[str, ...]  # besides JSON Lines; the first is tried when a file shows no signs
     simplify: Callable[[Graph], Graph]
     symbol: re.Pattern[str]  # the labels that are notation, not words
-    content: Callable[[Graph], list[Content]]  # what a text must say of the graph as it was read
+    content: Literal["concepts", "triples", "lemmas", "numbers"]  # what a text must say; see faithfulness/
     entities: Callable[[Graph, Example], list[Entity]] = lambda graph, example: []  # of the simplified graph
     text_hint: str = "give sentences with --train-target and --dev-target"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
@@ -34,7 +33,7 @@ class Task:
         """The first is the default."""
         return ("tree", "sequence") if self.realizes else ("sequence",)
 
-    def check(self, example: Example) -> None:
+    def validate_input(self, example: Example) -> None:
         """Refuse a graph that is meant for another task."""
         format, graph = example.format, example.graph
         if format == "jsonl":  # it may have been converted from a treebank
@@ -45,7 +44,7 @@ class Task:
                 f"--task {self.name} needs {self.reads}; this input ({format}) is for --task {others}"
             )
         if self.realizes:
-            trees.check(example)
+            trees.require_tree(example)
         if self.translates and graph.kind == "graph":
             hint = 'set "ordered": true' if example.format == "jsonl" else "add --format treebank"
             raise example.error(
@@ -66,7 +65,7 @@ TASKS = {
             ("amr", "edges"),
             amr.simplify,
             amr.SYMBOL,
-            content.of_amr,
+            "concepts",
             amr.entities,
             "add it (in PENMAN, as a `# ::snt` line), or give sentences with --train-target and --dev-target",
         ),
@@ -76,7 +75,7 @@ TASKS = {
             ("text", *TREEBANKS, "edges"),
             _forms,
             re.compile(r":[A-Za-z][\w:-]*"),
-            content.of_words,
+            "numbers",
             translates=True,
             small=MUON,
         ),
@@ -86,7 +85,7 @@ TASKS = {
             ("table", "webnlg", "rdf", "edges"),
             kg.simplify,
             kg.SYMBOL,
-            content.of_triples,
+            "triples",
             kg.entities,
             small=MUON,
         ),
@@ -96,7 +95,7 @@ TASKS = {
             TREEBANKS,
             trees.labelled_graph,
             trees.SYMBOL,
-            content.of_tree,
+            "lemmas",
             text_hint="its rows seem shuffled; give its treebank with --train-target and --dev-target, "
             "or add --format treebank",
             realizes=True,

@@ -1,6 +1,6 @@
 import random
 
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats import amr
 from graph2text.graphs.trees import derive_hints
 

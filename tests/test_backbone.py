@@ -13,14 +13,14 @@ from helpers import parse, random_examples, random_graph
 from safetensors.torch import load_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from graph2text.corpus.backbone_codec import BackboneCodec
+from graph2text.backbone.codec import BackboneCodec
+from graph2text.backbone.flatten import flatten, spell_out
+from graph2text.backbone.network import GraphT5
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.core.pretrained import t5_weights
 from graph2text.corpus.vocabulary import UNKNOWN
-from graph2text.example import Edge, Example, Graph, Node
-from graph2text.graphs.flat import flatten, spell_out
 from graph2text.graphs.levi import EDGE_TYPES, linearize
-from graph2text.models.graph2seq import summed_loss
-from graph2text.models.graph_t5 import GraphT5
-from graph2text.pretrained import t5_weights
+from graph2text.sequence.graph2seq import summed_loss
 from graph2text.settings import BackboneSettings, Preprocessing
 
 ADAPTERS = {"width": 8, "heads": 2, "feed_forward": 8, "subgraphs": "default,reverse", "dropout": 0}
@@ -64,7 +64,7 @@ def corpus(backbone, files, tmp_path_factory):
 def network(name, examples=EXAMPLES, task="amr", **settings):
     codec = BackboneCodec.learn(examples, Preprocessing(backbone=name, task=task))
     model = GraphT5(codec, BackboneSettings(**ADAPTERS | settings))
-    model.adopt(t5_weights(name))
+    model.load_pretrained(t5_weights(name))
     return codec, model.eval()
 
 

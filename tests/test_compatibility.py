@@ -11,9 +11,11 @@ from safetensors import safe_open
 from stored.make import KINDS
 from stored.public import PINNED, public
 
-from graph2text import model_folder
-from graph2text.corpus import codec, lexicon, prepared
+from graph2text.models import folder as model_folder
+from graph2text.prepared import corpus as prepared
+from graph2text.sequence import codec
 from graph2text.training import checkpoint
+from graph2text.tree import lexicon
 
 ARCHIVES = sorted((Path(__file__).parent / "stored").glob("v*/*.txz"))
 VERSIONS = {

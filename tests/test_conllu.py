@@ -7,11 +7,11 @@ import pytest
 from conftest import INPUTS, g2t, write_treebank
 from helpers import random_sentence, task_input
 
-from graph2text.example import Example
+from graph2text.core.example import Example
+from graph2text.core.sentence import spell
 from graph2text.formats import read_items, read_texts
 from graph2text.graphs.trees import derive_hints, heads_of, unordered
 from graph2text.samples.trees import treebank
-from graph2text.sentence import spell
 
 SIZES = {
     "header-comment": [4, 4], "utf8-bom-crlf-no-final-newline": [4, 4], "multiword-and-empty-nodes": [7, 6],

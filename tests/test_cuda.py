@@ -8,9 +8,9 @@ from conftest import TOY, TREE_TOY, g2t
 from test_backbone import QUICK, make_backbone
 from test_team import torchrun
 
-from graph2text.corpus.prepared import Corpus
+from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.training.choices import choose_settings
-from graph2text.training.loop import Run
+from graph2text.training.trainer import Trainer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 KINDS = "scratch", "muon", "backbone", "tree"
@@ -83,9 +83,9 @@ def assert_same_outputs(*command):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_training_step_never_waits_for_the_gpu(kind, trainings, tmp_path):
-    corpus, chosen = Corpus(trainings[kind][0]), {"optimizer": "muon"} if kind == "muon" else {}
+    corpus, chosen = PreparedCorpus(trainings[kind][0]), {"optimizer": "muon"} if kind == "muon" else {}
     settings = choose_settings(corpus.codec, tmp_path, None, None, None, chosen)
-    steps = Run(corpus, tmp_path, settings, torch.device("cuda")).steps()
+    steps = Trainer(corpus, tmp_path, settings, torch.device("cuda")).steps()
     next(steps)
     torch.cuda.set_sync_debug_mode("error")
     try:

@@ -8,9 +8,9 @@ import torch
 from conftest import TOY, TREE_TOY, g2t
 from safetensors.torch import load_file
 
-from graph2text.corpus.batch import collate
+from graph2text.api.generator import Generator
 from graph2text.formats import read_items
-from graph2text.generator import Generator
+from graph2text.sequence.batch import collate
 
 
 def records(*arguments, **options):

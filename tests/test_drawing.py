@@ -10,13 +10,13 @@ from conftest import INPUTS, g2t
 from helpers import parse, random_graph
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from graph2text.decoding.attention import attend
-from graph2text.decoding.generate import Output
+from graph2text.api.generator import Generator
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.graphs import draw
 from graph2text.drawing.layout import HEIGHT, lay_out
-from graph2text.errors import UserError
-from graph2text.example import Edge, Graph, Node
-from graph2text.generator import Generator
+from graph2text.sequence.attention import attend
+from graph2text.sequence.generation import Output
 from graph2text.training import curves
 from graph2text.training.checkpoint import Validation
 

@@ -7,10 +7,10 @@ from conftest import INPUTS, g2t
 from helpers import parse, random_graph
 from sacrebleu.significance import PairedTest
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
+from graph2text.core.shape import shape
 from graph2text.evaluation.scoring import evaluate
 from graph2text.samples.amr import as_file, sample
-from graph2text.shape import shape
 
 TEXT = INPUTS / "text"
 

@@ -13,14 +13,14 @@ from helpers import parse
 from test_backbone import QUICK, make_backbone
 from test_search import VOCABULARY, Uncached, toy_log_probs
 
+from graph2text.api.generator import Generator
 from graph2text.corpus.vocabulary import END, START
-from graph2text.decoding.beam import beam_search
-from graph2text.decoding.constraints import ENDING, Constrained, Rule
-from graph2text.decoding.faithful import _nearest_place
-from graph2text.decoding.generate import log_probabilities
-from graph2text.evaluation.mentions import misspellings
-from graph2text.generator import Generator
-from graph2text.graphs.content import Content
+from graph2text.faithfulness.content import Content
+from graph2text.faithfulness.mentions import misspellings
+from graph2text.faithfulness.repair import _nearest_place
+from graph2text.search.beam import beam_search
+from graph2text.search.constraints import ENDING, Constrained, Rule
+from graph2text.sequence.generation import log_probabilities
 
 GRAPH = """(f / find-01 :ARG0 (p / person :name (n / name :op1 "Zoë" :op2 "Quax"))
     :ARG1 (b / boat :quant 4071) :location (c / city :name (m / name :op1 "Xyzzy")) :duration 12.5)"""

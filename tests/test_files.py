@@ -9,9 +9,9 @@ import sys
 import pytest
 from conftest import INPUTS, g2t
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats.config import read_config
-from graph2text.settings import Settings, resolve
+from graph2text.settings import SequenceSettings, resolve
 
 ENTRY = "<entry><modifiedtripleset><mtriple>{}</mtriple></modifiedtripleset></entry>"
 # The task, a good item, a bad one, and the file's layout.
@@ -71,14 +71,14 @@ def test_a_config_as_editors_save_it(encoding, end, tmp_path):
 def test_a_fault_in_a_config_names_its_line(line, message, tmp_path):
     (path := tmp_path / "a").write_bytes(CONFIG.encode() + line)
     with pytest.raises(UserError) as error:
-        resolve(Settings, {}, read_config(str(path)), {"seed": 2})
+        resolve(SequenceSettings, {}, read_config(str(path)), {"seed": 2})
     assert str(error.value).startswith(f"{path}{message}") and "--encoding" not in str(error.value)
 
 
 def test_a_flag_that_overrides_a_config_is_not_blamed_on_it(tmp_path):
     (tmp_path / "a").write_text(CONFIG, encoding="utf-8")
     with pytest.raises(UserError, match="^`dropout` cannot be `2`"):
-        resolve(Settings, {}, read_config(str(tmp_path / "a")), {"dropout": 2})
+        resolve(SequenceSettings, {}, read_config(str(tmp_path / "a")), {"dropout": 2})
 
 
 def test_no_command_writes_over_its_input(data, tmp_path):

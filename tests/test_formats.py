@@ -7,8 +7,8 @@ import pytest
 from conftest import INPUTS, g2t
 from helpers import parse, random_graph, triples
 
-from graph2text.errors import UserError
-from graph2text.example import Example
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
 from graph2text.formats import amr, jsonl, read_items, read_texts
 from graph2text.formats.lines import read_lines
 from graph2text.samples.amr import as_file, sample

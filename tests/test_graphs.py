@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from helpers import parse, random_examples, random_graph, random_sentence, triples
 
-from graph2text.corpus.batch import fill_batches, shuffled_batches
-from graph2text.corpus.codec import Codec
-from graph2text.example import Example, Node
+from graph2text.core.example import Example, Node
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import amr
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, locate
 from graph2text.graphs.levi import levi_graph, linearize
-from graph2text.graphs.words import join_words, split_words
 from graph2text.samples.amr import as_file, sample
+from graph2text.sequence.batch import fill_batches, shuffled_batches
+from graph2text.sequence.codec import Codec
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
+from graph2text.text.words import join_words, split_words
 
 WANT = "(w / want-01 :ARG0 (b / baker) :ARG1 (s / sleep-01 :ARG0 b :time (n / now)) :polarity -)"
 VISIT = """# ::snt Mira Holt met 1,200 Velm pilots in March 1987.
@@ -191,7 +191,7 @@ def test_rotating_slots_renames_them_alike_on_both_sides():
     example = parse(VISIT)
     codec = Codec.learn([example], Preprocessing())
     item = codec.encode(example, example.texts[0])
-    rotated = [codec.vary(item, np.random.default_rng(seed)) for seed in range(10)]
+    rotated = [codec.augment(item, np.random.default_rng(seed)) for seed in range(10)]
     assert any(not np.array_equal(other.target, item.target) for other in rotated)
     for other in rotated:
         assert np.array_equal(other.nodes[:, None] == other.target, item.nodes[:, None] == item.target)

@@ -13,9 +13,9 @@ from conftest import g2t
 
 from benchmarks import fuzz
 from benchmarks.limits import document, tree
+from graph2text.core.errors import UserError
 from graph2text.corpus.vocabulary import Vocabulary, learn_bpe
-from graph2text.errors import UserError
-from graph2text.evaluation.forms import alike, alike_pairs
+from graph2text.faithfulness.forms import alike, alike_pairs
 from graph2text.formats import GRAPH_READERS, limits, read_items
 
 GRAPH = b"(a / otter)\n"

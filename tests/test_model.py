@@ -5,18 +5,18 @@ import pytest
 import torch
 from helpers import random_examples
 
-from graph2text.corpus.batch import collate
-from graph2text.corpus.codec import Codec
-from graph2text.decoding.generate import generate
 from graph2text.graphs.levi import EDGE_TYPES
-from graph2text.models.graph2seq import summed_loss
-from graph2text.models.hetgt import HetGTEncoder
-from graph2text.models.layers import Dropout
-from graph2text.models.scratch import ScratchNetwork
-from graph2text.settings import Architecture, Preprocessing, Settings
-from graph2text.training.learner import Learner, Part
+from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.layers import Dropout
+from graph2text.sequence.batch import collate
+from graph2text.sequence.codec import Codec
+from graph2text.sequence.generation import generate
+from graph2text.sequence.graph2seq import summed_loss
+from graph2text.sequence.network import HetGTModel
+from graph2text.settings import Architecture, Preprocessing, SequenceSettings
 from graph2text.training.muon import orthogonalize
 from graph2text.training.optimizers import learning_rate
+from graph2text.training.state import MicroBatch, TrainState
 
 CPU = torch.device("cpu")
 SIZES = {"width": 8, "heads": 2, "feed_forward": 12, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0}
@@ -38,7 +38,7 @@ def encoder(**settings):
 
 
 def network(**settings):
-    return randomized(ScratchNetwork(len(CODEC.vocabulary), Architecture(**SIZES | settings)))
+    return randomized(HetGTModel(len(CODEC.vocabulary), Architecture(**SIZES | settings)))
 
 
 def neighbours(item, subgraph, i):
@@ -163,7 +163,7 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     expected = model(batch), generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True)
     # DGL builds its graphs on the default device, so the batch is made beforehand, in decoding's order.
     pair = collate(sorted(ITEMS[:2], key=lambda item: len(item.nodes)), False, CPU)
-    monkeypatch.setattr("graph2text.models.graph2seq.collate", lambda *_: pair)
+    monkeypatch.setattr("graph2text.sequence.graph2seq.collate", lambda *_: pair)
     with torch.device("meta"):
         assert torch.equal(model(batch), expected[0])
         assert generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True) == expected[1]
@@ -201,7 +201,7 @@ def test_muon_keeps_singular_vectors_and_levels_the_values(shape):
 
 
 def test_the_schedule():
-    settings = Settings(learning_rate=1e-3, warmup=8000)
+    settings = SequenceSettings(learning_rate=1e-3, warmup=8000)
     rates = [learning_rate(step, settings) for step in (2000, 8000, 32000)]
     assert rates == pytest.approx([2.5e-4, 1e-3, 5e-4])
     assert learning_rate(32000, settings.model_copy(update={"decay": False})) == 1e-3
@@ -210,11 +210,11 @@ def test_the_schedule():
 def test_accumulating_equals_one_larger_batch():
     gradients = []
     for groups in ([ITEMS], [ITEMS[:1], ITEMS[1:]]):
-        learner = Learner(
+        state = TrainState(
             network(),
-            Settings(**SIZES, precision="fp32"),
+            SequenceSettings(**SIZES, precision="fp32"),
             lambda model, batch: summed_loss(model(batch), batch.target),
         )
-        learner.update([Part(collate(group, False, CPU), 0.01) for group in groups], 1)
-        gradients.append([parameter.grad for parameter in learner.parameters])
+        state.update([MicroBatch(collate(group, False, CPU), 0.01) for group in groups], 1)
+        gradients.append([parameter.grad for parameter in state.parameters])
     torch.testing.assert_close(*gradients)

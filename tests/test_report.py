@@ -6,9 +6,9 @@ import pytest
 from conftest import INPUTS, g2t
 from playwright.sync_api import sync_playwright
 
+from graph2text.core.example import Example, Graph, Node
 from graph2text.evaluation.differences import closest, mark
 from graph2text.evaluation.scoring import evaluate
-from graph2text.example import Example, Graph, Node
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"

@@ -14,25 +14,26 @@ import pytest
 import torch
 from conftest import g2t, write_treebank
 
+from graph2text.api.generator import Generator
 from graph2text.cli import decode
-from graph2text.corpus import chunks, prepared, workers
+from graph2text.core.errors import UserError
+from graph2text.corpus import chunks, workers
 from graph2text.corpus.arrays import Reader, append
-from graph2text.corpus.batch import fill_batches
 from graph2text.corpus.inputs import Inputs
-from graph2text.corpus.preprocess import preprocess
-from graph2text.errors import UserError
 from graph2text.formats import jsonl, read_items
-from graph2text.generator import Generator
-from graph2text.graphs.words import _split, split_words
+from graph2text.prepared import corpus as prepared
+from graph2text.prepared.preprocess import preprocess
 from graph2text.samples.trees import treebank
+from graph2text.sequence.batch import fill_batches
 from graph2text.settings import Preprocessing
+from graph2text.text.words import _split, split_words
 
 # A user's script, with no guard. It uses two workers for a few trees, and then leaves them busy.
 SCRIPT = """
 import joblib, os, pathlib, signal, time
 from graph2text.corpus import chunks, workers
-from graph2text.corpus.preprocess import preprocess
-from graph2text.errors import UserError
+from graph2text.prepared.preprocess import preprocess
+from graph2text.core.errors import UserError
 
 chunks.SIZE, workers.WORTH_A_PROCESS, workers.AHEAD, joblib.cpu_count = 3, 1, 2, lambda: 2
 try:

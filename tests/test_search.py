@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 import torch
 
-from graph2text.corpus.batch import collate
+from graph2text.api.generator import Generator
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, START
-from graph2text.decoding.beam import beam_search, likeliest
-from graph2text.decoding.generate import ModelScorer, generate
-from graph2text.decoding.loops import LoopBreaker
-from graph2text.decoding.sampling import Sampling, draw, sample
 from graph2text.formats import read_items
-from graph2text.generator import Generator
 from graph2text.graphs.anonymize import SLOTS
+from graph2text.search.beam import beam_search, likeliest
+from graph2text.search.loops import LoopBreaker
+from graph2text.search.sampling import Sampling, draw, sample
+from graph2text.sequence.batch import collate
+from graph2text.sequence.generation import ModelScorer, generate
 
 VOCABULARY = 4
 

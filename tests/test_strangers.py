@@ -16,15 +16,16 @@ import transformers
 from conftest import g2t
 from stored.make import KINDS, make
 
-from graph2text import model_folder, storage, trust
-from graph2text.corpus.prepared import Corpus
-from graph2text.devices import CPU
-from graph2text.errors import UserError
+from graph2text.core import storage, trust
+from graph2text.core.devices import CPU
+from graph2text.core.errors import UserError
 from graph2text.formats import read_items
 from graph2text.formats.parser import parse
+from graph2text.models import folder as model_folder
+from graph2text.prepared.corpus import PreparedCorpus
 
 UNREAD = {"log.jsonl", "curves.svg", "checkpoint.safetensors", "snapshot-000000002.safetensors"}
-OPENERS = {"data": Corpus, "model": lambda folder: model_folder.load(folder, CPU)}
+OPENERS = {"data": PreparedCorpus, "model": lambda folder: model_folder.load(folder, CPU)}
 MARKING = "open('ran', 'w').close()"
 
 

@@ -11,7 +11,7 @@ import torch
 from conftest import TOY, g2t
 from safetensors.torch import load_file
 
-from graph2text.training.learner import Learner
+from graph2text.training.state import TrainState
 
 SHORT = (
     *TOY,
@@ -96,7 +96,7 @@ def test_a_full_disk_leaves_the_last_good_checkpoint(data, whole, tmp_path, monk
 
 
 def test_running_out_of_memory_says_what_to_lower(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(Learner, "update", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    monkeypatch.setattr(TrainState, "update", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     assert (
         "not enough memory; lower batch_tokens"
         in g2t("train", data, *SHORT, "--out", tmp_path, ok=False).stderr
@@ -104,13 +104,13 @@ def test_running_out_of_memory_says_what_to_lower(data, tmp_path, monkeypatch):
 
 
 def test_a_weight_that_is_not_finite_is_never_saved(data, tmp_path, monkeypatch):
-    update = Learner.update
+    update = TrainState.update
 
     def spoil(self, parts, step):
         loss = update(self, parts, step)
         self.parameters[-1].detach().fill_(torch.nan if step == 2 else 0)
         return loss
 
-    monkeypatch.setattr(Learner, "update", spoil)
+    monkeypatch.setattr(TrainState, "update", spoil)
     assert "became nan" in g2t("train", data, *SHORT, "--set=average=0", "--out", tmp_path, ok=False).stderr
     assert not list(tmp_path.glob("*.safetensors"))

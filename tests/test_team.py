@@ -6,9 +6,9 @@ import torch
 from conftest import TOY, TREE_TOY, g2t
 from safetensors.torch import load_file
 
-from graph2text.corpus.prepared import Corpus
+from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.training.choices import choose_settings
-from graph2text.training.loop import Run
+from graph2text.training.trainer import Trainer
 
 
 def torchrun(processes, *arguments):
@@ -32,9 +32,9 @@ def assert_same_moments(first, second):
 
 def test_two_processes_make_the_update_of_one_and_resume(data, tmp_path):
     chosen = {"batch_tokens": 40, "accumulate": 3}
-    corpus = Corpus(data)
+    corpus = PreparedCorpus(data)
     settings = choose_settings(corpus.codec, data, None, "tiny", None, chosen)
-    run = Run(corpus, tmp_path / "plan", settings, torch.device("cpu"))
+    run = Trainer(corpus, tmp_path / "plan", settings, torch.device("cpu"))
     next(run.steps())
     assert {1, 3} <= {len(batch) for batch in run.batches[:12]}  # empty shares, and uneven ones
 

@@ -9,11 +9,11 @@ from conftest import TOY, g2t
 from filelock import FileLock
 from safetensors.torch import load_file
 
-from graph2text.corpus.prepared import Corpus
-from graph2text.settings import PRESETS, Settings, resolve
+from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.settings import PRESETS, SequenceSettings, resolve
 from graph2text.training.choices import choose_settings
-from graph2text.training.learner import Learner
-from graph2text.training.loop import Run
+from graph2text.training.state import TrainState
+from graph2text.training.trainer import Trainer
 
 
 def log(model):
@@ -48,14 +48,14 @@ def test_resuming_equals_an_unbroken_run(optimizer, data, tmp_path, bleus):
 def test_ctrl_c_saves_and_the_same_command_goes_on(data, tmp_path, monkeypatch, bleus):
     command = "train", data, *TOY, "--steps", 8, "--out"
     g2t(*command, tmp_path / "whole")
-    update = Learner.update
+    update = TrainState.update
 
     def interrupt(self, batches, step):
         if step == 3:
             signal.raise_signal(signal.SIGINT)
         return update(self, batches, step)
 
-    monkeypatch.setattr(Learner, "update", interrupt)
+    monkeypatch.setattr(TrainState, "update", interrupt)
     assert "Saved at step 3" in g2t(*command, tmp_path / "broken", ok=False).stderr
     g2t(*command, tmp_path / "broken")
     assert_same_state(tmp_path / "whole", tmp_path / "broken")
@@ -159,8 +159,8 @@ def test_flags_override_the_config_which_overrides_the_preset(data, tmp_path, bl
 
 
 def test_a_limit_replaces_the_presets():
-    assert resolve(Settings, PRESETS["sequence"]["paper"]).steps == 250_000
-    assert resolve(Settings, PRESETS["sequence"]["paper"], {"epochs": 3}).steps == 0
+    assert resolve(SequenceSettings, PRESETS["sequence"]["paper"]).steps == 250_000
+    assert resolve(SequenceSettings, PRESETS["sequence"]["paper"], {"epochs": 3}).steps == 0
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
@@ -174,9 +174,9 @@ def test_asking_for_cuda_without_it(data, model, tmp_path):
 @pytest.mark.parametrize("mode", ["sequence", "tree"])
 def test_a_loss_and_its_gradient_read_nothing_back_from_the_device(mode, data, trees, tmp_path):
     """A `meta` tensor has no values, so what would wait for a GPU fails on it."""
-    corpus = Corpus(data if mode == "sequence" else trees / "data")
+    corpus = PreparedCorpus(data if mode == "sequence" else trees / "data")
     settings = choose_settings(corpus.codec, tmp_path, mode, "tiny", None, {"encoder_layers": 1})
-    run, rng = Run(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
-    model, course = run.learner.model, run.course
+    run, rng = Trainer(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
+    model, course = run.state.model, run.course
     course.loss(model, course.batch(model, [course.item(i, rng) for i in range(8)])).backward()
     assert all(parameter.grad.is_meta for parameter in model.parameters())

@@ -7,15 +7,15 @@ import spacy
 from conftest import INPUTS, TOY, g2t, write_treebank
 from spacy.training import Example as Annotated
 
-from graph2text import trust
-from graph2text.corpus.prepared import Corpus
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core import trust
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats import read_items
 from graph2text.formats.parser import parse
 from graph2text.graphs.heterograph import subgraph_edges
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.graphs.trees import heads_of
-from graph2text.model_folder import Description
+from graph2text.models.folder import ModelConfig
+from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.samples.pairs import translate
 from graph2text.samples.trees import treebank
 
@@ -89,7 +89,7 @@ def test_a_sentences_levi_graph_has_words_first_and_joins_neighbours():
 
 
 def test_a_translator_reads_forms_over_six_subgraphs(translator):
-    description = Description.load(translator)
+    description = ModelConfig.load(translator)
     assert description.settings.subgraphs == SIX
     (example, _), codec = read_items([str(TREEBANK)]), description.codec
     item = codec.encode(example)
@@ -107,7 +107,7 @@ def test_targets_are_lines_or_a_treebank_and_must_match(tmp_path):
     for source, target in [(TREEBANK, TREEBANK), (TREEBANK, lines), (tmp_path / "converted", lines)]:
         assert "no translations" in g2t(*preprocess, source, ok=False).stderr
         g2t(*preprocess, source, "--train-target", target)
-        stored.add(Corpus(tmp_path / "data").fingerprint)
+        stored.add(PreparedCorpus(tmp_path / "data").fingerprint)
     assert len(stored) == 1
     message = g2t(*preprocess, TREEBANK, "--train-target", "-", stdin="a\nb\nc\n", ok=False).stderr
     assert "has 3 items but" in message and "has 2;" in message
@@ -187,7 +187,7 @@ def test_edge_lists_in_one_file_or_two(tmp_path):
     )
     g2t("preprocess", *flags, "--out", tmp_path / "data")
     g2t("train", tmp_path / "data", "--out", tmp_path / "model", *TOY, "--steps", 40)
-    assert Description.load(tmp_path / "model").settings.subgraphs == (*SIX, "global")
+    assert ModelConfig.load(tmp_path / "model").settings.subgraphs == (*SIX, "global")
     assert g2t("decode", tmp_path / "model", apart[0], "--edges", apart[1]).stdout == targets.read_text()
     assert "was a Levi graph" in g2t("decode", tmp_path / "model", "-", stdin="(a / b)", ok=False).stderr
 

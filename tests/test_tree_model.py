@@ -6,16 +6,16 @@ import pytest
 import torch
 from helpers import random_sentence
 
-from graph2text.corpus.lexicon import Lexicon
-from graph2text.corpus.tree_batch import Families, Gaps, Trees, collate_trees
-from graph2text.corpus.tree_items import END, encode_sentence
-from graph2text.decoding.ordering import sort_families
-from graph2text.decoding.realize import realize
-from graph2text.example import Edge, Graph, Node
-from graph2text.graphs.families import tree_sort
+from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import derive_hints, unordered
-from graph2text.models.realizer import Realizer
 from graph2text.settings import PRESETS, TreeSettings, resolve
+from graph2text.tree.batch import Families, Gaps, Trees, collate_trees
+from graph2text.tree.families import tree_sort
+from graph2text.tree.generation import realize
+from graph2text.tree.items import END, encode_sentence
+from graph2text.tree.lexicon import Lexicon
+from graph2text.tree.network import Realizer
+from graph2text.tree.ordering import sort_families
 
 CPU = torch.device("cpu")
 GRAPHS = [random_sentence(seed, roots=1 + seed % 2) for seed in range(12)]
@@ -170,7 +170,7 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     model = network(lexicon, backend="dense", dropout=0.1, word_dropout=0.1, form_table=False)
     items = [encode_sentence(graph, lexicon) for graph in GRAPHS]
     expected = realize(model, lexicon, GRAPHS, 2)
-    from graph2text.corpus import tree_batch
+    from graph2text.tree import batch as tree_batch
 
     def on_the_cpu(*arguments, build=tree_batch.heterograph):  # DGL builds on the default device
         with torch.device("cpu"):

@@ -4,17 +4,17 @@ from dataclasses import replace
 import pytest
 from helpers import WORDS, random_sentence, task_input
 
-from graph2text.corpus.lexicon import Lexicon
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.core.sentence import FUSE, SPACE, spell
 from graph2text.formats import conllu, read_items
-from graph2text.graphs.edits import CASES, apply_edits, find_case, find_edits, fold
-from graph2text.graphs.families import Member, find_lifts, hosts_after, linearize, tree_sort
 from graph2text.graphs.pairing import match, pair
-from graph2text.graphs.spacing import Spacing, mark
 from graph2text.graphs.trees import Word, derive_hints, heads_of, labelled_graph, unordered
 from graph2text.samples.trees import treebank
-from graph2text.sentence import FUSE, SPACE, spell
+from graph2text.text.edits import CASES, apply_edits, find_case, find_edits, fold
+from graph2text.text.spacing import Spacing, mark
+from graph2text.tree.families import Member, find_lifts, hosts_after, tree_linearize, tree_sort
+from graph2text.tree.lexicon import Lexicon
 
 
 def parse(text):
@@ -58,9 +58,9 @@ def test_lifting_reaches_orders_that_are_not_projective():
         heads = heads_of(random_sentence(seed, 5))
         places = list(range(len(heads)))
         lifts = find_lifts(heads, places, [False] * len(heads))
-        projective = linearize(tree_sort(heads, places)) == places
+        projective = tree_linearize(tree_sort(heads, places)) == places
         assert any(lifts) != projective
-        assert linearize(tree_sort(hosts_after(heads, lifts), places)) == places
+        assert tree_linearize(tree_sort(hosts_after(heads, lifts), places)) == places
         assert not any(find_lifts(heads, places, [True] * len(heads)))
         reached[projective] += 1
     assert min(reached.values()) > 20
@@ -70,7 +70,9 @@ def test_lifting_reaches_orders_that_are_not_projective():
 def test_any_lifts_give_a_permutation(seed):
     rng, heads = random.Random(seed), heads_of(random_sentence(seed, 30, roots=1 + seed % 3))
     hosts = hosts_after(heads, [rng.randrange(4) for _ in heads])
-    assert sorted(linearize(tree_sort(hosts, rng.sample(range(99), len(heads))))) == list(range(len(heads)))
+    assert sorted(tree_linearize(tree_sort(hosts, rng.sample(range(99), len(heads))))) == list(
+        range(len(heads))
+    )
 
 
 def test_edits_turn_any_lemma_into_any_form():

@@ -8,12 +8,12 @@ import pytest
 from conftest import TOY, g2t
 from helpers import triples
 
-from graph2text.corpus.codec import Codec
-from graph2text.example import Example
+from graph2text.core.example import Example
 from graph2text.formats import read_items
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import kg
 from graph2text.samples.pairs import as_table, biographies
+from graph2text.sequence.codec import Codec
 from graph2text.settings import Preprocessing
 
 FACTS = [("Mira_Holt", "birthPlace", "Velm,_Zorvia"), ("Mira_Holt", "height", '"1.70"^^xsd:double')]

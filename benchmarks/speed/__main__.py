@@ -11,7 +11,7 @@ from statistics import median
 import click
 import sacrebleu
 
-from graph2text.corpus.prepared import Corpus
+from graph2text.prepared.corpus import PreparedCorpus
 
 HERE = Path(__file__).parent.absolute()
 CONTESTANTS = {
@@ -42,7 +42,7 @@ def bleu(name: str, texts: list[str], work: Path) -> float:
         return sacrebleu.corpus_bleu(
             texts, [(work / "captions.de").read_text("utf-8").split("\n")[:-1]]
         ).score
-    corpus = Corpus(work / "sick")
+    corpus = PreparedCorpus(work / "sick")
     if name.startswith("JoeyNMT"):
         pieces = ([int(word) for word in text.split() if word.isdigit()] for text in texts)
         texts = [

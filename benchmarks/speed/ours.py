@@ -12,11 +12,11 @@ import torch
 from common import BATCH, BEAM, lines, report
 from torch.utils.flop_counter import FlopCounterMode
 
+from graph2text.api.generator import Generator
 from graph2text.cli import main
-from graph2text.corpus.prepared import Corpus
-from graph2text.generator import Generator
-from graph2text.settings import Settings
-from graph2text.training.loop import Run
+from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.settings import SequenceSettings
+from graph2text.training.trainer import Trainer
 
 SIZES = {"width": common.WIDTH, "feed_forward": common.FEED_FORWARD, "heads": common.HEADS}
 SIZES |= {"encoder_layers": common.LAYERS, "decoder_layers": common.LAYERS, "dropout": common.DROPOUT}
@@ -31,7 +31,7 @@ def write(name: str, rows: list[str]) -> None:
     Path(name).write_text("".join(row + "\n" for row in rows), encoding="utf-8")
 
 
-def batch_tokens(corpus: Corpus) -> int:
+def batch_tokens(corpus: PreparedCorpus) -> int:
     """As many batches in an epoch as JoeyNMT has."""
     return round(corpus.sizes()[: common.TIMED].mean() * (BATCH + 0.5))
 
@@ -40,7 +40,7 @@ def prepare(corpora: str) -> None:
     """JoeyNMT gets our own pieces of the linearised graph and of the text, as words."""
     sick = Path(corpora, "amr", "sick-silver")
     g2t("preprocess", "--train", sick / "train.amr.gz", "--dev", sick / "dev.amr.gz", "--out", "sick")
-    corpus = Corpus(Path("sick"))
+    corpus = PreparedCorpus(Path("sick"))
     train = [corpus.train[i] for i in range(len(corpus.train))]
     dev = [corpus.codec.encode(example, example.texts[0]) for example in corpus.dev]
     for name, items in {"train": train, "timed": train[: common.TIMED], "dev": dev}.items():
@@ -74,10 +74,10 @@ def prepare(corpora: str) -> None:
 
 
 def train(encoder: str) -> None:
-    corpus = Corpus(Path("sick"))
-    settings = Settings(**SIZES, encoder=encoder, batch_tokens=batch_tokens(corpus))
+    corpus = PreparedCorpus(Path("sick"))
+    settings = SequenceSettings(**SIZES, encoder=encoder, batch_tokens=batch_tokens(corpus))
     with tempfile.TemporaryDirectory() as folder:
-        run = Run(corpus, Path(folder), settings, torch.device("cpu"))
+        run = Trainer(corpus, Path(folder), settings, torch.device("cpu"))
         run.kept = run.kept[: common.TIMED]
         steps = run.steps()
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from graph2text import formats
-from graph2text.errors import UserError, suggest
-from graph2text.example import Example
+from graph2text.core.errors import UserError, suggest
+from graph2text.core.example import Example
 from graph2text.formats import objects
 from graph2text.tasks import TASKS
 
@@ -21,7 +21,7 @@ def choice(name: str, value: str | None, valid: Iterable[str]) -> None:
         raise UserError(f"`{name}` cannot be `{value}`; {suggest(str(value), choices)}")
 
 
-def spelt_out(settings: Mapping[str, object]) -> dict[str, Any]:
+def stringify_paths(settings: Mapping[str, object]) -> dict[str, Any]:
     """A setting that names a folder is a string."""
     return {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in settings.items()}
 

@@ -13,13 +13,13 @@ from graph2text.api.arguments import (
     examples_of,
     read_all,
     sort_out,
-    spelt_out,
+    stringify_paths,
     texts_of,
     with_texts,
 )
-from graph2text.errors import UserError, suggest
-from graph2text.example import Example
-from graph2text.formats.lines import check_spared
+from graph2text.core.errors import UserError, suggest
+from graph2text.core.example import Example
+from graph2text.formats.lines import refuse_overwrite
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS
 
@@ -33,7 +33,7 @@ def read(
     examples = examples_of(graphs, task, format, encoding)
     for example in examples:
         if task:
-            TASKS[task].check(example)
+            TASKS[task].validate_input(example)
     return examples
 
 
@@ -56,17 +56,17 @@ def preprocess(
     A target is a file, or a list with a text or a list of texts for each graph. `start` is a model to
     fine-tune. `settings` are the command's, such as `merges=2000` or `anonymize=False`.
     """
-    from graph2text.corpus import preprocess as library
+    from graph2text.prepared import preprocess as library
 
     choice("task", task, TASKS)
     choice("format", format, formats.GRAPH_READERS)
     for key in (key for key in settings if key not in Preprocessing.model_fields):
         raise UserError(f"there is no setting `{key}`; {suggest(key, Preprocessing.model_fields)}")
-    flags: dict[str, Any] = spelt_out(settings) | ({"task": task} if task else {})
+    flags: dict[str, Any] = stringify_paths(settings) | ({"task": task} if task else {})
     if start:
-        from graph2text.model_folder import Description
+        from graph2text.models.folder import ModelConfig
 
-        codec = Description.load(Path(start)).codec
+        codec = ModelConfig.load(Path(start)).codec
         flags["start"], task = (Path(start), codec), codec.settings.task
     reading = task, format, encoding, skip_invalid
     source, flags["train_target"] = _split("train", train, train_target, Path(out), *reading)
@@ -93,7 +93,7 @@ def _split(
     (paths, items), (target_paths, texts) = sort_out(graphs, name), sort_out(target, place)
     if not (paths or items):
         raise UserError("there are no graphs here", name)
-    check_spared([*paths, *target_paths], out, "`out`")
+    refuse_overwrite([*paths, *target_paths], out, "`out`")
     listed = target is not None and not target_paths
     if paths and not listed:
         return paths, target_paths
@@ -138,7 +138,7 @@ def evaluate(
     (paths, items), groups = sort_out(references, "references"), None
     graph_paths, graph_items = sort_out(graphs, "graphs")
     if report is not None:
-        check_spared([*paths, *graph_paths], Path(report), "`report`")
+        refuse_overwrite([*paths, *graph_paths], Path(report), "`report`")
     examples = None if graphs is None else read([*map(Path, graph_paths), *graph_items], task=task)
     if paths:
         wanted = files.read_references(paths, None, "utf-8", view)

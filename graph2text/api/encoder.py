@@ -8,13 +8,13 @@ import torch
 from torch import Tensor
 
 from graph2text.api.arguments import Items, examples_of
-from graph2text.errors import UserError, suggest
+from graph2text.core.errors import UserError, suggest
 from graph2text.graphs import heterograph as batching
 from graph2text.graphs import levi
 from graph2text.graphs._dgl import dgl
-from graph2text.models import hetgt
-from graph2text.models.layers import initialize
-from graph2text.settings import Encoder, Preprocessing, check
+from graph2text.nn import hetgt
+from graph2text.nn.layers import initialize
+from graph2text.settings import Encoder, Preprocessing, build_settings
 from graph2text.tasks import TASKS, analyze, likeliest_task
 
 SMALL = Encoder()
@@ -33,7 +33,7 @@ def heterograph(
         raise UserError("there are no graphs here", "graphs")
     kind = TASKS[task] if task else likeliest_task(*examples)
     for example in examples:
-        kind.check(example)
+        kind.validate_input(example)
     settings = Preprocessing(task=kind.name, simplify=simplify, anonymize=False)
     levis = [levi.levi_graph(analyze(example, settings)[0]) for example in examples]
     types = levi.sort_types([*edge_types, *(name for each in levis for name in each.types())])
@@ -60,7 +60,7 @@ class HetGTEncoder(hetgt.HetGTEncoder):
         backend: Literal["auto", "dense", "sparse"] = SMALL.backend,
     ) -> None:
         given = locals()
-        super().__init__(check(Encoder, {key: given[key] for key in Encoder.model_fields}))
+        super().__init__(build_settings(Encoder, {key: given[key] for key in Encoder.model_fields}))
         initialize(self)
 
     def forward(self, graph: "dgl.DGLGraph", x: Tensor) -> Tensor:

@@ -7,15 +7,15 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from graph2text.api.arguments import File, Items, choice, examples_of, spelt_out, with_texts
-from graph2text.corpus.prepared import Corpus
-from graph2text.devices import choose_device, enough_memory
-from graph2text.errors import UserError
-from graph2text.example import Example
-from graph2text.generator import Generator
+from graph2text.api.arguments import File, Items, choice, examples_of, stringify_paths, with_texts
+from graph2text.api.generator import Generator
+from graph2text.core.devices import choose_device, enough_memory
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.settings import MODES, resolve
 from graph2text.training.choices import choose_settings
-from graph2text.training.loop import Run
+from graph2text.training.trainer import Trainer
 
 logger = logging.getLogger(__name__)
 
@@ -112,9 +112,9 @@ def train(
     choice("mode", mode, MODES)
     if preset and start:
         raise UserError("`start` brings its own settings; leave out `preset`")
-    corpus, earlier = Corpus(Path(data)), Path(start) if start else None
-    chosen = choose_settings(corpus.codec, Path(data), mode, preset, earlier, spelt_out(settings))
-    run = Run(corpus, Path(out), chosen, choose_device(device), earlier)
+    corpus, earlier = PreparedCorpus(Path(data)), Path(start) if start else None
+    chosen = choose_settings(corpus.codec, Path(data), mode, preset, earlier, stringify_paths(settings))
+    run = Trainer(corpus, Path(out), chosen, choose_device(device), earlier)
     for _ in run.steps():
         for last in run.progress.history[-1:]:
             if last.step == run.progress.step:

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from graph2text import __version__
-from graph2text.cli import average, decode, demo, evaluate, fetch, inspect, preprocess, score, train
+from graph2text.cli import average, decode, demo, evaluate, fetch, inspect, options, preprocess, score, train
 from graph2text.cli.console import LogHandler, say
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError, spelling_options
 
 
 class Commands(click.Group):
@@ -24,7 +24,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with spelling_options(options.as_flag):
+                return super().invoke(ctx)
         except UserError as error:
             say(str(error))
         except OSError as error:

@@ -8,17 +8,17 @@ import click
 
 from graph2text.cli import options, outputs
 from graph2text.cli.console import progress_bar
-from graph2text.errors import UserError
-from graph2text.example import Example
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.core.sentence import View
 from graph2text.formats.archives import find_archive
 from graph2text.formats.lines import expand
 from graph2text.graphs import trees
-from graph2text.sentence import View
 from graph2text.settings import SEARCH, Preprocessing
 
 if TYPE_CHECKING:
-    from graph2text.decoding.generate import Output
-    from graph2text.generator import Generator
+    from graph2text.api.generator import Generator
+    from graph2text.sequence.generation import Output
 
 logger = logging.getLogger(__name__)
 
@@ -102,9 +102,9 @@ def command(
     if out:
         _check_out(out, [path, *flags["edges"]], [model, *flags["ensemble"]])
 
+    from graph2text.api.generator import Generator
+    from graph2text.core.devices import enough_memory
     from graph2text.corpus.chunks import Chunks
-    from graph2text.devices import enough_memory
-    from graph2text.generator import Generator
 
     with enough_memory("this model is too large to load here"):
         loading = _some(flags, "device", "ensemble", "parser", "precision", *SEARCH, "lifting")
@@ -153,7 +153,7 @@ def _decode(
     flags: dict[str, Any],
     advance: Callable[[int], None],
 ) -> Iterator[tuple[Example | None, "Output | None"]]:
-    from graph2text.decoding.sampling import Sampling
+    from graph2text.search.sampling import Sampling
 
     sampling = Sampling(**_some(flags, *SAMPLING)) if flags["sample"] else None
     if sampling:  # each portion has random numbers of its own
@@ -232,7 +232,7 @@ def _check_out(out: Path, paths: list[str], models: list[Path]) -> None:
         return
     if not out.is_file():
         raise UserError("--out must name an ordinary file; leave it out to print the text", out)
-    from graph2text.model_folder import FILES
+    from graph2text.models.folder import FILES
 
     precious = [
         *(find_archive(path) or Path(path) for path in expand(paths)),

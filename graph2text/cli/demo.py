@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from graph2text import storage
 from graph2text.cli import decode, evaluate, options, preprocess, train
 from graph2text.cli.console import emit, say
-from graph2text.errors import UserError
+from graph2text.core import storage
+from graph2text.core.errors import UserError
 from graph2text.formats import conllu
 from graph2text.samples import amr, pairs, trees
 from graph2text.tasks import TASKS

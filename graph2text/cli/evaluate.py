@@ -7,13 +7,13 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import emit
+from graph2text.core.sentence import View
 from graph2text.evaluation import files, meteor, tables
 from graph2text.evaluation.metrics import METRICS, TOKENIZERS
 from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.evaluation.scoring import evaluate
 from graph2text.formats import TEXT_READERS
-from graph2text.formats.lines import check_spared
-from graph2text.sentence import View
+from graph2text.formats.lines import refuse_overwrite
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def command(
         if wrong:
             raise click.UsageError(message)
     if scoring["report"]:
-        check_spared(
+        refuse_overwrite(
             filter(None, (hyp, *ref, source, *rerun, compare, *compare_rerun)), scoring["report"], "--report"
         )
     if encoding != "utf-8" and not hyp_encoding:

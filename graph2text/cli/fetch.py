@@ -8,7 +8,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 
 from graph2text.cli import options
 from graph2text.cli.console import emit, say
-from graph2text.errors import UserError, suggest
+from graph2text.core.errors import UserError, suggest
 from graph2text.fetching.catalogue import CORPORA, Corpus
 
 

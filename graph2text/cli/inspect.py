@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
-from graph2text import storage
 from graph2text.cli import options
 from graph2text.cli.console import emit
+from graph2text.core import storage
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
 from graph2text.drawing.graphs import draw, draw_links, draw_subgraph
 from graph2text.drawing.plots import heat_map
 from graph2text.drawing.svg import Picture, sheet, shorten
-from graph2text.errors import UserError
-from graph2text.example import Example
 from graph2text.formats import jsonl, read_items
-from graph2text.formats.lines import check_spared
+from graph2text.formats.lines import refuse_overwrite
 from graph2text.formats.parser import parse
 from graph2text.graphs import trees
 from graph2text.graphs.anonymize import SLOTS
@@ -71,12 +71,14 @@ def command(
     if svg and svg.suffix.lower() != ".svg":  # so that a slip cannot overwrite the input
         raise click.UsageError("--svg must name a file that ends in .svg.")
     if svg:
-        check_spared([path, *edges], svg, "--svg")
+        refuse_overwrite([path, *edges], svg, "--svg")
     if model and not task:
-        from graph2text.model_folder import Description
+        from graph2text.models.folder import ModelConfig
 
-        task = Description.load(model).codec.settings.task
-    check, default = (TASKS[task].check, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
+        task = ModelConfig.load(model).codec.settings.task
+    check, default = (
+        (TASKS[task].validate_input, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
+    )
     items = list(read_items([path], format, encoding, skip_invalid, check, default, edges))
     if item is None:
         examples = [example for example in items if example]
@@ -114,14 +116,14 @@ def _summary(examples: Sequence[Example], count: int) -> Iterator[str]:
 
 def _view(example: Example, model: Path | None, name: str | None) -> dict[str, Any]:
     if model:
-        from graph2text.model_folder import Description
+        from graph2text.models.folder import ModelConfig
 
-        description = Description.load(model)
+        description = ModelConfig.load(model)
         codec, mode = description.codec, description.settings.mode
-        codec.check(example)
+        codec.validate_input(example)
     else:
         task = TASKS[name] if name else likeliest_task(example)
-        task.check(example)
+        task.validate_input(example)
         mode = task.modes[0]
     fillers: list[str] = []
     attention = {}
@@ -152,9 +154,9 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
 
 
 def _attention(example: Example, folder: Path) -> dict[str, Any]:
-    from graph2text.decoding.attention import attend
-    from graph2text.generator import Generator
-    from graph2text.model_folder import WEIGHTS
+    from graph2text.api.generator import Generator
+    from graph2text.models.folder import WEIGHTS
+    from graph2text.sequence.attention import attend
 
     if not (folder / WEIGHTS).is_file():  # its training has only just begun
         return {}

@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from graph2text.formats import GRAPH_READERS, TEXT_READERS
-from graph2text.settings import MODES, Preprocessing, Settings
+from graph2text.settings import MODES, Preprocessing, SequenceSettings
 
 PATH = click.Path(path_type=Path)
+FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
 
 format = click.option(
     "--format", type=click.Choice(list(GRAPH_READERS)), help="The graphs' format, if its detection is wrong."
@@ -46,7 +47,9 @@ mode = click.option(
 )
 
 
-def setting(name: str, kind: type[Preprocessing | Settings] = Settings) -> Callable[[Any], Any]:
+def setting(
+    name: str, kind: type[Preprocessing | SequenceSettings] = SequenceSettings
+) -> Callable[[Any], Any]:
     """A flag for a setting, whose definition gives its help and checks its value. It is None unless given."""
     field, flag = kind.model_fields[name], name.replace("_", "-")
     if field.annotation is bool:
@@ -57,3 +60,15 @@ def setting(name: str, kind: type[Preprocessing | Settings] = Settings) -> Calla
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def as_flag(name: str, value: object = None) -> str:
+    """How a message spells an option on the command line.
+
+    >>> as_flag("format", "treebank"), as_flag("skip_invalid", True), as_flag("simplify", False)
+    ('--format treebank', '--skip-invalid', '--no-simplify')
+    """
+    flag = FLAGS.get(name, name).replace("_", "-")
+    if value is False:
+        return f"--no-{flag}"
+    return f"--{flag}" if value is None or value is True else f"--{flag} {value}"

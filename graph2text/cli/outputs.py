@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graph2text import storage
 from graph2text.cli.console import emit
-from graph2text.evaluation.faithfulness import check
-from graph2text.example import Example, Graph, Node
+from graph2text.core import storage
+from graph2text.core.example import Example, Graph, Node
+from graph2text.core.sentence import View, spell
+from graph2text.faithfulness.spelling import check
 from graph2text.formats import conllu
-from graph2text.sentence import View, spell
 from graph2text.tasks import Task
 
 if TYPE_CHECKING:
-    from graph2text.decoding.generate import Output
+    from graph2text.sequence.generation import Output
 
 FORMATS = ("text", "submission", "conllu")
 SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False} | dict.fromkeys(

@@ -6,8 +6,8 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import say
-from graph2text.formats.lines import check_spared
-from graph2text.settings import Preprocessing, Settings
+from graph2text.formats.lines import refuse_overwrite
+from graph2text.settings import Preprocessing, SequenceSettings
 from graph2text.tasks import TASKS
 
 
@@ -49,19 +49,19 @@ def command(train: tuple[str, ...], out: Path, start: Path | None, **flags: Any)
     A FILE may be gzipped, a folder, an archive, or - for standard input.
     """
     others = (paths for paths in flags.values() if isinstance(paths, tuple))
-    check_spared(chain(train, *others), out, "--out")
+    refuse_overwrite(chain(train, *others), out, "--out")
 
-    from graph2text.corpus.preprocess import preprocess
+    from graph2text.prepared.preprocess import preprocess
 
     if start:
-        from graph2text.model_folder import Description
+        from graph2text.models.folder import ModelConfig
 
-        flags["start"] = start, Description.load(start).codec
+        flags["start"] = start, ModelConfig.load(start).codec
     corpus = preprocess(train, out, **options.given(flags))
     dev = f"{len(corpus.dev):,} dev items{'' if flags['dev'] else ' set aside'}"
     vocabulary = f"a vocabulary of {len(corpus.codec.vocabulary):,}"
     say(f"Wrote {out}: {len(corpus.train):,} training items, {dev}, {vocabulary}.")
-    most = Settings().max_length
+    most = SequenceSettings().max_length
     sizes = corpus.trees.lengths("links") if corpus.codec.lexicon else corpus.sizes()
     if count := int((sizes > most).sum()):
         say(f"warning: {count:,} of them are too long for training, unless max_length is raised from {most}")

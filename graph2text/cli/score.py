@@ -6,7 +6,7 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import emit
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 
 SKIPPED = {"id": None, "text": "", "score": None, "log_probability": None, "pieces": 0}
 
@@ -41,7 +41,7 @@ def command(
 
     The score is the one by which `decode` ranks: log-probability / pieces^length_penalty.
     """
-    from graph2text.generator import Generator
+    from graph2text.api.generator import Generator
 
     generator = Generator(
         model, device, ensemble, parser, **options.given({"length_penalty": length_penalty})

@@ -11,7 +11,7 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats.config import read_config
 from graph2text.settings import MODES, PRESETS, BackboneSettings, resolve
 
@@ -79,18 +79,18 @@ def command(
     assigned = {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in pairs)}
     chosen = read_config(config) if config else {}, assigned, options.given(flags)
 
-    from graph2text.corpus.prepared import Corpus
-    from graph2text.devices import choose_device
+    from graph2text.core.devices import choose_device
+    from graph2text.prepared.corpus import PreparedCorpus
     from graph2text.training.choices import choose_settings
-    from graph2text.training.loop import Run
-    from graph2text.training.team import join_team
+    from graph2text.training.distributed import init_distributed
+    from graph2text.training.trainer import Trainer
 
-    corpus, place = Corpus(data), choose_device(device)
+    corpus, place = PreparedCorpus(data), choose_device(device)
     settings = choose_settings(corpus.codec, data, mode, preset, start, *chosen)
-    with join_team(place) as team:
-        run = Run(corpus, out, settings, place, start, team)
+    with init_distributed(place) as team:
+        run = Trainer(corpus, out, settings, place, start, team)
         with _stopping(run.interrupted):
-            if not team.leads:
+            if not team.is_main:
                 deque(run.steps(), maxlen=0)
                 return
             with progress_bar("Training") as advance:

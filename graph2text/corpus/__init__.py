@@ -1,1 +1,1 @@
-"""Vocabularies, the prepared corpus on disk, and batches."""
+"""Reading a task's inputs, vocabularies, and items on disk and in batches."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from graph2text import storage
+from graph2text.core import storage
 
 
 def append(path: Path, rows: np.ndarray) -> None:

@@ -12,8 +12,8 @@ from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from graph2text.corpus.workers import starmap, uncollected
-from graph2text.example import Edge, Graph, Node
+from graph2text.core.example import Edge, Graph, Node
+from graph2text.corpus.workers import starmap, without_gc
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -51,7 +51,7 @@ class Chunks(Generic[T]):
         weakref.finalize(self, self._file.close)
         self._index: list[tuple[int, int, int, int]] = []  # each chunk's size, length, first byte and bytes
         items = iter(items)
-        while (chunk := uncollected(lambda: Chunk.of(list(islice(items, SIZE))))).length:
+        while (chunk := without_gc(lambda: Chunk.of(list(islice(items, SIZE))))).length:
             self.add(chunk)
 
     def add(self, chunk: Chunk) -> None:

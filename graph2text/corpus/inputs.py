@@ -6,13 +6,13 @@ from functools import partial
 from itertools import chain, repeat
 
 from graph2text import formats
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.core.sentence import in_order, spell
 from graph2text.corpus.chunks import Chunk, Chunks
-from graph2text.errors import UserError
-from graph2text.example import Example
 from graph2text.formats.parser import parse_lazily
 from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
-from graph2text.sentence import in_order, spell
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task
 
@@ -42,7 +42,7 @@ class Inputs:
         return parse_lazily(self._read(source, edges), self.settings.parser)
 
     def _read(self, source: Source, edges: Sequence[str]) -> Iterator[Example | None]:
-        check, default, usable = self.check or self.task.check, self.task.formats[0], False
+        check, default, usable = self.check or self.task.validate_input, self.task.formats[0], False
         if paths := _paths(source):
             items = formats.read_items(
                 paths, self.format, self.encoding, self.skip_invalid, check, default, edges

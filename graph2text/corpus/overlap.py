@@ -4,8 +4,8 @@ import hashlib
 import logging
 from collections.abc import Sequence
 
+from graph2text.core.example import Example
 from graph2text.corpus.chunks import Chunk, Chunks
-from graph2text.example import Example
 
 logger = logging.getLogger(__name__)
 

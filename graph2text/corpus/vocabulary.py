@@ -8,13 +8,13 @@ from itertools import groupby
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from graph2text.graphs.anonymize import SLOTS
-from graph2text.graphs.words import CAPITAL
+from graph2text.text.words import CAPITAL
 
 SPECIAL = ["<unk>", "<s>", "</s>", CAPITAL, *SLOTS]
 UNKNOWN, START, END = 0, 1, 2
 FIRST_SLOT = SPECIAL.index(SLOTS[0])
 LONGEST_LEARNT = 1000  # characters; SentencePiece skips longer words, and fails if that leaves none
-MOST_REMEMBERED = 2**17  # words whose pieces are kept
+MAX_REMEMBERED = 2**17  # words whose pieces are kept
 
 
 class Vocabulary:
@@ -52,7 +52,7 @@ class Vocabulary:
 
     def _subwords(self, word: str) -> list[int]:
         ids = [self.first_word + i for i in self._bpe.encode(word)]
-        if len(self._spelt) < MOST_REMEMBERED:
+        if len(self._spelt) < MAX_REMEMBERED:
             self._spelt[word] = ids
         return ids
 

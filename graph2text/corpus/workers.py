@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import joblib
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 
 R = TypeVar("R")
 
@@ -28,7 +28,7 @@ IDLE = 20  # seconds that a worker waits for more
 def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count: int) -> Iterator[R]:
     """As itertools', for `count` calls. Workers outlast a call, so give them no relative paths."""
     if count < 2 * WORTH_A_PROCESS:
-        yield from (uncollected(function, *call) for call in calls)
+        yield from (without_gc(function, *call) for call in calls)
         return
     processes = min(joblib.cpu_count(), MOST, count // WORTH_A_PROCESS)
     parallel = joblib.Parallel(
@@ -36,13 +36,13 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
     )
     try:
         while some := list(islice(calls, AHEAD * processes)):
-            yield from parallel(joblib.delayed(uncollected)(function, *call) for call in some)
+            yield from parallel(joblib.delayed(without_gc)(function, *call) for call in some)
     except BrokenExecutor as error:
         cause = "a worker process was killed; if memory ran out, use fewer, as with LOKY_MAX_CPU_COUNT=1"
         raise UserError(cause) from error
 
 
-def uncollected(function: Callable[..., R], *arguments: Any) -> R:
+def without_gc(function: Callable[..., R], *arguments: Any) -> R:
     """Python would search a chunk's many small objects for cycles again and again. That can wait."""
     enabled = gc.isenabled()
     gc.disable()

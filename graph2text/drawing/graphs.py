@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.layout import BEND, HEIGHT, PADDING, ROW, Box, Layout, lay_out
 from graph2text.drawing.svg import Picture, join, path, shorten, tag
-from graph2text.example import Edge, Graph, Node
 
 Pairs = Iterable[Sequence[int]]
 WEB = 150  # with more nodes, the lines between all pairs are left out

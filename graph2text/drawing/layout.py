@@ -10,9 +10,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from graph2text.core.example import Edge, Graph
+from graph2text.core.shape import stated_edges, tops
 from graph2text.drawing.svg import shorten, width_of
-from graph2text.example import Edge, Graph
-from graph2text.shape import stated_edges, tops
 
 ROW, HEIGHT, PADDING = 30, 22, 7  # of a row and of a box, and beside a box's label
 BEND, TIP = 22, 14  # of an edge, before its label and after it

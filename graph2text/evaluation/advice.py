@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from graph2text.core.sentence import UNSPACED
 from graph2text.evaluation.metrics import is_unspaced
 from graph2text.evaluation.resampling import References
-from graph2text.sentence import UNSPACED
 
 ENDING = regex.compile(r"(.)\p{Sentence_Terminal}$")
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import regex
 from rapidfuzz.distance import LCSseq
 
-from graph2text.sentence import UNSPACED
+from graph2text.core.sentence import UNSPACED
 
 TOKEN = regex.compile(rf"(?:(?!{UNSPACED.pattern})\w)+|\S")
 

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from graph2text.evaluation import faithfulness
+from graph2text.core.example import Example
 from graph2text.evaluation.resampling import Runs, Tally, two_sided_test
-from graph2text.example import Example
+from graph2text.faithfulness import spelling
 from graph2text.tasks import TASKS, Task, likeliest_task
 
-Checked = Sequence[
-    Sequence[faithfulness.Findings | None]
-]  # for each run and item; None where it has no graph
+Checked = Sequence[Sequence[spelling.Findings | None]]  # for each run and item; None where it has no graph
 
 
 def task_of(graphs: Sequence[Example | None], name: str | None) -> Task:
@@ -22,7 +20,7 @@ def task_of(graphs: Sequence[Example | None], name: str | None) -> Task:
 def check(runs: Runs, graphs: Sequence[Example | None], task: Task) -> Checked:
     return [
         [
-            faithfulness.check(graph, text, task) if graph else None
+            spelling.check(graph, text, task) if graph else None
             for graph, text in zip(graphs, run, strict=True)
         ]
         for run in runs
@@ -31,7 +29,7 @@ def check(runs: Runs, graphs: Sequence[Example | None], task: Task) -> Checked:
 
 def tallies(checked: Checked, task: Task) -> dict[str, Tally]:
     """A rate is left out if the graphs have no content of its kind."""
-    rates = [[faithfulness.rates([findings] if findings else []) for findings in run] for run in checked]
+    rates = [[spelling.rates([findings] if findings else []) for findings in run] for run in checked]
     found = {
         name: np.array([[(item[name]["count"], item[name]["total"]) for item in run] for run in rates], float)
         for name in rates[0][0]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graph2text import formats
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.core.sentence import View, spelt
 from graph2text.evaluation.groups import Groups, by_metadata
-from graph2text.example import Example
 from graph2text.formats.archives import find_archive
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import expand, read_lines
-from graph2text.sentence import View, spelt
 from graph2text.tasks import TASKS
 
 
@@ -34,7 +34,9 @@ def read_references(
 
 
 def read_graphs(path: str, task: str | None, encoding: str, skip_invalid: bool) -> list[Example | None]:
-    check, default = (TASKS[task].check, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
+    check, default = (
+        (TASKS[task].validate_input, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
+    )
     items = list(formats.read_items([path], None, encoding, skip_invalid, check, default))
     if not any(items):
         raise UserError("no usable graph is left", path)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from graph2text.example import Example
-from graph2text.shape import shape
+from graph2text.core.example import Example
+from graph2text.core.shape import shape
 
 RANGES = 6  # at most, for one measure
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graph2text.errors import UserError, missing_extra
+from graph2text.core.errors import UserError, missing_extra
 from graph2text.evaluation.resampling import References, Runs, Tally
 
 logger = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from graph2text.core.sentence import UNSPACED
 from graph2text.evaluation.resampling import References, Runs, Tally
-from graph2text.sentence import UNSPACED
 
 METRICS = {"bleu": "BLEU", "chrf++": "chrF++", "chrf++-sentence": "chrF++ (sentence average)"}
 METRICS |= {"meteor": "METEOR", "nist": "NIST", "dist": "DIST"}

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from graph2text.sentence import View
+from graph2text.core.sentence import View
 
 CLITIC = regex.compile(r"(?<=\w)(n't|'(?:s|m|d|ll|re|ve))\b")
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")

@@ -15,15 +15,15 @@ from typing import Any
 import jinja2
 
 from graph2text import __version__
+from graph2text.core.example import Example, Graph
+from graph2text.core.shape import shape
 from graph2text.drawing import svg
 from graph2text.drawing.graphs import Mark, draw
 from graph2text.evaluation import differences, metrics, tables
-from graph2text.evaluation.faithfulness import Findings
 from graph2text.evaluation.faults import Checked
 from graph2text.evaluation.groups import Groups
 from graph2text.evaluation.resampling import References, Results, Runs
-from graph2text.example import Example, Graph
-from graph2text.shape import shape
+from graph2text.faithfulness.spelling import Findings
 
 LETTERS = "AB"
 FAULTS = ("missing", "repeated", "invented")

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from graph2text import storage
-from graph2text.errors import UserError, suggest
+from graph2text.core import storage
+from graph2text.core.errors import UserError, suggest
+from graph2text.core.example import Example
 from graph2text.evaluation import advice, faults, meteor, sr19
 from graph2text.evaluation import metrics as sacre
 from graph2text.evaluation.groups import Groups, of_graphs
 from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Tally, interval
-from graph2text.example import Example
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)

@@ -9,8 +9,9 @@ from pathlib import Path
 import pooch
 import requests
 
-from graph2text import formats, storage, trust
-from graph2text.errors import UserError
+from graph2text import formats
+from graph2text.core import storage, trust
+from graph2text.core.errors import UserError
 from graph2text.fetching.catalogue import Corpus, Source
 from graph2text.fetching.splits import SPLITS
 from graph2text.formats import conllu

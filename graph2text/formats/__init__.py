@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from graph2text.errors import UserError
-from graph2text.example import Example, Graph
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example, Graph
+from graph2text.core.sentence import View
 from graph2text.formats import amr, conllu, edges, jsonl, limits, rdf, text, triples, webnlg
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import Lines, Spooled, expand, read_lines
-from graph2text.sentence import View
 
 logger = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def accept(
     try:
         if isinstance(item, UserError):
             raise item
-        limits.check(item)
+        limits.enforce(item)
         check(item := replace(item, format=format))
     except UserError as error:
         reject(error, skip_invalid)

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 

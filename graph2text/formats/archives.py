@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats import compression, limits
 
 ZIP = re.compile(rb"PK(\x03\x04|\x05\x06)")

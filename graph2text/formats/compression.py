@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats import limits
 
 OPENERS: dict[bytes, Callable[[Any], Any]] = {

@@ -4,7 +4,7 @@ import re
 
 import tomli
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats.lines import read_lines, whole
 from graph2text.settings import Layer
 

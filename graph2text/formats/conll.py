@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from graph2text.errors import UserError
-from graph2text.example import find_cycle
+from graph2text.core.errors import UserError
+from graph2text.core.example import find_cycle
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 

@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.core.sentence import View, spell, spelt
 from graph2text.formats.conll import Block, Row, read_blocks
 from graph2text.formats.lines import Lines
-from graph2text.sentence import View, spell, spelt
 
 SAMPLE = 200  # sentences that tell the layout
 HINT = re.compile(r"lin=([-+]?[0-9]{1,9})")

@@ -8,7 +8,7 @@ from graph2text.formats import edges, limits, text, triples
 from graph2text.formats.lines import Lines
 
 IRI = r"<[^\s<>:]+:[^\s<>]+>"
-MOST_OPENING = 10_000  # comments and blank lines to look at
+MAX_OPENING = 10_000  # comments and blank lines to look at
 
 # What the opening comments or the first line after them look like. The first that fits wins.
 SIGNS = {
@@ -25,7 +25,7 @@ SIGNS = {
 def detect(lines: Iterator[tuple[int, str]]) -> tuple[str, Lines]:
     """The format, which is `text` if there are no signs, and all the lines again."""
     head, size = [], 0
-    for number, line in itertools.islice(lines, MOST_OPENING):
+    for number, line in itertools.islice(lines, MAX_OPENING):
         head.append((number, line))
         size += len(line)
         if (line.strip() and not line.lstrip().startswith(("#", '"#'))) or size > limits.CHARACTERS:

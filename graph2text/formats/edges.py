@@ -6,8 +6,8 @@ sleep :ARG0 cat <tab> (0,1,d) (1,0,r) (1,2,d) (2,1,r) (0,0,s) (1,1,s) (2,2,s)
 import re
 from collections.abc import Iterator
 
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats.lines import Lines, Spooled, without_trailing_blanks
 
 EDGE = re.compile(r"\(\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*,\s*([^\s(),]+)\s*\)")

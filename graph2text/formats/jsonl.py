@@ -9,11 +9,11 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, StrictInt, ValidationError
 
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.core.sentence import View, spelt
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
-from graph2text.sentence import View, spelt
 
 T = TypeVar("T")
 List = Annotated[list[T], Field(fail_fast=True)]  # or a long list's errors would take gigabytes

@@ -1,7 +1,7 @@
 """How large an item may be. Each limit is far above real data; docs/promises.md lists them."""
 
-from graph2text.errors import UserError
-from graph2text.example import Example
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
 
 CHARACTERS = 4_000_000  # of a line, and of an item as its file spells it
 NODES = 10_000
@@ -29,7 +29,7 @@ def check_size(characters: int, path: str, line: int, what: str = "item") -> Non
         raise UserError(cause, path, line)
 
 
-def check(example: Example) -> None:
+def enforce(example: Example) -> None:
     graph = example.graph
     if len(graph.nodes) > NODES:
         raise example.error(too_many("nodes", NODES))

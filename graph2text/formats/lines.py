@@ -12,7 +12,7 @@ from typing import Any
 
 import webencodings
 
-from graph2text.errors import UserError
+from graph2text.core.errors import UserError
 from graph2text.formats import limits
 from graph2text.formats.archives import find_archive, is_archive, members, read_member
 from graph2text.formats.compression import unpacked
@@ -65,7 +65,7 @@ def _natural(path: str) -> list[str | int]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split("([0-9]+)", path))]
 
 
-def check_spared(paths: Iterable[str], out: Path, flag: str) -> None:
+def refuse_overwrite(paths: Iterable[str], out: Path, flag: str) -> None:
     """Refuse to write a file or a folder that is, or holds, one of these inputs."""
     for path in expand(paths) if out.exists() else ():
         if path != "-" and Path(path).resolve().is_relative_to(out.resolve()):

@@ -9,8 +9,8 @@ from unicodedata import normalize
 import penman
 from penman.models.amr import model as amr_model
 
-from graph2text.errors import UserError
-from graph2text.example import Example, Graph
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example, Graph
 from graph2text.formats import GRAPH_READERS, conllu, jsonl, triples
 from graph2text.formats.detect import detect
 

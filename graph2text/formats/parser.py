@@ -6,9 +6,9 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from graph2text import trust
-from graph2text.errors import UserError, missing_extra
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core import trust
+from graph2text.core.errors import UserError, missing_extra
+from graph2text.core.example import Edge, Example, Graph, Node
 
 AT_ONCE = 1024  # sentences
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from graph2text.errors import UserError, missing_extra
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError, missing_extra
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines, whole
 from graph2text.formats.triples import local_name

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from graph2text.errors import UserError
-from graph2text.example import Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example, Graph, Node
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines, without_trailing_blanks
 

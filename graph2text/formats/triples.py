@@ -14,8 +14,8 @@ from itertools import dropwhile, islice
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from graph2text.errors import UserError
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.errors import UserError
+from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from graph2text.errors import UserError
-from graph2text.example import Example
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
 from graph2text.formats.triples import graph_of

@@ -17,8 +17,8 @@ from functools import lru_cache
 
 import regex
 
-from graph2text.example import Graph, Node
-from graph2text.graphs.words import CAPITAL, LETTER, Span, capitalize
+from graph2text.core.example import Graph, Node
+from graph2text.text.words import CAPITAL, LETTER, Span, capitalize
 
 SLOTS = [f"<{i}>" for i in range(32)]
 RESPELLING_COUNT = 3  # fewer occurrences may be a typing slip or a wrong alignment

@@ -17,7 +17,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from graph2text.example import Edge, Graph, Node
+from graph2text.core.example import Edge, Graph, Node
 
 EDGE_TYPES = ("default", "reverse", "self")  # those of every graph
 TWINS = {"reverse": "default", "backward": "forward"}

@@ -7,9 +7,9 @@ function words are, becomes a node marked `omitted`, which no model's input incl
 from collections import defaultdict
 from dataclasses import replace
 
-from graph2text.example import Example, Graph, Node
+from graph2text.core.example import Example, Graph, Node
+from graph2text.core.sentence import in_order
 from graph2text.graphs.trees import dependents, derive_hints, heads_of, unordered
-from graph2text.sentence import in_order
 
 OF_THE_SENTENCE = ("form", "space_after", "token", "token_words")
 

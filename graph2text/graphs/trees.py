@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from graph2text.example import Edge, Example, Graph, Node, find_cycle
+from graph2text.core.example import Edge, Example, Graph, Node, find_cycle
 
 HINTED = {"punct", "flat", "fixed", "compound", "conj"}
 SYMBOL = re.compile(r":\S\S+")  # in `labelled_graph`, relations and tags
@@ -38,7 +38,7 @@ def has_words(graph: Graph) -> bool:
     return any(node.attributes.keys() & {"upos", "form"} for node in graph.nodes)
 
 
-def check(example: Example) -> None:
+def require_tree(example: Example) -> None:
     """CoNLL-U is checked as it is read, but other formats can hold any graph."""
     targets = [edge.target for edge in example.graph.edges]
     if len(set(targets)) < len(targets) or find_cycle(heads_of(example.graph)):

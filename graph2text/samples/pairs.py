@@ -2,10 +2,10 @@
 
 import random
 
-from graph2text.example import Graph
+from graph2text.core.example import Graph
 from graph2text.graphs.trees import dependents, heads_of
-from graph2text.graphs.words import capitalize
 from graph2text.samples.amr import SYLLABLES
+from graph2text.text.words import capitalize
 
 Triple = tuple[str, str, str]
 

@@ -7,11 +7,11 @@ trees are not projective.
 import random
 from dataclasses import dataclass
 
-from graph2text.example import Edge, Example, Graph, Node
+from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.core.sentence import spell
 from graph2text.graphs.trees import unordered
-from graph2text.graphs.words import capitalize
 from graph2text.samples.amr import AGENTS, CONTROL_VERBS, QUALITIES, SYLLABLES, THINGS, VERBS
-from graph2text.sentence import spell
+from graph2text.text.words import capitalize
 
 PAST, BARE = "Tense=Past", "VerbForm=Inf"
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import safetensors.torch
 from torch import Tensor
 
-from graph2text import storage
-from graph2text.model_folder import CHECKPOINTS
-from graph2text.training.learner import Learner
+from graph2text.core import storage
+from graph2text.models.folder import CHECKPOINTS
+from graph2text.training.state import TrainState
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Validation:
     dev_bleu: float
 
     @property
-    def merit(self) -> tuple[float, float]:
+    def selection_key(self) -> tuple[float, float]:
         return self.dev_bleu, -self.dev_loss
 
 
@@ -46,22 +46,22 @@ class Progress:
 
     @property
     def best(self) -> Validation:
-        return max(self.history, key=lambda validation: validation.merit)
+        return max(self.history, key=lambda validation: validation.selection_key)
 
 
 def exists(folder: Path) -> bool:
     return any((folder / name).exists() for name in CHECKPOINTS)
 
 
-def save(folder: Path, learner: Learner, progress: Progress) -> None:
+def save(folder: Path, state: TrainState, progress: Progress) -> None:
     """The newest checkpoint becomes the earlier one only when its successor is whole on the disk."""
-    tensors, text = {name: x.cpu() for name, x in learner.state().items()}, json.dumps(asdict(progress))
+    tensors, text = {name: x.cpu() for name, x in state.state().items()}, json.dumps(asdict(progress))
     metadata = {"format_version": str(VERSION), "progress": text, "crc32": _checksum(tensors, text)}
     newest, earlier = (folder / name for name in CHECKPOINTS)
     storage.write_bytes(newest, safetensors.torch.save(tensors, metadata), backup=earlier)
 
 
-def restore(folder: Path, learner: Learner, repair: bool = True) -> Progress:
+def restore(folder: Path, state: TrainState, repair: bool = True) -> Progress:
     """From the newest checkpoint that is whole. To `repair` is to warn of a damaged one and delete it."""
     newest, earlier = (folder / name for name in CHECKPOINTS)
     try:
@@ -74,7 +74,7 @@ def restore(folder: Path, learner: Learner, repair: bool = True) -> Progress:
             logger.warning("%s is damaged or cut off, so this goes back to step %d", newest, progress.step)
             newest.unlink()
     with storage.reading(newest):
-        learner.restore(tensors)
+        state.restore(tensors)
     return progress
 
 

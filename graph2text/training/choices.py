@@ -4,10 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from graph2text.corpus.codec import Codec
-from graph2text.errors import UserError, suggest
-from graph2text.model_folder import Description
-from graph2text.settings import LIMITS, MODES, PRESETS, BackboneSettings, Settings, TreeSettings, resolve
+from graph2text.core.errors import UserError, suggest
+from graph2text.models.folder import ModelConfig
+from graph2text.sequence.codec import Codec
+from graph2text.settings import (
+    LIMITS,
+    MODES,
+    PRESETS,
+    BackboneSettings,
+    SequenceSettings,
+    TreeSettings,
+    resolve,
+)
 from graph2text.tasks import TASKS
 
 
@@ -18,10 +26,10 @@ def choose_settings(
     preset: str | None,
     start: Path | None,
     *chosen: Mapping[str, Any],
-) -> Settings | TreeSettings:
+) -> SequenceSettings | TreeSettings:
     """`codec` is that of the corpus in `data`, and `start` a model to fine-tune."""
     task, backbone = TASKS[codec.settings.task], codec.settings.backbone
-    earlier = Description.load(start).settings if start else None
+    earlier = ModelConfig.load(start).settings if start else None
     mode, preset = mode or (earlier.mode if earlier else task.modes[0]), preset or "small"
     if mode not in task.modes:
         raise UserError(f"--mode {mode} needs a corpus made by `g2t preprocess --task sr`", data)

@@ -6,23 +6,23 @@ from typing import Any, Protocol
 import numpy as np
 from torch import Tensor
 
-from graph2text.corpus.batch import Batch, by_size
-from graph2text.corpus.codec import Item, targets
-from graph2text.corpus.prepared import Corpus
-from graph2text.corpus.tree_batch import TreeBatch, collate_trees, drop_hints
-from graph2text.corpus.tree_items import TreeItem, encode_sentence
-from graph2text.decoding.generate import Output, generate, log_probabilities
-from graph2text.decoding.realize import realize
+from graph2text.core.example import Example
+from graph2text.core.sentence import spell, spelt
 from graph2text.evaluation import metrics
-from graph2text.example import Example
 from graph2text.graphs.trees import without_hints
-from graph2text.models.graph2seq import Graph2Seq, summed_loss
-from graph2text.models.realizer import Realizer
-from graph2text.sentence import spell, spelt
-from graph2text.settings import Settings, TreeSettings
+from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.sequence.batch import Batch, by_size
+from graph2text.sequence.codec import Item, targets
+from graph2text.sequence.generation import Output, generate, log_probabilities
+from graph2text.sequence.graph2seq import Graph2Seq, summed_loss
+from graph2text.settings import SequenceSettings, TreeSettings
+from graph2text.tree.batch import TreeBatch, collate_trees, drop_hints
+from graph2text.tree.generation import realize
+from graph2text.tree.items import TreeItem, encode_sentence
+from graph2text.tree.network import Realizer
 
 
-class Course(Protocol):
+class Objective(Protocol):
     sizes: np.ndarray  # of the training items, as `batch_tokens` counts them
     tokens: np.ndarray  # that each item's loss is shared among
 
@@ -38,8 +38,8 @@ class Course(Protocol):
         """The dev loss per token, and the dev BLEU of greedy decoding."""
 
 
-class SequenceCourse:
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+class SequenceObjective:
+    def __init__(self, corpus: PreparedCorpus, settings: SequenceSettings) -> None:
         self.corpus, self.settings, self.sizes = corpus, settings, corpus.sizes()
         self.tokens = corpus.train.lengths("target")
         self.dev = [
@@ -47,7 +47,7 @@ class SequenceCourse:
         ]
 
     def item(self, index: int, rng: np.random.Generator) -> Item:
-        return self.corpus.codec.vary(self.corpus.train[index], rng)
+        return self.corpus.codec.augment(self.corpus.train[index], rng)
 
     def batch(self, model: Graph2Seq, items: Sequence[Item]) -> Batch:
         return model.collate(items)
@@ -61,8 +61,8 @@ class SequenceCourse:
         return total / sum(len(item.target) for item in self.dev), _bleu(outputs, self.corpus.dev)
 
 
-class TreeCourse:
-    def __init__(self, corpus: Corpus, settings: TreeSettings) -> None:
+class TreeObjective:
+    def __init__(self, corpus: PreparedCorpus, settings: TreeSettings) -> None:
         assert corpus.codec.lexicon
         self.corpus, self.settings, self.lexicon = corpus, settings, corpus.codec.lexicon
         self.sizes = self.tokens = corpus.trees.lengths("links")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from graph2text import storage
+from graph2text.core import storage
+from graph2text.core.errors import missing_extra
 from graph2text.drawing.plots import line_chart
 from graph2text.drawing.svg import sheet
-from graph2text.errors import missing_extra
 from graph2text.training.checkpoint import Validation
 
 PLOT, LOGS = "curves.svg", "tensorboard"
@@ -18,7 +18,7 @@ def plot(folder: Path, history: Sequence[Validation]) -> None:
     if not history:
         return
     steps = [validation.step for validation in history]
-    best = max(range(len(history)), key=lambda i: history[i].merit)
+    best = max(range(len(history)), key=lambda i: history[i].selection_key)
     kept = f"The dashed rule marks the weights kept: step {steps[best]:,}, BLEU {history[best].dev_bleu:.2f}."
     charts = [
         ("Dev BLEU", kept, {"dev": [v.dev_bleu for v in history]}),

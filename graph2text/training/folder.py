@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from graph2text import storage
-from graph2text.errors import UserError
-from graph2text.model_folder import CHECKPOINTS, MANIFEST, VERSION, WEIGHTS, Description
+from graph2text.core import storage
+from graph2text.core.errors import UserError
+from graph2text.models.folder import CHECKPOINTS, MANIFEST, VERSION, WEIGHTS, ModelConfig
 from graph2text.settings import LIMITS, SEARCH
 
 # Settings that may differ when a run resumes.
@@ -17,7 +17,7 @@ CHANGEABLE |= {"checkpointing", "tensorboard"}
 
 
 @contextmanager
-def claim(folder: Path, description: Description) -> Iterator[None]:
+def claim(folder: Path, description: ModelConfig) -> Iterator[None]:
     names = storage.contents(folder)
     if names and MANIFEST not in names:
         raise UserError("this folder holds something other than a model; choose another --out", folder)
@@ -36,11 +36,11 @@ def claim(folder: Path, description: Description) -> Iterator[None]:
         yield
 
 
-def _check_same_run(folder: Path, new: Description, names: set[str]) -> None:
+def _check_same_run(folder: Path, new: ModelConfig, names: set[str]) -> None:
     if names.isdisjoint((WEIGHTS, *CHECKPOINTS)):  # nothing can be lost, if the folder is ours
         storage.read_manifest(folder / MANIFEST, VERSION, "a model")
         return
-    old = Description.load(folder)
+    old = ModelConfig.load(folder)
     if names.isdisjoint(CHECKPOINTS):
         raise UserError(f"this model has no {CHECKPOINTS[0]} to resume from; choose another --out", folder)
     if old.corpus != new.corpus:

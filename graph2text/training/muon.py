@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from graph2text.devices import bf16_pays
+from graph2text.core.devices import prefers_bf16
 
 MOMENTUM = 0.95
 QUINTIC = (3.4445, -4.7750, 2.0315)
@@ -46,7 +46,7 @@ class Muon(torch.optim.Optimizer):
                 momenta, gradients = [self.state[m]["momentum"] for m in matrices], [m.grad for m in matrices]
                 torch._foreach_lerp_(momenta, gradients, 1 - MOMENTUM)
                 directions = torch.stack(torch._foreach_lerp(gradients, momenta, MOMENTUM))
-                short = bf16_pays(directions.device, min(shape))
+                short = prefers_bf16(directions.device, min(shape))
                 updates = orthogonalize(directions.bfloat16() if short else directions).float().contiguous()
                 torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
                 torch._foreach_sub_(matrices, updates.unbind(), alpha=group["lr"] * 0.2 * max(shape) ** 0.5)

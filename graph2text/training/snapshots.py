@@ -5,8 +5,9 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
-from graph2text import model_folder, storage
-from graph2text.errors import UserError
+from graph2text.core import storage
+from graph2text.core.errors import UserError
+from graph2text.models import folder as model_folder
 
 
 def find(folder: Path) -> list[Path]:
@@ -25,7 +26,7 @@ def save(folder: Path, model: model_folder.Network, step: int, kept: int) -> Non
 
 def average(folder: Path, out: Path, last: int | None) -> list[Path]:
     """Write a new model with the mean of the `last` snapshots, or of all. Give those that went into it."""
-    description, paths = model_folder.Description.load(folder), find(folder)
+    description, paths = model_folder.ModelConfig.load(folder), find(folder)
     if len(paths) < (last or 1):
         cause = f"this model has {len(paths)} snapshots; training keeps one of each of the last validations"
         raise UserError(f"{cause} (see the settings `snapshots` and `validate_every`)", folder)

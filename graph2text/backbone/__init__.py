@@ -1,0 +1,1 @@
+"""The `backbone` kind of model: HetGT inside a pretrained T5."""

@@ -1,0 +1,114 @@
+"""HetGT inside T5: the pretrained network reads the flattened graph, and adapters give it the edges."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
+
+from graph2text.backbone import t5
+from graph2text.backbone.adapters import Adapter, EdgeBias, find_paths
+from graph2text.backbone.codec import BackboneCodec
+from graph2text.nn.layers import Dropout
+from graph2text.nn.layout import Layout
+from graph2text.nn.subgraphs import Subgraph, read_subgraph
+from graph2text.sequence.batch import Batch
+from graph2text.sequence.graph2seq import Graph2Seq, State
+from graph2text.settings import BackboneSettings
+
+
+class GraphT5(Graph2Seq):
+    """T5's own weights are empty until `load_pretrained` or `load_state_dict` assigns them."""
+
+    def __init__(self, codec: BackboneCodec, settings: BackboneSettings) -> None:
+        super().__init__()
+        self.settings, self.edge_types, self.shape = settings, codec.edge_types, codec.shape
+        self.vocabulary, shape, rate = codec.vocabulary, codec.shape, settings.dropout
+        with torch.device("meta"):
+            self.embedding = nn.Embedding(
+                shape.vocabulary, shape.width, _weight=torch.empty(shape.vocabulary, shape.width)
+            )
+            self.output = None if shape.tied else nn.Linear(shape.width, shape.vocabulary, bias=False)
+            self.encoder = nn.ModuleList(t5.EncoderLayer(shape, rate) for _ in range(shape.encoder_layers))
+            self.decoder = nn.ModuleList(t5.decoder_layer(shape, rate) for _ in range(shape.decoder_layers))
+            self.encoder_bias, self.decoder_bias = t5.PositionBias(shape, False), t5.PositionBias(shape, True)
+            self.encoder_norm, self.decoder_norm = (nn.RMSNorm(shape.width, shape.epsilon) for _ in range(2))
+        self.requires_grad_(settings.tuning != "adapters")
+        for table in filter(None, (self.embedding, self.output)):
+            table.requires_grad_(settings.tuning == "full")
+
+        characters, symbols = len(codec.vocabulary.words), len(codec.vocabulary.symbols)
+        self.added = nn.Parameter(torch.zeros(characters + symbols, shape.width))
+        self.added_output = nn.Parameter(torch.zeros(characters, shape.width)) if characters else None
+        self.dropout, alone = Dropout(rate), settings.tuning == "adapters"
+        self.adapters = nn.ModuleList(
+            Adapter(shape.width, settings, settings.structure)
+            for _ in self.encoder
+            if settings.structure or alone
+        )
+        self.text_adapters = nn.ModuleList(
+            Adapter(shape.width, settings, False) for _ in self.decoder if alone
+        )
+        self.biases = nn.ModuleList(
+            EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
+        )
+
+    @torch.no_grad()
+    def load_pretrained(self, theirs: Mapping[str, Tensor]) -> None:
+        """Take the backbone's weights. An added piece starts as the mean of the pieces most like it."""
+        weights, vocabulary = t5.rename(theirs, self.shape), self.vocabulary
+        for name in {"embedding.weight", "output.weight"} & weights.keys():
+            weights[name] = weights[name][vocabulary.rows]
+        self.load_state_dict({name: w.clone() for name, w in weights.items()}, strict=False, assign=True)
+        for i, piece in enumerate(vocabulary.pieces[vocabulary.size :]):
+            likes = vocabulary.similar_pieces(piece)
+            self.added[i] = self.embedding.weight[likes].mean(dim=0)
+            if self.added_output is not None and i < len(self.added_output):
+                self.added_output[i] = (self.output or self.embedding).weight[likes].mean(dim=0)
+
+    def untie(self) -> None:
+        """Give the output scores a linear layer of their own, for inference.py to replace."""
+        if not self.output:
+            self.output = nn.Linear(self.shape.width, self.shape.vocabulary, bias=False, device="meta")
+            self.output.weight = self.embedding.weight
+
+    def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
+        names = self.settings.subgraphs if self.settings.structure else ()
+        subgraphs = [read_subgraph(batch.graph, name, layout, self.settings.backend) for name in names]
+        paths = find_paths(batch.graph, layout) if self.biases else None
+        bias = torch.where(layout.mask[:, None, None], self.encoder_bias(layout.length), -torch.inf)
+        x = self._embed(batch.pieces)
+        for i in range(len(self.encoder)):
+            x = self._run(self._encoder_block, i, x, layout, bias, paths, subgraphs)
+        return self.dropout(self.encoder_norm(x))
+
+    def _encoder_block(
+        self, i: int, x: Tensor, layout: Layout, bias: Tensor, paths: Tensor, subgraphs: Sequence[Subgraph]
+    ) -> Tensor:
+        x = self.encoder[i](x, layout, bias + self.biases[i](paths) if self.biases else bias)
+        return self.adapters[i](x, subgraphs) if self.adapters else x
+
+    def score_pieces(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
+        bias = self.decoder_bias(state.position + 1 if stepping else layout.length, state.position)
+        x = self._embed(previous)
+        for i, (layer, cache) in enumerate(zip(self.decoder, state.caches, strict=True)):
+            x = self._run(layer, x, layout, cache, state.nodes.mask, stepping, bias)
+            x = self.text_adapters[i](x) if self.text_adapters else x
+        x = self.dropout(self.decoder_norm(x)) * (self.shape.width**-0.5 if self.shape.tied else 1)
+        logits = self.output(x) if self.output else nn.functional.linear(x, self.embedding.weight)
+        if self.added_output is not None:
+            logits = torch.cat([logits, nn.functional.linear(x, self.added_output)], dim=-1)
+        return logits.log_softmax(dim=-1, dtype=torch.float32)
+
+    def _embed(self, pieces: Tensor) -> Tensor:
+        size = self.shape.vocabulary
+        added = nn.functional.embedding((pieces - size).clamp(min=0), self.added)
+        return self.dropout(
+            torch.where(pieces[:, None] < size, self.embedding(pieces.clamp(max=size - 1)), added)
+        )
+
+    def _run(self, block: Callable[..., Tensor], *arguments: Any) -> Tensor:
+        if self.settings.checkpointing and self.training:
+            return checkpoint(block, *arguments, use_reentrant=False)
+        return block(*arguments)

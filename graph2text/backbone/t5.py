@@ -1,0 +1,104 @@
+"""The parts of T5 (Raffel et al. 2020) and Flan-T5, on packed rows, and our names for their weights."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from graph2text.nn.decoder import Attention, DecoderLayer
+from graph2text.nn.layers import Dropout
+from graph2text.nn.layout import Layout
+from graph2text.settings import T5Shape
+
+
+class PositionBias(nn.Module):
+    """A head's score for a distance. Short distances have a bucket each, and long ones share by logarithm."""
+
+    def __init__(self, shape: T5Shape, causal: bool) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(shape.buckets, shape.heads))
+        self.causal, self.max_distance = causal, shape.max_distance
+
+    def forward(self, length: int, first: int = 0) -> Tensor:
+        """(1, heads, length - first, length): of the places from `first` on, for every place."""
+        places = torch.arange(length, device=self.weight.device)
+        ahead = places - places[first:, None]
+        count = len(self.weight) // (1 if self.causal else 2)
+        exact, distance = count // 2, ahead.abs()
+        far = (distance.clamp(min=1) / exact).log() / math.log(self.max_distance / exact) * (count - exact)
+        bucket = torch.where(distance < exact, distance, (exact + far.long()).clamp(max=count - 1))
+        bias = nn.functional.embedding(bucket if self.causal else bucket + count * (ahead > 0), self.weight)
+        bias = bias.permute(2, 0, 1)[None].contiguous()
+        return bias.masked_fill(ahead > 0, -torch.inf) if self.causal else bias
+
+
+class FeedForward(nn.Module):
+    """x + W2 ReLU(W1 norm(x)), or Flan-T5's x + W2 (GELU(W0 norm(x)) * W1 norm(x))."""
+
+    def __init__(self, shape: T5Shape, dropout: float) -> None:
+        super().__init__()
+        self.norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.gate = nn.Linear(shape.width, shape.feed_forward, bias=False) if shape.gated else None
+        self.inner = nn.Linear(shape.width, shape.feed_forward, bias=False)
+        self.outer = nn.Linear(shape.feed_forward, shape.width, bias=False)
+        self.dropout = Dropout(dropout)
+
+    def forward(self, x: Tensor) -> Tensor:
+        normed = self.norm(x)
+        h = self.inner(normed)
+        h = h * nn.functional.gelu(self.gate(normed), approximate="tanh") if self.gate else h.relu_()
+        return x + self.dropout(self.outer(h))
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, shape: T5Shape, dropout: float) -> None:
+        super().__init__()
+        self.text_norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.text = Attention(shape.width, shape.heads, shape.head, t5=True)
+        self.dropout = Dropout(dropout)
+        self.feed_forward = FeedForward(shape, dropout)
+
+    def forward(self, x: Tensor, layout: Layout, bias: Tensor) -> Tensor:
+        normed = self.text_norm(x)
+        z = self.text.attend(
+            layout.pad(self.text.query(normed)), layout.pad(self.text.key_value(normed)), bias
+        )
+        return self.feed_forward(x + self.dropout(self.text.output(layout.pack(z))))
+
+
+def decoder_layer(shape: T5Shape, dropout: float) -> DecoderLayer:
+    return DecoderLayer(
+        partial(nn.RMSNorm, shape.width, shape.epsilon),
+        partial(Attention, shape.width, shape.heads, shape.head, t5=True),
+        partial(FeedForward, shape, dropout),
+        dropout,
+    )
+
+
+def rename(theirs: Mapping[str, Tensor], shape: T5Shape) -> dict[str, Tensor]:
+    """From the names in transformers to those in GraphT5."""
+    ours = {"embedding": theirs["shared.weight"]} | (
+        {} if shape.tied else {"output": theirs["lm_head.weight"]}
+    )
+    matrices = {"outer": "wo"} | ({"gate": "wi_0", "inner": "wi_1"} if shape.gated else {"inner": "wi"})
+    attentions = ("text", "SelfAttention"), ("graph", "EncDecAttention")
+    for stack, depth, count in (("encoder", shape.encoder_layers, 1), ("decoder", shape.decoder_layers, 2)):
+        ours[f"{stack}_norm"] = theirs[f"{stack}.final_layer_norm.weight"]
+        ours[f"{stack}_bias"] = theirs[
+            f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
+        ]
+        for i in range(depth):
+            new, old = f"{stack}.{i}", f"{stack}.block.{i}.layer"
+            for j, (name, their_name) in enumerate(attentions[:count]):
+                q, k, v, o = (theirs[f"{old}.{j}.{their_name}.{letter}.weight"] for letter in "qkvo")
+                parts = {".query": q, ".key_value": torch.cat([k, v]), ".output": o}
+                parts["_norm"] = theirs[f"{old}.{j}.layer_norm.weight"]
+                ours |= {f"{new}.{name}{part}": weight for part, weight in parts.items()}
+            ours[f"{new}.feed_forward.norm"] = theirs[f"{old}.{count}.layer_norm.weight"]
+            for name, their_name in matrices.items():
+                ours[f"{new}.feed_forward.{name}"] = theirs[
+                    f"{old}.{count}.DenseReluDense.{their_name}.weight"
+                ]
+    return {f"{name}.weight": weight for name, weight in ours.items()}

@@ -1,0 +1,1 @@
+"""What every layer shares: graphs, the user's error, storage, trust and devices."""

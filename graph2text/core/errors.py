@@ -1,0 +1,66 @@
+"""The one error that a user's mistake raises."""
+
+import difflib
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+# Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
+EXTRAS = {
+    "meteor": ["pycocoevalcap>=1.2"],
+    "parse": ["spacy>=3.7"],
+    "pretrained": ["tokenizers", "transformers>=4.40"],
+    "rdf": ["rdflib>=7"],
+    "tensorboard": ["tensorboard>=2.14"],
+}
+
+
+def as_keyword(name: str, value: object = None) -> str:
+    return f"`{name}`" if value is None else f"`{name}={value!r}`"
+
+
+_spell_option: Callable[[str, object], str] = as_keyword
+
+
+def option(name: str, value: object = None) -> str:
+    """An option as the user would write it. A message calls this, and never spells a flag itself.
+
+    >>> option("format", "treebank")
+    "`format='treebank'`"
+    """
+    return _spell_option(name, value)
+
+
+@contextmanager
+def spelling_options(spell: Callable[[str, object], str]) -> Iterator[None]:
+    """For the command line, where options are flags and not keywords."""
+    global _spell_option
+    before, _spell_option = _spell_option, spell
+    try:
+        yield
+    finally:
+        _spell_option = before
+
+
+class UserError(Exception):
+    """A fault in a file, flag or setting. It prints as `FILE:LINE: cause and fix`."""
+
+    def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
+        place = ":".join(str(part) for part in (path, line) if part is not None)
+        super().__init__(f"{place}: {cause}" if place else cause)
+        self.cause, self.line = cause, line
+
+
+def missing_extra(purpose: str, extra: str, path: str | None = None) -> UserError:
+    """The command names this interpreter, since the `pip` on the path may be another's."""
+    command = shlex.join([sys.executable, "-m", "pip", "install", *EXTRAS[extra]])
+    return UserError(f"{purpose} needs the extra graph2text[{extra}]; install it with: {command}", path)
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """The end of a message about a misspelt word: the nearest valid one, or else all of them."""
+    choices = list(valid)
+    nearest = difflib.get_close_matches(word, choices, n=1)
+    return f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(choices)}"

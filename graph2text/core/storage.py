@@ -1,0 +1,136 @@
+"""Writing files so that they are whole or absent, and reading folders that anyone may have made."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from graph2text.core.errors import UserError
+
+SCRATCH_PREFIX = ".g2t-"
+T = TypeVar("T")
+
+
+class Damaged(UserError):
+    """One of our own stored files cannot be read."""
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """A temporary folder inside `folder`, from which finished files can be renamed into place."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as name:
+        yield Path(name)
+
+
+@contextmanager
+def writing(path: Path, backup: Path | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the path only once it is whole. Then any older one is renamed to `backup`."""
+    path = path.resolve()
+    with scratch(path.parent) as temporary:
+        try:
+            with (temporary / path.name).open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise UserError(
+                f"cannot be written: {error.strerror}; any older one is unchanged", path
+            ) from None
+        if backup and path.exists():
+            path.replace(backup)
+        (temporary / path.name).replace(path)
+
+
+def write_bytes(path: Path, content: bytes, backup: Path | None = None) -> None:
+    with writing(path, backup) as file:
+        file.write(content)
+
+
+def sweep(folder: Path) -> None:
+    """Remove what killed writes have left. Nothing else may be writing in the folder."""
+    for leftover in folder.glob(f"{SCRATCH_PREFIX}*"):
+        shutil.rmtree(leftover, ignore_errors=True)  # it leaves files, such as the lock, and links
+
+
+def contents(folder: Path) -> set[str]:
+    """The names in a folder that we mean to write to, without the leftovers of a killed write."""
+    if not folder.exists():
+        return set()
+    if not folder.is_dir():
+        raise UserError("this is a file; name a folder", folder)
+    return {path.name for path in folder.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
+
+
+def write_manifest(path: Path, version: int, fields: dict[str, Any]) -> None:
+    text = json.dumps({"format_version": version, **fields}, ensure_ascii=False, indent=1)
+    write_bytes(path, text.encode() + b"\n")
+
+
+def read_manifest(path: Path, version: int, kind: str) -> dict[str, Any]:
+    """Read the JSON file that makes its folder a `kind`, of format `version` or an earlier one."""
+    if not path.is_file():
+        cause = f"it has no {path.name}" if path.parent.is_dir() else "there is no such folder"
+        raise UserError(f"this is not {kind}: {cause}", path.parent)
+    _check_contained(path.parent)
+    with reading(path):
+        manifest = typed(dict[str, Any], json.loads(path.read_bytes()))
+        check_version(manifest["format_version"], version, path)
+    return manifest
+
+
+def _check_contained(folder: Path) -> None:
+    """Through a link we might read or overwrite any file, and on a pipe or a device wait for ever."""
+    inside = Path(os.path.realpath(folder))
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in folders + files):
+            if not Path(os.path.realpath(path)).is_relative_to(inside):  # `resolve` fails on a loop
+                cause = "this is a link that leads out of its folder; remove it or, if you trust it,"
+                raise UserError(f"{cause} put a copy in its place (as `cp -RL` does)", path)
+            if path.is_fifo() or path.is_char_device() or path.is_block_device():
+                raise UserError("this is no ordinary file; remove it", path)
+
+
+def typed(kind: type[T], value: Any) -> T:
+    """Stored JSON as a `kind`, with every value's type checked. Call it while `reading`."""
+    return TypeAdapter(kind).validate_python(value)
+
+
+def check_version(found: int, known: int, path: Path) -> None:
+    if type(found) is not int or found < 1:
+        raise ValueError(f"`format_version` cannot be {found!r}")
+    if found > known:
+        raise UserError(
+            f"this has format version {found}, and we read up to {known}; upgrade graph2text", path
+        )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever a library raises on one of our own stored files into one message."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise UserError("this file is missing; copy or make its folder again", path) from None
+    except (UserError, OSError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a library written in Rust is no Exception
+        if "allocate memory" in str(error):  # torch's words
+            raise
+        raise Damaged(f"this is damaged or cut off ({_cause(error)}); copy or make it again", path) from error
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, ValidationError):
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "extra_forbidden":
+            return f"`{key}` is unknown, unless to a newer graph2text"
+        return f"`{key}`: {fault['msg']}" if key else fault["msg"]
+    return f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().split("\n")[0]

@@ -1,1 +1,0 @@
-"""Search, and turning its result into text."""

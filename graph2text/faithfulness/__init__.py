@@ -1,0 +1,1 @@
+"""What a text must say of its graph, the checks of that, and repair."""

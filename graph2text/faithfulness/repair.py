@@ -1,0 +1,210 @@
+"""Mending the texts that lack a name or a number, or repeat themselves.
+
+Each round searches again under rules drawn from the faults seen so far. The search works on pieces and
+can be fooled, so only the check of a finished text decides whether that text is sound.
+"""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from graph2text.core.example import Example, Graph
+from graph2text.corpus.vocabulary import END
+from graph2text.faithfulness.content import Content
+from graph2text.faithfulness.mentions import find, misspellings
+from graph2text.faithfulness.spelling import GUARANTEED, Findings, check, contents
+from graph2text.search.beam import Hypothesis
+from graph2text.search.constraints import Phrase, Rule
+from graph2text.sequence.codec import Codec, Item
+from graph2text.sequence.generation import Output, as_output
+from graph2text.tasks import TASKS
+
+logger = logging.getLogger(__name__)
+
+ROUNDS = 4
+BEAM = 12  # the least, as the banks share it
+CANDIDATES = 4  # the least that a search offers to the check
+SPELLINGS = 16  # the most that the search is given of one number
+EARLY = 0.7  # a missing name is urged from this share of the way to its nearest neighbour in the graph
+# In the search, as log-probabilities. Without the reward it would shrink a text to a list of names.
+REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
+# In the choice among finished texts, likewise, for each finding.
+MISSING, REPEATED, INVENTED = 3.0, 8.0, 1.0
+
+
+class Candidate(NamedTuple):
+    output: Output
+    found: Findings
+
+    @property
+    def faulty(self) -> bool:
+        return bool(self.found.lacking or self.found.repeated)
+
+
+class RepairState:
+    """One item's drafts, and the rules for its next search."""
+
+    def __init__(self, example: Example, item: Item, codec: Codec) -> None:
+        self.example, self.item, self.codec = example, item, codec
+        self.task = TASKS[codec.settings.task]
+        self.contents = contents(example.graph, self.task)
+        self.rules = [Rule(set(), REWARD, 0, c.times, PENALTY) if c.needed else Rule() for c in self.contents]
+        for content, rule in zip(self.contents, self.rules, strict=True):
+            if content.needed and content.kind in GUARANTEED:
+                rule.phrases, rule.forfeit = set(self._phrases(content)), FORFEIT
+        self.rules.append(Rule())  # for phrases that seem to say something, and do not
+        self.drafts: dict[str, Candidate] = {}
+
+    def respelt(self, pieces: Sequence[int]) -> Sequence[int]:
+        """With each misspelt name or number put right. The search may go on misspelling it."""
+        text = self._text(pieces)
+        slips = misspellings(self.contents, text)
+        for (start, end), i in sorted(slips.items(), reverse=True):
+            self.rules[i].phrases.add(self._pieces(text[start:end]))
+            text = text[:start] + self.contents[i].spellings[0] + text[end:]
+        return self._pieces(text) if slips else pieces
+
+    def add(self, hypothesis: Hypothesis) -> Candidate:
+        output = as_output(hypothesis, self.item, self.codec)
+        if output.text not in self.drafts:
+            self.drafts[output.text] = Candidate(
+                output, check(self.example, output.text, self.task, literal=True)
+            )
+        return self.drafts[output.text]
+
+    def ranked(self, length_penalty: float) -> list[Candidate]:
+        """The guarantee comes first. Other faults are weighed against the score, as a log-probability.
+
+        Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
+        """
+        first = len(next(iter(self.drafts.values())).output.pieces)
+
+        def cost(draft: Candidate) -> tuple[int, bool, float]:
+            output, found = draft
+            faults = (
+                MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
+            )
+            scale = (max(first, len(output.pieces)) + 1) ** length_penalty
+            return len(found.lacking), output.truncated, faults - scale * output.score
+
+        return sorted(self.drafts.values(), key=cost)
+
+    def learn(self, draft: Candidate) -> bool:
+        """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
+        before = [(rule.forfeit, len(rule.phrases)) for rule in self.rules]
+        pieces, lacking = tuple(draft.output.pieces), {finding.node for finding in draft.found.lacking}
+        prefixes = [self._text(pieces[:end]) for end in range(len(pieces) + 1)]
+        mentions = find(self.contents, prefixes[-1], literal=True)
+        places: dict[int, int] = {}  # of each node that the draft says, its first piece
+        for content, rule, spans in zip(self.contents, self.rules, mentions, strict=False):
+            for start, end in spans:
+                last = next(i for i, prefix in enumerate(prefixes) if prefix.startswith(prefixes[-1][:end]))
+                first = max(i for i in range(last) if len(prefixes[i]) <= start)
+                rule.phrases.add(pieces[first:last])
+                places.setdefault(content.node, first)
+        for content, rule in zip(self.contents, self.rules, strict=False):
+            if content.node in lacking:
+                rule.forfeit = math.inf
+                rule.start = int(EARLY * _nearest_place(self.example.graph, content.node, places))
+                self.rules[-1].phrases.update(_with_next_piece(rule.phrases, pieces))  # 37.16 in 37.162
+        return before != [(rule.forfeit, len(rule.phrases)) for rule in self.rules]
+
+    def _phrases(self, content: Content) -> Iterator[Phrase]:
+        """Those that say it. A placeholder that training respelt ("Chinese" for China) gets the name back."""
+        for spelling in dict.fromkeys([*content.spellings[:SPELLINGS], content.label]):
+            pieces, fillers = self._pieces(spelling), self.item.fillers
+            said = self._text(pieces).lower()
+            slots = (i for i, filler in enumerate(fillers) if filler.lower() == said)
+            refilled = (
+                replace(self.item, fillers=[*fillers[:i], spelling, *fillers[i + 1 :]]) for i in slots
+            )
+            for item in (self.item, *refilled):
+                if find([content], self.codec.decode(pieces, item), literal=True)[0]:
+                    self.item = item
+                    yield pieces
+                    break
+
+    def _pieces(self, text: str) -> Phrase:
+        return tuple(self.codec.encode(self.example, text).target[:-1].tolist())
+
+    def _text(self, pieces: Sequence[int]) -> str:
+        return self.codec.decode(pieces, self.item)
+
+
+def repair(
+    examples: Sequence[Example],
+    items: Sequence[Item],
+    outputs: Sequence[Output],
+    codec: Codec,
+    search: Callable[[list[Item], list[list[Rule]]], list[Output]],
+    log_probabilities: Callable[[list[Item]], list[float]],
+    length_penalty: float,
+    n_best: int = 1,
+) -> list[Output]:
+    """The outputs, with the faulty ones replaced. Each says what is unmet, and has the model's own score."""
+    task, cases = TASKS[codec.settings.task], {}
+    for i, (example, output) in enumerate(zip(examples, outputs, strict=True)):
+        drafts = (
+            Candidate(one, check(example, one.text, task, literal=True)) for one in (output, *output.others)
+        )
+        if any(draft.faulty for draft in drafts):
+            cases[i] = RepairState(example, items[i], codec)
+
+    def enter(cases: Sequence[RepairState], results: Sequence[Output]) -> dict[RepairState, Candidate]:
+        """Make drafts of a search's texts, and give each case's first."""
+        texts = [
+            (case, case.respelt(one.pieces))
+            for case, result in zip(cases, results, strict=True)
+            for one in (result, *result.others)
+            if one.pieces or not case.drafts  # a search that cannot obey its rules finds nothing
+        ]
+        totals = log_probabilities([replace(c.item, target=np.array([*p, END], np.int32)) for c, p in texts])
+        firsts: dict[RepairState, Candidate] = {}
+        for (case, pieces), total in zip(texts, totals, strict=True):
+            firsts.setdefault(
+                case, case.add(Hypothesis(list(pieces), total / (len(pieces) + 1) ** length_penalty))
+            )
+        return firsts
+
+    newest = enter(list(cases.values()), [outputs[i] for i in cases])
+    for round in range(ROUNDS):
+        unsolved = []
+        for case, draft in newest.items():
+            faulty = [one for one in case.ranked(length_penalty)[:n_best] if one.faulty]
+            if faulty and (sum(map(case.learn, [draft, *faulty])) or round == 0):
+                unsolved.append(case)
+        if unsolved:
+            logger.info("Searching again for %d of %d texts.", len(unsolved), len(outputs))
+        newest = enter(unsolved, search([case.item for case in unsolved], [case.rules for case in unsolved]))
+
+    mended = [o._replace(unmet=[], others=tuple(one._replace(unmet=[]) for one in o.others)) for o in outputs]
+    for i, case in cases.items():
+        first, *others = (
+            output._replace(unmet=[finding.label for finding in found.lacking])
+            for output, found in case.ranked(length_penalty)[:n_best]
+        )
+        mended[i] = first._replace(others=tuple(others))
+    return mended
+
+
+def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:
+    """The earliest place of the nodes that are fewest edges away. Alone, names would pile up at the start."""
+    neighbours: list[set[int]] = [set() for _ in graph.nodes]
+    for edge in graph.edges:
+        neighbours[edge.source].add(edge.target)
+        neighbours[edge.target].add(edge.source)
+    ring, seen = {node}, {node}
+    while ring and places.keys().isdisjoint(ring):
+        ring = {other for one in ring for other in neighbours[one]} - seen
+        seen |= ring
+    return min((places[one] for one in ring if one in places), default=0)
+
+
+def _with_next_piece(phrases: set[Phrase], pieces: Phrase) -> Iterator[Phrase]:
+    for phrase in phrases:
+        windows = (pieces[i : i + len(phrase) + 1] for i in range(len(pieces) - len(phrase)))
+        yield from (window for window in windows if window[:-1] == phrase and window not in phrases)

@@ -1,0 +1,102 @@
+"""The Transformer decoder (Vaswani et al. 2017), pre-norm, for whole texts or one step at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from graph2text.nn.layers import Dropout, full_precision, upcast
+from graph2text.nn.layout import Layout
+
+
+@dataclass
+class Cache:
+    """One layer's keys and values. All the beams of a graph share those of its nodes."""
+
+    nodes: Tensor  # (batch, nodes, 2 * width)
+    past: Tensor | None = None  # (length, batch * beam, 2 * width)
+    rows: Tensor | None = None  # those of `past` that the search goes on with, if not all
+
+    def extend(self, newest: Tensor) -> Tensor:
+        """Add (batch * beam, 2 * width), and give (batch * beam, length, 2 * width), with just one copy."""
+        grown = newest.new_empty(1 if self.past is None else len(self.past) + 1, *newest.shape)
+        if self.past is not None:
+            rows = torch.arange(len(newest), device=newest.device) if self.rows is None else self.rows
+            torch.index_select(self.past, 1, rows, out=grown[:-1])
+        grown[-1] = newest
+        self.past, self.rows = grown, None
+        return grown.transpose(0, 1)
+
+
+class Attention(nn.Module):
+    """Multi-head attention, equations 1 to 3, with its residual connection left to the caller.
+
+    T5's has no biases, and does not divide by sqrt(head).
+    """
+
+    def __init__(self, width: int, heads: int, head: int, t5: bool = False) -> None:
+        super().__init__()
+        self.heads, self.scale = heads, 1 if t5 else head**-0.5
+        self.query = nn.Linear(width, heads * head, bias=not t5)
+        self.key_value = nn.Linear(width, 2 * heads * head, bias=not t5)
+        self.output = nn.Linear(heads * head, width, bias=not t5)
+
+    def attend(self, query: Tensor, key_value: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
+        """Projected (batch, length, width) over (batch, keys, 2 * width).
+
+        `mask` (batch, heads, length, keys) is added to the scores, or else says which keys are real.
+        """
+        q, k, v = self._heads(query, key_value)
+        with full_precision():
+            z = nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=self.scale)
+        return z.transpose(1, 2).flatten(2)
+
+    def weights(self, query: Tensor, key_value: Tensor, mask: Tensor) -> Tensor:
+        """What `attend` weighs the values by (batch, heads, length, keys)."""
+        q, k, _ = self._heads(query, key_value)
+        return (q @ k.mT * self.scale).masked_fill(~mask[:, None, None], -torch.inf).softmax(dim=-1)
+
+    def _heads(self, query: Tensor, key_value: Tensor) -> list[Tensor]:
+        parts = query, *key_value.chunk(2, -1)
+        return [upcast(x).unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in parts]
+
+
+class DecoderLayer(nn.Module):
+    def __init__(
+        self,
+        norm: Callable[[], nn.Module],
+        attention: Callable[[], Attention],
+        feed_forward: Callable[[], nn.Module],
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.text_norm, self.text = norm(), attention()
+        self.graph_norm, self.graph = norm(), attention()
+        self.dropout = Dropout(dropout)
+        self.feed_forward = feed_forward()
+
+    def forward(
+        self,
+        x: Tensor,
+        layout: Layout,
+        cache: Cache,
+        mask: Tensor,
+        stepping: bool,
+        bias: Tensor | None = None,
+    ) -> Tensor:
+        """`layout` groups the rows of x by graph: a text's tokens or, if `stepping`, each beam's newest.
+
+        `mask` marks the nodes that are no padding. A `bias` on the text's scores must itself hide the future.
+        """
+        normed = self.text_norm(x)
+        query, key_value = self.text.query(normed), self.text.key_value(normed)
+        if stepping:
+            z = self.text.attend(query[:, None], cache.extend(key_value), bias).squeeze(1)
+        else:
+            z = layout.pack(self.text.attend(layout.pad(query), layout.pad(key_value), bias, bias is None))
+        x = x + self.dropout(self.text.output(z))
+
+        query = layout.pad(self.graph.query(self.graph_norm(x)))
+        z = layout.pack(self.graph.attend(query, cache.nodes, mask[:, None, None]))
+        return self.feed_forward(x + self.dropout(self.graph.output(z)))

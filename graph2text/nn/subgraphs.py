@@ -1,0 +1,90 @@
+"""The two back ends of graph attention. They give the same values and gradients.
+
+Each scores the pairs (i, j) in which j is a neighbour of i, that is, has an edge into i; then it
+takes the softmax over j and sums the neighbours' values. Node tensors are (nodes, heads, ...).
+How the scores are laid out is the back end's own affair.
+"""
+
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from graph2text.core.devices import send
+from graph2text.graphs._dgl import dgl
+from graph2text.graphs.heterograph import subgraph_edges
+from graph2text.nn.layout import Layout
+
+SPARSE_FROM = 16  # nodes in the largest graph of a batch; see benchmarks/backends.py
+
+
+class Subgraph(Protocol):
+    def add(self, own: Tensor, other: Tensor) -> Tensor:
+        """own_i + other_j, both (nodes, heads, 1)."""
+
+    def dot(self, own: Tensor, other: Tensor) -> Tensor:
+        """own_i . other_j, both (nodes, heads, head)."""
+
+    def attend(self, scores: Tensor, values: Tensor) -> Tensor:
+        """Equations 2 and 4: z_i = sum over neighbours j of softmax_j(e_ij) v_j. It may change `scores`."""
+
+
+def adjacency(layout: Layout, edges: tuple[Tensor, Tensor]) -> Tensor:
+    """(batch, length, length): true where an edge leads to the row from the column."""
+    source, target = (send(end, layout.mask.device) for end in edges)
+    cells = layout.cells[target] * layout.length + layout.positions[source]
+    matrix = layout.mask.new_zeros(layout.batch, layout.length, layout.length)
+    return matrix.view(-1).index_fill_(0, cells, True).view_as(matrix)
+
+
+class DenseSubgraph:
+    """Scores every pair, as (batch, heads, length, length), and masks those that are no neighbours."""
+
+    def __init__(self, layout: Layout, edges: tuple[Tensor, Tensor] | None) -> None:
+        self.layout = layout
+        if edges is None:
+            neighbours = layout.mask[:, None, :]
+        else:
+            # Padding attends to itself, so that no softmax is empty.
+            neighbours = adjacency(layout, edges) | torch.diag_embed(~layout.mask)
+        self.mask = neighbours[:, None].float().log()  # 0 or -inf
+
+    def add(self, own: Tensor, other: Tensor) -> Tensor:
+        return self._pad(own) + self._pad(other).mT
+
+    def dot(self, own: Tensor, other: Tensor) -> Tensor:
+        return self._pad(own) @ self._pad(other).mT
+
+    def attend(self, scores: Tensor, values: Tensor) -> Tensor:
+        weights = scores.add_(self.mask).softmax(dim=-1)
+        return self.layout.pack((weights @ self._pad(values)).transpose(1, 2))
+
+    def _pad(self, x: Tensor) -> Tensor:
+        return self.layout.pad(x).transpose(1, 2)  # (batch, heads, length, ...)
+
+
+class SparseSubgraph:
+    """Scores only the edges, as (edges, heads, 1), with DGL's message passing."""
+
+    def __init__(self, nodes: int, edges: tuple[Tensor, Tensor]) -> None:
+        self.graph = dgl.graph(edges, num_nodes=nodes)
+
+    def add(self, own: Tensor, other: Tensor) -> Tensor:
+        return dgl.ops.u_add_v(self.graph, other, own)
+
+    def dot(self, own: Tensor, other: Tensor) -> Tensor:
+        return dgl.ops.u_dot_v(self.graph, other, own)
+
+    def attend(self, scores: Tensor, values: Tensor) -> Tensor:
+        return dgl.ops.u_mul_e_sum(self.graph, values, dgl.ops.edge_softmax(self.graph, scores))
+
+
+def read_subgraph(graph: "dgl.DGLGraph", name: str, layout: Layout, backend: str) -> Subgraph:
+    """Read a subgraph off the heterograph. Off the CPU it is always dense, as `full` is everywhere."""
+    if name == "full":
+        return DenseSubgraph(layout, None)
+    edges = subgraph_edges(graph, name)
+    sparse = backend == "sparse" or (backend == "auto" and layout.length >= SPARSE_FROM)
+    if sparse and layout.mask.device.type == "cpu":
+        return SparseSubgraph(graph.num_nodes(), edges)
+    return DenseSubgraph(layout, edges)

@@ -1,0 +1,1 @@
+"""The prepared corpus: making it from users' files, and opening it."""

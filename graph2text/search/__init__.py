@@ -1,0 +1,1 @@
+"""Beam search, sampling and constraints, over anything that scores the next piece."""

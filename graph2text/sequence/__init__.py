@@ -1,0 +1,1 @@
+"""The `sequence` kind of model: HetGT from scratch, which writes a text piece by piece."""

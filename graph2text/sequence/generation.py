@@ -1,0 +1,144 @@
+"""From prepared items to texts, in the items' order."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from graph2text.core.devices import batch_multiplier
+from graph2text.core.example import Graph
+from graph2text.core.sentence import spell
+from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
+from graph2text.graphs.anonymize import SLOTS
+from graph2text.search.beam import Hypothesis, Scorer, beam_search
+from graph2text.search.constraints import Constrained, Rule
+from graph2text.search.loops import LoopBreaker
+from graph2text.search.sampling import Sampling, sample
+from graph2text.sequence.batch import by_size, join
+from graph2text.sequence.codec import Codec, Item
+from graph2text.sequence.graph2seq import Graph2Seq
+
+BATCH_SIZE = 64  # graphs, on a CPU
+
+
+class Output(NamedTuple):
+    text: str
+    score: float
+    truncated: bool  # the text reached its length limit
+    sentence: Graph | None = None  # the text's words, if the input was a dependency tree
+    others: tuple["Output", ...] = ()  # the next best, or further samples
+    pieces: Sequence[int] = ()  # without END
+    unmet: Sequence[str] | None = None  # after a faithful search, the names and numbers still missing
+
+
+class ModelScorer:
+    """A network with its cache. It never starts with END, nor writes a symbol or a slot with no filler."""
+
+    def __init__(self, model: Graph2Seq, vocabulary: Vocabulary, items: Sequence[Item]) -> None:
+        self.model = model
+        self.state = model.encode(model.collate(items))
+        self.unwritable = join([vocabulary.unwritable], model.device)
+        filled = join([[len(item.fillers) for item in items]], model.device)
+        self.empty_slots = torch.arange(len(SLOTS), device=model.device) >= filled[:, None, None]
+
+    def step(self, previous: Tensor) -> Tensor:
+        log_probs = self.model.step(previous, self.state).index_fill_(2, self.unwritable, -torch.inf)
+        log_probs[:, :, FIRST_SLOT : FIRST_SLOT + len(SLOTS)].masked_fill_(self.empty_slots, -torch.inf)
+        if self.state.position == 1:
+            log_probs[:, :, END].fill_(-torch.inf)
+        return log_probs
+
+    def select(self, items: Tensor, rows: Tensor) -> None:
+        self.state.select(items, rows)
+        self.empty_slots = self.empty_slots[items]
+
+
+class Ensemble:
+    """The mean of several scorers' probabilities."""
+
+    def __init__(self, scorers: Sequence[Scorer]) -> None:
+        self.scorers = scorers
+
+    def step(self, previous: Tensor) -> Tensor:
+        return mean_probability([scorer.step(previous) for scorer in self.scorers])
+
+    def select(self, items: Tensor, rows: Tensor) -> None:
+        for scorer in self.scorers:
+            scorer.select(items, rows)
+
+
+def mean_probability(log_probs: Sequence[Tensor]) -> Tensor:
+    return (
+        log_probs[0]
+        if len(log_probs) == 1
+        else torch.stack(list(log_probs)).logsumexp(0) - math.log(len(log_probs))
+    )
+
+
+def length_limit(item: Item) -> int:
+    """Stops a model that repeats itself for ever. It depends on the graph alone, never on the batch."""
+    return 3 * len(item.nodes) + 30
+
+
+@torch.inference_mode()
+def generate(
+    models: Sequence[Graph2Seq],
+    codec: Codec,
+    items: Sequence[Item],
+    beam: int,
+    length_penalty: float,
+    batch_size: int | None = None,
+    break_loops: bool = False,
+    advance: Callable[[int], None] = lambda count: None,
+    n_best: int = 1,
+    sampling: Sampling | None = None,
+    rules: Sequence[Sequence[Rule]] = (),  # of each item
+) -> list[Output]:
+    """Decode in batches of like size, telling `advance` how many items each one finished."""
+    device, copies = models[0].device, n_best if sampling else 1
+    outputs = {}
+    sizes, room = [len(item.nodes) * max(copies, n_best // 5) for item in items], batch_multiplier(device)
+    for indices in by_size(sizes, batch_size or BATCH_SIZE * room, room):
+        batch = [items[i] for i in indices for _ in range(copies)]
+        limits = join([[length_limit(item) for item in batch]], device)
+        scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])
+        if break_loops:
+            scorer = LoopBreaker(scorer, len(batch), device)
+        if sampling:
+            drawn = sample(scorer, limits, list(product(indices, range(copies))), sampling, length_penalty)
+            found = [drawn[start : start + copies] for start in range(0, len(drawn), copies)]
+        elif rules:
+            bound = Constrained(scorer, [rules[i] for i in indices], device)
+            found = beam_search(bound, limits, max(beam, n_best), length_penalty, n_best, bound.choose)
+        else:
+            found = beam_search(scorer, limits, max(beam, n_best), length_penalty, n_best)
+        for i, hypotheses in zip(indices, found, strict=True):
+            first, *others = (as_output(hypothesis, items[i], codec) for hypothesis in hypotheses)
+            outputs[i] = first._replace(others=tuple(others))
+        advance(len(indices))
+    return [outputs[i] for i in range(len(items))]
+
+
+def as_output(hypothesis: Hypothesis, item: Item, codec: Codec) -> Output:
+    text, truncated = codec.decode(hypothesis.pieces, item), len(hypothesis.pieces) == length_limit(item)
+    words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
+    return Output(
+        spell(words) if words else text, hypothesis.score, truncated, words, pieces=hypothesis.pieces
+    )
+
+
+@torch.inference_mode()
+def log_probabilities(models: Sequence[Graph2Seq], items: Sequence[Item]) -> list[float]:
+    """Of each item's own target."""
+    totals: dict[int, float] = {}
+    for indices in by_size([max(len(item.nodes), len(item.target)) for item in items]):
+        batches = [model.collate([items[i] for i in indices]) for model in models]
+        log_probs = mean_probability(
+            [model.eval()(batch) for model, batch in zip(models, batches, strict=True)]
+        )
+        pieces = log_probs.gather(1, batches[0].target[:, None]).split(batches[0].lengths.tolist())
+        totals |= {i: float(part.sum()) for i, part in zip(indices, pieces, strict=True)}
+    return [totals[i] for i in range(len(items))]

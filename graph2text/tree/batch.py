@@ -1,0 +1,170 @@
+"""What each stage of the tree model reads, joined into tensors. Training and decoding share this code.
+
+Words are numbered through the whole batch. Where a row names no word, it holds the number after the last.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from graph2text.core.devices import CPU
+from graph2text.graphs._dgl import dgl
+from graph2text.graphs.heterograph import heterograph
+from graph2text.graphs.levi import EDGE_TYPES
+from graph2text.sequence.batch import join, lengths_of
+from graph2text.settings import TreeSettings
+from graph2text.tree.families import Member, hosts_after, tree_sort
+from graph2text.tree.items import TreeItem
+from graph2text.tree.lexicon import COLUMNS, Lexicon
+
+ROLES = DEPENDENT, HEAD, LIFTED = range(3)
+
+
+def drop_hints(item: TreeItem, lexicon: Lexicon) -> TreeItem:
+    attributes = item.attributes.copy()
+    attributes[:, COLUMNS.index("hint")] = lexicon.attribute_ids.get("hint=0", 0)
+    return replace(item, attributes=attributes, links=item.links * (1, 0))
+
+
+class Trees:
+    """The encoder's input. Words are nodes, and a `default` edge runs from a head to its dependent."""
+
+    def __init__(self, items: Sequence[TreeItem], device: torch.device) -> None:
+        self.items, self.device = items, device
+        *self.starts, self.size = accumulate((len(item.links) for item in items), initial=0)
+        self.attributes = join([item.attributes for item in items], device)  # (words, columns)
+        self.heads = self.number([item.links[:, 0] for item in items])  # (words,)
+        self.hints = join([item.links[:, 1] for item in items], device)  # (words,)
+        self.graph: dgl.DGLGraph = heterograph(
+            [len(item.links) for item in items], [_edge_rows(item.links[:, 0]) for item in items]
+        )
+
+    def number(self, rows: Sequence) -> Tensor:
+        """Join a list of words for each tree. -1 is no word, and lower numbers follow on from it."""
+        words = np.concatenate(rows)
+        starts = np.repeat(self.starts, [len(row) for row in rows])
+        return join([np.where(words >= 0, words + starts, self.size - 1 - words)], self.device)
+
+
+def _edge_rows(heads: np.ndarray) -> np.ndarray:
+    words = np.arange(len(heads))
+    below, above = words[heads >= 0], heads[heads >= 0]
+    ends = {"default": (above, below), "reverse": (below, above), "self": (words, words)}
+    sources, targets = (np.concatenate(side) for side in zip(*ends.values(), strict=True))
+    kinds = np.repeat([EDGE_TYPES.index(kind) for kind in ends], [len(below), len(below), len(words)])
+    return np.stack([sources, targets, kinds], axis=1)
+
+
+class Families:
+    """The pointer's input: (members,) each."""
+
+    def __init__(self, trees: Trees, members: Sequence[Sequence[Member]]) -> None:
+        self.lengths = lengths_of(members)
+        self.word = trees.number([[member.word for member in row] for row in members])
+        self.family = trees.number([[member.family for member in row] for row in members])
+        at_home = trees.heads[self.word] == self.family
+        self.role = torch.where(self.word == self.family, HEAD, torch.where(at_home, DEPENDENT, LIFTED))
+        hints = trees.hints[self.word] * at_home
+        self.rank = hints.float().masked_fill(
+            (hints == 0) & (self.role != HEAD), torch.nan
+        )  # the head's is 0
+
+
+class Sentences:
+    """The inflector's input: (tokens,) each. A function word of id k has the number k after "no word"."""
+
+    def __init__(
+        self, trees: Trees, tokens: Sequence[Sequence[int]], lemmas: Sequence[Sequence[str]]
+    ) -> None:
+        self.lemmas = lemmas
+        rows = [[token - (token < 0) for token in row] for row in tokens]
+        self.word = trees.number(rows)
+        self.before = trees.number([[-1, *row][:-1] for row in rows])
+        self.after = trees.number([[*row, -1][1:] for row in rows])
+        self.last = self.after == trees.size
+        places = torch.zeros(trees.size + 1, dtype=torch.int64, device=trees.device)
+        own = self.word.clamp(max=trees.size)
+        places[own] = torch.arange(len(own), device=trees.device)
+        heads = torch.nn.functional.pad(trees.heads, (0, 1), value=trees.size)[own]
+        # 0 with no head, 1 to the left of the head, 2 to its right.
+        self.side = (heads < trees.size) * (1 + (places[own] > places[heads]))
+
+
+class Gaps:
+    """The filler's input. A sentence of n words has n + 1 gaps, numbered through the batch."""
+
+    def __init__(self, trees: Trees, orders: Sequence[Sequence[int]]) -> None:
+        self.lengths = lengths_of(orders) + 1
+        self.word = trees.number(orders)  # (spoken words,)
+        edges: list[list[int]] = []
+        first = 0
+        for item, order in zip(trees.items, orders, strict=True):
+            spans = {word: [gap, gap, gap + 1, gap + 1] for gap, word in enumerate(order, first)}
+            for word, head in reversed(list(enumerate(item.links[:, 0].tolist()))):
+                if word in spans and head in spans:
+                    spans[head][0] = min(spans[head][0], spans[word][0])
+                    spans[head][3] = max(spans[head][3], spans[word][3])
+            edges += spans.values()
+            first += len(order) + 1
+        # (spoken words, 4) the gaps before its subtree, before it, after it, and after its subtree
+        self.edges = join([np.reshape(edges, (-1, 4))], trees.device)
+
+
+@dataclass(frozen=True)
+class TreeBatch:
+    """The stages' inputs as the reference has them, and what each should answer."""
+
+    trees: Trees
+    lifts: Tensor  # (words,)
+    families: Families  # members in the order in which they are to be picked
+    sentences: Sentences
+    cases: Tensor  # (tokens,)
+    joins: Tensor  # (tokens,)
+    outlines: Tensor  # (tokens, 3) whether it is edited; its first letter; its last
+    spellings: Tensor  # (edited tokens, 2, length) letters and edits, on the CPU
+    edited: Tensor  # (edited tokens,) their places among the tokens
+    gaps: Gaps | None
+    fillings: Tensor | None  # (steps, 4) gap, last word but one, last word, next word
+
+
+def collate_trees(
+    items: Sequence[TreeItem], settings: TreeSettings, deep: bool, device: torch.device
+) -> TreeBatch:
+    trees, members = Trees(items, device), []
+    for item in items:
+        places, lifts = item.order.T.tolist()
+        members.append(tree_sort(hosts(item, lifts if settings.lifting else [], settings), places))
+    tokens = [item.tokens[:, 0].tolist() for item in items]
+    lemmas = [bytes(item.lemmas).decode().split("\n")[: len(item.tokens)] for item in items]
+    return TreeBatch(
+        trees=trees,
+        lifts=join([item.order[:, 1] for item in items], device),
+        families=Families(trees, members),
+        sentences=Sentences(trees, tokens, lemmas),
+        cases=join([item.tokens[:, 1] for item in items], device),
+        joins=join([item.tokens[:, 2] for item in items], device),
+        outlines=join([item.tokens[:, 3:] for item in items], device),
+        spellings=join([item.spellings for item in items], CPU),
+        edited=join([np.concatenate([item.tokens[:, 3] for item in items]).nonzero()[0]], device),
+        gaps=Gaps(trees, [[token for token in row if token >= 0] for row in tokens]) if deep else None,
+        fillings=join([_fillings(tokens)], device) if deep else None,
+    )
+
+
+def hosts(item: TreeItem, lifts: Sequence[int], settings: TreeSettings) -> list[int]:
+    """To point over the whole sentence is to put every word in the family of roots."""
+    heads = item.links[:, 0].tolist()
+    return hosts_after(heads, lifts) if settings.pointing == "family" else [-1] * len(heads)
+
+
+def _fillings(tokens: Sequence[Sequence[int]]) -> list[tuple[int, int, int, int]]:
+    steps, gap, last_two = [], 0, (0, 0)
+    for row in tokens:
+        for token in (*row, 0):  # a word, or the sentence's end, ends a gap
+            steps.append((gap, *last_two, max(-token, 0)))
+            gap, last_two = (gap, (last_two[1], -token)) if token < 0 else (gap + 1, (0, 0))
+    return steps

@@ -1,0 +1,83 @@
+"""The tree model: one encoder, and over it the stages that lift, order, fill and inflect."""
+
+import torch
+from torch import Tensor, nn
+
+from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.layers import Dropout, mlp, with_zero_row
+from graph2text.settings import TreeSettings
+from graph2text.tree.batch import Sentences, TreeBatch, Trees
+from graph2text.tree.bert import Bert
+from graph2text.tree.families import MAX_LIFTS
+from graph2text.tree.filler import Filler
+from graph2text.tree.gat import AttributeEmbedding, GraphAttentionEncoder
+from graph2text.tree.inflector import Context, Speller
+from graph2text.tree.lexicon import Lexicon
+from graph2text.tree.pointer import Pointer
+
+
+class Realizer(nn.Module):
+    def __init__(self, lexicon: Lexicon, settings: TreeSettings) -> None:
+        super().__init__()
+        self.settings, width = settings, settings.width
+        self.embedding = AttributeEmbedding(len(lexicon.attributes), settings)
+        self.dropout = Dropout(settings.dropout)
+        self.encoder = (
+            HetGTEncoder(settings) if settings.encoder == "hetgt" else GraphAttentionEncoder(settings)
+        )
+        lifting = settings.lifting and settings.pointing == "family"
+        self.lifter = mlp(3 * width, width, MAX_LIFTS + 1, settings.dropout) if lifting else None
+        self.pointer = Pointer(settings)
+        self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
+        self.context = Context(len(lexicon.function_words), len(lexicon.letters), settings)
+        self.speller = Speller(len(lexicon.letters), settings)
+        self.bert = Bert(settings.bert) if settings.bert else None
+        self.from_bert = nn.Linear(self.bert.width, width) if self.bert else None
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    def encode(self, trees: Trees) -> tuple[Tensor, Tensor]:
+        """Each word's embedding x and its vector g, both (words, width). x always has every attribute."""
+        x = seen = self.dropout(self.embedding(trees.attributes))
+        if self.settings.attributes == "paper":
+            seen = self.dropout(self.embedding(trees.attributes, paper_only=True))
+        return x, self.encoder(trees.graph, seen)
+
+    def lift_scores(self, g: Tensor, trees: Trees) -> Tensor:
+        """For lifting each word by 0, 1, ... levels, from it, its head and its head's head."""
+        assert self.lifter
+        above = with_zero_row(g).index_select(0, trees.heads)
+        return self.lifter(
+            torch.cat([g, above, with_zero_row(above).index_select(0, trees.heads)], dim=-1)
+        ).float()
+
+    def read_sentences(self, x: Tensor, g: Tensor, sentences: Sentences) -> Tensor:
+        gathered = self.context.gather(x, g, sentences)
+        if self.bert and self.from_bert:
+            gathered[:, 0] += self.from_bert(
+                self.dropout(self.bert(sentences.lemmas, self.device, self.training))
+            )
+        return gathered
+
+    def forward(self, batch: TreeBatch) -> Tensor:
+        """The summed loss of all stages, each given the right answers of those before it."""
+        x, g = self.encode(batch.trees)
+        loss = self.pointer.loss(g, batch.families)
+        context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
+        answers = [
+            (self.context.edited(context), batch.outlines[:, 0]),
+            (self.context.case(context), batch.cases),
+            (self.context.join_scores(context, batch.outlines), batch.joins),
+        ]
+        if self.lifter:
+            answers.append((self.lift_scores(g, batch.trees), batch.lifts))
+        if self.filler and batch.gaps and batch.fillings is not None:
+            gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, batch.fillings[:, 0])
+            answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
+        if len(batch.spellings):
+            loss = loss - self.speller(context[batch.edited], *batch.spellings.unbind(1)).sum()
+        return loss + sum(
+            nn.functional.cross_entropy(u.float(), right, reduction="sum") for u, right in answers
+        )

@@ -1,0 +1,86 @@
+"""The decoder of Du and Black, section 3.3: one LSTM that picks the members of every family in turn."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from graph2text.nn.layers import Dropout, mlp, with_zero_row, without_autocast
+from graph2text.nn.layout import Layout
+from graph2text.settings import TreeSettings
+from graph2text.tree.batch import ROLES, Families
+
+
+class Members(NamedTuple):
+    """Padded: (batch, members, ...)"""
+
+    vectors: Tensor
+    precedes: Tensor | None  # (batch, members, members) log P(i comes before j)
+    family: Tensor  # -1 for padding
+    rank: Tensor  # the hint, or NaN
+
+
+class Pointer(nn.Module):
+    """u_it = <g_i, W1 h_t> + <g_i, W2 sum_{j in C_t} g_j> + sum_{j in C_t} log P(i before j)
+
+    C_t holds the family's members that are not yet picked. The second term is the paper's candidate
+    term. The third is ours, and so is a member's vector that depends on its role and its family's head.
+    """
+
+    def __init__(self, settings: TreeSettings) -> None:
+        super().__init__()
+        width = settings.width
+        self.obey_hints = settings.obey_hints
+        self.lstm = nn.LSTM(width, width, batch_first=True)
+        self.w1 = nn.Linear(width, width)
+        self.w2 = nn.Linear(width, width, bias=False) if settings.candidate_term else None
+        self.pair = nn.Linear(width, width) if settings.pair_term else None
+        self.roles = nn.Embedding(len(ROLES), width) if settings.roles else None
+        self.in_family = (
+            mlp(2 * width, settings.feed_forward, width, settings.dropout) if settings.roles else None
+        )
+        self.dropout = Dropout(settings.dropout)
+
+    def read(self, g: Tensor, families: Families, layout: Layout) -> Members:
+        vectors = g.index_select(0, families.word)
+        if self.roles and self.in_family:
+            vectors = vectors + self.roles(families.role)
+            heads = with_zero_row(g).index_select(0, families.family)
+            vectors = vectors + self.in_family(torch.cat([vectors, heads], dim=-1))
+        vectors, precedes = self.dropout(vectors), None
+        if self.pair:
+            early, late = layout.pad(self.pair(vectors)).float().chunk(2, dim=-1)
+            wins = early @ late.mT * early.shape[-1] ** -0.5
+            precedes = nn.functional.logsigmoid(wins - wins.mT)
+        family, rank = layout.pad(families.family + 1) - 1, layout.pad(families.rank)
+        return Members(layout.pad(vectors), precedes, family, rank)
+
+    def scores(self, h: Tensor, members: Members, remaining: Tensor) -> Tensor:
+        """(batch, steps, width) and C_t as (batch, steps, members) -> u, of the latter shape."""
+        candidates = remaining.float()
+        query = self.w1(self.dropout(h))
+        if self.w2:
+            query = query + candidates @ self.w2(members.vectors)
+        u = (query @ members.vectors.mT).float() * h.shape[-1] ** -0.5
+        return u if members.precedes is None else u + candidates @ members.precedes.mT
+
+    def allowed(self, members: Members, remaining: Tensor) -> Tensor:
+        """Candidate masking. A member with a hint also waits for all those of lower rank."""
+        if not self.obey_hints:
+            return remaining.clone()
+        rank = members.rank[:, None]
+        lowest = torch.where(remaining, rank.nan_to_num(torch.inf), torch.inf).amin(dim=-1, keepdim=True)
+        return remaining & ~(rank > lowest)
+
+    def loss(self, g: Tensor, families: Families) -> Tensor:
+        """The members come in their true order, so step t is to pick member t. Nothing else tells it."""
+        layout = Layout(families.lengths, g.device)
+        members = self.read(g, families, layout)
+        with without_autocast(g):
+            h, _ = self.lstm(nn.functional.pad(members.vectors.float(), (0, 0, 1, -1)))
+        remaining = (members.family[:, :, None] == members.family[:, None]).triu()
+        right = torch.eye(layout.length, dtype=torch.bool, device=g.device)  # even if a hint is wrong
+        u = self.scores(h, members, remaining).masked_fill(
+            ~(self.allowed(members, remaining) | right), -torch.inf
+        )
+        return nn.functional.cross_entropy(layout.pack(u), layout.positions, reduction="sum")
