@@ -27,15 +27,17 @@ __all__ = [
 
 TYPE_CHECKING = False  # type checkers know this name, and importing `typing` would cost more than all else
 if TYPE_CHECKING:
-    from graph2text.api.data import evaluate, preprocess, read
+    from graph2text.api.data import preprocess, read
     from graph2text.api.encoder import HetGTEncoder, heterograph
+    from graph2text.api.evaluation import evaluate
     from graph2text.api.model import Model, load, train
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
 else:
     _HOMES = {
-        "api.data": ("evaluate", "preprocess", "read"),
+        "api.data": ("preprocess", "read"),
         "api.encoder": ("HetGTEncoder", "heterograph"),
+        "api.evaluation": ("evaluate",),
         "api.model": ("Model", "load", "train"),
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),
