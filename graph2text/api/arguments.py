@@ -9,7 +9,7 @@ from typing import Any
 from graph2text import formats
 from graph2text.core.errors import UserError, suggest
 from graph2text.core.example import Example
-from graph2text.formats import objects
+from graph2text.formats import DEFAULT_SELECTION, Selection, objects
 from graph2text.tasks import TASKS
 
 File = str | os.PathLike[str]
@@ -57,20 +57,33 @@ def read_all(
     format: str | None,
     encoding: str,
     skip_invalid: bool = False,
+    selection: Selection = DEFAULT_SELECTION,
 ) -> list[Example | None]:
     """A skipped item is None. The task checks nothing yet; it says how to read text that shows no signs."""
     choice("task", task, TASKS)
-    choice("format", format, formats.GRAPH_READERS)
+    choice("format", format, formats.GRAPH_FORMATS)
     default = TASKS[task or "amr"].formats[0]
-    examples = list(formats.read_items(paths, format, encoding, skip_invalid, default=default))
+    examples = list(
+        formats.read_items(paths, format, encoding, skip_invalid, default=default, selection=selection)
+    )
     for item in objects.read(items, name, format, default):
         found = item.format if isinstance(item, Example) else default
         examples.append(formats.accept(item, found, lambda example: None, skip_invalid))
     return examples
 
 
-def examples_of(graphs: Items, task: str | None, format: str | None, encoding: str) -> list[Example]:
-    return [*filter(None, read_all(*sort_out(graphs, "graphs"), "graphs", task, format, encoding))]
+def examples_of(
+    graphs: Items,
+    task: str | None,
+    format: str | None,
+    encoding: str,
+    selection: Selection = DEFAULT_SELECTION,
+) -> list[Example]:
+    return [
+        *filter(
+            None, read_all(*sort_out(graphs, "graphs"), "graphs", task, format, encoding, selection=selection)
+        )
+    ]
 
 
 def with_texts(

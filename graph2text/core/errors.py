@@ -10,9 +10,12 @@ from pathlib import Path
 # Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
 EXTRAS = {
     "meteor": ["pycocoevalcap>=1.2"],
+    "networkx": ["networkx>=3.4"],
+    "parquet": ["pyarrow>=14.0.1"],
     "parse": ["spacy>=3.7"],
     "pretrained": ["tokenizers", "transformers>=4.40"],
     "rdf": ["rdflib>=7"],
+    "serve": ["fastapi", "uvicorn"],
     "tensorboard": ["tensorboard>=2.14"],
 }
 

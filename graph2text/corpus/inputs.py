@@ -10,6 +10,7 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.core.sentence import in_order, spell
 from graph2text.corpus.chunks import Chunk, Chunks
+from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.formats.parser import parse_lazily
 from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
@@ -29,6 +30,7 @@ class Inputs:
     skip_invalid: bool = False
     check: Callable[[Example], None] | None = None  # by default the task's
     target_format: str | None = None
+    selection: Selection = DEFAULT_SELECTION
 
     @property
     def task(self) -> Task:
@@ -45,7 +47,7 @@ class Inputs:
         check, default, usable = self.check or self.task.validate_input, self.task.formats[0], False
         if paths := _paths(source):
             items = formats.read_items(
-                paths, self.format, self.encoding, self.skip_invalid, check, default, edges
+                paths, self.format, self.encoding, self.skip_invalid, check, default, edges, self.selection
             )
         else:
             examples = (example for example in source if isinstance(example, Example))
@@ -95,7 +97,9 @@ class Inputs:
             filled.append(none if reference and not reference.texts else some)
             return reference
 
-        read = formats.read_targets(targets, self.target_format, self.encoding, self.skip_invalid)
+        read = formats.read_targets(
+            targets, self.target_format, self.encoding, self.skip_invalid, self.selection
+        )
         references = Chunks[Example](map(noted, read))
         formats.fit(filled, graphs.length, ", ".join(targets), name)
         if needs_words and not any(in_order(reference.graph) for reference in references):

@@ -9,6 +9,7 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.core.sentence import View, spelt
 from graph2text.evaluation.groups import Groups, by_metadata
+from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.formats.archives import find_archive
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import expand, read_lines
@@ -16,10 +17,14 @@ from graph2text.tasks import TASKS
 
 
 def read_references(
-    paths: Sequence[str], format: str | None, encoding: str, view: View = "text"
+    paths: Sequence[str],
+    format: str | None,
+    encoding: str,
+    view: View = "text",
+    selection: Selection = DEFAULT_SELECTION,
 ) -> list[list[str]]:
     """Each path is an alternative for the same items. It may leave an item blank if another does not."""
-    files = [formats.read_texts([path], format, encoding, view=view) for path in paths]
+    files = [formats.read_texts([path], format, encoding, view=view, selection=selection) for path in paths]
     count, longest = max(
         (formats.filled_length(items), path) for items, path in zip(files, paths, strict=True)
     )
@@ -33,11 +38,15 @@ def read_references(
     return references
 
 
-def read_graphs(path: str, task: str | None, encoding: str, skip_invalid: bool) -> list[Example | None]:
+def read_graphs(
+    path: str, task: str | None, encoding: str, skip_invalid: bool, selection: Selection = DEFAULT_SELECTION
+) -> list[Example | None]:
     check, default = (
         (TASKS[task].validate_input, TASKS[task].formats[0]) if task else (lambda example: None, "amr")
     )
-    items = list(formats.read_items([path], None, encoding, skip_invalid, check, default))
+    items = list(
+        formats.read_items([path], None, encoding, skip_invalid, check, default, selection=selection)
+    )
     if not any(items):
         raise UserError("no usable graph is left", path)
     return items
@@ -63,7 +72,9 @@ def own_references(graphs: Sequence[Example | None], task: str | None, view: Vie
     return [(view != "text" and spelt(example.graph, view)) or example.texts for example in examples]
 
 
-def read_groups(path: str, count: int, format: str | None, encoding: str) -> Groups:
+def read_groups(
+    path: str, count: int, format: str | None, encoding: str, selection: Selection = DEFAULT_SELECTION
+) -> Groups:
     """The items of each category and number of triples, if the references are WebNLG's."""
     files = expand([path])
     if any(not (Path(file).is_file() or find_archive(file)) for file in files):
@@ -80,9 +91,15 @@ def read_groups(path: str, count: int, format: str | None, encoding: str) -> Gro
 
 
 def read_hypotheses(
-    path: str, count: int, reference_path: str, format: str | None, encoding: str, view: View = "text"
+    path: str,
+    count: int,
+    reference_path: str,
+    format: str | None,
+    encoding: str,
+    view: View = "text",
+    selection: Selection = DEFAULT_SELECTION,
 ) -> list[str]:
-    items = formats.read_texts([path], format, encoding, outputs=True, view=view)
+    items = formats.read_texts([path], format, encoding, outputs=True, view=view, selection=selection)
     items = formats.fit(items, count, path, reference_path)
     for number, texts in enumerate(items, 1):
         if len(texts) > 1:

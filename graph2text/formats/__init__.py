@@ -11,6 +11,7 @@ from graph2text.core.sentence import View
 from graph2text.formats import amr, conllu, edges, jsonl, limits, rdf, text, triples, webnlg
 from graph2text.formats.detect import detect
 from graph2text.formats.lines import Lines, Spooled, expand, read_lines
+from graph2text.formats.selection import DEFAULT_SELECTION, Selection
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,8 @@ TEXT_READERS: dict[str, Callable[[Lines, str], Iterator[list[str]]]] = {
     "text": text.read_plain,
     "blocks": text.read_blocks,
 }
+GRAPH_FORMATS = tuple(GRAPH_READERS)  # the names that a user may give for a file of graphs
+TEXT_FORMATS = tuple(TEXT_READERS)  # and for a file of sentences
 
 
 def read_items(
@@ -57,6 +60,7 @@ def read_items(
     check: Callable[[Example], None] = lambda example: None,
     default: str = "amr",
     edge_paths: Iterable[str] = (),
+    selection: Selection = DEFAULT_SELECTION,
 ) -> Iterator[Example | None]:
     """The graphs of files and folders, end to end. With `skip_invalid`, a bad one is reported and is None.
 
@@ -107,6 +111,7 @@ def read_texts(
     encoding: str = "utf-8",
     outputs: bool = False,
     view: View = "text",
+    selection: Selection = DEFAULT_SELECTION,
 ) -> list[list[str]]:
     """Each item's sentences, from text or straight from a corpus. An empty line is an item with none."""
     items: list[list[str]] = []
@@ -130,7 +135,11 @@ def _texts(format: str, lines: Lines, path: str) -> Iterator[list[str]]:
 
 
 def read_targets(
-    paths: Iterable[str], format: str | None = None, encoding: str = "utf-8", skip_invalid: bool = False
+    paths: Iterable[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+    selection: Selection = DEFAULT_SELECTION,
 ) -> Iterator[Example | None]:
     """Like `read_texts`, but a tree is kept, and may be skipped. Mere text has a graph with no nodes."""
     for path in expand(paths):
