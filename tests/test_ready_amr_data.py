@@ -1,0 +1,75 @@
+from random import Random
+
+import pytest
+
+from benchmarks.ready import amr_augment, amr_corpus, amr_edits, amr_grammar, amr_templates, amr_text
+from benchmarks.ready.amr_templates import parse
+
+
+@pytest.mark.parametrize(
+    ("corpus", "raw", "clean"),
+    [
+        ("little-prince", '" Grown - ups do n\'t know , " he said .', '"Grown-ups don\'t know," he said.'),
+        ("little-prince", 'It is so small ! "', "It is so small!"),
+        ("bio-2015", 'Sos @-@ 1 binds ( <xref rid="f">Fig. 1</xref>@ A )', "Sos-1 binds (Fig. 1A)."),
+        ("bio", "<i>p53 </i>rose (p < 0.05, n > 3).", "p53 rose (p < 0.05, n > 3)."),
+        ("massive", "what's the time", "What's the time?"),
+    ],
+)
+def test_targets_are_ordinary_english(corpus, raw, clean):
+    assert amr_text.ordinary(amr_corpus.reference(corpus, raw)) == clean
+
+
+def test_shuffling_keeps_the_edges_and_the_order_of_operands():
+    graph = parse("(a / and :op1 (b / boy) :op2 (g / girl) :time (n / now) :mod (t / too))")
+    orders = {tuple(amr_augment.shuffle_roles(graph, Random(seed)).edges) for seed in range(20)}
+    assert len(orders) > 5
+    for edges in orders:
+        assert sorted(edges) == sorted(graph.edges)
+        assert [edge.label for edge in edges if edge.label.startswith("op")] == ["op1", "op2"]
+
+
+def test_tense_and_number_come_from_the_sentence():
+    graph = parse("(c / chase-01 :ARG0 (d / dog) :ARG1 (m / mouse))")
+    found = amr_grammar.features(graph, "The dogs chased mice.", {"mouse": {"mice": {"NNS"}}})
+    assert [feature[:3] for feature in found] == [
+        (0, "tense", "past"),
+        (1, "number", "plural"),
+        (2, "number", "plural"),
+    ]
+
+
+def test_names_and_numbers_change_on_both_sides():
+    graph = parse('(b / buy-01 :ARG0 (p / person :name (n / name :op1 "Ann")) :ARG1 (e / egg :quant 250))')
+    text = "Ann bought 250 eggs."
+    found = list(amr_augment.replaceable_names(graph, text))
+    graph, text = amr_augment.swap_names(graph, text, found, {found[0][1]: ["Bo Li"]}, Random(0))
+    graph, text = amr_augment.swap_numbers(graph, text, Random(0))
+    [number] = [node.label for node in graph.nodes if node.label.isdigit()]
+    assert number != "250"
+    assert text == f"Bo Li bought {number} eggs."
+    assert [name.text for name in amr_augment.names(graph)] == ["Bo Li"]
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("The poet sang, but the nun didn't greet the chef.", None),
+        ("If the poet sings, the chef was not greeted by the nun.", None),
+        ("The poet sang, but the nun was not greeted by the chef.", "the roles are wrong"),
+        ("The poet sang, but the chef did not greet the nun.", "the roles are wrong"),
+        ("The poet did not sing, but the nun greeted the chef.", "the negation is wrong"),
+        ("The poet sang, but the nun will not greet the chef.", "the tense is wrong"),
+        ("The nun did not greet the chef.", "a word is missing"),
+    ],
+)
+def test_the_judge(text, fault):
+    facts = {"verb": ["greet", "greeted", "greeted"], "agent": "nun", "patient": "chef", "needed": ["poet"]}
+    assert amr_edits.fault(facts | {"negated": True, "tense": "past"}, text) == fault
+
+
+def test_edit_pairs_differ_and_use_other_words_than_the_templates():
+    edits = list(amr_edits.edit_pairs(Random(0), each=5))
+    assert all(a.graph != b.graph for a, b in zip(edits[::2], edits[1::2], strict=True))
+    for name in "VERBS", "NOUNS":
+        assert set(getattr(amr_edits, name).split()).isdisjoint(getattr(amr_templates, name).split())
