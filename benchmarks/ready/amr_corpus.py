@@ -83,7 +83,7 @@ def is_sentence(text: str) -> bool:
 
 
 def is_caption(text: str) -> bool:
-    """`A bird eating seeds` has no finite verb, and `Seeds are being eaten by a bird` is a contrived passive."""
+    """Roughly: `A bird eating seeds`, with no finite verb, or the contrived `Seeds are being eaten by it`."""
     if re.search(r"\bbeing \w+ .*\bby\b", text):
         return True
     finite = re.search(r"\b(?:is|are|was|were|has|have)\b", text)

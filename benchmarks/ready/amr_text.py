@@ -20,7 +20,7 @@ SMALL_WORDS = {"of", "the", "and", "in", "on", "a", "to", "for", "de"}
 
 def without_markup(text: str) -> str:
     """Tags go and what they enclose stays, so the text is what a reader of the article sees."""
-    text = re.sub(r" ?@([-/:])@ ?", r"\1", text).replace(" @- ", "- ").replace(" -@ ", "-")
+    text = re.sub(r" ?@([-/:])@ ?", r"\1", text).replace(" @-", "-").replace(" -@ ", "-")
     text = text.replace(" @<", "<").replace(">@ ", ">")
     return " ".join(TAG.sub("", text).split())
 
