@@ -9,6 +9,7 @@
 import datetime
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 from graph2text.core.example import Graph, Node
 from graph2text.formats.triples import local_name
@@ -50,6 +51,7 @@ UNIT = re.compile(
 )
 
 
+@lru_cache(maxsize=8192)
 def read_property(label: str) -> str:
     """Lower-case words, and acronyms in capitals."""
     words = re.sub(r"(?<=[^\W\d])[-.](?=[^\W\d])", " ", kg.property_label(label)).split()
@@ -99,6 +101,7 @@ def simplify(graph: Graph) -> Graph:
     return kg.simplify(Graph([Node(values[i], {"constant": True}) for i in order], edges))
 
 
+@lru_cache(maxsize=8192)
 def _read(label: str, literal: bool, has_namesake: bool = False, is_version: bool = False) -> str:
     text = " ".join(label.split())
     if not literal:

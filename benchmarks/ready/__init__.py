@@ -1,0 +1,1 @@
+"""What the ready models learn from."""
