@@ -34,7 +34,8 @@ from graph2text.faithfulness import spelling
 from graph2text.formats import jsonl, read_items, read_targets, read_texts
 from graph2text.formats.config import read_config
 from graph2text.graphs.levi import levi_graph, linearize
-from graph2text.settings import MODES, BackboneSettings, Preprocessing, resolve
+from graph2text.kinds import KINDS
+from graph2text.settings import Preprocessing, resolve
 from graph2text.tasks import analyze, likeliest_task
 
 ROOT = Path(__file__).parents[1]
@@ -134,7 +135,7 @@ def as_graphs(format: str | None, path: str) -> None:
 
 def as_config(path: str) -> None:
     layer = read_config(path)
-    for kind in (*MODES.values(), BackboneSettings):
+    for kind in (each.settings for each in KINDS.values()):
         with suppress(UserError):
             resolve(kind, {}, layer)
 

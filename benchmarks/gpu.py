@@ -57,7 +57,7 @@ def timed(name: str, work: Callable[[], int]) -> None:
 def train(
     name: str, corpus: PreparedCorpus, folder: Path, preset: str, steps: int, **chosen: object
 ) -> Trainer:
-    settings = choose_settings(corpus.codec, folder, None, preset, None, chosen | {"steps": 10**6})
+    settings = choose_settings(corpus, None, preset, None, chosen | {"steps": 10**6})
     run = Trainer(corpus, folder / name, settings, CUDA)
     counts = run.steps()
     sum(islice(counts, 5))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from graph2text.core.example import Example, Graph, Node
-from graph2text.graphs import amr, kg, trees
+from graph2text.graphs import amr, kg, labels, trees
 from graph2text.graphs.anonymize import Entity
 from graph2text.settings import Preprocessing
 
@@ -26,12 +26,8 @@ class Task:
     text_hint: str = "give sentences with --train-target and --dev-target"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
     translates: bool = False  # the nodes are the words of another sentence
+    readable: Callable[[Graph], Graph] | None = None  # takes the place of `simplify` with `readable_labels`
     small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
-
-    @property
-    def modes(self) -> tuple[str, ...]:
-        """The first is the default."""
-        return ("tree", "sequence") if self.realizes else ("sequence",)
 
     def validate_input(self, example: Example) -> None:
         """Refuse a graph that is meant for another task."""
@@ -87,6 +83,7 @@ TASKS = {
             kg.SYMBOL,
             "triples",
             kg.entities,
+            readable=labels.simplify,
             small=MUON,
         ),
         Task(
@@ -110,8 +107,8 @@ def likeliest_task(example: Example, *others: Example) -> Task:
         return TASKS["sr"]
     format = "text" if example.graph.ordered else example.format
     if format == "jsonl" and not example.graph.levi:
-        labels = (edge.label for each in (example, *others) for edge in each.graph.edges)
-        return TASKS["amr" if any(map(amr.NUMBERED_ROLE.fullmatch, labels)) else "kg"]
+        roles = (edge.label for each in (example, *others) for edge in each.graph.edges)
+        return TASKS["amr" if any(map(amr.NUMBERED_ROLE.fullmatch, roles)) else "kg"]
     return next((task for task in TASKS.values() if format in task.formats), TASKS["amr"])
 
 
@@ -123,5 +120,6 @@ def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[Enti
     task = TASKS[settings.task]
     if not task.realizes and (example.graph.levi or not (settings.simplify or task.translates)):
         return example.graph, []
-    graph = task.simplify(example.graph)
+    simplify = task.readable if task.readable and settings.readable_labels else task.simplify
+    graph = simplify(example.graph)
     return graph, task.entities(graph, example) if settings.anonymize else []

@@ -17,7 +17,6 @@ from graph2text.backbone.codec import BackboneCodec
 from graph2text.backbone.flatten import flatten, spell_out
 from graph2text.backbone.network import GraphT5
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.core.pretrained import t5_weights
 from graph2text.corpus.vocabulary import UNKNOWN
 from graph2text.graphs.levi import EDGE_TYPES, linearize
 from graph2text.sequence.graph2seq import summed_loss
@@ -64,7 +63,7 @@ def corpus(backbone, files, tmp_path_factory):
 def network(name, examples=EXAMPLES, task="amr", **settings):
     codec = BackboneCodec.learn(examples, Preprocessing(backbone=name, task=task))
     model = GraphT5(codec, BackboneSettings(**ADAPTERS | settings))
-    model.load_pretrained(t5_weights(name))
+    model.load_pretrained()
     return codec, model.eval()
 
 

@@ -13,14 +13,14 @@ from stored.public import PINNED, public
 
 from graph2text.models import folder as model_folder
 from graph2text.prepared import corpus as prepared
-from graph2text.sequence import codec
+from graph2text.sequence import pieces
 from graph2text.training import checkpoint
 from graph2text.tree import lexicon
 
 ARCHIVES = sorted((Path(__file__).parent / "stored").glob("v*/*.txz"))
 VERSIONS = {
     prepared.MANIFEST: prepared.VERSION,
-    codec.VOCABULARY_FILE: codec.VERSION,
+    pieces.VOCABULARY_FILE: pieces.VERSION,
     lexicon.LEXICON_FILE: lexicon.VERSION,
     model_folder.MANIFEST: model_folder.VERSION,
     model_folder.CHECKPOINTS[0]: checkpoint.VERSION,

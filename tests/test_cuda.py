@@ -84,7 +84,7 @@ def assert_same_outputs(*command):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_training_step_never_waits_for_the_gpu(kind, trainings, tmp_path):
     corpus, chosen = PreparedCorpus(trainings[kind][0]), {"optimizer": "muon"} if kind == "muon" else {}
-    settings = choose_settings(corpus.codec, tmp_path, None, None, None, chosen)
+    settings = choose_settings(corpus, None, None, None, chosen)
     steps = Trainer(corpus, tmp_path, settings, torch.device("cuda")).steps()
     next(steps)
     torch.cuda.set_sync_debug_mode("error")

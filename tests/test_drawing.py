@@ -15,8 +15,8 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.graphs import draw
 from graph2text.drawing.layout import HEIGHT, lay_out
+from graph2text.interface import Output
 from graph2text.sequence.attention import attend
-from graph2text.sequence.generation import Output
 from graph2text.training import curves
 from graph2text.training.checkpoint import Validation
 

@@ -7,13 +7,13 @@ import pytest
 from helpers import parse, random_examples, random_graph, random_sentence, triples
 
 from graph2text.core.example import Example, Node
+from graph2text.corpus.batching import fill_batches, shuffled_batches
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import amr
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, locate
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.samples.amr import as_file, sample
-from graph2text.sequence.batch import fill_batches, shuffled_batches
-from graph2text.sequence.codec import Codec
+from graph2text.sequence.codec import SequenceCodec
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
 from graph2text.text.words import join_words, split_words
@@ -122,7 +122,7 @@ def test_whole_and_repeated_alignments_teach_a_spelling(second, times, spelling)
 
 def test_splitting_and_joining_change_nothing():
     rng = random.Random(0)
-    codec = Codec.learn(random_examples(20), Preprocessing())
+    codec = SequenceCodec.learn(random_examples(20), Preprocessing())
     example = parse("(a / b)")
     for text in (odd_text(rng) for _ in range(1000)):
         assert join_words(split_words(text)) == text
@@ -133,7 +133,7 @@ def test_splitting_and_joining_change_nothing():
 @pytest.mark.parametrize("options", [{}, {"anonymize": False}, {"simplify": False}, {"subwords": False}])
 def test_unseen_names_are_restored(options):
     examples = [parse(as_file([pair], "a")) for pair in sample(700)]
-    codec = Codec.learn(examples[:600], Preprocessing(**options))
+    codec = SequenceCodec.learn(examples[:600], Preprocessing(**options))
     items = [codec.encode(example, example.texts[0]) for example in examples[600:]]
     assert [codec.decode(item.target[:-1].tolist(), item) for item in items] == [
         e.texts[0] for e in examples[600:]
@@ -148,14 +148,14 @@ def test_any_entities_are_replaced_and_restored():
         graph = graph_of([(names[0], "near", name) for name in names[1:]])
         text = " ".join(rng.sample([*names, odd_text(rng), "and"], 5))
         examples.append(Example(str(number), graph, [" ".join(text.split())]))
-    codec = Codec.learn(examples[:50], Preprocessing(task="kg"))
+    codec = SequenceCodec.learn(examples[:50], Preprocessing(task="kg"))
     items = [codec.encode(example, example.texts[0]) for example in examples]
     assert [[codec.decode(item.target[:-1].tolist(), item)] for item in items] == [e.texts for e in examples]
     assert all(item.fillers for item in items)
 
 
 def test_whole_words_lend_slots_to_unknown_words():
-    codec = Codec.learn(random_examples(20), Preprocessing(subwords=False))
+    codec = SequenceCodec.learn(random_examples(20), Preprocessing(subwords=False))
     item = codec.encode(parse("(o / open :ARG0 (a / axolotl))"), "open axolotl")
     assert [codec.vocabulary.pieces[i] for i in item.nodes] == ["open", ":ARG0", "<0>"]
     assert codec.decode(item.target[:-1].tolist(), item) == "open axolotl"
@@ -165,7 +165,7 @@ def test_more_names_than_slots_are_spelt_out():
     names = [f"N{i}x" for i in range(len(SLOTS) + 3)]
     ops = " ".join(f':op{i} (c{i} / city :name (n{i} / name :op1 "{name}"))' for i, name in enumerate(names))
     example = parse(f"# ::snt {', '.join(names)}\n(a / and {ops})")
-    codec = Codec.learn([example], Preprocessing())
+    codec = SequenceCodec.learn([example], Preprocessing())
     item = codec.encode(example, example.texts[0])
     assert len(item.fillers) == len(SLOTS)
     assert codec.decode(item.target[:-1].tolist(), item) == example.texts[0]
@@ -173,7 +173,7 @@ def test_more_names_than_slots_are_spelt_out():
 
 def test_the_reference_never_reaches_the_input():
     example = parse(VISIT)
-    codec = Codec.learn([example], Preprocessing())
+    codec = SequenceCodec.learn([example], Preprocessing())
     bare = codec.encode(replace(example, texts=[]))
     aligned = parse("# ::tok Somewhere else\n" + VISIT.replace('"Velm"', '"Velm"~e.0'))
     for item in (
@@ -189,7 +189,7 @@ def test_the_reference_never_reaches_the_input():
 
 def test_rotating_slots_renames_them_alike_on_both_sides():
     example = parse(VISIT)
-    codec = Codec.learn([example], Preprocessing())
+    codec = SequenceCodec.learn([example], Preprocessing())
     item = codec.encode(example, example.texts[0])
     rotated = [codec.augment(item, np.random.default_rng(seed)) for seed in range(10)]
     assert any(not np.array_equal(other.target, item.target) for other in rotated)

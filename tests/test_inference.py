@@ -33,7 +33,7 @@ def test_a_frozen_backbone_scores_as_before(flan, tmp_path, monkeypatch):
     batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
     expected = model(batch)
     monkeypatch.setattr(inference, "SMALLEST", 0)
-    inference.optimize_for_inference(model, "fp32")
+    inference.pack_linear_layers(model, "fp32")
     assert isinstance(model.output, inference.PackedLinear)
     torch.testing.assert_close(model(batch), expected, atol=1e-4, rtol=1e-4)
 

@@ -9,7 +9,7 @@ from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Dropout
 from graph2text.sequence.batch import collate
-from graph2text.sequence.codec import Codec
+from graph2text.sequence.codec import SequenceCodec
 from graph2text.sequence.generation import generate
 from graph2text.sequence.graph2seq import summed_loss
 from graph2text.sequence.network import HetGTModel
@@ -21,7 +21,7 @@ from graph2text.training.state import MicroBatch, TrainState
 CPU = torch.device("cpu")
 SIZES = {"width": 8, "heads": 2, "feed_forward": 12, "encoder_layers": 3, "decoder_layers": 2, "dropout": 0}
 EXAMPLES = random_examples(5)
-CODEC = Codec.learn(EXAMPLES, Preprocessing(merges=12))
+CODEC = SequenceCodec.learn(EXAMPLES, Preprocessing(merges=12))
 ITEMS = [CODEC.encode(example, example.texts[0]) for example in EXAMPLES]
 
 

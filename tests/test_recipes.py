@@ -7,7 +7,7 @@ import pytest
 from conftest import INPUTS, g2t
 
 from graph2text.formats import read_items, read_texts
-from graph2text.settings import MODES
+from graph2text.kinds import KINDS
 
 ROOT = Path(__file__).parent.parent
 
@@ -44,4 +44,4 @@ def test_the_example_files_hold_the_same_items():
 
 def test_help_lists_every_setting():
     text = g2t("train", "--help").stdout
-    assert all(f"{name}=" in text for kind in MODES.values() for name in kind.model_fields)
+    assert all(f"{name}=" in text for kind in KINDS.values() for name in kind.settings.model_fields)

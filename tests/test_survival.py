@@ -26,8 +26,8 @@ SHORT = (
 
 @pytest.fixture(autouse=True)
 def no_search(monkeypatch):
-    monkeypatch.setattr("graph2text.training.courses.generate", lambda *_, **__: [])
-    monkeypatch.setattr("graph2text.training.courses._bleu", lambda *_: 0.0)
+    monkeypatch.setattr("graph2text.sequence.objective.generate", lambda *_, **__: [])
+    monkeypatch.setattr("graph2text.training.trainer.dev_bleu", lambda *_: 0.0)
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def assert_same_moments(first, second):
 def test_two_processes_make_the_update_of_one_and_resume(data, tmp_path):
     chosen = {"batch_tokens": 40, "accumulate": 3}
     corpus = PreparedCorpus(data)
-    settings = choose_settings(corpus.codec, data, None, "tiny", None, chosen)
+    settings = choose_settings(corpus, None, "tiny", None, chosen)
     run = Trainer(corpus, tmp_path / "plan", settings, torch.device("cpu"))
     next(run.steps())
     assert {1, 3} <= {len(batch) for batch in run.batches[:12]}  # empty shares, and uneven ones

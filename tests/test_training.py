@@ -10,7 +10,8 @@ from filelock import FileLock
 from safetensors.torch import load_file
 
 from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.settings import PRESETS, SequenceSettings, resolve
+from graph2text.settings import SequenceSettings, resolve
+from graph2text.settings.sequence import PRESETS
 from graph2text.training.choices import choose_settings
 from graph2text.training.state import TrainState
 from graph2text.training.trainer import Trainer
@@ -29,8 +30,8 @@ def assert_same_state(first, second):
 def bleus(monkeypatch):
     """Stands in for the slow part of validation. Append the scores that it is to give."""
     scores = []
-    monkeypatch.setattr("graph2text.training.courses.generate", lambda *_, **__: [])
-    monkeypatch.setattr("graph2text.training.courses._bleu", lambda *_: scores.pop(0) if scores else 0.0)
+    monkeypatch.setattr("graph2text.sequence.objective.generate", lambda *_, **__: [])
+    monkeypatch.setattr("graph2text.training.trainer.dev_bleu", lambda *_: scores.pop(0) if scores else 0.0)
     return scores
 
 
@@ -159,8 +160,8 @@ def test_flags_override_the_config_which_overrides_the_preset(data, tmp_path, bl
 
 
 def test_a_limit_replaces_the_presets():
-    assert resolve(SequenceSettings, PRESETS["sequence"]["paper"]).steps == 250_000
-    assert resolve(SequenceSettings, PRESETS["sequence"]["paper"], {"epochs": 3}).steps == 0
+    assert resolve(SequenceSettings, PRESETS["paper"]).steps == 250_000
+    assert resolve(SequenceSettings, PRESETS["paper"], {"epochs": 3}).steps == 0
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
@@ -175,8 +176,8 @@ def test_asking_for_cuda_without_it(data, model, tmp_path):
 def test_a_loss_and_its_gradient_read_nothing_back_from_the_device(mode, data, trees, tmp_path):
     """A `meta` tensor has no values, so what would wait for a GPU fails on it."""
     corpus = PreparedCorpus(data if mode == "sequence" else trees / "data")
-    settings = choose_settings(corpus.codec, tmp_path, mode, "tiny", None, {"encoder_layers": 1})
+    settings = choose_settings(corpus, mode, "tiny", None, {"encoder_layers": 1})
     run, rng = Trainer(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
-    model, course = run.state.model, run.course
+    model, course = run.state.model, run.objective
     course.loss(model, course.batch(model, [course.item(i, rng) for i in range(8)])).backward()
     assert all(parameter.grad.is_meta for parameter in model.parameters())

@@ -8,7 +8,8 @@ from helpers import random_sentence
 
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import derive_hints, unordered
-from graph2text.settings import PRESETS, TreeSettings, resolve
+from graph2text.settings import TreeSettings, resolve
+from graph2text.settings.tree import PRESETS
 from graph2text.tree.batch import Families, Gaps, Trees, collate_trees
 from graph2text.tree.families import tree_sort
 from graph2text.tree.generation import realize
@@ -23,7 +24,7 @@ LEXICON = Lexicon.learn(GRAPHS * 2)
 SIZES = {"width": 16, "heads": 2, "feed_forward": 24, "encoder_layers": 2, "dropout": 0, "word_dropout": 0}
 GAT = {"encoder": "gat"}
 VARIANTS = [
-    {}, PRESETS["tree"]["paper"] | SIZES, GAT | {"encoder_layers": 0}, GAT | {"neighbours": "all"},
+    {}, PRESETS["paper"] | SIZES, GAT | {"encoder_layers": 0}, GAT | {"neighbours": "all"},
     GAT | {"neighbours": "dependents"}, GAT | {"combine": "concat"}, {"candidate_term": False},
     {"pointing": "sentence"},
 ]  # fmt: skip

@@ -13,7 +13,7 @@ from graph2text.formats import read_items
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import kg
 from graph2text.samples.pairs import as_table, biographies
-from graph2text.sequence.codec import Codec
+from graph2text.sequence.codec import SequenceCodec
 from graph2text.settings import Preprocessing
 
 FACTS = [("Mira_Holt", "birthPlace", "Velm,_Zorvia"), ("Mira_Holt", "height", '"1.70"^^xsd:double')]
@@ -260,7 +260,7 @@ def test_the_order_of_triples_does_not_matter():
     for _ in range(40):
         facts = [(rng.choice("ABCDE"), rng.choice(["knows", "owns"]), rng.choice("ABCDE")) for _ in range(5)]
         examples.append([Example("1", graph_of(rng.sample(facts, 5)), ["A B C D E"]) for _ in range(2)])
-    codec = Codec.learn([first for first, _ in examples], Preprocessing(task="kg"))
+    codec = SequenceCodec.learn([first for first, _ in examples], Preprocessing(task="kg"))
     for pair in examples:
         first, second = (codec.encode(example) for example in pair)
         assert (first.nodes.tolist(), first.edges.tolist()) == (second.nodes.tolist(), second.edges.tolist())
@@ -281,7 +281,7 @@ def test_unseen_dates_and_numbers_are_written_as_the_corpus_writes_them():
         seen = [
             example(f"1950-05-{day:02}", f"Holt, {style.format(day)}, 8 square metres") for day in (2, 22)
         ]
-        fillers = Codec.learn(seen, Preprocessing(task="kg")).encode(example("1987-06-03")).fillers
+        fillers = SequenceCodec.learn(seen, Preprocessing(task="kg")).encode(example("1987-06-03")).fillers
         assert sorted(fillers) == [expected, "8 square metres", "Holt"]
 
 

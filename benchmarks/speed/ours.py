@@ -33,7 +33,7 @@ def write(name: str, rows: list[str]) -> None:
 
 def batch_tokens(corpus: PreparedCorpus) -> int:
     """As many batches in an epoch as JoeyNMT has."""
-    return round(corpus.sizes()[: common.TIMED].mean() * (BATCH + 0.5))
+    return round(corpus.codec.sizes(corpus.train)[: common.TIMED].mean() * (BATCH + 0.5))
 
 
 def prepare(corpora: str) -> None:

@@ -12,8 +12,10 @@ from graph2text.api.generator import Generator
 from graph2text.core.devices import choose_device, enough_memory
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
+from graph2text.kinds import MODES
+from graph2text.models.locate import locate
 from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.settings import MODES, resolve
+from graph2text.settings import DecodeOptions, build_settings
 from graph2text.training.choices import choose_settings
 from graph2text.training.trainer import Trainer
 
@@ -44,7 +46,7 @@ class Model:
         """A text for each graph, in order: the lines of `g2t decode` with the same flags."""
         generator, search = copy(self._generator), {"beam": beam, "length_penalty": length_penalty}
         chosen = {key: value for key, value in search.items() if value is not None}
-        generator.settings = resolve(type(generator.settings), dict(generator.settings), chosen)
+        generator.options = build_settings(DecodeOptions, dict(generator.options) | chosen)
         if faithful and generator.settings.mode != "sequence":
             raise UserError("`faithful` is only for models of --mode sequence")
         if batch_size is not None and batch_size < 1:
@@ -112,8 +114,8 @@ def train(
     choice("mode", mode, MODES)
     if preset and start:
         raise UserError("`start` brings its own settings; leave out `preset`")
-    corpus, earlier = PreparedCorpus(Path(data)), Path(start) if start else None
-    chosen = choose_settings(corpus.codec, Path(data), mode, preset, earlier, stringify_paths(settings))
+    corpus, earlier = PreparedCorpus(Path(data)), locate(start) if start else None
+    chosen = choose_settings(corpus, mode, preset, earlier, stringify_paths(settings))
     run = Trainer(corpus, Path(out), chosen, choose_device(device), earlier)
     for _ in run.steps():
         for last in run.progress.history[-1:]:

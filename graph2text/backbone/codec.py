@@ -1,7 +1,8 @@
 """Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
 
+import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -10,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from graph2text.backbone.flatten import BREAK, flatten, spell_out
+from graph2text.backbone.pretrained import read_t5
 from graph2text.backbone.vocabulary import BackboneVocabulary
 from graph2text.core import storage
+from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph, Node
-from graph2text.core.pretrained import describe_t5
 from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, UNKNOWN
-from graph2text.graphs.anonymize import Anonymizer
 from graph2text.graphs.levi import CLOSE, OPEN, sort_types
-from graph2text.sequence.codec import VOCABULARY_FILE, Codec, Counts, Item, StoredVocabulary, kinds_of
+from graph2text.sequence.items import Item
+from graph2text.sequence.pieces import VOCABULARY_FILE, Counts, PieceCodec, StoredPieces, kinds_of
 from graph2text.settings import Preprocessing, T5Shape
 from graph2text.tasks import TASKS, analyze
 
@@ -28,20 +30,29 @@ HIDING, MAX_HIDDEN = 0.15, 4  # the share of training items in which slots hide 
 AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
 
 
+@dataclass(frozen=True, kw_only=True)
+class StoredBackbone(StoredPieces):
+    backbone: T5Shape
+    tokenizer_checksum: str = ""
+
+
 @dataclass(frozen=True)
-class BackboneCodec(Codec):
+class BackboneCodec(PieceCodec):
+    files = VOCABULARY_FILE, TOKENIZER_FILE
+    pretrained_files = (TOKENIZER_FILE,)
+
     vocabulary: BackboneVocabulary
-    shape: T5Shape = field(kw_only=True)
+    shape: T5Shape
 
     @classmethod
     def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "BackboneCodec":
-        shape, tokenizer = describe_t5(settings.backbone)
-        seen = Counts.sum(chunked(examples).map(partial(_tally, settings, tokenizer, shape.vocabulary)))
+        backbone = read_t5(settings.backbone)
+        shape, tokenizer = backbone.shape, backbone.tokenizer
+        seen = Counts.sum(chunked(examples).map(partial(_count, settings, tokenizer, shape.vocabulary)))
         _plain.cache_clear()
         symbols = sorted({OPEN.label, CLOSE.label, BREAK.label, *AROUND_RELATION, *seen.symbols})
         vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, symbols, sorted(seen.words))
-        types, kinds = sort_types(seen.types), sorted(seen.kinds)
-        return cls(settings, Anonymizer(), vocabulary, None, types, kinds, shape=shape)
+        return cls(settings, vocabulary, sort_types(seen.types), sorted(seen.kinds), shape)
 
     def identity(self) -> tuple[Any, ...]:
         return *super().identity(), self.shape, self.settings.prompt
@@ -60,9 +71,13 @@ class BackboneCodec(Codec):
 
         nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
         edges.append((len(nodes), len(nodes), self.edge_types.index("self")))
-        arrays: list[Any] = [[*nodes, END], edges, [], [*vocabulary.encode_text(text, fillers), END]]
-        node_ids, edge_rows, linear, target = (np.array(values, np.int32) for values in arrays)
-        return Item(node_ids, edge_rows, linear, target, fillers)
+        return Item(
+            nodes=np.array([*nodes, END], np.int32),
+            edges=np.array(edges, np.int32),
+            linear=np.array([], np.int32),
+            target=np.array([*vocabulary.encode_text(text, fillers), END], np.int32),
+            fillers=fillers,
+        )
 
     def augment(self, item: Item, rng: np.random.Generator) -> Item:
         return super().augment(self.hide_pieces(item, rng), rng)
@@ -90,36 +105,39 @@ class BackboneCodec(Codec):
     def decode(self, ids: Iterable[int], item: Item) -> str:
         return self.vocabulary.decode_text(list(ids), item.fillers)
 
-    def stored_fields(self) -> dict[str, Any]:
-        return super().stored_fields() | {"backbone": self.shape.model_dump()}
-
     def save(self, folder: Path) -> None:
-        super().save(folder)
-        storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
+        tokenizer = self.vocabulary.tokenizer
+        self.save_vocabulary(
+            folder, backbone=self.shape.model_dump(), tokenizer_checksum=_checksum(tokenizer)
+        )
+        storage.write_bytes(folder / TOKENIZER_FILE, tokenizer.encode())
 
     @classmethod
     def load(cls, folder: Path, settings: Preprocessing) -> "BackboneCodec":
-        stored = StoredVocabulary.load(folder)
+        stored = StoredBackbone.load(folder)
         with storage.reading(folder / VOCABULARY_FILE):
-            if not (shape := stored.backbone) or not 0 < shape.vocabulary <= MAX_PIECES:
+            if not 0 < stored.backbone.vocabulary <= MAX_PIECES:
                 raise ValueError("`backbone` must have the sizes of a T5")
         with storage.reading(folder / TOKENIZER_FILE):
-            tokenizer = (folder / TOKENIZER_FILE).read_bytes().decode()
-            vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, stored.symbols, stored.words)
-        return cls(settings, Anonymizer(), vocabulary, None, stored.edge_types, stored.kinds, shape=shape)
+            tokenizer = _tokenizer(folder, settings.backbone, stored.tokenizer_checksum)
+            vocabulary = BackboneVocabulary(
+                tokenizer, stored.backbone.vocabulary, stored.symbols, stored.words
+            )
+        return cls(settings, vocabulary, stored.edge_types, stored.kinds, stored.backbone)
 
 
-def codec_class(backbone: str | None) -> type[Codec]:
-    return BackboneCodec if backbone else Codec
+def _tokenizer(folder: Path, backbone: str, checksum: str) -> str:
+    """The folder's own copy. An exported model may leave it out, and then it is the backbone's."""
+    if (folder / TOKENIZER_FILE).exists() or not checksum:
+        return (folder / TOKENIZER_FILE).read_bytes().decode()
+    tokenizer = read_t5(backbone).tokenizer
+    if _checksum(tokenizer) != checksum:
+        raise UserError(f"the tokeniser of `{backbone}` is not the one that this was made with", folder)
+    return tokenizer
 
 
-def load_codec(manifest: Path, fields: dict[str, Any]) -> Codec:
-    """That of a corpus or a model, given its manifest's path and content."""
-    with storage.reading(manifest):
-        settings = Preprocessing.model_validate(storage.typed(dict[str, Any], fields["preprocessing"]))
-        if settings.task not in TASKS:
-            raise ValueError(f"the task `{settings.task}` is unknown, unless to a newer graph2text")
-    return codec_class(settings.backbone).load(manifest.parent, settings)
+def _checksum(tokenizer: str) -> str:
+    return hashlib.sha256(tokenizer.encode()).hexdigest()
 
 
 @lru_cache(maxsize=1)
@@ -127,7 +145,7 @@ def _plain(tokenizer: str, size: int) -> BackboneVocabulary:
     return BackboneVocabulary(tokenizer, size, [], [])
 
 
-def _tally(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> Counts:
+def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> Counts:
     """Its words are the characters that the backbone lacks and that no slot supplies."""
     examples, plain = chunk.items(), _plain(tokenizer, size)
     seen, is_symbol = Counts(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch

@@ -1,7 +1,10 @@
 """Low-rank tuning (LoRA; Hu et al. 2022): a frozen matrix W acts as W + BA, and only A and B are trained."""
 
+from functools import cached_property
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 
 class LowRankLinear(nn.Module):
@@ -16,19 +19,25 @@ class LowRankLinear(nn.Module):
         self.weight = layer.weight.requires_grad_(False)
         self.a = nn.Parameter(torch.randn(rank, layer.in_features) * layer.in_features**-0.5)
         self.b = nn.Parameter(torch.zeros(layer.out_features, rank))
-        self.scale: float | None = None  # known once W is loaded
+        self._lowered: Tensor | None = None  # W in autocast's precision, which would convert it at each step
+
+    @cached_property
+    def scale(self) -> float:
+        """s. It is first asked for when W has been loaded."""
+        return float(self.weight.norm()) * len(self.weight) ** -0.5
 
     def merged_weight(self) -> Tensor:
-        return torch.addmm(self.weight.float(), self.b, self.a, alpha=self._scale())
+        return torch.addmm(self.weight, self.b, self.a, alpha=self.scale)
 
     def forward(self, x: Tensor) -> Tensor:
         """(rows, inputs) -> (rows, outputs)"""
-        return torch.addmm(x @ self.weight.T, x @ self.a.T, self.b.T, alpha=self._scale())
-
-    def _scale(self) -> float:
-        if self.scale is None:
-            self.scale = float(self.weight.float().square().sum(dim=1).mean().sqrt())
-        return self.scale
+        weight: Tensor = self.weight
+        if torch.is_autocast_enabled(x.device.type):
+            x = x.to(torch.get_autocast_dtype(x.device.type))
+            if self._lowered is None:
+                self._lowered = weight.to(x.dtype)
+            weight = self._lowered
+        return torch.addmm(linear(x, weight), linear(x, self.a), self.b.T, alpha=self.scale)
 
 
 def add_lora(network: nn.Module, rank: int) -> None:
@@ -45,6 +54,6 @@ def merge_lora(network: nn.Module) -> None:
     for parent in list(network.modules()):
         for name, layer in parent.named_children():
             if isinstance(layer, LowRankLinear):
-                merged = nn.Linear(*layer.weight.T.shape, bias=False, device="meta")
+                merged = nn.Linear(layer.weight.shape[1], len(layer.weight), bias=False, device="meta")
                 merged.weight = nn.Parameter(layer.merged_weight(), requires_grad=False)
                 setattr(parent, name, merged)

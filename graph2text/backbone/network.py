@@ -1,6 +1,8 @@
 """HetGT inside T5: the pretrained network reads the flattened graph, and adapters give it the edges."""
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -10,21 +12,31 @@ from torch.utils.checkpoint import checkpoint
 from graph2text.backbone import t5
 from graph2text.backbone.adapters import Adapter, EdgeBias, find_paths
 from graph2text.backbone.codec import BackboneCodec
+from graph2text.backbone.lora import add_lora, merge_lora
+from graph2text.backbone.pretrained import read_t5
+from graph2text.core.errors import UserError
 from graph2text.nn.layers import Dropout
 from graph2text.nn.layout import Layout
+from graph2text.nn.network import MAX_LAYERS
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
 from graph2text.sequence.batch import Batch
 from graph2text.sequence.graph2seq import Graph2Seq, State
 from graph2text.settings import BackboneSettings
 
+logger = logging.getLogger(__name__)
+
+MIN_LR_SCALE = 0.25
+
 
 class GraphT5(Graph2Seq):
-    """T5's own weights are empty until `load_pretrained` or `load_state_dict` assigns them."""
+    """T5's own weights are empty until `load_pretrained` or `load_weights` assigns them."""
 
     def __init__(self, codec: BackboneCodec, settings: BackboneSettings) -> None:
         super().__init__()
         self.settings, self.edge_types, self.shape = settings, codec.edge_types, codec.shape
         self.vocabulary, shape, rate = codec.vocabulary, codec.shape, settings.dropout
+        self.title, self.width = "a sequence model with a backbone", shape.width
+        self.backbone = codec.settings.backbone
         with torch.device("meta"):
             self.embedding = nn.Embedding(
                 shape.vocabulary, shape.width, _weight=torch.empty(shape.vocabulary, shape.width)
@@ -34,7 +46,10 @@ class GraphT5(Graph2Seq):
             self.decoder = nn.ModuleList(t5.decoder_layer(shape, rate) for _ in range(shape.decoder_layers))
             self.encoder_bias, self.decoder_bias = t5.PositionBias(shape, False), t5.PositionBias(shape, True)
             self.encoder_norm, self.decoder_norm = (nn.RMSNorm(shape.width, shape.epsilon) for _ in range(2))
-        self.requires_grad_(settings.tuning != "adapters")
+        self.requires_grad_(settings.tuning in ("layers", "full"))
+        if settings.tuning == "lora":
+            add_lora(self.encoder, settings.rank)
+            add_lora(self.decoder, settings.rank)
         for table in filter(None, (self.embedding, self.output)):
             table.requires_grad_(settings.tuning == "full")
 
@@ -54,24 +69,61 @@ class GraphT5(Graph2Seq):
             EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
         )
 
+    @classmethod
+    def build(cls, codec: BackboneCodec, settings: BackboneSettings) -> "GraphT5":
+        if max(codec.shape.encoder_layers, codec.shape.decoder_layers) > MAX_LAYERS:
+            raise ValueError(f"it has over {MAX_LAYERS} layers")
+        return cls(codec, settings)
+
+    @property
+    def stores_pretrained(self) -> bool:
+        return self.settings.tuning != "lora"
+
+    def load_pretrained(self, checksum: str = "") -> str:
+        if not checksum:
+            logger.info("Loading the backbone %r, which the corpus names.", self.backbone)
+        backbone = read_t5(self.backbone)
+        try:
+            self._take(backbone.weights())
+        except (KeyError, IndexError, RuntimeError):
+            raise UserError(f"`{self.backbone}` is no longer the model that this was prepared for") from None
+        found = backbone.checksum()
+        if checksum and found != checksum:
+            cause = f"the weights of `{self.backbone}` are not those that this model was trained on"
+            raise UserError(f"{cause}; they have changed, or their copy is damaged and must be fetched again")
+        return found
+
     @torch.no_grad()
-    def load_pretrained(self, theirs: Mapping[str, Tensor]) -> None:
-        """Take the backbone's weights. An added piece starts as the mean of the pieces most like it."""
-        weights, vocabulary = t5.rename(theirs, self.shape), self.vocabulary
+    def _take(self, weights: dict[str, Tensor]) -> None:
+        """An added piece starts as the mean of the backbone's pieces that are most like it."""
+        vocabulary = self.vocabulary
         for name in {"embedding.weight", "output.weight"} & weights.keys():
             weights[name] = weights[name][vocabulary.rows]
-        self.load_state_dict({name: w.clone() for name, w in weights.items()}, strict=False, assign=True)
+        if self.stores_pretrained:  # training may change them, and they are views of the backbone's file
+            weights = {name: weight.clone() for name, weight in weights.items()}
+        self.load_state_dict(weights, strict=False, assign=True)
         for i, piece in enumerate(vocabulary.pieces[vocabulary.size :]):
-            likes = vocabulary.similar_pieces(piece)
-            self.added[i] = self.embedding.weight[likes].mean(dim=0)
+            similar = vocabulary.similar_pieces(piece)
+            self.added[i] = self.embedding.weight[similar].mean(dim=0)
             if self.added_output is not None and i < len(self.added_output):
-                self.added_output[i] = (self.output or self.embedding).weight[likes].mean(dim=0)
+                self.added_output[i] = (self.output or self.embedding).weight[similar].mean(dim=0)
 
-    def untie(self) -> None:
-        """Give the output scores a linear layer of their own, for inference.py to replace."""
-        if not self.output:
+    def lr_scale(self, weight: Tensor) -> float:
+        """A weight's root mean square, to a power of two.
+
+        T5 was trained with such relative steps (Adafactor), and its weights run from 0.05 to 20. Its
+        embeddings move slowest, as Adam would drive down the score of every piece that the corpus lacks.
+        """
+        if any(table is not None and weight is table.weight for table in (self.embedding, self.output)):
+            return MIN_LR_SCALE
+        return 2 ** round(math.log2(max(float(weight.detach().square().mean().sqrt()), MIN_LR_SCALE)))
+
+    def optimize_for_inference(self, precision: str = "fp32") -> None:
+        merge_lora(self)
+        if not self.output:  # a linear layer of its own can be packed
             self.output = nn.Linear(self.shape.width, self.shape.vocabulary, bias=False, device="meta")
             self.output.weight = self.embedding.weight
+        super().optimize_for_inference(precision)
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         names = self.settings.subgraphs if self.settings.structure else ()

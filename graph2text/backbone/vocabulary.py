@@ -15,16 +15,17 @@ from functools import cache
 from itertools import groupby
 
 from graph2text.core.errors import UserError, missing_extra
-from graph2text.corpus.vocabulary import FIRST_SLOT, SPECIAL, START, UNKNOWN, Vocabulary
+from graph2text.corpus.vocabulary import FIRST_SLOT, SPECIAL, START, UNKNOWN
 from graph2text.graphs.anonymize import SLOTS
 
 THEIR_SPECIAL = ["<unk>", "<pad>", "</s>", "<extra_id_99>", *(f"<extra_id_{i}>" for i in range(len(SLOTS)))]
 WORD = re.compile(r"[\w\u0300-\u036f]+")
 STROKED = str.maketrans("łŁøØđĐħĦı", "lLoOdDhHi")  # Unicode does not take these apart
+MARKER = re.compile(r"▁?<(extra_id_\d+|unused|0x[0-9A-F]{2})>")  # pieces that are no text
 STAND_IN = "\U000f0000"  # a private character, which no vocabulary has
 
 
-class BackboneVocabulary(Vocabulary):
+class BackboneVocabulary:
     """`words` are the added characters. Symbols come last and are not counted, as no text can have them."""
 
     def __init__(self, tokenizer: str, size: int, symbols: Sequence[str], words: Sequence[str]) -> None:
@@ -33,19 +34,24 @@ class BackboneVocabulary(Vocabulary):
         except ImportError:
             raise missing_extra("a model with a backbone", "pretrained") from None
         self.tokenizer, self.size = tokenizer, size
-        self.symbols, self.words, self.bpe = list(symbols), list(words), None
+        self.symbols, self.words = list(symbols), list(words)
         plain: dict = {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
         stored = json.loads(tokenizer)
+        if "Metaspace" not in json.dumps(stored["pre_tokenizer"]) or stored["model"]["type"] != "Unigram":
+            raise UserError("the backbone's tokeniser is not like T5's: its pieces are not SentencePiece's")
+        stored["model"]["byte_fallback"] = False  # slots stand for the characters that it lacks
         self._tokenizer = Tokenizer.from_str(json.dumps(stored | plain))
         theirs = self._tokenizer.get_vocab() | {t["content"]: t["id"] for t in stored["added_tokens"]}
-        for piece in (piece for piece in THEIR_SPECIAL if piece not in theirs):
-            raise UserError(f"the backbone's tokeniser is not like T5's: it has no `{piece}`")
-
-        special, names = [theirs[piece] for piece in THEIR_SPECIAL], {i: piece for piece, i in theirs.items()}
+        special, names = [], {i: piece for piece, i in theirs.items()}
+        for piece in THEIR_SPECIAL:
+            row = theirs.get(f"▁{piece}", theirs.get(piece))  # mT5's sentinels start a word
+            if row is None or row >= size:
+                raise UserError(f"the backbone's tokeniser is not like T5's: it has no `{piece}`")
+            special.append(row)
         self.rows = special + sorted(set(range(size)) - set(special))  # the backbone's id for each of ours
         self._ours = {row: i for i, row in enumerate(self.rows)}
         self.pieces = SPECIAL + [names.get(row, "<unused>") for row in self.rows[len(SPECIAL) :]]
-        markers = (i for i, piece in enumerate(self.pieces) if piece.startswith(("<extra_id_", "<unused>")))
+        markers = (i for i, piece in enumerate(self.pieces) if MARKER.fullmatch(piece))
         self.unwritable = [UNKNOWN, START, FIRST_SLOT - 1, *markers]
         self.pieces += self.words + self.symbols
         self._ids = {character: i for i, character in enumerate(self.words, size)}

@@ -11,7 +11,20 @@ from typing import Any
 import click
 
 from graph2text import __version__
-from graph2text.cli import average, decode, demo, evaluate, fetch, inspect, options, preprocess, score, train
+from graph2text.cli import (
+    average,
+    decode,
+    demo,
+    evaluate,
+    export,
+    fetch,
+    inspect,
+    models,
+    options,
+    preprocess,
+    score,
+    train,
+)
 from graph2text.cli.console import LogHandler, say
 from graph2text.core.errors import UserError, spelling_options
 
@@ -45,5 +58,5 @@ def main() -> None:
     logger.propagate = False
 
 
-for module in (preprocess, train, decode, evaluate, inspect, score, average, fetch, demo):
+for module in (preprocess, train, decode, evaluate, inspect, score, average, export, models, fetch, demo):
     main.add_command(module.command)

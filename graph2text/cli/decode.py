@@ -14,11 +14,11 @@ from graph2text.core.sentence import View
 from graph2text.formats.archives import find_archive
 from graph2text.formats.lines import expand
 from graph2text.graphs import trees
-from graph2text.settings import SEARCH, Preprocessing
+from graph2text.settings import Preprocessing
 
 if TYPE_CHECKING:
     from graph2text.api.generator import Generator
-    from graph2text.sequence.generation import Output
+    from graph2text.interface import Output
 
 logger = logging.getLogger(__name__)
 
@@ -107,7 +107,17 @@ def command(
     from graph2text.corpus.chunks import Chunks
 
     with enough_memory("this model is too large to load here"):
-        loading = _some(flags, "device", "ensemble", "parser", "precision", *SEARCH, "lifting")
+        loading = _some(
+            flags,
+            "device",
+            "ensemble",
+            "parser",
+            "precision",
+            "beam",
+            "length_penalty",
+            "break_loops",
+            "lifting",
+        )
         generator = Generator(model, **loading)
     _check_model(generator, model, given, flags["mode"], out_format)
     form = "json" if as_json else out_format or "text", view, bool(flags["n_best"]), generator.task

@@ -17,11 +17,11 @@ from graph2text.drawing.svg import Picture, sheet, shorten
 from graph2text.formats import jsonl, read_items
 from graph2text.formats.lines import refuse_overwrite
 from graph2text.formats.parser import parse
-from graph2text.graphs import trees
 from graph2text.graphs.anonymize import SLOTS
-from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, levi_graph, subgraphs
+from graph2text.graphs.levi import EDGE_TYPES, subgraphs
+from graph2text.kinds import kinds_for
 from graph2text.settings import Preprocessing
-from graph2text.tasks import TASKS, analyze, likeliest_task
+from graph2text.tasks import TASKS, likeliest_task
 
 
 @click.command("inspect")
@@ -115,55 +115,37 @@ def _summary(examples: Sequence[Example], count: int) -> Iterator[str]:
 
 
 def _view(example: Example, model: Path | None, name: str | None) -> dict[str, Any]:
+    attention = {}
     if model:
         from graph2text.models.folder import ModelConfig
 
-        description = ModelConfig.load(model)
-        codec, mode = description.codec, description.settings.mode
+        codec = ModelConfig.load(model).codec
         codec.validate_input(example)
+        parsed = parse([example], codec.settings.parser)[0] or example
+        view, attention = codec.view(parsed), _attention(parsed, model)
     else:
         task = TASKS[name] if name else likeliest_task(example)
         task.validate_input(example)
-        mode = task.modes[0]
-    fillers: list[str] = []
-    attention = {}
-    if mode == "tree":
-        tree, _ = trees.unordered(example.graph)
-        nodes = [
-            " ".join([w.lemma, w.relation, w.upos, w.feats] + [f"lin={w.hint:+}"] * bool(w.hint))
-            for w in tree.words
-        ]
-        edges = LeviGraph(nodes, [(head, i) for i, head in enumerate(tree.heads) if head >= 0]).edges()
-    elif model:
-        parsed = parse([example], codec.settings.parser)[0] or example if codec.settings.parser else example
-        item, attention = codec.encode(parsed), _attention(parsed, model)
-        nodes, fillers = [codec.vocabulary.pieces[i] for i in item.nodes], item.fillers
-        edges = {
-            kind: [(s, t) for s, t, k in item.edges.tolist() if k == i]
-            for i, kind in enumerate(codec.edge_types)
-        }
-    else:
-        levi = levi_graph(analyze(example, Preprocessing(task=task.name))[0])
-        nodes, edges = [node.label for node in levi.nodes], levi.edges()
+        settings = Preprocessing(task=task.name)
+        view = kinds_for(settings)[0].codec.plain_view(example, settings)
     pairs = {
-        name: sorted({pair for kind in kinds for pair in edges[kind]})
-        for name, kinds in subgraphs(edges).items()
+        name: sorted({pair for kind in kinds for pair in view.edges[kind]})
+        for name, kinds in subgraphs(view.edges).items()
     }
-    view = {"id": example.id, "text": example.texts, "nodes": nodes, "slots": fillers, "subgraphs": pairs}
-    return view | attention
+    shown = {"id": example.id, "text": example.texts, "nodes": view.nodes, "slots": view.slots}
+    return shown | {"subgraphs": pairs} | attention
 
 
 def _attention(example: Example, folder: Path) -> dict[str, Any]:
     from graph2text.api.generator import Generator
     from graph2text.models.folder import WEIGHTS
-    from graph2text.sequence.attention import attend
 
     if not (folder / WEIGHTS).is_file():  # its training has only just begun
         return {}
     generator = Generator(folder, "cpu")
     (output,) = generator.generate([example])
-    attention = attend(generator.models[0], generator.codec, example, output)
-    return {"output": output.text, "attention": attention._asdict()}
+    attention = generator.generator.attend(example, output)
+    return {"output": output.text, "attention": attention._asdict()} if attention else {}
 
 
 def _panels(example: Example, view: dict[str, Any]) -> Iterator[tuple[str, str, Picture]]:

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from graph2text.formats import GRAPH_READERS, TEXT_READERS
-from graph2text.settings import MODES, Preprocessing, SequenceSettings
+from graph2text.kinds import MODES
+from graph2text.settings import Preprocessing, SequenceSettings
 
 PATH = click.Path(path_type=Path)
 FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
@@ -53,7 +54,11 @@ def setting(
     """A flag for a setting, whose definition gives its help and checks its value. It is None unless given."""
     field, flag = kind.model_fields[name], name.replace("_", "-")
     if field.annotation is bool:
-        return click.option(f"--{flag}/--no-{flag}", default=None, help=f"{field.description} On by default.")
+        return click.option(
+            f"--{flag}/--no-{flag}",
+            default=None,
+            help=f"{field.description}{' On by default.' if field.default else ''}",
+        )
     metavar = "NAME" if field.annotation is str else "N"
     return click.option(f"--{flag}", type=field.annotation, metavar=metavar, help=field.description)
 

@@ -15,7 +15,7 @@ from graph2text.formats import conllu
 from graph2text.tasks import Task
 
 if TYPE_CHECKING:
-    from graph2text.sequence.generation import Output
+    from graph2text.interface import Output
 
 FORMATS = ("text", "submission", "conllu")
 SKIPPED: dict[str, Any] = {"id": None, "text": "", "score": None, "truncated": False} | dict.fromkeys(

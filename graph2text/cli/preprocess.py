@@ -7,6 +7,7 @@ import click
 from graph2text.cli import options
 from graph2text.cli.console import say
 from graph2text.formats.lines import refuse_overwrite
+from graph2text.models.locate import locate
 from graph2text.settings import Preprocessing, SequenceSettings
 from graph2text.tasks import TASKS
 
@@ -33,6 +34,7 @@ from graph2text.tasks import TASKS
 @options.setting("backbone", Preprocessing)
 @options.setting("prompt", Preprocessing)
 @options.setting("simplify", Preprocessing)
+@options.setting("readable_labels", Preprocessing)
 @options.setting("anonymize", Preprocessing)
 @options.setting("subwords", Preprocessing)
 @options.setting("merges", Preprocessing)
@@ -56,12 +58,12 @@ def command(train: tuple[str, ...], out: Path, start: Path | None, **flags: Any)
     if start:
         from graph2text.models.folder import ModelConfig
 
-        flags["start"] = start, ModelConfig.load(start).codec
+        flags["start"] = start, ModelConfig.load(locate(start)).codec
     corpus = preprocess(train, out, **options.given(flags))
     dev = f"{len(corpus.dev):,} dev items{'' if flags['dev'] else ' set aside'}"
-    vocabulary = f"a vocabulary of {len(corpus.codec.vocabulary):,}"
+    vocabulary = corpus.codec.summary()
     say(f"Wrote {out}: {len(corpus.train):,} training items, {dev}, {vocabulary}.")
     most = SequenceSettings().max_length
-    sizes = corpus.trees.lengths("links") if corpus.codec.lexicon else corpus.sizes()
+    sizes = corpus.codec.sizes(corpus.train)
     if count := int((sizes > most).sum()):
         say(f"warning: {count:,} of them are too long for training, unless max_length is raised from {most}")

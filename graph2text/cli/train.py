@@ -13,7 +13,9 @@ from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
 from graph2text.core.errors import UserError
 from graph2text.formats.config import read_config
-from graph2text.settings import MODES, PRESETS, BackboneSettings, resolve
+from graph2text.kinds import KINDS
+from graph2text.models.locate import locate
+from graph2text.settings import resolve
 
 if TYPE_CHECKING:
     from graph2text.training.checkpoint import Progress
@@ -22,17 +24,18 @@ if TYPE_CHECKING:
 class TrainCommand(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         shown: list[tuple[str, str]] = []
-        for mode, kind in {**MODES, "backbone": BackboneSettings}.items():
-            small = resolve(kind, PRESETS[mode]["small"])
+        for kind in KINDS.values():
+            small = resolve(kind.settings, kind.presets["small"])
             rows = [
-                (f"{key}={_spell(value)}", kind.model_fields[key].description or "") for key, value in small
+                (f"{key}={_spell(value)}", kind.settings.model_fields[key].description or "")
+                for key, value in small
             ]
             title = (
                 "Further or different settings"
                 if shown
                 else "Settings, with their values in the small preset,"
             )
-            with formatter.section(f"{title} for " + (f"--mode {mode}" if mode in MODES else "a backbone")):
+            with formatter.section(f"{title} for {kind.settings.purpose}"):
                 formatter.write_dl([row for row in rows if row not in shown])
             shown = shown or rows
 
@@ -42,8 +45,8 @@ class TrainCommand(click.Command):
 @click.option("--out", type=options.PATH, required=True, metavar="MODEL", help="The model's folder.")
 @click.option(
     "--preset",
-    type=click.Choice(list({name: None for presets in PRESETS.values() for name in presets})),
-    help="Sizes and schedule; small by default. A backbone has small and large.",
+    type=click.Choice(list({name: None for kind in KINDS.values() for name in kind.presets})),
+    help="Sizes and schedule; small by default. A backbone has small, large and lora.",
 )
 @click.option(
     "--from", "start", type=options.PATH, metavar="MODEL", help="Fine-tune this model, with its settings."
@@ -85,8 +88,9 @@ def command(
     from graph2text.training.distributed import init_distributed
     from graph2text.training.trainer import Trainer
 
+    start = locate(start) if start else None
     corpus, place = PreparedCorpus(data), choose_device(device)
-    settings = choose_settings(corpus.codec, data, mode, preset, start, *chosen)
+    settings = choose_settings(corpus, mode, preset, start, *chosen)
     with init_distributed(place) as team:
         run = Trainer(corpus, out, settings, place, start, team)
         with _stopping(run.interrupted):

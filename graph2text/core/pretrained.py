@@ -1,5 +1,6 @@
-"""The one place that calls transformers, to fetch a pretrained model by its hub name or from a folder."""
+"""Fetching a pretrained model, by its hub name or from a folder."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Any
 from safetensors import SafetensorError
 
 from graph2text.core.errors import UserError, missing_extra
-from graph2text.settings import T5Shape
+
+logger = logging.getLogger(__name__)
 
 # A configuration could otherwise choose code to run: its own classes, or a kernel from the hub.
 NO_CODE = {"trust_remote_code": False, "attn_implementation": "eager"}
@@ -41,30 +43,35 @@ def is_installed(name: str, purpose: str) -> bool:
     return False
 
 
-def describe_t5(name: str) -> tuple[T5Shape, str]:
-    """Its sizes, and its tokeniser as JSON."""
-    with loading(name, "--backbone") as transformers:
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if config.model_type != "t5" or config.feed_forward_proj not in ("relu", "gated-gelu"):
-            raise UserError(f"--backbone takes T5 and Flan-T5 models; `{name}` is a {config.model_type}")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    shape = T5Shape(
-        vocabulary=config.vocab_size,
-        width=config.d_model,
-        heads=config.num_heads,
-        head=config.d_kv,
-        feed_forward=config.d_ff,
-        encoder_layers=config.num_layers,
-        decoder_layers=config.num_decoder_layers,
-        gated=config.is_gated_act,
-        tied=getattr(config, "scale_decoder_outputs", config.tie_word_embeddings),  # transformers 5, and 4
-        buckets=config.relative_attention_num_buckets,
-        max_distance=config.relative_attention_max_distance,
-        epsilon=config.layer_norm_epsilon,
-    )
-    return shape, tokenizer.backend_tokenizer.to_str()
+@contextmanager
+def hub(name: str, purpose: str) -> Iterator[Any]:
+    """Give the huggingface_hub module, and turn its failures into one message."""
+    try:
+        import huggingface_hub
+        from huggingface_hub import errors
+    except ImportError:
+        raise missing_extra(purpose, "pretrained") from None
+    try:
+        yield huggingface_hub
+    except errors.LocalEntryNotFoundError:
+        cause = f"`{name}` is not on this machine, and huggingface.co cannot be reached"
+        raise UserError(f"{cause}; connect once, or copy it into the folder that HF_HOME names") from None
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().split("\n")[0]
+        raise UserError(f"`{name}` cannot be loaded for {purpose}: {cause}") from None
 
 
-def t5_weights(name: str) -> dict[str, Any]:
-    with loading(name, "--backbone") as transformers:
-        return transformers.T5ForConditionalGeneration.from_pretrained(name, **NO_CODE).float().state_dict()
+def find_file(name: str, file: str, purpose: str) -> Path | None:
+    """One of a model's files, if it has that one. The hub is asked only the first time."""
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).is_file() else None
+    with hub(name, purpose) as client:
+        if cached := client.try_to_load_from_cache(name, file):
+            return Path(cached) if isinstance(cached, str) else None  # or it is known not to exist
+        logger.info("Downloading %s of %s. Later uses need no network.", file, name)
+        try:
+            return Path(client.hf_hub_download(name, file))
+        except client.errors.LocalEntryNotFoundError:
+            raise
+        except client.errors.EntryNotFoundError:
+            return None

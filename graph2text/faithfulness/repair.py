@@ -8,19 +8,25 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example, Graph
+from graph2text.corpus.batching import BATCH_SIZE
 from graph2text.corpus.vocabulary import END
 from graph2text.faithfulness.content import Content
 from graph2text.faithfulness.mentions import find, misspellings
 from graph2text.faithfulness.spelling import GUARANTEED, Findings, check, contents
+from graph2text.interface import Advance, Output
 from graph2text.search.beam import Hypothesis
 from graph2text.search.constraints import Phrase, Rule
-from graph2text.sequence.codec import Codec, Item
-from graph2text.sequence.generation import Output, as_output
+from graph2text.sequence.generation import SequenceGenerator, as_output, log_probabilities
+from graph2text.sequence.items import Item
+from graph2text.sequence.pieces import PieceCodec
+from graph2text.settings import DecodeOptions
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
@@ -48,7 +54,7 @@ class Candidate(NamedTuple):
 class RepairState:
     """One item's drafts, and the rules for its next search."""
 
-    def __init__(self, example: Example, item: Item, codec: Codec) -> None:
+    def __init__(self, example: Example, item: Item, codec: PieceCodec) -> None:
         self.example, self.item, self.codec = example, item, codec
         self.task = TASKS[codec.settings.task]
         self.contents = contents(example.graph, self.task)
@@ -135,13 +141,33 @@ class RepairState:
         return self.codec.decode(pieces, self.item)
 
 
+def generate_faithfully(
+    generator: SequenceGenerator, examples: Sequence[Example], options: DecodeOptions, advance: Advance
+) -> list[Output]:
+    items = [generator.codec.encode(example) for example in examples]
+    outputs = generator.search(items, options, advance)
+    beam, batch_size = options.beam or 1, BATCH_SIZE * batch_multiplier(generator.models[0].device)
+    wider = {
+        "beam": max(beam, BEAM),
+        "batch_size": max((options.batch_size or batch_size) * beam // max(beam, BEAM), 1),  # the same memory
+        "length_penalty": 0,  # the rules' rewards stand in for it, as it would reward padding
+        "n_best": max(options.n_best, CANDIDATES),
+    }
+
+    def search(items: list[Item], rules: list[list[Rule]]) -> list[Output]:
+        return generator.search(items, options.model_copy(update=wider), rules=rules)
+
+    scores, penalty = partial(log_probabilities, generator.models), options.length_penalty or 0
+    return repair(examples, items, outputs, generator.codec, search, scores, penalty, options.n_best)
+
+
 def repair(
     examples: Sequence[Example],
     items: Sequence[Item],
     outputs: Sequence[Output],
-    codec: Codec,
+    codec: PieceCodec,
     search: Callable[[list[Item], list[list[Rule]]], list[Output]],
-    log_probabilities: Callable[[list[Item]], list[float]],
+    score: Callable[[list[Item]], list[float]],
     length_penalty: float,
     n_best: int = 1,
 ) -> list[Output]:
@@ -162,7 +188,7 @@ def repair(
             for one in (result, *result.others)
             if one.pieces or not case.drafts  # a search that cannot obey its rules finds nothing
         ]
-        totals = log_probabilities([replace(c.item, target=np.array([*p, END], np.int32)) for c, p in texts])
+        totals = score([replace(c.item, target=np.array([*p, END], np.int32)) for c, p in texts])
         firsts: dict[RepairState, Candidate] = {}
         for (case, pieces), total in zip(texts, totals, strict=True):
             firsts.setdefault(

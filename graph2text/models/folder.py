@@ -1,61 +1,53 @@
 """A model on disk. The folder stands alone and can be moved.
 
 model.json               format version, every setting, and the fingerprint of its corpus
-weights.safetensors      the best weights so far
-vocabulary.json          as in the corpus, and so are subwords.model, tokenizer.json and lexicon.json
+weights.safetensors      the best weights so far; after low-rank tuning, only those that were trained
 checkpoint*.safetensors  the last two states that training can resume from; decoding needs neither
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
 log.jsonl                a line for each validation; curves.svg plots them, and tensorboard/ may hold them
+and its codec's files, as in the corpus
 """
 
 import hashlib
-import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import safetensors.torch
 import torch
 
 from graph2text import __version__
-from graph2text.backbone.codec import BackboneCodec, load_codec
-from graph2text.backbone.network import GraphT5
-from graph2text.core import storage, trust
-from graph2text.core.errors import UserError
-from graph2text.core.pretrained import is_installed, t5_weights
-from graph2text.prepared.corpus import CODEC_FILES
-from graph2text.sequence.codec import Codec
-from graph2text.sequence.graph2seq import Graph2Seq
-from graph2text.sequence.network import HetGTModel
-from graph2text.settings import MODES, SHAPE, BackboneSettings, SequenceSettings, TreeSettings
-from graph2text.tasks import TASKS
-from graph2text.tree.network import Realizer
-
-logger = logging.getLogger(__name__)
+from graph2text.core import storage
+from graph2text.core.errors import UserError, option
+from graph2text.interface import Codec, Kind
+from graph2text.kinds import CODEC_FILES, kind_for
+from graph2text.models.weights import load_tensors, save_tensors
+from graph2text.nn.network import MAX_LAYERS, Network
+from graph2text.prepared.corpus import stored_preprocessing
+from graph2text.settings import Training
 
 MANIFEST, WEIGHTS, LOG = "model.json", "weights.safetensors", "log.jsonl"
 CHECKPOINTS = "checkpoint.safetensors", "checkpoint-before.safetensors"
 FILES = (MANIFEST, WEIGHTS, *CHECKPOINTS, LOG, *CODEC_FILES)
-VERSION = 1
-MAX_LAYERS = 1000  # of a stored model; building a billion would use up the memory
-
-Network = Graph2Seq | Realizer
+VERSION = 2
 
 
 @dataclass(frozen=True)
 class ModelConfig:
     """All of a model but its weights."""
 
-    settings: SequenceSettings | TreeSettings
+    kind: Kind
+    settings: Training
     codec: Codec
     corpus: str  # its fingerprint
-    start: str = ""  # that of the weights that it was fine-tuned from
+    start: str = ""  # the checksum of the weights that it was fine-tuned from
+    pretrained: str = ""  # that of the pretrained weights, if it does not store them
 
     def save(self, folder: Path) -> None:
         fields = {
             "written_by": f"graph2text {__version__}",
-            "mode": self.settings.mode,
+            "mode": self.kind.mode,
             "corpus": self.corpus,
             "start": self.start,
+            "pretrained": self.pretrained,
             "preprocessing": self.codec.settings.model_dump(),
             "settings": self.settings.model_dump(),
         }
@@ -65,85 +57,78 @@ class ModelConfig:
     @classmethod
     def load(cls, folder: Path) -> "ModelConfig":
         manifest = storage.read_manifest(folder / MANIFEST, VERSION, "a model made by `g2t train`")
-        codec = load_codec(folder / MANIFEST, manifest)
         with storage.reading(folder / MANIFEST):
-            if (mode := manifest["mode"]) not in TASKS[codec.settings.task].modes:
-                raise ValueError(f"`mode` cannot be {mode!r}")
-            kind = BackboneSettings if codec.settings.backbone else MODES[mode]
-            settings = kind.model_validate(manifest["settings"])
+            preprocessing = stored_preprocessing(manifest)
+            kind = kind_for(preprocessing, storage.typed(str, manifest["mode"]))
+            if kind is None:
+                raise ValueError(f"`mode` cannot be {manifest['mode']!r}")
+        codec = kind.codec.load(folder, preprocessing)
+        with storage.reading(folder / MANIFEST):
+            settings = kind.settings.model_validate(manifest["settings"])
             if unknown := {*settings.subgraphs} - {*codec.subgraphs}:
                 raise ValueError(f"its vocabulary has no subgraph `{min(unknown)}`")
-            sizes = [*settings, *(codec.shape if isinstance(codec, BackboneCodec) else ())]
-            if any(key.endswith("_layers") and count > MAX_LAYERS for key, count in sizes):
+            if any(key.endswith("_layers") and count > MAX_LAYERS for key, count in settings):
                 raise ValueError(f"it has over {MAX_LAYERS} layers")
-            corpus, start = storage.typed(list[str], [manifest["corpus"], manifest.get("start", "")])
-        bert = settings.bert if isinstance(settings, TreeSettings) else ""
-        if bert and not (trust.granted(bert) or is_installed(bert, "the `bert` setting")):
-            raise trust.refusal("BERT model", bert, "install it with `hf download`", folder)
-        return cls(settings, codec, corpus, start)
+            corpus = storage.typed(str, manifest["corpus"])
+            start, pretrained = (storage.typed(str, manifest.get(key, "")) for key in ("start", "pretrained"))
+        settings.require_trusted(folder)
+        return cls(kind, settings, codec, corpus, start, pretrained)
 
     def network(self) -> Network:
-        if isinstance(self.settings, TreeSettings):
-            assert self.codec.lexicon
-            return Realizer(self.codec.lexicon, self.settings)
-        if isinstance(self.settings, BackboneSettings):
-            assert isinstance(self.codec, BackboneCodec)
-            return GraphT5(self.codec, self.settings)
-        return HetGTModel(len(self.codec.vocabulary), self.settings, self.codec.edge_types)
+        """With new weights, and with no pretrained ones yet."""
+        return self.kind.network(self.codec, self.settings)
 
 
 def save_weights(folder: Path, model: Network) -> None:
-    storage.write_bytes(folder / WEIGHTS, safetensors.torch.save(model.state_dict()))
+    save_tensors(folder / WEIGHTS, model.stored_weights())
 
 
 def load(folder: Path, device: torch.device) -> tuple[ModelConfig, Network]:
-    description = ModelConfig.load(folder)
-    with storage.reading(folder):  # sizes that make no network
-        model = description.network()
-    _load_weights(folder, model)
-    return description, model.to(device).eval()
+    config = ModelConfig.load(folder)
+    with storage.reading(folder), torch.random.fork_rng(devices=[]):  # sizes that make no network
+        model = config.network()
+    _load_weights(folder, config, model)
+    return config, model.to(device).eval()
 
 
-def load_start(folder: Path, new: ModelConfig, model: Network) -> ModelConfig:
-    """Give a new network the weights of an earlier model, for fine-tuning, and describe it so."""
-    old = ModelConfig.load(folder)
+def initialize(new: ModelConfig, model: Network, start: Path | None) -> ModelConfig:
+    """Give a new network the weights of the model at `start`, or else any pretrained ones, and say so."""
+    if start is None:
+        checksum = model.load_pretrained()
+        return replace(new, start=checksum, pretrained="" if model.stores_pretrained else checksum)
+    old = ModelConfig.load(start)
+    if old.kind.mode != new.kind.mode:
+        cause = f"fine-tuning cannot change the network, whose mode is {old.kind.mode}, not {new.kind.mode}"
+        raise UserError(cause, start)
     if old.codec.identity() != new.codec.identity():
         cause = "the corpus does not have this model's vocabulary"
-        raise UserError(f"{cause}; prepare it with `g2t preprocess --from {folder}`", folder)
-    before = {"mode": old.settings.mode, **dict(old.settings)}
-    for key, value in {"mode": new.settings.mode, **dict(new.settings)}.items():
-        if key in SHAPE and value != before[key]:
+        raise UserError(f"{cause}; prepare it with {option('start', str(start))}", start)
+    for key in new.settings.marked("shape"):
+        before, now = getattr(old.settings, key), getattr(new.settings, key)
+        if now != before:
             raise UserError(
-                f"fine-tuning cannot change the network, whose {key} is {before[key]}, not {value}", folder
+                f"fine-tuning cannot change the network, whose {key} is {before}, not {now}", start
             )
-    _load_weights(folder, model)
-    return replace(new, start=hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest())
+    if bool(old.pretrained) == model.stores_pretrained:
+        raise UserError("fine-tuning cannot change `tuning` to or from lora", start)
+    _load_weights(start, old, model)
+    checksum = hashlib.sha256((start / WEIGHTS).read_bytes()).hexdigest()
+    return replace(new, start=checksum, pretrained=old.pretrained)
 
 
-def load_backbone(new: ModelConfig, model: GraphT5) -> ModelConfig:
-    """The same with the weights of the corpus's backbone."""
-    name, digest = new.codec.settings.backbone, hashlib.sha256()
-    logger.info("Loading the backbone %r, which the corpus names.", name)
-    weights = t5_weights(name)
-    for key in sorted(weights):
-        digest.update(weights[key].contiguous().numpy())
-    try:
-        model.load_pretrained(weights)
-    except (KeyError, IndexError, RuntimeError):
-        raise UserError(f"`{name}` is no longer the model that this corpus was prepared for") from None
-    return replace(new, start=digest.hexdigest())
-
-
-def _load_weights(folder: Path, model: Network) -> None:
+def _load_weights(folder: Path, config: ModelConfig, model: Network) -> None:
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)
-    with storage.reading(folder / WEIGHTS):
-        weights = safetensors.torch.load_file(folder / WEIGHTS)
-    found, wanted = (
-        {(name, x.shape, x.dtype) for name, x in tensors.items()} for tensors in (weights, model.state_dict())
-    )
+    weights = load_tensors(folder / WEIGHTS)
+    weights = {name: x.float() if x.dtype == torch.float16 else x for name, x in weights.items()}  # exported
+    found = {(name, x.shape, x.dtype) for name, x in weights.items()}
+    wanted = {(name, x.shape, x.dtype) for name, x in model.stored_weights().items()}
     if found != wanted:
         name = min(name for name, *_ in found ^ wanted)
         cause = f"{WEIGHTS} does not fit {MANIFEST} and the vocabulary, at `{name}`"
         raise storage.Damaged(f"{cause}; one is damaged or cut off, or is another model's", folder)
-    model.load_state_dict(weights, assign=True)
+    if not model.stores_pretrained:
+        if not config.pretrained:
+            raise storage.Damaged(f"{MANIFEST} lacks the checksum of the backbone", folder)
+        model.load_pretrained(config.pretrained)
+    model.load_weights(weights)

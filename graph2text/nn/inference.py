@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from graph2text.backbone.network import GraphT5
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 
 SMALLEST = 512 * 512  # weights; below that, oneDNN's set-up for each new shape costs more than it saves
 
@@ -52,13 +51,13 @@ class Int8Linear(nn.Module):
         return y if self.bias is None else y.add_(self.bias)
 
 
-def optimize_for_inference(network: nn.Module, precision: str) -> None:
+def pack_linear_layers(network: nn.Module, precision: str) -> None:
     """Replace the network's large linear layers. It can then be neither trained nor saved."""
     packable = next(network.parameters()).is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if precision == "int8" and not packable:
-        raise UserError("--precision int8 is for x86 CPUs; add --device cpu, or leave it out")
-    if packable and isinstance(network, GraphT5):
-        network.untie()
+        raise UserError(
+            f"{option('precision', 'int8')} is for x86 CPUs; add {option('device', 'cpu')}, or leave it out"
+        )
     for parent in list(network.modules()) if packable else ():
         for name, layer in parent.named_children():
             if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST:

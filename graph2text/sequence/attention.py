@@ -1,7 +1,6 @@
 """Which nodes a sequence model attends to as it writes each word of a text."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import regex
 import torch
@@ -9,22 +8,17 @@ import torch
 from graph2text.core.example import Example
 from graph2text.core.sentence import UNSPACED
 from graph2text.corpus.vocabulary import FIRST_SLOT
-from graph2text.sequence.codec import Codec, Item
-from graph2text.sequence.generation import Output
+from graph2text.interface import Attention, Output
 from graph2text.sequence.graph2seq import Graph2Seq
+from graph2text.sequence.items import Item
+from graph2text.sequence.pieces import PieceCodec
 from graph2text.text.spacing import mark
 
 ONE_WORD = regex.compile(rf"(?:(?!{UNSPACED.pattern})\w){{2}}")  # two characters with no break between them
 
 
-class Attention(NamedTuple):
-    words: list[str]
-    nodes: list[str]  # the pieces that the model reads; a slot is named by what fills it
-    weights: list[list[float]]  # (words, nodes); each row sums to 1
-
-
 @torch.inference_mode()
-def attend(model: Graph2Seq, codec: Codec, example: Example, output: Output) -> Attention:
+def attend(model: Graph2Seq, codec: PieceCodec, example: Example, output: Output) -> Attention:
     """A word's weights are the mean over its pieces, and over the decoder's layers and heads."""
     item = codec.encode(example, mark(output.sentence) if output.sentence else output.text)
     batch = model.collate([item])
@@ -37,7 +31,7 @@ def attend(model: Graph2Seq, codec: Codec, example: Example, output: Output) -> 
     )
 
 
-def _words(codec: Codec, item: Item) -> Iterator[tuple[str, list[int]]]:
+def _words(codec: PieceCodec, item: Item) -> Iterator[tuple[str, list[int]]]:
     """Each word, with the places of its pieces. One that adds no character, such as `<cap>`, is in none."""
     ids = item.target[:-1].tolist()
     text, start, end = codec.decode(ids, item), 0, 0

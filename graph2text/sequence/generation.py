@@ -1,43 +1,79 @@
 """From prepared items to texts, in the items' order."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from graph2text.core.devices import batch_multiplier
-from graph2text.core.example import Graph
+from graph2text.core.example import Example
 from graph2text.core.sentence import spell
-from graph2text.corpus.vocabulary import END, FIRST_SLOT, Vocabulary
+from graph2text.corpus.batching import BATCH_SIZE, by_size
+from graph2text.corpus.vocabulary import END, FIRST_SLOT
 from graph2text.graphs.anonymize import SLOTS
+from graph2text.interface import Advance, Attention, Generator, Output, Score
+from graph2text.nn.tensors import join
 from graph2text.search.beam import Hypothesis, Scorer, beam_search
 from graph2text.search.constraints import Constrained, Rule
 from graph2text.search.loops import LoopBreaker
 from graph2text.search.sampling import Sampling, sample
-from graph2text.sequence.batch import by_size, join
-from graph2text.sequence.codec import Codec, Item
+from graph2text.sequence.attention import attend
 from graph2text.sequence.graph2seq import Graph2Seq
+from graph2text.sequence.items import Item
+from graph2text.sequence.pieces import PieceCodec, Pieces
+from graph2text.settings import DecodeOptions
 
-BATCH_SIZE = 64  # graphs, on a CPU
 
+class SequenceGenerator(Generator):
+    def __init__(self, codec: PieceCodec, models: Sequence[Graph2Seq]) -> None:
+        self.codec, self.models = codec, models
 
-class Output(NamedTuple):
-    text: str
-    score: float
-    truncated: bool  # the text reached its length limit
-    sentence: Graph | None = None  # the text's words, if the input was a dependency tree
-    others: tuple["Output", ...] = ()  # the next best, or further samples
-    pieces: Sequence[int] = ()  # without END
-    unmet: Sequence[str] | None = None  # after a faithful search, the names and numbers still missing
+    def generate(
+        self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
+    ) -> list[Output]:
+        return self.search([self.codec.encode(example) for example in examples], options, advance)
+
+    def search(
+        self,
+        items: Sequence[Item],
+        options: DecodeOptions,
+        advance: Advance = lambda count: None,
+        rules: Sequence[Sequence[Rule]] = (),
+    ) -> list[Output]:
+        return generate(
+            self.models,
+            self.codec,
+            items,
+            beam=options.beam or 1,
+            length_penalty=options.length_penalty or 0,
+            batch_size=options.batch_size,
+            break_loops=bool(options.break_loops),
+            advance=advance,
+            n_best=options.n_best,
+            sampling=Sampling(options.seed, options.temperature, options.top_p) if options.sample else None,
+            rules=rules,
+        )
+
+    def score(self, examples: Sequence[Example], options: DecodeOptions) -> list[Score]:
+        if self.codec.task.realizes:
+            return super().score(examples, options)
+        items = [self.codec.encode(example, example.texts[0]) for example in examples]
+        scores = []
+        for item, total in zip(items, log_probabilities(self.models, items), strict=True):
+            length = len(item.target)
+            scores.append(Score(total / length ** (options.length_penalty or 0), total, length))
+        return scores
+
+    def attend(self, example: Example, output: Output) -> Attention:
+        return attend(self.models[0], self.codec, example, output)
 
 
 class ModelScorer:
     """A network with its cache. It never starts with END, nor writes a symbol or a slot with no filler."""
 
-    def __init__(self, model: Graph2Seq, vocabulary: Vocabulary, items: Sequence[Item]) -> None:
+    def __init__(self, model: Graph2Seq, vocabulary: Pieces, items: Sequence[Item]) -> None:
         self.model = model
         self.state = model.encode(model.collate(items))
         self.unwritable = join([vocabulary.unwritable], model.device)
@@ -86,13 +122,13 @@ def length_limit(item: Item) -> int:
 @torch.inference_mode()
 def generate(
     models: Sequence[Graph2Seq],
-    codec: Codec,
+    codec: PieceCodec,
     items: Sequence[Item],
     beam: int,
     length_penalty: float,
     batch_size: int | None = None,
     break_loops: bool = False,
-    advance: Callable[[int], None] = lambda count: None,
+    advance: Advance = lambda count: None,
     n_best: int = 1,
     sampling: Sampling | None = None,
     rules: Sequence[Sequence[Rule]] = (),  # of each item
@@ -122,9 +158,9 @@ def generate(
     return [outputs[i] for i in range(len(items))]
 
 
-def as_output(hypothesis: Hypothesis, item: Item, codec: Codec) -> Output:
+def as_output(hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
     text, truncated = codec.decode(hypothesis.pieces, item), len(hypothesis.pieces) == length_limit(item)
-    words = codec.lexicon.spacing.unmark(text) if codec.lexicon else None
+    words = codec.sentence(text)
     return Output(
         spell(words) if words else text, hypothesis.score, truncated, words, pieces=hypothesis.pieces
     )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from graph2text.nn.decoder import Cache, DecoderLayer
 from graph2text.nn.layout import Grid, Layout
+from graph2text.nn.network import Network
 from graph2text.sequence.batch import Batch, collate
-from graph2text.sequence.codec import Item
 from graph2text.sequence.copying import Nodes, Trace
+from graph2text.sequence.items import Item
 
 
 @dataclass
@@ -41,8 +42,8 @@ class State:
             cache.rows = rows
 
 
-class Graph2Seq(nn.Module):
-    """A subclass reads the nodes and scores the pieces: see scratch.py and graph_t5.py."""
+class Graph2Seq(Network):
+    """A subclass reads the nodes and scores the pieces: see network.py, here and in backbone/."""
 
     edge_types: Sequence[str]
     linear = False  # it reads each item's linearisation, and no edges
@@ -58,10 +59,6 @@ class Graph2Seq(nn.Module):
     @property
     def decoder_layers(self) -> list[DecoderLayer]:
         return list(self.get_submodule("decoder").children())  # type: ignore[arg-type]
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
 
     def collate(self, items: Sequence[Item]) -> Batch:
         return collate(items, self.linear, self.device, self.edge_types)

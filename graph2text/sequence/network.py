@@ -11,6 +11,7 @@ from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Embedding, FeedForward, initialize
 from graph2text.nn.layout import Layout
 from graph2text.sequence.batch import Batch
+from graph2text.sequence.codec import SequenceCodec
 from graph2text.sequence.copying import Copier
 from graph2text.sequence.graph2seq import Graph2Seq, State
 from graph2text.settings import Architecture
@@ -24,6 +25,7 @@ class HetGTModel(Graph2Seq):
     ) -> None:
         super().__init__()
         self.edge_types, width = edge_types, settings.width
+        self.title, self.width = f"a sequence model with {settings.encoder}", width
         self.linear = settings.encoder == "transformer"
         if self.linear:
             settings = settings.model_copy(update={"subgraphs": ("full",), "aggregation": "residual"})
@@ -41,6 +43,10 @@ class HetGTModel(Graph2Seq):
         self.norm = nn.LayerNorm(width)
         self.copier = Copier(width) if settings.copying else None
         initialize(self)
+
+    @classmethod
+    def build(cls, codec: SequenceCodec, settings: Architecture) -> "HetGTModel":
+        return cls(len(codec.vocabulary), settings, codec.edge_types)
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         return self.encoder(batch.graph, self.embedding(batch.pieces, layout.positions))

@@ -9,20 +9,15 @@ from filelock import FileLock, Timeout
 from graph2text.core import storage
 from graph2text.core.errors import UserError
 from graph2text.models.folder import CHECKPOINTS, MANIFEST, VERSION, WEIGHTS, ModelConfig
-from graph2text.settings import LIMITS, SEARCH
-
-# Settings that may differ when a run resumes.
-CHANGEABLE = {*LIMITS, *SEARCH, "patience", "validate_every", "snapshots", "backend", "precision"}
-CHANGEABLE |= {"checkpointing", "tensorboard"}
 
 
 @contextmanager
-def claim(folder: Path, description: ModelConfig) -> Iterator[None]:
+def claim(folder: Path, config: ModelConfig) -> Iterator[None]:
     names = storage.contents(folder)
     if names and MANIFEST not in names:
         raise UserError("this folder holds something other than a model; choose another --out", folder)
     if names:
-        _check_same_run(folder, description, names)
+        _check_same_run(folder, config, names)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / f"{storage.SCRATCH_PREFIX}lock").acquire(timeout=0)
@@ -32,7 +27,7 @@ def claim(folder: Path, description: ModelConfig) -> Iterator[None]:
         ) from None
     with lock:
         storage.sweep(folder)
-        description.save(folder)
+        config.save(folder)
         yield
 
 
@@ -52,9 +47,9 @@ def _check_same_run(folder: Path, new: ModelConfig, names: set[str]) -> None:
         )
     if old.settings.mode != new.settings.mode:
         raise UserError(f"this is a model of --mode {old.settings.mode}; choose another --out", folder)
-    before = dict(old.settings)
+    before, resumable = dict(old.settings), new.settings.marked("resumable")
     changes = [
-        f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in CHANGEABLE and v != before[k]
+        f"{k} was {before[k]}, not {v}" for k, v in new.settings if k not in resumable and v != before[k]
     ]
     if changes:
         cause = f"this run cannot resume with other settings ({'; '.join(changes)})"

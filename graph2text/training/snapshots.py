@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-import safetensors.torch
 import torch
 
 from graph2text.core import storage
 from graph2text.core.errors import UserError
 from graph2text.models import folder as model_folder
+from graph2text.models.weights import load_tensors, save_tensors
+from graph2text.nn.network import Network
 
 
 def find(folder: Path) -> list[Path]:
@@ -15,31 +16,28 @@ def find(folder: Path) -> list[Path]:
     return sorted(folder.glob("snapshot-" + "[0-9]" * 9 + ".safetensors"))
 
 
-def save(folder: Path, model: model_folder.Network, step: int, kept: int) -> None:
+def save(folder: Path, model: Network, step: int, kept: int) -> None:
     if kept:
-        storage.write_bytes(
-            folder / f"snapshot-{step:09}.safetensors", safetensors.torch.save(model.state_dict())
-        )
+        save_tensors(folder / f"snapshot-{step:09}.safetensors", model.stored_weights())
     for old in find(folder)[::-1][kept:]:
         old.unlink()
 
 
 def average(folder: Path, out: Path, last: int | None) -> list[Path]:
     """Write a new model with the mean of the `last` snapshots, or of all. Give those that went into it."""
-    description, paths = model_folder.ModelConfig.load(folder), find(folder)
+    config, paths = model_folder.ModelConfig.load(folder), find(folder)
     if len(paths) < (last or 1):
         cause = f"this model has {len(paths)} snapshots; training keeps one of each of the last validations"
         raise UserError(f"{cause} (see the settings `snapshots` and `validate_every`)", folder)
     if storage.contents(out):
         raise UserError("this folder is not empty; choose a new --out", out)
-    paths, model = paths[-(last or len(paths)) :], description.network()
-    mean = {name: torch.zeros(weight.shape) for name, weight in model.state_dict().items()}
+    paths, model = paths[-(last or len(paths)) :], config.network()
+    mean = {name: torch.zeros(weight.shape) for name, weight in model.stored_weights().items()}
     for path in paths:
         with storage.reading(path):
-            weights = safetensors.torch.load_file(path)
+            weights = load_tensors(path)
             for name, total in mean.items():
                 total += weights[name] / len(paths)
-    model.load_state_dict(mean, assign=True)
-    description.save(out)
-    model_folder.save_weights(out, model)
+    config.save(out)
+    save_tensors(out / model_folder.WEIGHTS, mean)
     return paths

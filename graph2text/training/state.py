@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from graph2text.core.devices import prefers_bf16
-from graph2text.models.folder import Network
-from graph2text.settings import BackboneSettings, SequenceSettings, TreeSettings
+from graph2text.nn.network import Network
+from graph2text.settings import Training
 from graph2text.training.distributed import Distributed
 from graph2text.training.optimizers import build_optimizers, learning_rate
 
@@ -36,7 +36,7 @@ class TrainState:
     def __init__(
         self,
         model: Network,
-        settings: SequenceSettings | TreeSettings,
+        settings: Training,
         loss: Callable[[Any, Any], Tensor],
         team: Distributed | None = None,
     ) -> None:
@@ -47,20 +47,17 @@ class TrainState:
         shared = [p for p in model.parameters() if not p.requires_grad] + [getattr(model, "vocabulary", None)]
         self.averaged = copy.deepcopy(model, {id(x): x for x in shared}) if settings.average else model
         self.averages = [self.averaged.get_parameter(name).detach() for name in self.named]
-        width = model.get_parameter("embedding.weight").shape[1]
-        automatic = settings.precision == "auto" and prefers_bf16(model.device, width)
+        automatic = settings.precision == "auto" and prefers_bf16(model.device, model.width)
         self.bf16 = automatic or settings.precision == "bf16"
         self.optimizers = build_optimizers(model, settings)
         self.loss: nn.Module = Loss(model, loss)
-        if self.team.joined:  # a batch of trees may have nothing for the speller
-            self.loss = DistributedDataParallel(self.loss, find_unused_parameters=settings.mode == "tree")
+        if self.team.joined:
+            self.loss = DistributedDataParallel(self.loss, find_unused_parameters=model.has_unused_parameters)
 
     def __str__(self) -> str:
         size = sum(parameter.numel() for parameter in self.parameters)
         place = f"{self.model.device}" + (f" in {self.team.size} processes" if self.team.size > 1 else "")
-        encoder = "a backbone" if isinstance(self.settings, BackboneSettings) else self.settings.encoder
-        kind = f"a {self.settings.mode} model with {encoder}"
-        return f"{kind} ({size:,} parameters, {place}, {'bf16' if self.bf16 else 'fp32'})"
+        return f"{self.model.title} ({size:,} parameters, {place}, {'bf16' if self.bf16 else 'fp32'})"
 
     def update(self, parts: Sequence[MicroBatch], step: int) -> Tensor:
         """Take one step on the parts' joint gradient, and give their loss. Nothing waits for a GPU."""

@@ -13,21 +13,21 @@ from threading import Event
 import numpy as np
 import torch
 
-from graph2text.backbone.network import GraphT5
 from graph2text.core import storage
 from graph2text.core.devices import enough_memory
 from graph2text.core.errors import UserError
+from graph2text.corpus.batching import shuffled_batches
+from graph2text.kinds import kind_for
 from graph2text.models import folder as model_folder
 from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.sequence.batch import shuffled_batches
-from graph2text.settings import SequenceSettings, TreeSettings
+from graph2text.settings import Training
 from graph2text.training import checkpoint, curves, snapshots
 from graph2text.training.checkpoint import Progress, Validation
-from graph2text.training.courses import Objective, SequenceObjective, TreeObjective
 from graph2text.training.distributed import Distributed
 from graph2text.training.folder import claim
 from graph2text.training.optimizers import learning_rate
 from graph2text.training.state import MicroBatch, TrainState
+from graph2text.training.validation import dev_bleu
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Trainer:
         self,
         corpus: PreparedCorpus,
         folder: Path,
-        settings: SequenceSettings | TreeSettings,
+        settings: Training,
         device: torch.device,
         start: Path | None = None,
         team: Distributed | None = None,
@@ -53,20 +53,16 @@ class Trainer:
         self.folder, self.settings, self.team = folder, settings, team or Distributed()
         if settings.tensorboard:
             curves.log(folder, [])
-        self.description = model_folder.ModelConfig(settings, corpus.codec, corpus.fingerprint)
-        self.course: Objective = (
-            TreeObjective(corpus, settings)
-            if isinstance(settings, TreeSettings)
-            else SequenceObjective(corpus, settings)
-        )
-        self.kept = _short_enough(self.course.sizes, settings.max_length)
+        kind = kind_for(corpus.settings, settings.mode)
+        assert kind
+        config = model_folder.ModelConfig(kind, settings, corpus.codecs[kind], corpus.fingerprint)
+        self.objective = kind.objective(config.codec, corpus.items[kind], corpus.dev, settings)
+        self.dev = corpus.dev
+        self.kept = _short_enough(self.objective.sizes, settings.max_length)
         torch.manual_seed(settings.seed)
-        model = self.description.network()
-        if start:
-            self.description = model_folder.load_start(start, self.description, model)
-        elif isinstance(model, GraphT5):
-            self.description = model_folder.load_backbone(self.description, model)
-        self.state = TrainState(model.to(device), settings, self.course.loss, self.team)
+        model = config.network()
+        self.config = model_folder.initialize(config, model, start)
+        self.state = TrainState(model.to(device), settings, self.objective.loss, self.team)
         self.progress = Progress()
         self.batches: list[np.ndarray] = []  # of the current epoch
         self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
@@ -75,7 +71,7 @@ class Trainer:
     def steps(self) -> Iterator[int]:
         """Train until a limit is reached, giving the number of items after each step."""
         team = self.team
-        with claim(self.folder, self.description) if team.is_main else nullcontext(), enough_memory(LOWER):
+        with claim(self.folder, self.config) if team.is_main else nullcontext(), enough_memory(LOWER):
             progress = self._resume()
             self._plan_epoch()
             started = time.monotonic() - progress.seconds
@@ -134,18 +130,20 @@ class Trainer:
 
     def _plan_epoch(self) -> None:
         rng = np.random.default_rng([self.settings.seed, 0, self.progress.epoch])
-        self.batches = shuffled_batches(self.course.sizes, self.kept, self.settings.batch_tokens, rng)
+        self.batches = shuffled_batches(self.objective.sizes, self.kept, self.settings.batch_tokens, rng)
 
     def _step(self) -> int:
-        progress, course = self.progress, self.course
+        progress, objective = self.progress, self.objective
         rng = np.random.default_rng([self.settings.seed, 1, progress.step])
         group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
         progress.step += 1
-        tokens, parts = sum(int(course.tokens[indices].sum()) for indices in group), []
+        tokens, parts = sum(int(objective.tokens[indices].sum()) for indices in group), []
         for indices in group:
-            items = [course.item(i, rng) for i in indices]
+            items = [objective.item(i, rng) for i in indices]
             ours = self.team.share(items)  # with none, a process still joins the exchange of gradients
-            parts.append(MicroBatch(course.batch(self.state.model, ours or items[:1]), bool(ours) / tokens))
+            parts.append(
+                MicroBatch(objective.batch(self.state.model, ours or items[:1]), bool(ours) / tokens)
+            )
         self.unread.append(self.state.update(parts, progress.step))
         if len(self.unread) == READ_EVERY:
             self._read_losses()
@@ -170,7 +168,7 @@ class Trainer:
         progress = self.progress
         self._check()
         with torch.inference_mode():
-            loss, bleu = self.course.validate(self.state.averaged.eval())
+            loss, outputs = self.objective.validate(self.state.averaged.eval())
         result = Validation(
             step=progress.step,
             epoch=self.epochs,
@@ -178,7 +176,7 @@ class Trainer:
             learning_rate=learning_rate(progress.step, self.settings),
             train_loss=float(np.mean(progress.losses)),
             dev_loss=self._finite(loss),
-            dev_bleu=bleu,
+            dev_bleu=dev_bleu(outputs, self.dev),
         )
         progress.history.append(result)
         progress.losses = []

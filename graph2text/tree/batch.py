@@ -15,7 +15,7 @@ from graph2text.core.devices import CPU
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.heterograph import heterograph
 from graph2text.graphs.levi import EDGE_TYPES
-from graph2text.sequence.batch import join, lengths_of
+from graph2text.nn.tensors import join, lengths_of
 from graph2text.settings import TreeSettings
 from graph2text.tree.families import Member, hosts_after, tree_sort
 from graph2text.tree.items import TreeItem

@@ -1,17 +1,21 @@
 """From unordered trees to sentences: lift, order, fill and inflect, a batch at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import torch
 from torch import Tensor
 
-from graph2text.core.example import Graph
+from graph2text.core.devices import batch_multiplier
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example, Graph
 from graph2text.core.sentence import spell
+from graph2text.corpus.batching import BATCH_SIZE, by_size
 from graph2text.graphs.trees import unordered
-from graph2text.sequence.batch import by_size
-from graph2text.sequence.generation import Output
+from graph2text.interface import Advance, Generator, Output
+from graph2text.settings import DecodeOptions
 from graph2text.tree.batch import Families, Gaps, Trees, hosts
+from graph2text.tree.codec import TreeCodec
 from graph2text.tree.families import tree_linearize, tree_sort
 from graph2text.tree.inflection import inflect
 from graph2text.tree.items import encode_tree
@@ -23,6 +27,21 @@ SURE_OF_LIFT = 0.8  # a wrong lift breaks up a phrase, and a right one must stil
 NO_WORD = "_"  # the deep track's node for an argument that the sentence leaves unsaid
 
 
+class TreeGenerator(Generator):
+    def __init__(self, codec: TreeCodec, models: Sequence[Realizer]) -> None:
+        self.lexicon, (self.model,) = codec.lexicon, models
+
+    def generate(
+        self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
+    ) -> list[Output]:
+        if options.lifting and not self.model.settings.lifting:
+            raise UserError("this model was trained without `lifting`")
+        graphs = [example.graph for example in examples]
+        batch_size = options.batch_size or BATCH_SIZE * batch_multiplier(self.model.device)
+        beam, lifting = options.beam or 1, bool(options.lifting)
+        return realize(self.model, self.lexicon, graphs, beam, lifting, batch_size, advance)
+
+
 @torch.inference_mode()
 def realize(
     model: Realizer,
@@ -31,7 +50,7 @@ def realize(
     beam: int,
     lifting: bool = True,
     batch_size: int = 64,
-    advance: Callable[[int], None] = lambda count: None,
+    advance: Advance = lambda count: None,
 ) -> list[Output]:
     """An output's score is the log-probability of its order."""
     model.eval()

@@ -10,7 +10,7 @@ from torch import Tensor
 from graph2text.core.devices import CPU
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import Tree, Word
-from graph2text.sequence.batch import join
+from graph2text.nn.tensors import join
 from graph2text.text.edits import CASES, apply_edits, find_edits
 from graph2text.tree.batch import Sentences, Trees
 from graph2text.tree.inflector import Speller

@@ -5,9 +5,11 @@ from torch import Tensor, nn
 
 from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Dropout, mlp, with_zero_row
+from graph2text.nn.network import Network
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Sentences, TreeBatch, Trees
 from graph2text.tree.bert import Bert
+from graph2text.tree.codec import TreeCodec
 from graph2text.tree.families import MAX_LIFTS
 from graph2text.tree.filler import Filler
 from graph2text.tree.gat import AttributeEmbedding, GraphAttentionEncoder
@@ -16,10 +18,13 @@ from graph2text.tree.lexicon import Lexicon
 from graph2text.tree.pointer import Pointer
 
 
-class Realizer(nn.Module):
+class Realizer(Network):
+    has_unused_parameters = True  # a batch may have nothing for the speller
+
     def __init__(self, lexicon: Lexicon, settings: TreeSettings) -> None:
         super().__init__()
         self.settings, width = settings, settings.width
+        self.title, self.width = f"a tree model with {settings.encoder}", width
         self.embedding = AttributeEmbedding(len(lexicon.attributes), settings)
         self.dropout = Dropout(settings.dropout)
         self.encoder = (
@@ -34,9 +39,12 @@ class Realizer(nn.Module):
         self.bert = Bert(settings.bert) if settings.bert else None
         self.from_bert = nn.Linear(self.bert.width, width) if self.bert else None
 
-    @property
-    def device(self) -> torch.device:
-        return self.embedding.weight.device
+    @classmethod
+    def build(cls, codec: TreeCodec, settings: TreeSettings) -> "Realizer":
+        return cls(codec.lexicon, settings)
+
+    def optimize_for_inference(self, precision: str = "fp32") -> None:
+        """Its matrices are too small to gain."""
 
     def encode(self, trees: Trees) -> tuple[Tensor, Tensor]:
         """Each word's embedding x and its vector g, both (words, width). x always has every attribute."""

@@ -18,7 +18,8 @@ from click.testing import CliRunner
 
 import graph2text
 from graph2text.cli import main
-from graph2text.settings import MODES, PRESETS, BackboneSettings, Preprocessing
+from graph2text.kinds import KINDS
+from graph2text.settings import Preprocessing
 
 HERE = Path(__file__).resolve().parent
 PINNED = HERE / "public.txt"
@@ -70,8 +71,10 @@ def commands():
 
 
 def settings():
-    for name, kind in {"preprocessing": Preprocessing, **MODES, "backbone": BackboneSettings}.items():
-        yield from (f"preset {name} {preset}" for preset in PRESETS.get(name, ()))
+    for name, kind in (
+        {"preprocessing": Preprocessing} | {k.name: k.settings for k in KINDS.values()}
+    ).items():
+        yield from (f"preset {name} {preset}" for preset in (KINDS[name].presets if name in KINDS else ()))
         for key, field in kind.model_fields.items():
             yield f"setting {name} {key}"
             if get_origin(field.annotation) is Literal:

@@ -1,0 +1,65 @@
+"""From what a user calls a model to its folder: a path, a ready model's name, or hf://OWNER/NAME."""
+
+import os
+import re
+import shlex
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from graph2text.core.errors import UserError, suggest
+from graph2text.core.pretrained import hub
+
+PACKAGE = "graph2text_models"
+ON_HUB = re.compile(r"hf://?([^/]+)/([^/]+)/?")  # a Path keeps only one of the two slashes
+HUB_FILES = ["*.json", "subwords.model", "weights.safetensors"]
+
+
+class ReadyModel(NamedTuple):
+    task: str
+    backbone: str
+    megabytes: int  # without the backbone
+    licence: str
+
+
+READY = {
+    "en-kg": ReadyModel("kg", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0"),
+    "en-amr": ReadyModel("amr", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0, for research"),
+    "en-ud": ReadyModel("sr", "", 14, "CC BY-SA 4.0"),
+    "en-check": ReadyModel("check", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0"),
+}
+
+
+def locate(model: str | os.PathLike[str]) -> Path:
+    """A folder of that name comes first. Whether the folder holds a model is for its reader to say."""
+    name = os.fspath(model)
+    if Path(name).exists():
+        return Path(name)
+    if repository := ON_HUB.fullmatch(name):
+        return _download(*repository.groups())
+    if name in READY:
+        if folder := installed(name):
+            return folder
+        command = shlex.join([sys.executable, "-m", "pip", "install", "./data/models"])
+        raise UserError(
+            f"the ready model `{name}` is not installed; in a clone of graph2text, run: {command}"
+        )
+    if re.fullmatch(r"[a-z]{2}[-_][a-z]+", name):
+        raise UserError(f"there is no such folder or ready model; {suggest(name, READY)}", name)
+    return Path(name)
+
+
+def installed(name: str) -> Path | None:
+    """A ready model's folder."""
+    package = find_spec(PACKAGE)
+    places = package.submodule_search_locations if package else None
+    return next((Path(place, name) for place in places or () if Path(place, name).is_dir()), None)
+
+
+def _download(owner: str, name: str) -> Path:
+    """Into a folder of plain files, as the hub's own cache is made of links. Offline, that copy is used."""
+    repository = f"{owner}/{name}"
+    with hub(repository, "a model from the hub") as client:
+        folder = client.cached_assets_path("graph2text", owner, name)
+        return Path(client.snapshot_download(repository, local_dir=folder, allow_patterns=HUB_FILES))

@@ -1,0 +1,75 @@
+"""Trees to arrays, by the lexicon of the training treebank."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graph2text.core.example import Example
+from graph2text.corpus.relations import relations_warning
+from graph2text.corpus.store import Items, Store
+from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
+from graph2text.graphs.trees import unordered
+from graph2text.interface import Codec, InputView
+from graph2text.settings import Preprocessing
+from graph2text.tree.items import TreeItem, encode_sentence
+from graph2text.tree.lexicon import LEXICON_FILE, Lexicon
+
+
+@dataclass(frozen=True)
+class TreeCodec(Codec):
+    store = Store(TreeItem, "trees", ("attributes", "links", "order", "tokens", "spellings", "lemmas"))
+    files = (LEXICON_FILE,)
+
+    settings: Preprocessing
+    lexicon: Lexicon
+
+    @classmethod
+    def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "TreeCodec":
+        return cls(settings, Lexicon.learn(example.graph for example in examples))
+
+    @classmethod
+    def load(cls, folder: Path, settings: Preprocessing) -> "TreeCodec":
+        return cls(settings, Lexicon.load(folder))
+
+    def save(self, folder: Path) -> None:
+        self.lexicon.save(folder)
+
+    def with_settings(self, settings: Preprocessing) -> "TreeCodec":
+        return replace(self, settings=settings)
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.lexicon,)
+
+    def summary(self) -> str:
+        return f"a lexicon of {len(self.lexicon.attributes):,} attributes"
+
+    @property
+    def subgraphs(self) -> tuple[str, ...]:
+        return "full", *subgraphs(EDGE_TYPES)
+
+    def training_items(self, example: Example, draw: float) -> list[TreeItem]:
+        return [encode_sentence(example.graph, self.lexicon)]
+
+    @staticmethod
+    def sizes(items: Items) -> np.ndarray:
+        return items.lengths("links")
+
+    def unfamiliar(self, examples: Sequence[Example]) -> str | None:
+        known = self.lexicon.attribute_ids
+        return relations_warning((e.graph for e in examples), lambda label: f"relation={label}" not in known)
+
+    def view(self, example: Example) -> InputView:
+        return self.plain_view(example, self.settings)
+
+    @staticmethod
+    def plain_view(example: Example, settings: Preprocessing) -> InputView:
+        tree, _ = unordered(example.graph)
+        nodes = []
+        for word in tree.words:
+            hint = f" lin={word.hint:+}" if word.hint else ""
+            nodes.append(f"{word.lemma} {word.relation} {word.upos} {word.feats}{hint}")
+        arcs = [(head, i) for i, head in enumerate(tree.heads) if head >= 0]
+        return InputView(nodes, LeviGraph(nodes, arcs).edges())
