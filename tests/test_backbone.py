@@ -231,7 +231,7 @@ def test_a_run_resumes_and_its_model_needs_no_backbone(backbone, files, tmp_path
         json.loads(g2t("decode", tmp_path / "tuned", "-", "--json", stdin="(r / rain-01)").stdout)["score"]
         < 0
     )
-    assert "cannot be loaded for --backbone" in g2t(*train, tmp_path / "new", ok=False).stderr
+    assert "neither a folder nor a hub name" in g2t(*train, tmp_path / "new", ok=False).stderr
 
 
 def test_flags_that_do_not_fit_are_refused(backbone, corpus, data, files, tmp_path):

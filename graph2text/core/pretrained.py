@@ -1,6 +1,7 @@
 """Fetching a pretrained model, by its hub name or from a folder."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from graph2text.core.errors import UserError, missing_extra
 
 logger = logging.getLogger(__name__)
 
+HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 # A configuration could otherwise choose code to run: its own classes, or a kernel from the hub.
 NO_CODE = {"trust_remote_code": False, "attn_implementation": "eager"}
 
@@ -65,6 +67,8 @@ def find_file(name: str, file: str, purpose: str) -> Path | None:
     """One of a model's files, if it has that one. The hub is asked only the first time."""
     if Path(name).is_dir():
         return Path(name, file) if Path(name, file).is_file() else None
+    if not HUB_NAME.fullmatch(name):
+        raise UserError(f"`{name}` cannot be loaded for {purpose}: it is neither a folder nor a hub name")
     with hub(name, purpose) as client:
         if cached := client.try_to_load_from_cache(name, file):
             return Path(cached) if isinstance(cached, str) else None  # or it is known not to exist

@@ -30,7 +30,7 @@ class T5Shape(Checked):
 class BackboneSettings(SequenceSettings):
     """The same for a pretrained model. The sizes and subgraphs are those of the adapters in its encoder."""
 
-    purpose = "a corpus prepared for a backbone"
+    purpose = "a corpus from `g2t preprocess --backbone`"
 
     structure: Shape[bool] = Field(
         default=True, description="Give the encoder the graph's edges; false is the baseline."
