@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from graph2text.api.data import preprocess, read
     from graph2text.api.encoder import HetGTEncoder, heterograph
     from graph2text.api.evaluation import evaluate
-    from graph2text.api.model import Model, load, train
+    from graph2text.api.model import Model, load
+    from graph2text.api.training import train
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
 else:
@@ -38,7 +39,8 @@ else:
         "api.data": ("preprocess", "read"),
         "api.encoder": ("HetGTEncoder", "heterograph"),
         "api.evaluation": ("evaluate",),
-        "api.model": ("Model", "load", "train"),
+        "api.model": ("Model", "load"),
+        "api.training": ("train",),
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),
     }
