@@ -14,7 +14,7 @@ from graph2text.api.generator import Generator
 from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.graphs import draw
-from graph2text.drawing.layout import HEIGHT, lay_out
+from graph2text.drawing.placement import HEIGHT, place
 from graph2text.interface import Output
 from graph2text.sequence.attention import attend
 from graph2text.training import curves
@@ -37,10 +37,12 @@ def texts(document, kind):
 def test_any_graph_is_drawn_whole_and_no_boxes_overlap(levi):
     for seed in range(100):
         graph = replace(random_graph(seed), levi=levi)
-        layout, document = lay_out(graph), draw(graph).document()
-        for a, b in combinations(layout.boxes, 2):
+        placement, document = place(graph), draw(graph).document()
+        for a, b in combinations(placement.boxes, 2):
             assert abs(a.y - b.y) >= HEIGHT or a.right < b.x or b.right < a.x
-        assert all(box.right < layout.width and HEIGHT < box.y < layout.height for box in layout.boxes)
+        assert all(
+            box.right < placement.width and HEIGHT < box.y < placement.height for box in placement.boxes
+        )
         assert texts(document, "node")[-len(graph.nodes) :] == [node.label for node in graph.nodes]
         assert len(elements(document, "tip")) == len(graph.edges)
         assert sorted(texts(document, "role")) == sorted(edge.label for edge in graph.edges if not levi)
@@ -48,7 +50,7 @@ def test_any_graph_is_drawn_whole_and_no_boxes_overlap(levi):
 
 def test_a_long_chain():
     graph = Graph([Node("a")] * 1500, [Edge(i, "mod", i + 1) for i in range(1499)])
-    assert len({box.y for box in lay_out(graph).boxes}) == 1
+    assert len({box.y for box in place(graph).boxes}) == 1
 
 
 def test_inspect_draws_each_subgraph_and_labels_stay_text(tmp_path):

@@ -1,5 +1,7 @@
 import json
 import statistics
+import tracemalloc
+from unicodedata import normalize
 
 import pytest
 import sacrebleu
@@ -7,9 +9,9 @@ from conftest import INPUTS, g2t
 from helpers import parse, random_graph
 from sacrebleu.significance import PairedTest
 
+from graph2text import evaluate
 from graph2text.core.errors import UserError
 from graph2text.core.shape import shape
-from graph2text.evaluation.scoring import evaluate
 from graph2text.samples.amr import as_file, sample
 
 TEXT = INPUTS / "text"
@@ -192,6 +194,28 @@ def test_protocols(protocol, output, reference):
         assert result["signature"].startswith(f"protocol:{protocol}|")
 
 
+def test_the_2020_challenge_keeps_case_and_ignores_a_blank_reference():
+    outputs = ["Мира родилась в Вельме.", "Выдра спит."]
+    references = [["мира родилась в Вельме 1.5.1990.", ""], ["Выдра спит весь день у реки.", ""]]
+    result = evaluate(outputs, references, protocol="webnlg2020")
+    assert list(result) == ["bleu", "chrf++"]
+    filled = [texts[0] for texts in references]
+    assert result["bleu"]["score"] == sacrebleu.corpus_bleu(outputs, [filled]).score
+    assert result["bleu"]["score"] < sacrebleu.corpus_bleu(outputs, [filled, ["", ""]]).score
+    assert result["bleu"]["signature"].startswith("protocol:webnlg2020|nrefs:1|case:mixed|")
+
+
+@pytest.mark.parametrize("text", ["Zoë met José at the café.", "かわうそが 門を あけた 。"])
+def test_normal_forms_are_not_scored_apart(tmp_path, text):
+    composed, decomposed = (write(tmp_path / form, [normalize(form, text)]) for form in ("NFC", "NFD"))
+    for output, reference in (composed, decomposed), (decomposed, composed):
+        result = g2t("evaluate", output, "--ref", reference, "--metrics=chrf++,dist", "--json")
+        assert "normal forms, first in item 1" in result.stderr
+        for entry in json.loads(result.stdout).values():
+            assert entry["score"] == 100 and entry["signature"].endswith("|unicode:nfc")
+    assert "unicode" not in scores(decomposed, "--ref", decomposed)["bleu"]["signature"]
+
+
 def test_shapes():
     assert shape(parse("(a / alone)").graph) == (1, 0, 0)
     assert shape(parse("(w / want :ARG0 (b / boy) :ARG1 (g / go :ARG0 b :mod (f / far)))").graph) == (4, 2, 1)
@@ -257,6 +281,8 @@ def test_tables(system, monkeypatch):
         ("かわうそが門を開けた。", "かわうそが門を開けた。", {"tokenize": "zh"}, "use --tokenize char"),
         ("かわうそが門を開けた。", "かわうそが門を開けた。", {"tokenize": "char"}, None),
         ("वह घर गया।", "वह घर गया।", {}, "use --tokenize intl"),
+        ("Выдра спит.", "Выдра спит.", {"protocol": "webnlg"}, "use --protocol webnlg2020"),
+        ("it shut.", "It shut.", {"protocol": "webnlg2020"}, "add --lowercase"),
         ("It shut.", "It shut.", {}, None),
     ],
 )
@@ -269,13 +295,13 @@ def test_warnings(tmp_path, output, reference, options, warning):
 @pytest.mark.parametrize(
     "outputs, references, options, cause",
     [
-        ("a b", ["a b"], {}, "must be a list"),
+        ("a b", ["a b"], {}, "expected a list"),
         (["a", "b"], ["a"], {}, "2 outputs but 1 references"),
-        (["a"], ["a"], {"compare": ["a", "b"]}, "1 outputs but 2 outputs of another run"),
+        (["a"], ["a"], {"compare": ["a", "b"]}, "2 outputs but 1 references"),
         (["a"], ["a"], {"report": "dev.txt"}, "must end in .html"),
         (["a"], [[" "]], {}, "item 1 has no reference"),
         (["a"], ["a"], {"protocol": "web-nlg"}, "did you mean `webnlg`"),
-        (["a"], ["a"], {"protocol": "amr", "tokenize": "zh"}, "leave out --tokenize"),
+        (["a"], ["a"], {"protocol": "amr", "tokenize": "zh"}, "leave out `tokenize`"),
     ],
 )
 def test_the_function_refuses(outputs, references, options, cause):
@@ -297,6 +323,7 @@ def test_faithfulness_needs_no_reference(tmp_path):
     found = {name: round(entry["score"]) for name, entry in result.items() if entry["score"]}
     assert found == {"missing_names": 50, "repetitions": 33, "invented_numbers": 33}
     assert not any(entry["compare"]["score"] for entry in result.values())
+    assert (result["missing_names"]["count"], result["missing_names"]["total"]) == (1, 2)
     assert result["missing_names"]["interval"] == [0, 100]
     assert [group["score"] for group in result["missing_names"]["by"]["nodes"].values()] == [None, 0, 100]
     for style in ("text", "markdown", "latex"):
@@ -312,3 +339,81 @@ def test_a_treebank_is_no_reference_for_its_translations():
     assert "add --task nmt" in g2t("evaluate", *arguments, stdin=german).stderr
     result = g2t("evaluate", *arguments, "--task", "nmt", stdin=german)
     assert not result.stderr and "BLEU" not in result.stdout and "Missing concepts" not in result.stdout
+
+
+def test_any_number_of_systems_with_names(system):
+    corpus, _, _, (first, second, third) = system
+    flags = "--ref", corpus, "--metrics=bleu"
+    several = "--name=ours", "--compare", second, "--compare", third, "--name=base", "--compare-rerun", second
+    result = scores(first, *several, *flags)["bleu"]
+    assert result["name"] == "ours" and list(result["comparisons"]) == [str(second), "base"]
+    assert result["compare"] == result["comparisons"][str(second)]
+    assert result["compare"] == scores(first, "--compare", second, *flags)["bleu"]["compare"]
+    base = result["comparisons"]["base"]
+    assert base["runs"] == [scores(path, *flags)["bleu"]["score"] for path in (third, second)]
+    for style in ("text", "markdown", "latex"):
+        rows = g2t("evaluate", first, *several, *flags, "--table", style).stdout.splitlines()
+        assert any("ours" in row and f"{result['score']:.2f}" in row for row in rows)
+        assert any("base" in row and f"{base['score']:.2f}" in row for row in rows)
+        assert any("p-value against base" in row and f"{base['p_value']:.3f}" in row for row in rows)
+    assert "same name" in g2t("evaluate", first, *flags, *["--compare", second] * 2, ok=False).stderr
+    assert "right after" in g2t("evaluate", first, *flags, "--name=a", "--name=b", ok=False).stderr
+
+
+def test_python_does_all_that_the_command_does(system, tmp_path):
+    corpus, texts, runs, paths = system
+    other = tmp_path / "other"
+    other.write_text("".join(text + " é\n" for text in texts), encoding="latin1")
+    flags = ["--rerun", paths[1], "--ref", corpus, "--ref", other, "--input", corpus, "--metrics=bleu"]
+    flags += ["--name=ours", "--compare", paths[2], "--name=base", "--hyp-format=text"]
+    command = scores(paths[0], *flags, "--encoding=latin1", "--hyp-encoding=utf-8")
+    keywords = {"graphs": corpus, "metrics": ["bleu"], "name": "ours", "encoding": "latin1"}
+    files = {"compare": {"base": str(paths[2])}, "hyp_format": "text", "hyp_encoding": "utf-8"}
+    assert evaluate(paths[:2], [corpus, other], **files, **keywords) == command
+    listed = [[text, text + " é"] for text in texts]
+    assert evaluate(runs[:2], listed, compare={"base": runs[2]}, **keywords) == command
+
+    treebank = INPUTS / "conllu" / "header-comment.conllu"
+    lemmas = write(tmp_path / "lemmas", ["otter open gate .", "the café close ."])
+    command = scores(lemmas, "--ref", treebank, "--lemmas", "--format=treebank", "--protocol=sr19")
+    assert evaluate(lemmas, treebank, lemmas=True, format="treebank", protocol="sr19") == command
+    assert command["bleu"]["score"] == 100
+
+    ref, broken = TEXT / "ref.txt", INPUTS / "amr" / "stray-close-paren.amr"
+    command = scores(ref, "--ref", ref, "--input", broken, "--skip-invalid")
+    assert evaluate(ref, ref, graphs=broken, skip_invalid=True) == command
+    listed = evaluate(["Rain.", "No."], graphs=["(r / rain-01)", "(r / rain-01"], skip_invalid=True)
+    assert listed["repetitions"]["total"] == 1
+
+
+def test_escape_codes_never_reach_the_terminal(tmp_path):
+    odd = "a\x1b[2J\x9b\u202eb"
+    item = {"nodes": ["otter"], "edges": [], "text": "It is.", "metadata": {"category": odd, "triples": 1}}
+    graphs, output = write(tmp_path / "g", [json.dumps(item)]), write(tmp_path / odd, ["it is ."])
+    flags = output, "--input", graphs, "--compare", output, "--metrics=bleu"
+    for style in ("--table=text", "--table=markdown", "--table=latex", "--json"):
+        result = g2t("evaluate", *flags, style)
+        assert "u001b" in result.stdout and "look tokenised" in result.stderr
+        assert not set("\x1b\x9b\u202e") & set(result.stdout + result.stderr)
+    assert list(json.loads(result.stdout)["bleu"]["by"]["category"]) == [odd]
+
+
+def test_the_references_ngrams_are_not_kept():
+    """sacreBLEU's own cache takes over 40 KB for each of these items."""
+    texts = [f"The {i} otters opened the gate of number {i * 7} at night, and slept." for i in range(200)]
+    evaluate(texts[:1], texts[:1])
+    tracemalloc.start()
+    evaluate(texts, [[text, text[::-1]] for text in texts], metrics=["chrf++"])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4000 * len(texts)
+
+
+def test_running_out_of_memory_is_a_message(monkeypatch):
+    def exhaust(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("graph2text.evaluation.metrics.measure", exhaust)
+    assert (
+        "not enough memory" in g2t("evaluate", TEXT / "ref.txt", "--ref", TEXT / "ref.txt", ok=False).stderr
+    )

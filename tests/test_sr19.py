@@ -7,8 +7,8 @@ from nltk import edit_distance
 from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu
 from nltk.translate.nist_score import corpus_nist
 
+from graph2text import evaluate
 from graph2text.evaluation import sr19
-from graph2text.evaluation.scoring import evaluate
 from graph2text.formats import read_texts
 
 TREEBANK = INPUTS / "conllu" / "header-comment.conllu"
@@ -55,7 +55,7 @@ def test_the_bootstrap_tells_a_real_difference_from_none():
     references = [[f"word {i} is here now"] for i in range(50)]
     right, wrong = ([texts[0][:cut] for texts in references] for cut in (None, 9))
     mixed = wrong[:1] + right[1:]
-    for name in sr19.METRICS:
+    for name in sr19.DETAILS:
         p = [
             evaluate(right, references, metrics=[name], protocol="sr19", compare=rival)[name]["compare"][
                 "p_value"

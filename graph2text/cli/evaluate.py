@@ -1,27 +1,39 @@
 import json
-import logging
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import click
 
+from graph2text.api.evaluation import evaluate
 from graph2text.cli import options
 from graph2text.cli.console import emit
-from graph2text.core.sentence import View
-from graph2text.evaluation import files, meteor, tables
+from graph2text.cli.reading import selection_options
+from graph2text.evaluation import meteor, tables
 from graph2text.evaluation.metrics import METRICS, TOKENIZERS
 from graph2text.evaluation.protocols import PROTOCOLS
-from graph2text.evaluation.scoring import evaluate
-from graph2text.formats import TEXT_READERS
-from graph2text.formats.lines import refuse_overwrite
+from graph2text.formats import TEXT_READERS, Selection
 from graph2text.tasks import TASKS
-
-logger = logging.getLogger(__name__)
 
 FORMAT = click.Choice(list(TEXT_READERS))
 
 
-@click.command("evaluate")
+@dataclass
+class SystemFlags:
+    files: list[str] = field(default_factory=list)  # one for each seed
+    name: str | None = None
+
+
+class SystemsCommand(click.Command):
+    """Notes the order of the flags, as --name and --compare-rerun belong to the system before them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, order = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta["order"] = [parameter.name for parameter in order]
+        return super().parse_args(ctx, args)
+
+
+@click.command("evaluate", cls=SystemsCommand)
 @click.argument("hyp")
 @click.option("--ref", multiple=True, metavar="FILE", help="References; repeat for alternatives.")
 @click.option(
@@ -42,8 +54,18 @@ FORMAT = click.Choice(list(TEXT_READERS))
 @click.option("--tokenize", type=click.Choice(TOKENIZERS), help="BLEU's tokeniser; 13a by default.")
 @click.option("--confidence", is_flag=True, help="Add 95% bootstrap intervals.")
 @click.option("--rerun", multiple=True, metavar="FILE", help="HYP from another seed; may repeat.")
-@click.option("--compare", metavar="HYP2", help="Another system's output, for a paired bootstrap test.")
-@click.option("--compare-rerun", multiple=True, metavar="FILE", help="HYP2 from another seed; may repeat.")
+@click.option(
+    "--compare",
+    multiple=True,
+    metavar="HYP2",
+    help="Another system's output, for a paired bootstrap test; may repeat.",
+)
+@click.option(
+    "--compare-rerun", multiple=True, metavar="FILE", help="The last HYP2 from another seed; may repeat."
+)
+@click.option(
+    "--name", multiple=True, metavar="NAME", help="What to call HYP or, after a --compare, that system."
+)
 @click.option("--table", type=click.Choice(tables.STYLES), help="How to print the scores; text by default.")
 @click.option("--json", "as_json", is_flag=True, help="One object, keyed by metric.")
 @click.option(
@@ -63,75 +85,67 @@ FORMAT = click.Choice(list(TEXT_READERS))
 @click.option("--hyp-format", type=FORMAT, help="The outputs' format, likewise.")
 @options.encoding
 @click.option("--hyp-encoding", metavar="NAME", help="The outputs' encoding, if it is not --encoding.")
+@selection_options
 @click.option("--skip-invalid", is_flag=True, help="Report each bad graph of --input and go on without it.")
 def command(
     hyp: str,
     ref: tuple[str, ...],
     source: str | None,
-    task: str | None,
     metrics: str | None,
-    lemmas: bool,
     rerun: tuple[str, ...],
-    compare: str | None,
+    compare: tuple[str, ...],
     compare_rerun: tuple[str, ...],
+    name: tuple[str, ...],
     table: str | None,
     as_json: bool,
-    format: str | None,
-    hyp_format: str | None,
-    encoding: str,
-    hyp_encoding: str | None,
-    skip_invalid: bool,
-    **scoring: Any,
+    selection: Selection,
+    **keywords: Any,
 ) -> None:
     """Score the sentences in HYP against references, their graphs, or both.
 
     The references may be text, or the corpus file itself.
     """
-    for wrong, message in (
-        (not (ref or source), "Give the references with --ref, or the graphs with --input."),
-        (compare_rerun and not compare, "--compare-rerun needs --compare."),
-        (task and not source, "--task needs --input."),
-        (table and as_json, "Choose one of --table and --json."),
-    ):
-        if wrong:
-            raise click.UsageError(message)
-    if scoring["report"]:
-        refuse_overwrite(
-            filter(None, (hyp, *ref, source, *rerun, compare, *compare_rerun)), scoring["report"], "--report"
-        )
-    if encoding != "utf-8" and not hyp_encoding:
-        logger.warning(
-            "%s is read as %s too; if `g2t decode` wrote it, add --hyp-encoding utf-8", hyp, encoding
-        )
-    protocol = PROTOCOLS.get(scoring["protocol"])
-    view: View = "lemmas" if lemmas else protocol.view if protocol else "text"
-    graphs = files.read_graphs(source, task, encoding, skip_invalid) if source else []
-    if ref:
-        references = files.read_references(ref, format, encoding, view)
-        groups = files.read_groups(ref[0], len(references), format, encoding)
-    else:
-        references, groups = files.own_references(graphs, task, view), {}
-    count, anchor = len(references or graphs), ref[0] if ref else str(source)
-    if source:
-        files.check_graphs(graphs, count, source, anchor)
-    ours, theirs = (
-        [files.read_hypotheses(p, count, anchor, hyp_format, hyp_encoding or encoding, view) for p in paths]
-        for paths in ((hyp, *rerun), (compare, *compare_rerun) if compare else ())
-    )
-    names = [hyp, compare] if compare else [hyp]
+    if not (ref or source):
+        raise click.UsageError("Give the references with --ref, or the graphs with --input.")
+    if compare_rerun and not compare:
+        raise click.UsageError("--compare-rerun needs --compare.")
+    if keywords["task"] and not source:
+        raise click.UsageError("--task needs --input.")
+    if table and as_json:
+        raise click.UsageError("Choose one of --table and --json.")
+    ours = SystemFlags([hyp, *rerun])
+    rivals = _read_systems(ours, list(compare), list(compare_rerun), list(name))
     results = evaluate(
-        ours,
-        references or None,
-        graphs=graphs or None,
-        task=task,
-        metrics=[name.strip().lower() for name in metrics.split(",")] if metrics else None,
-        compare=theirs or None,
-        groups=groups,
-        names=names,
-        **scoring,
+        [Path(file) for file in ours.files],
+        [Path(file) for file in ref] or None,
+        graphs=Path(source) if source else None,
+        metrics=[metric.strip().lower() for metric in metrics.split(",")] if metrics else None,
+        name=ours.name,
+        compare=rivals,
+        **asdict(selection),
+        **keywords,
     )
-    emit(
-        [json.dumps(results, ensure_ascii=False)]
-        if as_json
-        else tables.lines(results, names, table or "text")
-    )
+    if as_json:
+        emit([tables.printable(json.dumps(results, ensure_ascii=False))])
+    else:
+        emit(tables.lines(results, ours.name or hyp, table or "text"))
+
+
+def _read_systems(
+    ours: SystemFlags, compared: list[str], reruns: list[str], names: list[str]
+) -> dict[str, list[Path]]:
+    """Give `ours` its name, and return the files of each compared system by its own."""
+    systems, current = [ours, *(SystemFlags([file]) for file in compared)], 0
+    for flag in click.get_current_context().meta["order"]:
+        if flag == "compare":
+            current += 1
+        elif flag == "compare_rerun":  # before any --compare, it is the first one's
+            systems[max(current, 1)].files.append(reruns.pop(0))
+        elif flag == "name":
+            if systems[current].name is not None:
+                raise click.UsageError("Put each --name right after the system that it names.")
+            systems[current].name = names.pop(0)
+    rivals = {system.name or system.files[0]: [*map(Path, system.files)] for system in systems[1:]}
+    if len(rivals) < len(compared):
+        raise click.UsageError("Two compared systems have the same name; give one another with --name.")
+    return rivals

@@ -8,39 +8,41 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from graph2text.core.example import Edge, Graph, Node
-from graph2text.drawing.layout import BEND, HEIGHT, PADDING, ROW, Box, Layout, lay_out
+from graph2text.drawing.placement import BEND, HEIGHT, PADDING, ROW, Box, Placement, place
 from graph2text.drawing.svg import Picture, join, path, shorten, tag
 
 Pairs = Iterable[Sequence[int]]
 WEB = 150  # with more nodes, the lines between all pairs are left out
+BADGE = 13  # its diameter
 
 
 class Mark(NamedTuple):
     kind: str  # a class of drawing.css
     note: str = ""  # for the tooltip
-    badge: str = ""  # a letter or two on the node's corner
+    badges: Sequence[str] = ()  # the letters of the systems that it is about
 
 
-def draw(graph: Graph, marks: Mapping[int, Mark] | None = None) -> Picture:
-    layout = lay_out(graph)
-    boxes, arcs, parts = layout.boxes, [], []
-    for edge, parent, child in layout.branches:
-        start, end = boxes[parent], boxes[child]
-        backwards = child < len(graph.nodes) and child != edge.target
-        parts += [
-            _branch(start, end),
-            _tip(start.right + BEND - 6, end.y, 180) if backwards else _tip(end.x, end.y, 0),
-        ]
+def draw(
+    graph: Graph, node_marks: Mapping[int, Mark] | None = None, edge_marks: Mapping[Edge, Mark] | None = None
+) -> Picture:
+    placement = place(graph)
+    boxes, arcs, parts = placement.boxes, [], []
+    for edge, parent, child in placement.branches:
+        start, end, is_echo = boxes[parent], boxes[child], child >= len(graph.nodes)
+        if is_echo or child == edge.target:
+            pieces = [_branch(start, end), _tip(end.x, end.y, 0)]
+        else:  # the tree follows this edge backwards
+            pieces = [_branch(start, end), _tip(start.right + BEND - 6, end.y, 180)]
         if edge.label and not graph.levi:
-            parts.append(
-                tag("text", shorten(edge.label), x=start.right + BEND + 3, y=end.y - 4, class_="role")
-            )
-        if child >= len(graph.nodes):
+            pieces.append(_label(edge.label, x=start.right + BEND + 3, y=end.y - 4, class_="role"))
+        if edge_marks and edge in edge_marks:
+            pieces = [_marked_edge(pieces, start, end, edge_marks[edge])]
+        parts += pieces
+        if is_echo:
             arcs.append(_arc(end, boxes[edge.target], "edge again faint")[0])
             parts.append(_node(graph.nodes[edge.target], end, Mark("echo", "the same node again")))
-    arcs += [part for edge in layout.others for part in _arc(boxes[edge.source], boxes[edge.target])]
-    parts = [*arcs, *parts]
-    return _picture(graph, layout, parts, marks or {})
+    arcs += [part for edge in placement.others for part in _arc(boxes[edge.source], boxes[edge.target])]
+    return _picture(graph, placement, [*arcs, *parts], node_marks or {})
 
 
 def draw_links(labels: Sequence[str], pairs: Pairs) -> Picture:
@@ -56,13 +58,13 @@ def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -
     """The nodes stand where `skeleton` puts them, so that subgraphs line up. No `pairs` means all."""
     edges = [Edge(source, "", target) for source, target in skeleton if source != target]
     graph = Graph([Node(label) for label in labels], edges, levi=True)
-    layout = lay_out(graph)
-    boxes, parts = layout.boxes, []
+    placement = place(graph)
+    boxes, parts = placement.boxes, []
     if pairs is None and len(boxes) <= WEB:
         middles = [(box.x + box.width / 2, box.y) for box in boxes]
         steps = (step for a, b in combinations(middles, 2) for step in ("M", *a, "L", *b))
         parts.append(path(*steps, kind="web"))
-    branches = {(parent, child) for _, parent, child in layout.branches}
+    branches = {(parent, child) for _, parent, child in placement.branches}
     for source, target in pairs or ():
         start, end = boxes[source], boxes[target]
         if source == target:
@@ -73,15 +75,15 @@ def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -
             parts += [_branch(end, start), _tip(end.right, end.y, 180)]
         else:
             parts += _arc(start, end)
-    return _picture(graph, layout, parts, {})
+    return _picture(graph, placement, parts, {})
 
 
-def _picture(graph: Graph, layout: Layout, edges: list[Markup], marks: Mapping[int, Mark]) -> Picture:
+def _picture(graph: Graph, placement: Placement, edges: list[Markup], marks: Mapping[int, Mark]) -> Picture:
     nodes = (
         _node(node, box, marks.get(i) or Mark(_kind(node, graph.levi)))
-        for i, (node, box) in enumerate(zip(graph.nodes, layout.boxes, strict=False))
+        for i, (node, box) in enumerate(zip(graph.nodes, placement.boxes, strict=False))
     )
-    return Picture(layout.width, layout.height, join([*edges, *nodes]))
+    return Picture(placement.width, placement.height, join([*edges, *nodes]))
 
 
 def _kind(node: Node, levi: bool) -> str:
@@ -90,19 +92,43 @@ def _kind(node: Node, levi: bool) -> str:
     return "constant" if node.attributes.get("constant") else ""
 
 
+def _label(label: str, **attributes: float | str) -> Markup:
+    """A label that is cut keeps its whole text in `data-label`, for a page to show and search."""
+    shown = shorten(label)
+    return tag("text", shown, data_label=label if shown != label else "", **attributes)
+
+
 def _node(node: Node, box: Box, mark: Mark) -> Markup:
-    label, top = shorten(node.label), box.y - HEIGHT / 2
+    top = box.y - HEIGHT / 2
     parts = [
         tag("rect", x=box.x, y=top, width=box.width, height=HEIGHT, rx=5),
-        tag("text", label, x=box.x + PADDING, y=box.y + 4),
+        _label(node.label, x=box.x + PADDING, y=box.y + 4),
     ]
-    if mark.note or label != node.label:
+    if mark.note or shorten(node.label) != node.label:
         parts.append(tag("title", ": ".join(filter(None, [node.label, mark.note]))))
-    for i, letter in enumerate(reversed(mark.badge)):
-        x = box.right - 3 - 13 * i
-        badge = tag("circle", cx=x, cy=top - 2, r=6.5), tag("text", letter, x=x, y=top + 1)
-        parts.append(tag("g", *badge, class_=f"badge {letter}"))
+    parts += _badges(mark.badges, box.right - 3 - BADGE * (len(mark.badges) - 1), top - 2)
     return tag("g", *parts, class_=f"node {mark.kind}".strip())
+
+
+def _marked_edge(pieces: Sequence[Markup], start: Box, end: Box, mark: Mark) -> Markup:
+    """With a tick or a cross, so that it does not depend on colour."""
+    x, y = end.x - 14, end.y
+    if mark.kind == "stated":
+        sign = path("M", x - 2.6, y, "l 1.8 2 3.4 -4", kind="sign")
+    else:
+        sign = path("M", x - 2.2, y - 2.2, "l 4.4 4.4 m 0 -4.4 l -4.4 4.4", kind="sign")
+    parts = [*pieces, tag("circle", cx=x, cy=y, r=5.5, class_="verdict"), sign, tag("title", mark.note)]
+    parts += _badges(mark.badges, start.right + BEND + 9, y + 8)
+    return tag("g", *parts, class_=f"fact {mark.kind}")
+
+
+def _badges(letters: Sequence[str], left: float, y: float) -> list[Markup]:
+    badges = []
+    for i, letter in enumerate(letters):
+        x = left + BADGE * i
+        parts = tag("circle", cx=x, cy=y, r=BADGE / 2), tag("text", letter, x=x, y=y + 3)
+        badges.append(tag("g", *parts, class_=f"badge {letter}"))
+    return badges
 
 
 def _branch(parent: Box, child: Box) -> Markup:

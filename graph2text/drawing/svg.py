@@ -40,12 +40,16 @@ class Picture(NamedTuple):
 def tag(name: str, /, *children: str, **attributes: float | str) -> Markup:
     """A child is escaped unless it is an element itself."""
     pairs = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(value) if isinstance(value, str) else number(value)}"'
+        f' {key.rstrip("_").replace("_", "-")}="{_text(value) if isinstance(value, str) else number(value)}"'
         for key, value in attributes.items()
         if value != ""
     )
-    inside = "".join(c if isinstance(c, Markup) else escape(NOT_XML.sub(" ", c)) for c in children)
+    inside = "".join(c if isinstance(c, Markup) else _text(c) for c in children)
     return Markup(f"<{name}{pairs}>{inside}</{name}>" if children else f"<{name}{pairs}/>")
+
+
+def _text(text: str) -> Markup:
+    return escape(NOT_XML.sub(" ", text))
 
 
 def join(elements: Iterable[Markup]) -> Markup:

@@ -14,9 +14,8 @@ from graph2text.core.sentence import UNSPACED
 
 TOKEN = regex.compile(rf"(?:(?!{UNSPACED.pattern})\w)+|\S")
 
-Marked = list[
-    tuple[str, str]
-]  # stretches of a text, each "" (shared), "moved", or "other" (on this side only)
+# Stretches of a text, each with its kind: "" (shared), "moved", or "other" (on this side only).
+Marked = list[tuple[str, str]]
 
 
 def closest(output: str, references: Sequence[str]) -> str:

@@ -1,12 +1,13 @@
-"""The rates of faithfulness.py as metrics, which gives them seeds, intervals, tests and breakdowns."""
+"""The rates of faithfulness as metrics, which gives them seeds, intervals, tests and breakdowns."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from graph2text.core.example import Example
-from graph2text.evaluation.resampling import Runs, Tally, two_sided_test
+from graph2text.evaluation.resampling import Runs, Statistics, two_sided_test
 from graph2text.faithfulness import spelling
 from graph2text.tasks import TASKS, Task, likeliest_task
 
@@ -27,22 +28,25 @@ def check(runs: Runs, graphs: Sequence[Example | None], task: Task) -> Checked:
     ]
 
 
-def tallies(checked: Checked, task: Task) -> dict[str, Tally]:
+def measure(checked: Checked, task: Task) -> dict[str, Statistics]:
     """A rate is left out if the graphs have no content of its kind."""
-    rates = [[spelling.rates([findings] if findings else []) for findings in run] for run in checked]
-    found = {
-        name: np.array([[(item[name]["count"], item[name]["total"]) for item in run] for run in rates], float)
-        for name in rates[0][0]
-    }
-    return {
-        name: Tally(counts, _rate, f"task:{task.name}|of:{total:.0f}", two_sided_test)
-        for name, counts in found.items()
-        if (total := counts[0, :, 1].sum())
-    }
+    fractions: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(checked), len(checked[0]), 2)))
+    for run, found in enumerate(checked):
+        for item, findings in enumerate(found):
+            for name, rate in spelling.rates([findings] if findings else []).items():
+                fractions[name][run, item] = rate["count"], rate["total"]
+    rates = {}
+    for name, counts in fractions.items():
+        _, total = counts[0].sum(axis=0)
+        if total:
+            signature = f"task:{task.name}|of:{total:.0f}"
+            rates[name] = Statistics(counts, _rate, signature, two_sided_test, is_rate=True)
+    return rates
 
 
 def _rate(sums: np.ndarray) -> float:
-    return float(100 * sums[0] / sums[1]) if sums[1] else math.nan
+    count, total = sums
+    return float(100 * count / total) if total else math.nan
 
 
 def title(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graph2text.core.example import Example
-from graph2text.core.shape import shape
+from graph2text.core.shape import Shape, shape
 
 RANGES = 6  # at most, for one measure
 
@@ -35,14 +35,15 @@ def by_metadata(metadata: Sequence[Any]) -> Groups:
 
 def by_shape(examples: Sequence[Example | None]) -> Groups:
     """A measure that is the same for all graphs is left out, and so is an item that has no graph."""
-    shapes = {i: shape(example.graph)._asdict() for i, example in enumerate(examples) if example}
+    shapes = {i: shape(example.graph) for i, example in enumerate(examples) if example}
     groups: Groups = {}
-    for field in next(iter(shapes.values()), ()):
-        found = ranges([measures[field] for measures in shapes.values()])
+    for field in Shape._fields:
+        sizes = {i: getattr(measures, field) for i, measures in shapes.items()}
+        found = ranges(list(sizes.values()))
         if len(found) > 1:
             groups[field] = {
                 f"{low}-{high}" if low < high else str(low): [
-                    i for i, measures in shapes.items() if low <= measures[field] <= high
+                    i for i, size in sizes.items() if low <= size <= high
                 ]
                 for low, high in found
             }
@@ -58,7 +59,9 @@ def ranges(values: Sequence[int]) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     left, held, low = len(values), 0, 0
     for value, count in sorted(Counter(values).items()):
-        low, held = low if held else value, held + count
+        if not held:
+            low = value
+        held += count
         if held >= left / (RANGES - len(found)):
             found.append((low, value))
             left, held = left - held, 0

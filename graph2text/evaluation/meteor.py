@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graph2text.core.errors import UserError, missing_extra
-from graph2text.evaluation.resampling import References, Runs, Tally
+from graph2text.core.errors import UserError, missing_extra, option
+from graph2text.evaluation.resampling import References, Runs, Statistics
 
 logger = logging.getLogger(__name__)
 
@@ -42,27 +42,32 @@ LANGUAGES = {
 # A row of the program's counts. Each is a pair: of the output, and of the reference.
 WORDS, FUNCTION_WORDS, MATCHED = slice(0, 2), slice(2, 4), slice(21, 23)
 MATCHES = slice(4, 20)  # for each of four modules, content words and then function words
-CHUNKS, COLUMNS = 20, 23
+CHUNKS = 20
+MODULES, COLUMNS = 4, 23
 
 
-def tally(runs: Runs, references: References, language: str = "en", jar: Path | str | None = None) -> Tally:
+def measure(runs: Runs, references: References, language: str, jar: Path | None) -> Statistics:
     """An item has the counts of its best reference."""
     program, settings = _find(jar), LANGUAGES[language]
     table = program.parent / "data" / f"paraphrase-{settings.code}.gz"
     modules = [name for name in settings.weights if name != "paraphrase" or table.is_file()]
     if not table.is_file():
         cause = f"METEOR runs without paraphrases, and so below published figures, as there is no {table}"
-        logger.warning("%s; unpack the whole Meteor 1.5 release and name its jar with --meteor-jar", cause)
-    weights = np.array([settings.weights[name] for name in modules] + [0] * (4 - len(modules)))
+        logger.warning(
+            "%s; unpack the whole Meteor 1.5 release and name its jar with %s", cause, option("meteor_jar")
+        )
+    weights = np.zeros(MODULES)
+    weights[: len(modules)] = [settings.weights[name] for name in modules]
     flags = ["-l", settings.code, "-norm", "-m", " ".join(modules)]
-    flags += ["-a", str(table)] if table.is_file() else []
+    if table.is_file():
+        flags += ["-a", str(table)]
 
     def formula(sums: np.ndarray) -> float:
         if not sums[MATCHED].all():
             return 0.0
         kinds = np.array([settings.delta, 1 - settings.delta])
         lengths = kinds @ [sums[WORDS] - sums[FUNCTION_WORDS], sums[FUNCTION_WORDS]]
-        precision, recall = weights @ (kinds @ sums[MATCHES].reshape(4, 2, 2)) / lengths
+        precision, recall = weights @ (kinds @ sums[MATCHES].reshape(MODULES, 2, 2)) / lengths
         mean = 1 / ((1 - settings.alpha) / precision + settings.alpha / recall)
         return float(
             100 * mean * (1 - settings.gamma * (sums[CHUNKS] / sums[MATCHED].mean()) ** settings.beta)
@@ -73,23 +78,25 @@ def tally(runs: Runs, references: References, language: str = "en", jar: Path | 
     rows = dict(zip(pairs, _align(program, flags, pairs), strict=True))
     best = [[max((rows[pair] for pair in item), key=formula) for item in run] for run in items]
     signature = f"nrefs:{max(map(len, references))}|case:lc|tok:norm|lang:{language}"
-    return Tally(np.array(best), formula, f"{signature}|modules:{'+'.join(modules)}|version:1.5")
+    return Statistics(np.array(best), formula, f"{signature}|modules:{'+'.join(modules)}|version:1.5")
 
 
-def _find(jar: Path | str | None) -> Path:
+def _find(jar: Path | None) -> Path:
     if jar is None:
         package = importlib.util.find_spec("pycocoevalcap")
         if not package or not package.submodule_search_locations:
-            raise missing_extra("METEOR without --meteor-jar", "meteor")
+            raise missing_extra(f"METEOR without {option('meteor_jar')}", "meteor")
         jar = Path(next(iter(package.submodule_search_locations)), "meteor", "meteor-1.5.jar")
-    if not Path(jar).is_file():
-        raise UserError("there is no such file; --meteor-jar takes the path of meteor-1.5.jar", jar)
+    if not jar.is_file():
+        raise UserError(
+            f"there is no such file; {option('meteor_jar')} takes the path of meteor-1.5.jar", jar
+        )
     if not shutil.which("java"):
         raise UserError(
             "METEOR needs Java, and `java` is not on the PATH; install it with `apt install default-jre`, "
             "`brew install --cask temurin` or `conda install -c conda-forge openjdk`"
         )
-    return Path(jar).resolve()
+    return jar.resolve()
 
 
 def _align(jar: Path, flags: Sequence[str], pairs: Sequence[tuple[str, str]]) -> np.ndarray:

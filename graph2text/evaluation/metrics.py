@@ -1,42 +1,57 @@
 """The metrics' names, and BLEU and chrF++ by sacreBLEU."""
 
+from array import array
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 from graph2text.core.sentence import UNSPACED
-from graph2text.evaluation.resampling import References, Runs, Tally
+from graph2text.evaluation.resampling import References, Runs, Statistics
 
 METRICS = {"bleu": "BLEU", "chrf++": "chrF++", "chrf++-sentence": "chrF++ (sentence average)"}
 METRICS |= {"meteor": "METEOR", "nist": "NIST", "dist": "DIST"}
 TOKENIZERS = ("13a", "intl", "zh", "char", "none")
+VARIABLE = -1  # sacreBLEU's number of references, where items differ in it
 
 
-def tally(
-    name: str, runs: Runs, references: References, lowercase: bool = False, tokenize: str = "13a"
-) -> Tally:
-    """One of sacreBLEU's. `chrf++-sentence` is the mean of the sentences' scores, as in the HetGT paper."""
-    if any(len(run) != len(references) for run in runs):  # sacreBLEU would not notice
-        raise ValueError("there must be as many hypotheses as references")
-    # A missing reference must be None: an empty one would spoil the brevity penalty.
-    streams = [list(stream) for stream in zip_longest(*references)]
+def measure(name: str, runs: Runs, references: References, lowercase: bool, tokenize: str) -> Statistics:
+    """`bleu` or `chrf++`. sacreBLEU would hold the n-grams of all references at once, so it gets one item."""
     if name == "bleu":
-        scorer = BLEU(lowercase=lowercase, tokenize=tokenize, force=True, references=streams)
+        scorer = BLEU(lowercase=lowercase, tokenize=tokenize, force=True)
     else:
-        scorer = CHRF(word_order=2, lowercase=lowercase, references=streams)
+        scorer = CHRF(word_order=2, lowercase=lowercase)
+    rows = array("d")
+    for alternatives, *outputs in zip(references, *runs, strict=True):
+        [ngrams] = scorer._cache_references([[text] for text in alternatives])
+        for output in outputs:
+            rows.extend(scorer._compute_segment_statistics(scorer._preprocess_segment(output), ngrams))
+    counts = np.array(rows).reshape(len(references), len(runs), -1).swapaxes(0, 1)
+    sizes = set(map(len, references))
+    scorer.num_refs = sizes.pop() if len(sizes) == 1 else VARIABLE
 
     def formula(sums: np.ndarray) -> float:
         return float(scorer._compute_score_from_stats(sums.tolist()).score)
 
-    counts = np.array([scorer._extract_corpus_statistics(run, None) for run in runs], float)
-    signature = str(scorer.get_signature())
-    if name == "chrf++-sentence":
-        scores = np.array([[(formula(item), 1) for item in run] for run in counts])
-        return Tally(scores, lambda sums: sums[0] / sums[1], f"average:sentence|{signature}")
-    return Tally(counts, formula, signature)
+    return Statistics(np.ascontiguousarray(counts), formula, str(scorer.get_signature()))
+
+
+def sentence_scores(statistics: Statistics) -> np.ndarray:
+    """Each item's own score: (runs, items)."""
+    return np.array([[statistics.formula(item) for item in run] for run in statistics.counts])
+
+
+def sentence_average(statistics: Statistics) -> Statistics:
+    """The mean of the items' scores, which is how the HetGT paper reports chrF++."""
+    scores = sentence_scores(statistics)
+    counts = np.stack([scores, np.ones_like(scores)], axis=-1)
+    return Statistics(counts, _mean, f"average:sentence|{statistics.signature}")
+
+
+def _mean(sums: np.ndarray) -> float:
+    total, items = sums
+    return float(total / items)
 
 
 def score(
@@ -46,8 +61,8 @@ def score(
     lowercase: bool = False,
     tokenize: str = "13a",
 ) -> dict[str, dict[str, Any]]:
-    """Just sacreBLEU's scores, with no checks or warnings, for validation."""
-    return {name: tally(name, [hypotheses], references, lowercase, tokenize).summary() for name in names}
+    """Just `bleu` or `chrf++`, with no warnings, for validation."""
+    return {name: measure(name, [hypotheses], references, lowercase, tokenize).summary() for name in names}
 
 
 def is_unspaced(references: References) -> bool:

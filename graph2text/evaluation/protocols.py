@@ -21,7 +21,7 @@ STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 class Protocol(NamedTuple):
     metrics: tuple[str, ...]  # the default ones
-    prepare: Callable[[str], str]  # gives lower-cased tokens between spaces
+    prepare: Callable[[str], str] | None  # gives lower-cased tokens between spaces; None scores text as it is
     view: View = "text"  # what it reads of a treebank
 
 
@@ -37,5 +37,6 @@ def _webnlg(text: str) -> str:
 PROTOCOLS = {
     "amr": Protocol(("bleu", "chrf++-sentence"), _amr),
     "webnlg": Protocol(("bleu", "chrf++"), _webnlg),
+    "webnlg2020": Protocol(("bleu", "chrf++"), None),
     "sr19": Protocol(("bleu", "nist", "dist"), str.lower, "forms"),
 }

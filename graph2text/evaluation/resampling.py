@@ -4,8 +4,8 @@ A run is one system's output from one training seed.
 """
 
 import math
-import statistics
 from collections.abc import Callable, Sequence
+from statistics import mean, stdev
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,15 +27,16 @@ def two_sided_test(differences: np.ndarray, real: float) -> np.ndarray:
     return abs(differences - real) >= abs(real)
 
 
-class Tally(NamedTuple):
-    """One metric's counts of some runs."""
+class Statistics(NamedTuple):
+    """One metric's sufficient statistics for some runs: their sums over any items give those items' score."""
 
     counts: np.ndarray  # (runs, items, kinds of count)
     formula: Callable[[np.ndarray], float]  # NaN where there is nothing to measure
     signature: str
     test: Callable[[np.ndarray, float], np.ndarray] = sacrebleu_test
+    is_rate: bool = False  # each item has a count of faults, and the total that it is out of
 
-    def part(self, runs: slice = slice(None), items: slice | list[int] = slice(None)) -> "Tally":
+    def part(self, runs: slice = slice(None), items: slice | list[int] = slice(None)) -> "Statistics":
         return self._replace(counts=self.counts[runs, items])
 
     def summary(self) -> dict[str, Any]:
@@ -45,7 +46,14 @@ class Tally(NamedTuple):
             return {"score": None}
         if len(scores) == 1:
             return {"score": scores[0]}
-        return {"score": statistics.mean(scores), "std": statistics.stdev(scores), "runs": scores}
+        return {"score": mean(scores), "std": stdev(scores), "runs": scores}
+
+    def fraction(self) -> dict[str, float]:
+        """A rate's `count` and `total`. Of several runs, the count is their mean."""
+        if not self.is_rate:
+            return {}
+        count, total = self.counts.sum(axis=1).mean(axis=0).tolist()
+        return {"count": int(count) if count.is_integer() else count, "total": int(total)}
 
     def resample(self, system: int = 0) -> np.ndarray:
         """The scores of bootstrap samples. All systems get the same items, and each draws its own runs."""

@@ -1,176 +1,172 @@
-"""The whole of evaluation: texts in, and the object of `g2t evaluate --json` out."""
+"""Texts in, and the object of `g2t evaluate --json` out."""
 
 import logging
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, cast
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
-from graph2text.core import storage
-from graph2text.core.errors import UserError, suggest
+import numpy as np
+
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
-from graph2text.evaluation import advice, faults, meteor, sr19
-from graph2text.evaluation import metrics as sacre
+from graph2text.evaluation import advice, faults, meteor, metrics, sr19
 from graph2text.evaluation.groups import Groups, of_graphs
-from graph2text.evaluation.protocols import PROTOCOLS
-from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Tally, interval
-from graph2text.tasks import TASKS
+from graph2text.evaluation.options import ScoringOptions
+from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Statistics, interval
+from graph2text.evaluation.tables import printable
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_METRICS = ("bleu", "chrf++", "chrf++-sentence")
+
+class System(NamedTuple):
+    name: str
+    runs: Runs  # its outputs from each training seed
 
 
-def evaluate(
-    outputs: Sequence[str] | Runs,
-    references: Sequence[str | Sequence[str]] | None = None,
-    *,
-    graphs: Sequence[Example | None] | None = None,
-    task: str | None = None,
-    metrics: Sequence[str] | None = None,
-    protocol: str | None = None,
-    lowercase: bool = False,
-    tokenize: str | None = None,
-    compare: Sequence[str] | Runs | None = None,
-    confidence: bool = False,
-    groups: Groups | None = None,
-    meteor_language: str = "en",
-    meteor_jar: Path | str | None = None,
-    report: Path | str | None = None,
-    names: Sequence[str] = ("system", "compared system"),
-) -> Results:
-    """Score a system. docs/evaluation.md describes the options, which are the command's, and the result.
+class Evaluation:
+    """Some systems' outputs for the same items. The first system is compared with each of the others.
 
-    `outputs` and `compare` are each one text an item, or several such lists from different seeds.
-    An item's reference is a text or a list of alternatives. `graphs` add faithfulness and breakdowns by
-    size; with them alone, only faithfulness is measured. `groups` are further breakdowns. `report` is the
-    path of an HTML page to write, in which the systems have these `names`.
+    There may be no `references`, or no `graphs`. A skipped graph is None.
 
-    >>> round(evaluate(["The cat sat on the mat."], ["The cat sat on a mat."])["bleu"]["score"], 1)
+    >>> system = System("ours", [["The cat sat on the mat."]])
+    >>> evaluation = Evaluation([system], [["The cat sat on a mat."]], [], {}, ScoringOptions())
+    >>> round(evaluation.results["bleu"]["score"], 1)
     48.9
     """
-    ours, theirs = _runs(outputs), _runs(compare) if compare is not None else []
-    wanted = _references(references) if references is not None else None
-    chosen = list(metrics or (PROTOCOLS[protocol].metrics if protocol in PROTOCOLS else DEFAULT_METRICS))
-    _check_options(chosen, task, protocol, tokenize, meteor_language)
-    _check_lengths(ours, theirs, wanted, graphs)
-    if wanted is None and (metrics or protocol or not any(graphs or ())):
-        raise UserError("these scores need references, and there are none; give them with --ref")
-    if report is not None and Path(report).suffix.lower() not in (".html", ".htm"):
-        raise UserError(
-            "a report's name must end in .html", report
-        )  # so that a slip cannot overwrite an input
-    tallies, groups = {}, (groups or {}) | of_graphs(graphs or [])
-    checked: faults.Checked = []
-    if wanted:
-        tokenize = "none" if protocol else tokenize or "13a"
-        messages = [*advice.on_tokenizer(wanted, protocol, tokenize)] if "bleu" in chosen else []
-        for side, runs in ("the outputs", ours), ("the compared outputs", theirs):
-            messages += advice.on_outputs(side, runs[0], wanted, protocol, lowercase) if runs else ()
+
+    def __init__(
+        self,
+        systems: Sequence[System],
+        references: References,
+        graphs: Sequence[Example | None],
+        groups: Groups,
+        options: ScoringOptions,
+    ) -> None:
+        self.names = [system.name for system in systems]
+        self.runs: Runs = [run for system in systems for run in system.runs]
+        ends = accumulate(len(system.runs) for system in systems)
+        self.runs_of = [slice(end - len(s.runs), end) for s, end in zip(systems, ends, strict=True)]
+        self.references, self.graphs, self.options = references, graphs, options
+        self.groups = groups | of_graphs(graphs)
+        self.normalized = False
+        if references:
+            self._unify_forms()
+            self._advise()
+        elif options.metrics or options.protocol or not any(graphs):
+            cause = "these scores need references, and there are none"
+            raise UserError(f"{cause}; give them with {option('references')}")
+
+    @cached_property
+    def results(self) -> Results:
+        chosen = self.options.chosen_metrics if self.references else ()
+        measured = {name: self._measure(name) for name in chosen} | self._rates()
+        return {name: self._result(statistics) for name, statistics in measured.items()}
+
+    @cached_property
+    def checked(self) -> faults.Checked:
+        """What the check finds in each run's texts."""
+        return faults.check(self.runs, self.graphs, faults.task_of(self.graphs, self.options.task))
+
+    def sentence_scores(self) -> np.ndarray:
+        """Each text's own chrF++: (runs, items)."""
+        return metrics.sentence_scores(self._chrf)
+
+    def _unify_forms(self) -> None:
+        """Only where it is needed, so that other scores stay equal to those of other scorers."""
+        item = advice.first_clash_of_forms(self.runs, self.references)
+        if item is not None:
+            logger.warning(
+                "outputs and references use different Unicode normal forms, first in item %d; "
+                "both are scored as NFC, where other scorers would count such letters as wrong",
+                item + 1,
+            )
+            to_nfc = partial(normalize, "NFC")
+            self.runs, self.references = _changed(self.runs, to_nfc), _changed(self.references, to_nfc)
+            self.normalized = True
+
+    def _advise(self) -> None:
+        messages: list[str] = []
+        if "bleu" in self.options.chosen_metrics:
+            messages += advice.on_tokenizer(self.references, self.options)
+        for i, (name, runs) in enumerate(zip(self.names, self.runs_of, strict=True)):
+            side = f"the outputs of {printable(name)}" if i else "the outputs"
+            messages += advice.on_outputs(side, self.runs[runs.start], self.references, self.options)
         for message in messages:
             logger.warning("%s", message)
-        manner = protocol, lowercase, tokenize, meteor_language, meteor_jar
-        tallies = {name: _tally(name, [*ours, *theirs], wanted, *manner) for name in chosen}
-    if graphs and any(graphs):
-        kind = faults.task_of(graphs, task)
-        checked = faults.check([*ours, *theirs], graphs, kind)
-        tallies |= faults.tallies(checked, kind)
-        concepts = tallies.get("missing_concepts")
-        if kind.realizes and not task and concepts and concepts.summary()["score"] > 50:
-            logger.warning("the outputs lack most of the trees' words; for translations, add --task nmt")
-    confidence = confidence or report is not None
-    results = {name: _result(tally, len(ours), confidence, groups) for name, tally in tallies.items()}
-    if report is not None:
-        from graph2text.evaluation.report import examples, render
 
-        firsts, uncased = [ours[0], *theirs[:1]], lowercase or bool(protocol)
-        found = [*checked[:1], *checked[len(ours) :][:1]]
-        shown = examples(firsts, wanted or [], graphs or [], found, uncased)
-        storage.write_bytes(Path(report), render(results, names[: len(firsts)], groups, shown))
-    return results
+    @cached_property
+    def _prepared(self) -> tuple[Runs, References]:
+        if prepare := self.options.rules.prepare:
+            return _changed(self.runs, prepare), _changed(self.references, prepare)
+        return self.runs, self.references
 
+    @cached_property
+    def _chrf(self) -> Statistics:
+        """Two metrics and the report share these counts."""
+        runs, references = self._prepared
+        return metrics.measure("chrf++", runs, references, self.options.ignores_case, "none")
 
-def _tally(
-    name: str,
-    runs: Runs,
-    references: References,
-    protocol: str | None,
-    lowercase: bool,
-    tokenize: str,
-    language: str,
-    jar: Path | str | None,
-) -> Tally:
-    if protocol:
-        prepare = PROTOCOLS[protocol].prepare
-        runs, references = ([[*map(prepare, texts)] for texts in side] for side in (runs, references))
-    if name == "meteor":
-        tally = meteor.tally(runs, references, language, jar)
-    elif name in sr19.METRICS and (protocol == "sr19" or name != "bleu"):
-        tally = sr19.tally(name, runs, references)
-    else:
-        tally = sacre.tally(name, runs, references, lowercase or bool(protocol), tokenize)
-    signature = f"protocol:{protocol}|{tally.signature.removeprefix('protocol:sr19|')}"
-    return tally._replace(signature=signature) if protocol else tally
+    def _measure(self, name: str) -> Statistics:
+        options, (runs, references) = self.options, self._prepared
+        if name == "chrf++":
+            statistics = self._chrf
+        elif name == "chrf++-sentence":
+            statistics = metrics.sentence_average(self._chrf)
+        elif name == "meteor":
+            statistics = meteor.measure(runs, references, options.meteor_language, options.meteor_jar)
+        elif name == "bleu" and options.protocol != "sr19":
+            statistics = metrics.measure(name, runs, references, options.ignores_case, options.tokenizer)
+        else:
+            statistics = sr19.measure(name, runs, references)
+        signature = statistics.signature
+        if options.protocol:
+            signature = f"protocol:{options.protocol}|{signature.removeprefix('protocol:sr19|')}"
+        if self.normalized:
+            signature += "|unicode:nfc"
+        return statistics._replace(signature=signature)
 
+    def _rates(self) -> dict[str, Statistics]:
+        if not any(self.graphs):
+            return {}
+        task = faults.task_of(self.graphs, self.options.task)
+        rates = faults.measure(self.checked, task)
+        concepts = rates.get("missing_concepts")
+        if task.realizes and not self.options.task and concepts and concepts.summary()["score"] > 50:
+            fix = f"for translations, add {option('task', 'nmt')}"
+            logger.warning("the outputs lack most of the trees' words; %s", fix)
+        return rates
 
-def _result(tally: Tally, first: int, confidence: bool, groups: Groups) -> dict[str, Any]:
-    """The `first` runs are the system's, and any others its rival's."""
-    systems = [part for part in map(tally.part, (slice(first), slice(first, None))) if len(part.counts)]
-    ours, *rival = results = [system.summary() for system in systems]
-    ours["signature"] = tally.signature
-    if confidence or rival:
-        ours["signature"] += f"|bs:{RESAMPLES}|seed:{SEED}"
-        samples = [system.resample(i) for i, system in enumerate(systems)]
-        for result, scores in zip(results, samples, strict=True) if confidence else ():
-            result["interval"] = interval(scores)
-        for theirs in rival:
-            theirs["p_value"] = tally.p_value(samples[0] - samples[1], ours["score"] - theirs["score"])
-            ours["compare"] = theirs
-    for result, system in zip(results, systems, strict=True):
-        for field, values in groups.items():
-            result.setdefault("by", {})[field] = {
-                value: {"score": system.part(items=items).summary()["score"], "items": len(items)}
-                for value, items in values.items()
-            }
-    return ours
-
-
-def _runs(outputs: Sequence[str] | Runs) -> Runs:
-    if isinstance(outputs, str) or not len(outputs):
-        raise UserError("the outputs must be a list with a text for each item")
-    return [cast(Sequence[str], outputs)] if isinstance(outputs[0], str) else outputs
+    def _result(self, statistics: Statistics) -> dict[str, Any]:
+        systems = [statistics.part(runs) for runs in self.runs_of]
+        entries = [system.summary() | system.fraction() for system in systems]
+        ours, *rivals = entries
+        ours["signature"] = statistics.signature
+        if self.options.confidence or rivals:
+            ours["signature"] += f"|bs:{RESAMPLES}|seed:{SEED}"
+            samples = [system.resample(i) for i, system in enumerate(systems)]
+            for entry, scores in zip(entries, samples, strict=True):
+                if self.options.confidence:
+                    entry["interval"] = interval(scores)
+                if entry is not ours:
+                    entry["p_value"] = statistics.p_value(samples[0] - scores, ours["score"] - entry["score"])
+        if rivals:
+            ours["compare"] = rivals[0]
+            ours["comparisons"] = dict(zip(self.names[1:], rivals, strict=True))
+        if self.groups:
+            for entry, system in zip(entries, systems, strict=True):
+                entry["by"] = {
+                    field: {value: _of_group(system, items) for value, items in values.items()}
+                    for field, values in self.groups.items()
+                }
+        return ours
 
 
-def _references(references: Sequence[str | Sequence[str]]) -> References:
-    if isinstance(references, str):
-        raise UserError("the references must be a list with a text, or a list of texts, for each item")
-    items = [[texts] if isinstance(texts, str) else texts for texts in references]
-    filled = [[text for text in texts if text.strip()] for texts in items]
-    if [] in filled:
-        raise UserError(f"item {filled.index([]) + 1} has no reference")
-    return filled
+def _of_group(system: Statistics, items: list[int]) -> dict[str, Any]:
+    part = system.part(items=items)
+    return {"score": part.summary()["score"], "items": len(items)} | part.fraction()
 
 
-def _check_options(
-    names: Sequence[str], task: str | None, protocol: str | None, tokenize: str | None, language: str
-) -> None:
-    for kind, given, valid in (
-        ("metric", names, list(sacre.METRICS)),
-        ("task", [task], list(TASKS)),
-        ("protocol", [protocol], list(PROTOCOLS)),
-        ("tokeniser", [tokenize], list(sacre.TOKENIZERS)),
-        ("METEOR language", [language], list(meteor.LANGUAGES)),
-    ):
-        for name in given:
-            if name is not None and name not in valid:
-                raise UserError(f"there is no {kind} `{name}`; {suggest(name, valid)}")
-    if protocol and tokenize:
-        raise UserError(f"--protocol {protocol} has its own tokens; leave out --tokenize")
-
-
-def _check_lengths(
-    ours: Runs, theirs: Runs, references: References | None, graphs: Sequence[Any] | None
-) -> None:
-    others = [("outputs of another run", run) for run in (*ours, *theirs)]
-    for kind, items in (*others, ("references", references), ("graphs", graphs)):
-        if items is not None and len(items) != len(ours[0]):
-            raise UserError(f"there are {len(ours[0])} outputs but {len(items)} {kind}; they must match")
+def _changed(lists: Sequence[Sequence[str]], change: Callable[[str], str]) -> list[list[str]]:
+    return [[change(text) for text in texts] for texts in lists]

@@ -6,85 +6,126 @@ sentence and a formula over their sums, because a bootstrap needs that form and 
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from graph2text.evaluation.resampling import References, Runs, Tally, two_sided_test
+from graph2text.evaluation.resampling import References, Runs, Statistics, two_sided_test
 
 ORDERS = range(1, 5)
+DETAILS = {"bleu": "smooth:method2", "nist": "n:4", "dist": "unit:word"}  # for each metric's signature
 
 Words = Sequence[str]
+Ngram = tuple[str, ...]
 
 
-def _ngrams(words: Words, n: int) -> Counter[tuple[str, ...]]:
-    return Counter(tuple(words[i : i + n]) for i in range(len(words) - n + 1))
+class NgramCounts(NamedTuple):
+    """What BLEU and NIST count, of one sentence or of many."""
+
+    length: float
+    reference_length: float
+    matches: Sequence[float]  # for each order; NIST weighs them by their information
+    totals: Sequence[float]  # for each order
+
+    def row(self) -> list[float]:
+        return [self.length, self.reference_length, *self.matches, *self.totals]
+
+    @classmethod
+    def of_row(cls, row: np.ndarray) -> "NgramCounts":
+        length, reference_length, *by_order = row
+        return cls(length, reference_length, by_order[: len(ORDERS)], by_order[len(ORDERS) :])
 
 
-def _bleu_counts(outputs: Sequence[Words], references: Sequence[Sequence[Words]]) -> Iterator[list[float]]:
-    for words, options in zip(outputs, references, strict=True):
-        nearest = min(map(len, options), key=lambda length: (abs(length - len(words)), length))
-        matches = [
-            (_ngrams(words, n) & reduce(or_, (_ngrams(r, n) for r in options))).total() for n in ORDERS
-        ]
-        yield [len(words), nearest, *matches, *(max(len(words) - n + 1, 1) for n in ORDERS)]
+class Frequencies:
+    """How often each n-gram occurs in the references. Sorted hashes take far less memory than a Counter."""
+
+    def __init__(self, references: References) -> None:
+        texts = [text for alternatives in references for text in alternatives]
+        ngrams = (ngram for words in map(_words, texts) for n in ORDERS for ngram in _each_ngram(words, n))
+        self.hashes = np.fromiter(map(hash, ngrams), np.int64)
+        self.hashes.sort()
+        self.words = sum(len(text.split()) for text in texts)
+
+    def of(self, ngrams: Sequence[Ngram]) -> np.ndarray:
+        keys = np.array([hash(ngram) for ngram in ngrams], np.int64)
+        return self.hashes.searchsorted(keys, "right") - self.hashes.searchsorted(keys, "left")
+
+    def information(self, words: Words, reference: Words, n: int) -> float:
+        """The bits in the shared n-grams' last words, given the words before them."""
+        shared = _ngrams(words, n) & _ngrams(reference, n)
+        contexts = self.words if n == 1 else self.of([ngram[:-1] for ngram in shared])
+        return float(np.log2(contexts / self.of(list(shared))) @ list(shared.values()))
+
+
+def _words(text: str) -> Words:
+    return text.lower().split()
+
+
+def _each_ngram(words: Words, n: int) -> Iterator[Ngram]:
+    return (tuple(words[i : i + n]) for i in range(len(words) - n + 1))
+
+
+def _ngrams(words: Words, n: int) -> Counter[Ngram]:
+    return Counter(_each_ngram(words, n))
+
+
+def _bleu_counts(words: Words, references: Sequence[Words]) -> list[float]:
+    nearest = min(map(len, references), key=lambda length: (abs(length - len(words)), length))
+    matches = [(_ngrams(words, n) & reduce(or_, (_ngrams(r, n) for r in references))).total() for n in ORDERS]
+    totals = [max(len(words) - n + 1, 1) for n in ORDERS]
+    return NgramCounts(len(words), nearest, matches, totals).row()
 
 
 def _bleu(sums: np.ndarray) -> float:
     """Smoothing method 2 adds one to both counts of every order but the first."""
-    (length, wanted), (matches, totals) = sums[:2], sums[2:].reshape(2, -1) + [0, 1, 1, 1]
-    if not matches[0]:
+    counts, smoothing = NgramCounts.of_row(sums), np.array([0, 1, 1, 1])
+    if not any(counts.matches):
         return 0.0
-    return 100 * math.exp(min(1 - wanted / length, 0) + np.log(matches / totals).mean())
+    precisions = (smoothing + counts.matches) / (smoothing + counts.totals)
+    return 100 * math.exp(min(1 - counts.reference_length / counts.length, 0) + np.log(precisions).mean())
 
 
-def _nist_counts(outputs: Sequence[Words], references: Sequence[Sequence[Words]]) -> Iterator[list[float]]:
-    seen = Counter[tuple[str, ...]]()
-    for reference in (reference for options in references for reference in options):
-        seen[()] += len(reference)
-        for n in ORDERS:
-            seen.update(_ngrams(reference, n))
-
-    def information(words: Words, reference: Words, n: int) -> float:
-        shared = _ngrams(words, n) & _ngrams(reference, n)
-        return sum(count * math.log2(seen[ngram[:-1]] / seen[ngram]) for ngram, count in shared.items())
-
-    for words, options in zip(outputs, references, strict=True):
-        gains, lengths = zip(
-            *(max((information(words, r, n), len(r)) for r in options) for n in ORDERS), strict=True
-        )
-        yield [len(words), sum(lengths) / len(ORDERS), *gains, *(max(len(words) - n + 1, 0) for n in ORDERS)]
+def _nist_counts(frequencies: Frequencies, words: Words, references: Sequence[Words]) -> list[float]:
+    """Each order takes the reference that gives it the most information."""
+    best = [max((frequencies.information(words, r, n), len(r)) for r in references) for n in ORDERS]
+    information, lengths = zip(*best, strict=True)
+    totals = [max(len(words) - n + 1, 0) for n in ORDERS]
+    return NgramCounts(len(words), sum(lengths) / len(ORDERS), information, totals).row()
 
 
 def _nist(sums: np.ndarray) -> float:
     """The penalty is 0.5 for an output two thirds as long as its reference."""
-    (length, wanted), (gains, totals) = sums[:2], sums[2:].reshape(2, -1)
-    penalty = 0.5 ** (math.log(min(length / wanted, 1), 1.5) ** 2) if length else 0
-    return float(penalty * (gains / np.maximum(totals, 1)).sum())
+    counts = NgramCounts.of_row(sums)
+    if not counts.length:
+        return 0.0
+    penalty = 0.5 ** (math.log(min(counts.length / counts.reference_length, 1), 1.5) ** 2)
+    return float(penalty * (counts.matches / np.maximum(counts.totals, 1)).sum())
 
 
-def _dist_counts(outputs: Sequence[Words], references: Sequence[Sequence[Words]]) -> Iterator[list[float]]:
-    for words, options in zip(outputs, references, strict=True):
-        yield min([Levenshtein.distance(words, r), max(len(words), len(r))] for r in options)
+def _dist_counts(words: Words, references: Sequence[Words]) -> list[float]:
+    return min([Levenshtein.distance(words, r), max(len(words), len(r))] for r in references)
 
 
 def _dist(sums: np.ndarray) -> float:
-    return float(100 * (1 - sums[0] / sums[1]))
+    edits, length = sums
+    return float(100 * (1 - edits / length))
 
 
-METRICS = {
-    "bleu": (_bleu_counts, _bleu, "smooth:method2"),
-    "nist": (_nist_counts, _nist, "n:4"),
-    "dist": (_dist_counts, _dist, "unit:word"),
-}
-
-
-def tally(name: str, runs: Runs, references: References) -> Tally:
-    counts, formula, detail = METRICS[name]
-    wanted = [[text.lower().split() for text in texts] for texts in references]
-    rows = [list(counts([text.lower().split() for text in run], wanted)) for run in runs]
-    signature = f"protocol:sr19|nrefs:{max(map(len, wanted))}|case:lc|tok:none|{detail}"
-    return Tally(np.array(rows, float), formula, signature, two_sided_test)
+def measure(name: str, runs: Runs, references: References) -> Statistics:
+    count: Callable[[Words, Sequence[Words]], list[float]]
+    if name == "nist":
+        count, formula = partial(_nist_counts, Frequencies(references)), _nist
+    elif name == "bleu":
+        count, formula = _bleu_counts, _bleu
+    else:
+        count, formula = _dist_counts, _dist
+    rows = [
+        [count(_words(text), [*map(_words, texts)]) for text, texts in zip(run, references, strict=True)]
+        for run in runs
+    ]
+    signature = f"protocol:sr19|nrefs:{max(map(len, references))}|case:lc|tok:none|{DETAILS[name]}"
+    return Statistics(np.array(rows, float), formula, signature, two_sided_test)

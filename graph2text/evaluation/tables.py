@@ -1,7 +1,7 @@
 """The results of `evaluate` as plain text, Markdown or LaTeX."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tabulate import tabulate
@@ -11,6 +11,8 @@ from graph2text.evaluation.metrics import METRICS
 from graph2text.evaluation.resampling import Results
 
 STYLES = ("text", "markdown", "latex")
+# Controls, marks that turn the direction of writing, and halves of surrogate pairs.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Table(NamedTuple):
@@ -18,82 +20,107 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def lines(results: Results, names: Sequence[str], style: str = "text") -> Iterator[str]:
-    """`names` are those of the system and, if there is one, its rival."""
-    if style == "text":
-        yield from _plain_scores(results, names)
-        yield from (line for table in _breakdowns(results) for line in ("", *_plain(table)))
+def lines(results: Results, name: str, style: str = "text") -> Iterator[str]:
+    """`name` is the first system's. Plain text gives each metric a line, if that says all."""
+    first = next(iter(results.values()))
+    if style == "text" and "name" not in first and len(systems(first)) <= 2:
+        yield from _metric_lines(results)
+        for table in _breakdowns(results):
+            yield from ("", _formatted(table, style))
         return
-    scores = ({name: r for name, r in results.items() if (name in METRICS) == kind} for kind in (True, False))
-    for table in (*(_scores(part, names) for part in scores if part), *_breakdowns(results)):
-        yield from (_markup(table, style), "")
-    for name, result in results.items():
-        signature = result["signature"]
-        yield f"% {title(name)}: {signature}" if style == "latex" else f"- {title(name)}: `{signature}`"
+    scores = {metric: result for metric, result in results.items() if metric in METRICS}
+    rates = {metric: result for metric, result in results.items() if metric not in METRICS}
+    for table in (*(_system_rows(part, name) for part in (scores, rates) if part), *_breakdowns(results)):
+        yield from (_formatted(table, style), "")
+    pattern = {"text": "{}: {}", "markdown": "- {}: `{}`", "latex": "% {}: {}"}[style]
+    for metric, result in results.items():
+        yield pattern.format(title(metric), result["signature"])
 
 
-def title(name: str) -> str:
-    return METRICS.get(name) or faults.title(name)
+def title(metric: str) -> str:
+    return METRICS.get(metric) or faults.title(metric)
 
 
 def systems(result: dict[str, Any]) -> list[dict[str, Any]]:
-    return [result, result["compare"]] if "compare" in result else [result]
+    """Each system's entry for one metric."""
+    return [result, *result.get("comparisons", {}).values()]
 
 
-def _cell(result: dict[str, Any], width: int = 0) -> str:
-    cell = f"{result['score']:{width}.2f}"
-    cell += f" ± {result['std']:.2f}" if "std" in result else ""
-    return cell + (" [{:.2f}, {:.2f}]".format(*result["interval"]) if "interval" in result else "")
+def printable(text: str) -> str:
+    r"""With nothing that a terminal would obey. The escapes are JSON's, so JSON keeps its meaning.
+
+    >>> print(printable("\x1b[2Jotter"))
+    \u001b[2Jotter
+    """
+    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def _plain_scores(results: Results, names: Sequence[str]) -> Iterator[str]:
+def _spread(entry: dict[str, Any]) -> str:
+    spread = f" ± {entry['std']:.2f}" if "std" in entry else ""
+    if "interval" in entry:
+        spread += " [{:.2f}, {:.2f}]".format(*entry["interval"])
+    return spread
+
+
+def _metric_lines(results: Results) -> list[str]:
     rows = []
-    for name, result in results.items():
-        row = [title(name), _cell(result, 6)]
-        if other := result.get("compare"):
-            row += [f"against {_cell(other, 6)} for {names[1]}, p = {other['p_value']:.3f}"]
+    for metric, result in results.items():
+        row = [title(metric), f"{result['score']:.2f}{_spread(result)}"]
+        for name, rival in result.get("comparisons", {}).items():
+            figures = f"{rival['score']:6.2f}{_spread(rival)}"
+            row.append(f"against {figures} for {_label(name)}, p = {rival['p_value']:.3f}")
         rows.append([*row, result["signature"]])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return str(
+        tabulate(rows, tablefmt="plain", disable_numparse=True, colalign=["left", "right"])
+    ).splitlines()
 
 
-def _scores(results: Results, names: Sequence[str]) -> Table:
-    columns = [systems(result) for result in results.values()]
-    rows = [[name, *(_cell(column[i]) for column in columns)] for i, name in enumerate(names)]
-    if len(names) > 1:
-        rows.append(["p-value", *(f"{column[1]['p_value']:.3f}" for column in columns)])
-    return Table(["system", *(title(name) for name in results)], rows)
+def _system_rows(results: Results, name: str) -> Table:
+    """A row for each system, and then one with the p-values of each comparison with the first."""
+    rivals = list(next(iter(results.values())).get("comparisons", {}))
+    by_system = list(zip(*map(systems, results.values()), strict=True))
+    rows = [
+        [label, *(f"{entry['score']:.2f}{_spread(entry)}" for entry in entries)]
+        for label, entries in zip([name, *rivals], by_system, strict=True)
+    ]
+    for rival, entries in zip(rivals, by_system[1:], strict=True):
+        label = "p-value" if len(rivals) == 1 else f"p-value against {rival}"
+        rows.append([label, *(f"{entry['p_value']:.3f}" for entry in entries)])
+    return Table(["system", *map(title, results)], rows)
 
 
 def _breakdowns(results: Results) -> Iterator[Table]:
-    """With a rival, its column follows each of ours. The faithfulness rates would make them too wide."""
-    columns = [
-        (heading, system["by"])
-        for name, result in results.items()
-        if "by" in result and name in METRICS
-        for heading, system in zip((title(name), "compared"), systems(result), strict=False)
-    ]
-    for field, groups in columns[0][1].items() if columns else ():
+    """The rivals' columns follow each of the first system's. The rates would make these tables too wide."""
+    headings, columns = [], []
+    for metric, result in results.items():
+        if "by" in result and metric in METRICS:
+            headings += [title(metric), *result.get("comparisons", {})]
+            columns += [entry["by"] for entry in systems(result)]
+    if not columns:
+        return
+    for field, groups in columns[0].items():
         rows = [
-            [group, str(entry["items"]), *(f"{by[field][group]['score']:6.2f}" for _, by in columns)]
+            [group, str(entry["items"]), *(f"{by[field][group]['score']:.2f}" for by in columns)]
             for group, entry in groups.items()
         ]
-        yield Table([field, "items", *(heading for heading, _ in columns)], rows)
+        yield Table([field, "items", *headings], rows)
 
 
-def _plain(table: Table) -> Iterator[str]:
-    first, *widths = (max(map(len, column)) for column in zip(table.header, *table.rows, strict=True))
-    for label, *cells in (table.header, *table.rows):
-        yield "  ".join([label.ljust(first), *map(str.rjust, cells, widths)])
-
-
-def _markup(table: Table, style: str) -> str:
-    """Names of files and categories stay text. `tabulate` escapes most of LaTeX, and none of Markdown."""
-    rows = [[" ".join(label.split()), *cells] for label, *cells in table.rows]
-    options = {"disable_numparse": True, "colalign": ["left"] + ["right"] * (len(table.header) - 1)}
+def _formatted(table: Table, style: str) -> str:
+    header = [_label(heading, style) for heading in table.header]
+    rows = [[_label(label, style), *cells] for label, *cells in table.rows]
+    alignment = ["left"] + ["right"] * (len(header) - 1)
+    options = {"disable_numparse": True, "colalign": alignment}
+    if style == "text":  # as a row, the header gets no padding of its own
+        return str(tabulate([header, *rows], tablefmt="plain", **options))
     if style == "markdown":
-        rows = [[re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", label), *cells] for label, *cells in rows]
-        return str(tabulate(rows, table.header, "pipe", **options))
-    latex = tabulate(rows, table.header, "latex_booktabs", **options)
-    latex = re.sub(r"(?m)^ (?=[\[*])", " {}", latex)  # either would be read as part of the \\ before it
-    return latex.replace("±", r"$\pm$").replace("|", r"\textbar{}")
+        return str(tabulate(rows, header, "pipe", **options))
+    text = str(tabulate(rows, header, "latex_booktabs", **options))
+    text = re.sub(r"(?m)^ (?=[\[*])", " {}", text)  # either would be read as part of the \\ before it
+    return text.replace("±", r"$\pm$").replace("|", r"\textbar{}")
+
+
+def _label(text: str, style: str = "text") -> str:
+    """Names of systems and categories stay text. `tabulate` escapes most of LaTeX, and none of Markdown."""
+    label = printable(" ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", label) if style == "markdown" else label

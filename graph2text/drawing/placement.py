@@ -15,7 +15,7 @@ from graph2text.core.shape import stated_edges, tops
 from graph2text.drawing.svg import shorten, width_of
 
 ROW, HEIGHT, PADDING = 30, 22, 7  # of a row and of a box, and beside a box's label
-BEND, TIP = 22, 14  # of an edge, before its label and after it
+BEND, TIP = 22, 17  # of an edge, before its label and after it
 ROLE_SIZE = 10.5
 
 
@@ -38,7 +38,7 @@ class Branch(NamedTuple):
     child: int
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     boxes: list[Box]  # the nodes', and then the echoes
     branches: list[Branch]
     others: list[Edge]  # outside the tree, with no label
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
     height: float
 
 
-def lay_out(graph: Graph) -> Layout:
+def place(graph: Graph) -> Placement:
     boxes = [Box(width_of(shorten(node.label)) + 2 * PADDING) for node in graph.nodes]
     edges = stated_edges(graph)
     roots, in_tree = _span(graph, edges)
@@ -62,9 +62,12 @@ def lay_out(graph: Graph) -> Layout:
             others.append(edge)
     order, stack, rows = [], roots[::-1], 0
     while stack:
-        order.append(node := stack.pop())
+        node = stack.pop()
+        order.append(node)
         labels = ["" if graph.levi else shorten(branch.edge.label) for branch in below[node]]
-        gap = BEND + max((width_of(label, ROLE_SIZE) for label in labels), default=0) + TIP * any(labels)
+        gap: float = BEND
+        if any(labels):
+            gap += max(width_of(label, ROLE_SIZE) for label in labels) + TIP
         for branch in reversed(below[node]):
             boxes[branch.child].x = boxes[node].right + gap + 6
             stack.append(branch.child)
@@ -75,7 +78,7 @@ def lay_out(graph: Graph) -> Layout:
         if below[node]:
             boxes[node].y = (boxes[below[node][0].child].y + boxes[below[node][-1].child].y) / 2
     branches = [branch for some in below for branch in some]
-    return Layout(boxes, branches, others, max(box.right for box in boxes) + 12, (rows + 1) * ROW - 4)
+    return Placement(boxes, branches, others, max(box.right for box in boxes) + 12, (rows + 1) * ROW - 4)
 
 
 def _span(graph: Graph, edges: list[Edge]) -> tuple[list[int], dict[int, Branch]]:

@@ -1,0 +1,50 @@
+"""A graph drawn with what some texts got wrong."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from graph2text.core.example import Edge, Graph
+from graph2text.drawing.graphs import Mark, draw
+from graph2text.drawing.svg import Picture
+
+# For each system's letter, the check of its text as JSON has it: `missing`, `repeated` and `facts`.
+Checks = Mapping[str, Mapping[str, Any]]
+
+
+def draw_faults(graph: Graph, checks: Checks) -> Picture:
+    """With several systems, badges say whose fault each is."""
+    return draw(graph, _node_marks(graph, checks), _edge_marks(graph, checks))
+
+
+def _node_marks(graph: Graph, checks: Checks) -> dict[int, Mark]:
+    """An AMR name takes its parts with it."""
+    faults: dict[int, dict[str, str]] = defaultdict(dict)
+    for letter, check in checks.items():
+        for fault in ("repeated", "missing"):
+            for finding in check.get(fault, ()):
+                faults[finding["node"]][letter] = fault
+    marks = {}
+    for node, by_letter in faults.items():
+        kind = "missing" if "missing" in by_letter.values() else "repeated"
+        note = ", ".join(f"{fault} in {letter}" for letter, fault in by_letter.items())
+        marks[node] = Mark(kind, note, list(by_letter)) if len(checks) > 1 else Mark(kind, kind)
+    for edge in graph.edges:
+        if edge.source in faults and graph.nodes[edge.source].label == "name" and edge.label.startswith("op"):
+            marks[edge.target] = marks[edge.source]._replace(badges=())
+    return marks
+
+
+def _edge_marks(graph: Graph, checks: Checks) -> dict[Edge, Mark]:
+    if not checks or not all(check.get("facts") for check in checks.values()):
+        return {}
+    marks = {}
+    for i, edge in enumerate(graph.edges):
+        letters = [letter for letter, check in checks.items() if not check["facts"][i]["stated"]]
+        if not letters:
+            marks[edge] = Mark("stated", "stated")
+        elif len(checks) > 1:
+            marks[edge] = Mark("unstated", f"not stated in {', '.join(letters)}", letters)
+        else:
+            marks[edge] = Mark("unstated", "not stated")
+    return marks
