@@ -24,14 +24,17 @@ class PositionBias(nn.Module):
     def forward(self, length: int, first: int = 0) -> Tensor:
         """(1, heads, length - first, length): of the places from `first` on, for every place."""
         places = torch.arange(length, device=self.weight.device)
-        ahead = places - places[first:, None]
+        return self.of_distances((places - places[first:, None])[None])
+
+    def of_distances(self, ahead: Tensor) -> Tensor:
+        """How far each key is ahead (batch, queries, keys) -> (batch, heads, queries, keys)"""
         count = len(self.weight) // (1 if self.causal else 2)
         exact, distance = count // 2, ahead.abs()
         far = (distance.clamp(min=1) / exact).log() / math.log(self.max_distance / exact) * (count - exact)
         bucket = torch.where(distance < exact, distance, (exact + far.long()).clamp(max=count - 1))
         bias = nn.functional.embedding(bucket if self.causal else bucket + count * (ahead > 0), self.weight)
-        bias = bias.permute(2, 0, 1)[None].contiguous()
-        return bias.masked_fill(ahead > 0, -torch.inf) if self.causal else bias
+        bias = bias.permute(0, 3, 1, 2).contiguous()
+        return bias.masked_fill(ahead[:, None] > 0, -torch.inf) if self.causal else bias
 
 
 class FeedForward(nn.Module):

@@ -37,7 +37,8 @@ class BackboneVocabulary:
         self.symbols, self.words = list(symbols), list(words)
         plain: dict = {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
         stored = json.loads(tokenizer)
-        if "Metaspace" not in json.dumps(stored["pre_tokenizer"]) or stored["model"]["type"] != "Unigram":
+        is_unigram = stored["model"].get("type", "Unigram") == "Unigram"  # T5's own file does not say
+        if not is_unigram or "Metaspace" not in json.dumps(stored["pre_tokenizer"]):
             raise UserError("the backbone's tokeniser is not like T5's: its pieces are not SentencePiece's")
         stored["model"]["byte_fallback"] = False  # slots stand for the characters that it lacks
         self._tokenizer = Tokenizer.from_str(json.dumps(stored | plain))
