@@ -7,6 +7,7 @@ import torch
 from conftest import g2t
 from test_backbone import EXAMPLES, disturbed, make_backbone, network
 
+from graph2text.core.errors import UserError
 from graph2text.nn import inference
 
 pytestmark = pytest.mark.skipif(
@@ -33,9 +34,27 @@ def test_a_frozen_backbone_scores_as_before(flan, tmp_path, monkeypatch):
     batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
     expected = model(batch)
     monkeypatch.setattr(inference, "SMALLEST", 0)
-    inference.pack_linear_layers(model, "fp32")
+    model.optimize_for_inference("fp32")
     assert isinstance(model.output, inference.PackedLinear)
     torch.testing.assert_close(model(batch), expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("precision, error", [("bf16", 0.2), ("fp16", 0.03)])
+@torch.inference_mode()
+def test_half_precision_scores_nearly_as_fp32_and_is_refused_on_a_cpu(
+    precision, error, tmp_path, monkeypatch
+):
+    codec, model = network(make_backbone(tmp_path, False))
+    batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
+    model.decoder[0].feed_forward.outer.weight.mul_(1e6)  # beyond fp16, as in the real T5
+    expected = model(batch)
+    with pytest.raises(UserError, match="is for GPUs"):
+        inference.pack_linear_layers(model, precision)
+    monkeypatch.setattr(inference, "SMALLEST", 0)
+    monkeypatch.setattr(inference, "_require_support", lambda *_: None)
+    model.optimize_for_inference(precision)
+    assert model.output.weight.dtype == inference.HALVES[precision]
+    torch.testing.assert_close(model(batch), expected, atol=error, rtol=0)
 
 
 def test_int8_decodes_nearly_as_fp32(model, files, monkeypatch):

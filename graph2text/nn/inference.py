@@ -1,4 +1,4 @@
-"""Linear layers for decoding alone, whose weights are laid out once for the CPU's matrix kernels (oneDNN)."""
+"""Linear layers for decoding alone. Their weights are rounded, or laid out for the CPU's kernels, once."""
 
 import torch
 from torch import Tensor, nn
@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from graph2text.core.errors import UserError, option
 
 SMALLEST = 512 * 512  # weights; below that, oneDNN's set-up for each new shape costs more than it saves
+HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class PackedLinear(nn.Module):
@@ -51,14 +52,46 @@ class Int8Linear(nn.Module):
         return y if self.bias is None else y.add_(self.bias)
 
 
+class HalfLinear(nn.Module):
+    """Only the product is in half precision, so norms, attention and the residual stream stay in fp32."""
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.weight = layer.weight.detach().to(dtype)
+        self.bias = None if layer.bias is None else layer.bias.detach().to(dtype)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return nn.functional.linear(x.to(self.weight.dtype), self.weight, self.bias).float()
+
+
 def pack_linear_layers(network: nn.Module, precision: str) -> None:
     """Replace the network's large linear layers. It can then be neither trained nor saved."""
-    packable = next(network.parameters()).is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if precision == "int8" and not packable:
-        raise UserError(
-            f"{option('precision', 'int8')} is for x86 CPUs; add {option('device', 'cpu')}, or leave it out"
-        )
-    for parent in list(network.modules()) if packable else ():
+    device = next(network.parameters()).device
+    _require_support(precision, device)
+    for parent in list(network.modules()):
         for name, layer in parent.named_children():
-            if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST:
-                setattr(parent, name, Int8Linear(layer) if precision == "int8" else PackedLinear(layer))
+            overflows = precision == "fp16" and name == "outer"  # T5's feed-forward layers pass 65,504
+            if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST and not overflows:
+                setattr(parent, name, _packed(layer, precision))
+
+
+def _packed(layer: nn.Linear, precision: str) -> nn.Module:
+    if precision in HALVES:
+        return HalfLinear(layer, HALVES[precision])
+    if precision == "int8":
+        return Int8Linear(layer)
+    return PackedLinear(layer) if _is_x86(layer.weight.device) else layer
+
+
+def _is_x86(device: torch.device) -> bool:
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def _require_support(precision: str, device: torch.device) -> None:
+    chosen = option("precision", precision)
+    if precision == "int8" and not _is_x86(device):
+        raise UserError(f"{chosen} is for x86 CPUs; add {option('device', 'cpu')}, or leave it out")
+    if precision in HALVES and device.type == "cpu":
+        raise UserError(f"{chosen} is for GPUs; on a CPU, use {option('precision', 'int8')}")
+    if precision == "bf16" and not torch.cuda.is_bf16_supported(including_emulation=False):
+        raise UserError(f"this GPU lacks the instructions for {chosen}; use {option('precision', 'fp16')}")
