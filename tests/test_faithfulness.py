@@ -80,6 +80,17 @@ def test_a_re_entrancy_licenses_a_second_mention():
         ("-7", "minus seven", True),
         ("1987-09-03", "the 3rd of Sept. 1987", True),
         ("東京", "北の東京で", True),
+        ("750000 GBP", "750,000 GBP", True),
+        ("750000 GBP", "£750,000", True),
+        ("$1299.50", "1,299.5 dollars", True),
+        ("45 km", "45 kilometres", True),
+        ("Route_10000", "Route 10,000", True),
+        ("2025-03-01T09:30:00Z", "1 March 2025 at 09:30", True),
+        ("true", "a harbour", True),
+        ("FALSE", "no harbour", True),
+        ("Holt_&_Sons", "Holt and Sons", True),
+        ("Flour, Sugar, Eggs", "flour, sugar and eggs", False),
+        ("May 1950 - June 1956", "May 1950 to June 1956", False),
     ],
 )
 def test_spellings_and_variants(label, said, literal):
@@ -89,7 +100,16 @@ def test_spellings_and_variants(label, said, literal):
 
 @pytest.mark.parametrize(
     "label, said",
-    [("Velm", "it"), ("United_States", "us"), ("-7", "7"), ("C++", "C"), ("1987-09-03", "September 1987")],
+    [
+        ("Velm", "it"),
+        ("United_States", "us"),
+        ("Tomas_Okafor", "REPORTS TO"),
+        ("-7", "7"),
+        ("C++", "C"),
+        ("1987-09-03", "September 1987"),
+        ("750000 GBP", "75,000 GBP"),
+        ("$12.5 million", "$12.5"),
+    ],
 )
 def test_what_is_no_mention(label, said):
     assert check(triples(label), f"Port Velm has {said}.", TASKS["kg"]).lacking
@@ -108,6 +128,11 @@ def test_a_tree_is_checked_by_its_lemmas():
     example = Example("1", Graph(nodes, [Edge(0, "nsubj", 1), Edge(1, "det", 2)]))
     assert faults(example, "Tib slept.", "sr") == []
     assert faults(example, "The cat.", "sr") == ["missing sleep", "missing Tib"]
+
+
+def test_a_short_lemma_is_found_in_its_participle():
+    nodes = [Node("do", {"upos": "VERB"}), Node("you", {"upos": "PRON"})]
+    assert faults(Example("1", Graph(nodes, [Edge(0, "nsubj", 1)])), "How are you doing?", "sr") == []
 
 
 def test_numbers_in_words():

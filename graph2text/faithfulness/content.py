@@ -5,7 +5,9 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from graph2text.core.example import Graph
+from graph2text.faithfulness.triples import BOOLEANS
 from graph2text.graphs import amr, kg
+from graph2text.graphs.labels import read_nodes
 from graph2text.text import numerals
 
 Kind = Literal["name", "number", "negation", "concept"]
@@ -26,6 +28,10 @@ UNSAID = re.compile(
     r"cause|contrast|possible|obligate|recommend|include|mean|describe|resemble|equal|same|have|be|do|"
     r"relative-position|value-interval|byline|et-cetera|et-al|manner|location|"
     r"cite|publication|protein-segment|macro-molecular-complex|amino-acid|currency|[a-z]+-of|infer|exemplify"
+)
+# An amount with its currency or unit, which a text may put into other words.
+MEASURE = re.compile(
+    r"[$€£¥]?(?P<number>-?\d+(,\d{3})*(\.\d+)?)( ?%| ?°[CF]| [A-Z]{3}| (?!\w+illion|thousand)[a-z/]+[23²³]?)?"
 )
 
 
@@ -72,20 +78,35 @@ def _amr_number(label: str, role: str) -> list[str]:
 
 
 def of_triples(graph: Graph) -> list[Content]:
-    """An entity may be mentioned once for each of its triples. Properties are paraphrased too freely."""
+    """An entity may be mentioned once for each of its triples. Properties are paraphrased too freely.
+
+    A boolean has no spelling: it shows in how its property is worded.
+    """
     times = Counter(end for edge in graph.edges for end in {edge.source, edge.target})
     found = []
-    for i, node in enumerate(graph.nodes):
+    for i, (node, value) in enumerate(zip(graph.nodes, read_nodes(graph), strict=True)):
         label = node.label if node.attributes.get("constant") else kg.entity_label(node.label)
-        short = re.sub(r"(?<=\S)\s*\([^()]*\)$", "", label)  # less its unit, or what tells it from namesakes
-        kind: Kind = "number"
-        if not (
-            spellings := numerals.number(short) if numerals.NUMBER.fullmatch(short) else numerals.date(short)
-        ):
-            kind, spellings = ("concept", [short]) if label[:1].islower() else ("name", [short, label])
-        found.append(Content(kind, label, i, list(dict.fromkeys(spellings)), max(times[i], 1)))
+        if value not in BOOLEANS:
+            kind, spellings = _entity(label, value)
+            found.append(Content(kind, label, i, list(dict.fromkeys(spellings)), max(times[i], 1)))
     years = {c.label[:4] for c in found if numerals.date(c.label)}  # a date says its year
     return [c._replace(needed=c.label not in years) for c in found]
+
+
+def _entity(label: str, value: str) -> tuple[Kind, list[str]]:
+    """`value` is the label as a ready model reads it."""
+    short = re.sub(r"(?<=\S)\s*\([^()]*\)$", "", label)  # less its unit, or what tells it from namesakes
+    if numerals.NUMBER.fullmatch(short):
+        return "number", numerals.number(short)
+    if dates := numerals.date(re.sub(r"[T ]\d\d:\d\d\S*$", "", short)):
+        return "number", [*dates, short]
+    if measure := MEASURE.fullmatch(short):
+        number = measure["number"].replace(",", "")
+        if numerals.NUMBER.fullmatch(number):
+            return "number", [short, *numerals.number(number)]
+    if label[:1].islower():
+        return "concept", [short]
+    return "name", [short, label, value, short.replace(" & ", " and "), short.replace(" and ", " & ")]
 
 
 def of_tree(graph: Graph) -> list[Content]:

@@ -14,7 +14,8 @@ from os.path import commonprefix
 import regex
 
 WORD = regex.compile(r"[\p{L}\p{M}]+")
-FAMILIES = """be/is/are/was/were/been/am have/has/had do/does/did/done go/goes/going/went/gone say/said
+FAMILIES = """be/is/are/was/were/been/being/am have/has/had/having do/does/doing/did/done
+    go/goes/going/went/gone say/said
     see/saw make/made take/took give/gave come/came know/knew think/thought find/found tell/told get/got
     feel/felt keep/kept leave/left bring/brought buy/bought catch/caught teach/taught seek/sought fight/fought
     hold/held lead/led lose/lost/loss mean/meant meet/met pay/paid run/ran sit/sat speak/spoke/spoken
@@ -26,6 +27,12 @@ FAMILIES = """be/is/are/was/were/been/am have/has/had do/does/did/done go/goes/g
     bad/worse/worst person/people man/men woman/women child/children mouse/mice foot/feet tooth/teeth
     figure/fig/figs minute/min hour/h/hr/hrs capable/able/ability other/another"""
 IRREGULAR = {form: family for family in FAMILIES.split() for form in family.split("/")}
+FUNCTION_WORDS = frozenset(
+    WORD.findall(
+        "a an the of in on at to for and is are was were be been has have had it its he his she her they "
+        "their with as by from that which who where also one s"
+    )
+)
 ENDING = regex.compile(
     r"e?[sdnr]|e?rs|e?st|ings?|i?ly|ie[sdr]|iest|y|th|al|ful|ness|age|able|ic|ive|(at|it)?ion(s|al)?|ular|ous"
 )
@@ -67,10 +74,15 @@ def alike_pairs(lemmas: Iterable[str], forms: Iterable[str]) -> Iterator[tuple[s
 
 
 def variants(name: str) -> list[str]:
-    """A name less what qualifies it ("English language"), its singular, and adjectives made from it."""
+    """A name less what qualifies it ("English language"), its singular, and adjectives made from it.
+
+    A list or a range may have a word for its last comma or its dash.
+    """
     forms = [regex.sub(r"(?<=\p{Lu}\w+)( \p{Ll}+)+$", "", name)]
     if name.count(", ") == 1:
         forms.append(name.partition(", ")[0])
+    if joined := regex.fullmatch(r"(.*\S)(?:, | ?[–—/] ?| - |(?<=\d)-(?=\d))(\S.*)", name):
+        forms += [f"{joined[1]} {word} {joined[2]}" for word in ("and", "or", "to")]
     if regex.search(r"\p{Ll}{4}$", name):
         stem = regex.sub("([aeoy]|us)$", "", name)
         forms += [
@@ -81,5 +93,8 @@ def variants(name: str) -> list[str]:
 
 
 def initials(name: str) -> str:
-    capitals = regex.findall(r"(?<!\S)\p{Lu}(?=\p{Ll})", name)
-    return "".join(capitals) if len(capitals) > 1 and not regex.search(r"[\d,]", name) else ""
+    """None where they spell a common word, as those of Tomas Okafor do."""
+    capitals = "".join(regex.findall(r"(?<!\S)\p{Lu}(?=\p{Ll})", name))
+    if len(capitals) < 2 or capitals.lower() in FUNCTION_WORDS or regex.search(r"[\d,]", name):
+        return ""
+    return capitals

@@ -57,7 +57,7 @@ def without_tags(text: str) -> str:
 def squash(text: str, accents: bool) -> Squashed:
     letters, starts, ends = "", {}, {}
     for atom in ATOM.finditer(without_tags(text)):
-        folded = unicodedata.normalize("NFKD", atom[0]).casefold().replace("−", "-")
+        folded = unicodedata.normalize("NFKD", atom[0]).casefold().replace("−", "-").replace(",", "")
         folded = folded if accents else ACCENT.sub("", folded)
         letters += " " * (letters[-1:].isdigit() and folded[:1].isdigit())  # "2 5" is not 25
         starts[len(letters)] = atom.start()
