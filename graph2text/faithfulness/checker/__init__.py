@@ -1,0 +1,1 @@
+"""The trained checker, which reads a passage with some triples. Its modules import torch."""
