@@ -30,6 +30,10 @@ VARIANTS = [
 ]  # fmt: skip
 
 
+def pointer_loss(pointer, g, families):
+    return torch.nn.functional.cross_entropy(*pointer(g, families), reduction="sum")
+
+
 def network(lexicon=LEXICON, **changes):
     torch.manual_seed(0)
     model = Realizer(lexicon, resolve(TreeSettings, SIZES, changes)).eval()
@@ -88,7 +92,7 @@ def test_the_pointer_follows_the_papers_equations():
         candidates = g[words[t:][families[t:] == families[t]]]
         u = candidates @ pointer.w1(h[0]) + candidates @ pointer.w2(candidates.sum(dim=0))
         loss, last = loss - (u / 4).log_softmax(dim=0)[0], g[words[t]]
-    torch.testing.assert_close(pointer.loss(g, batch.families), loss)
+    torch.testing.assert_close(pointer_loss(pointer, g, batch.families), loss)
 
 
 @torch.no_grad()
@@ -98,7 +102,7 @@ def test_a_wide_beam_finds_the_best_of_all_orders(seed):
     trees = Trees([encode_sentence(graph, LEXICON)], CPU)
     g, heads = model.encode(trees)[1], unordered(graph)[0].heads
     orders = {tuple(tree_sort(heads, places)) for places in itertools.permutations(range(len(heads)))}
-    scores = {order: -float(model.pointer.loss(g, Families(trees, [order]))) for order in orders}
+    scores = {order: -float(pointer_loss(model.pointer, g, Families(trees, [order]))) for order in orders}
     members = tree_sort(heads, range(len(heads)))
     picks, score = sort_families(model.pointer, g, Families(trees, [members]), 120)
     assert scores[tuple(members[i] for i in picks[0])] == pytest.approx(float(score), abs=1e-4)

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# English EWT, scored on the shared task's dev input.
+# English EWT alone, scored on the shared task's dev input and on the trees of a later release.
 # Usage: sr-en_ewt.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
 corpora=$1 out=$2
 shift 2
 source "$(dirname "$0")/sr.sh"
 
-ud=$corpora/ud/en_ewt
-fit 7 "$ud/train.conllu.gz"{,} "$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz" "$ud/dev.conllu.gz" "$@"
+ud=$corpora/ud/en_ewt input=$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz treebank=$corpora/ud/en_ewt/dev.conllu.gz
+g2t preprocess --task sr --train "$ud/train.conllu.gz" --dev "$input" --dev-target "$treebank" --out "$out/data"
+g2t train "$out/data" --out "$out/model" --preset large --steps 3000 --seed 1 "$@"
 scores
+echo "== readable text, from the trees of UD 2.16"
+readable "$corpora/ud/en_ewt_2.16/dev.conllu.gz"

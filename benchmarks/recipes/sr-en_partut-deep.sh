@@ -1,11 +1,33 @@
 #!/usr/bin/env bash
-# The deep track of English ParTUT.
+# The deep track of English ParTUT: trained on all English deep inputs, then tuned on its own.
+# The dev inputs of the other three treebanks count as training data. It needs the `pretrained` extra.
 # Usage: sr-en_partut-deep.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
 corpora=$1 out=$2
 shift 2
 source "$(dirname "$0")/sr.sh"
 
-task=$corpora/sr/sr19-en_partut ud=$corpora/ud/en_partut
-fit 18 "$task/train.t2.conllu.gz" "$ud/train.conllu.gz" "$task/dev.t2.conllu.gz" "$ud/dev.conllu.gz" "$@"
+# pool TREEBANK SPLIT
+pool() {
+    pooled+=(--train "$corpora/sr/sr19-en_$1/$2.t2.conllu.gz" --train-target "$corpora/ud/en_$1/$2.conllu.gz")
+}
+input=$corpora/sr/sr19-en_partut/dev.t2.conllu.gz treebank=$corpora/ud/en_partut/dev.conllu.gz
+dev=(--dev "$input" --dev-target "$treebank")
+
+pooled=()
+pool partut train
+own=("${pooled[@]}")
+for name in gum lines; do
+    pool $name train
+    pool $name dev
+done
+pool ewt dev
+
+g2t preprocess --task sr "${pooled[@]}" "${dev[@]}" --skip-invalid --out "$out/pooled-data"
+g2t train "$out/pooled-data" --out "$out/pooled" --preset large --seed 1 --set word_vectors=google-t5/t5-base \
+    --set width=160 --set heads=5 --set tagging=false --set tag_dropout=0 --set hint_dropout=0 \
+    --steps 1600 --set decay_until=1600 --set validate_every=200 "$@"
+g2t preprocess --from "$out/pooled" "${own[@]}" "${dev[@]}" --out "$out/data"
+g2t train "$out/data" --out "$out/model" --from "$out/pooled" --steps 120 --set decay_until=120 \
+    --set warmup=10 --set learning_rate=0.0015 --set average=0.9 --set validate_every=40 "$@"
 scores

@@ -10,6 +10,7 @@ for fold in 0 1 2 3 4; do
     out=$root/fold-$fold
     deal 5 "$fold" "$corpora/ud/la_perseus/train.conllu.gz"
     fit 18 "$out/kept.conllu"{,} "$out/held-out.conllu"{,} --set warmup=100 "$@"
+    g2t decode "$out/model" "$input" --derive-hints --out-format conllu --out "$out/dev.conllu"
     g2t decode "$out/model" "$input" --derive-hints --no-lifting --out-format conllu --out "$out/projective.conllu"
 done
 for name in held-out dev projective; do

@@ -9,16 +9,21 @@ fit() {
     [[ $train == "$targets" ]] || local paired=(--train-target "$targets")
     g2t preprocess --task sr --train "$train" ${paired+"${paired[@]}"} --dev "$input" --dev-target "$treebank" --out "$out/data"
     g2t train "$out/data" --out "$out/model" --preset small --epochs "$epochs" --seed 1 "$@"
-    g2t decode "$out/model" "$input" --derive-hints --out-format conllu --out "$out/dev.conllu"
 }
 
 scores() {
+    g2t decode "$out/model" "$input" --derive-hints --out-format conllu --out "$out/dev.conllu"
     echo "== inflected"
     g2t evaluate "$out/dev.conllu" --ref "$treebank" --protocol sr19
     echo "== lemmas"
     g2t evaluate "$out/dev.conllu" --ref "$treebank" --protocol sr19 --lemmas
     echo "== inflected, without hints"
     g2t decode "$out/model" "$input" --no-hints --tokenized | g2t evaluate - --ref "$treebank" --protocol sr19 --metrics bleu
+}
+
+# readable TREEBANK: cased BLEU of the text that a user gets, with no hints.
+readable() {
+    g2t decode "$out/model" "$1" | g2t evaluate - --ref "$1" --metrics bleu
 }
 
 # deal FOLDS FOLD FILE...: every FOLDS-th sentence goes to $out/held-out.conllu, and the rest to $out/kept.conllu.

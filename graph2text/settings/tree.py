@@ -9,6 +9,8 @@ from graph2text.core import trust
 from graph2text.core.pretrained import is_installed
 from graph2text.settings.base import Shape, Training
 
+PRETRAINED = {"bert": "BERT model", "word_vectors": "pretrained model"}  # settings that name one
+
 
 class TreeSettings(Training):
     """A tree model, its training and its default search. Its batches and lengths count words."""
@@ -45,17 +47,34 @@ class TreeSettings(Training):
     lifting: Shape[bool] = Field(default=True, description="Learn non-projective orders.")
     form_table: bool = Field(default=True, description="Choose among the forms that the treebank has.")
     bert: Shape[str] = Field(default="", description="A BERT model's name or folder, to inform inflection.")
+    word_vectors: Shape[str] = Field(
+        default="", description="A pretrained model's name or folder, whose embeddings describe each lemma."
+    )
+    sentence_lstm: Shape[bool] = Field(
+        default=False, description="Read the ordered words in both directions to fill gaps and inflect."
+    )
+    tagging: Shape[bool] = Field(default=False, description="Infer the XPOS and features that a word lacks.")
+    tag_dropout: float = Field(
+        default=0, ge=0, le=1, description="Share of trees trained without XPOS, and without some features."
+    )
+    consistency: float = Field(
+        default=0, ge=0, description="Weight of R-Drop, which trains on each tree twice; 0 for none."
+    )
     word_dropout: float = Field(default=0.2, ge=0, le=1, description="Chance to hide a lemma or an affix.")
     hint_dropout: float = Field(default=0.25, ge=0, le=1, description="Share of trees trained without hints.")
 
     def require_trusted(self, folder: Path) -> None:
-        if self.bert and not (trust.granted(self.bert) or is_installed(self.bert, "the `bert` setting")):
-            raise trust.refusal("BERT model", self.bert, "install it with `hf download`", folder)
+        for setting, what in PRETRAINED.items():
+            name = getattr(self, setting)
+            if name and not (trust.granted(name) or is_installed(name, f"the `{setting}` setting")):
+                raise trust.refusal(what, name, "install it with `hf download`", folder)
 
+
+ADDITIONS = {"subgraphs": ("default", "reverse"), "sentence_lstm": True, "tagging": True, "tag_dropout": 0.2}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {
-        "subgraphs": ("default", "reverse"),
+        **ADDITIONS,
         "feed_forward": 128,
         "batch_tokens": 1000,
         "warmup": 200,
@@ -65,12 +84,32 @@ PRESETS: dict[str, dict[str, Any]] = {
         "average": 0.99,
     },
     "small": {
-        "subgraphs": ("default", "reverse"),
+        **ADDITIONS,
         "feed_forward": 256,
         "batch_tokens": 1000,
-        "warmup": 200,
+        "optimizer": "muon",
+        "warmup": 80,
         "dropout": 0.25,
         "learning_rate": 0.005,
+        "average": 0.99,
+    },
+    "large": {
+        **ADDITIONS,
+        "width": 192,
+        "heads": 6,
+        "feed_forward": 384,
+        "encoder_layers": 4,
+        "dropout": 0.3,
+        "word_dropout": 0.3,
+        "consistency": 1,
+        "optimizer": "muon",
+        "learning_rate": 0.005,
+        "weight_decay": 0.15,
+        "batch_tokens": 3000,
+        "warmup": 100,
+        "steps": 3000,
+        "decay_until": 3000,
+        "validate_every": 750,
         "average": 0.99,
     },
     "paper": {

@@ -22,6 +22,8 @@ from graph2text.tree.items import TreeItem
 from graph2text.tree.lexicon import COLUMNS, Lexicon
 
 ROLES = DEPENDENT, HEAD, LIFTED = range(3)
+XPOS, FEATS = COLUMNS.index("xpos"), COLUMNS.index("feats")
+HIDDEN_WORDS = 0.3  # the share of a tree's words that lose features, if any do
 
 
 def drop_hints(item: TreeItem, lexicon: Lexicon) -> TreeItem:
@@ -30,11 +32,24 @@ def drop_hints(item: TreeItem, lexicon: Lexicon) -> TreeItem:
     return replace(item, attributes=attributes, links=item.links * (1, 0))
 
 
+def hide_tags(item: TreeItem, share: float, rng: np.random.Generator) -> TreeItem:
+    """A `share` of the trees lose every XPOS. In as many, some words lose it and all or some features."""
+    attributes, words = item.attributes.copy(), len(item.attributes)
+    if rng.random() < share:
+        attributes[:, XPOS] = 0
+    if rng.random() < share:
+        for word in np.flatnonzero(rng.random(words) < HIDDEN_WORDS):
+            attributes[word, [XPOS, FEATS]] = 0
+            features = attributes[word, FEATS + 1 :]
+            features[rng.random(len(features)) < rng.choice([0.4, 1])] = 0
+    return replace(item, attributes=attributes, tags=item.attributes[:, [XPOS, FEATS]])
+
+
 class Trees:
     """The encoder's input. Words are nodes, and a `default` edge runs from a head to its dependent."""
 
-    def __init__(self, items: Sequence[TreeItem], device: torch.device) -> None:
-        self.items, self.device = items, device
+    def __init__(self, items: Sequence[TreeItem], device: torch.device, lemmas: Sequence[str] = ()) -> None:
+        self.items, self.device, self.lemmas = items, device, lemmas
         *self.starts, self.size = accumulate((len(item.links) for item in items), initial=0)
         self.attributes = join([item.attributes for item in items], device)  # (words, columns)
         self.heads = self.number([item.links[:, 0] for item in items])  # (words,)
@@ -80,7 +95,7 @@ class Sentences:
     def __init__(
         self, trees: Trees, tokens: Sequence[Sequence[int]], lemmas: Sequence[Sequence[str]]
     ) -> None:
-        self.lemmas = lemmas
+        self.lemmas, self.lengths = lemmas, lengths_of(tokens)
         rows = [[token - (token < 0) for token in row] for row in tokens]
         self.word = trees.number(rows)
         self.before = trees.number([[-1, *row][:-1] for row in rows])
@@ -119,6 +134,7 @@ class TreeBatch:
     """The stages' inputs as the reference has them, and what each should answer."""
 
     trees: Trees
+    tags: Tensor  # (words, 2) XPOS and features
     lifts: Tensor  # (words,)
     families: Families  # members in the order in which they are to be picked
     sentences: Sentences
@@ -134,14 +150,21 @@ class TreeBatch:
 def collate_trees(
     items: Sequence[TreeItem], settings: TreeSettings, deep: bool, device: torch.device
 ) -> TreeBatch:
-    trees, members = Trees(items, device), []
+    members = []
     for item in items:
         places, lifts = item.order.T.tolist()
         members.append(tree_sort(hosts(item, lifts if settings.lifting else [], settings), places))
     tokens = [item.tokens[:, 0].tolist() for item in items]
     lemmas = [bytes(item.lemmas).decode().split("\n")[: len(item.tokens)] for item in items]
+    word_lemmas = []
+    for item, row, spelt in zip(items, tokens, lemmas, strict=True):
+        lemma_of = dict(zip(row, spelt, strict=True))
+        word_lemmas += [lemma_of.get(word, "_") for word in range(len(item.links))]
+    trees = Trees(items, device, word_lemmas)
+    tags = [item.attributes[:, [XPOS, FEATS]] if item.tags is None else item.tags for item in items]
     return TreeBatch(
         trees=trees,
+        tags=join(tags, device),
         lifts=join([item.order[:, 1] for item in items], device),
         families=Families(trees, members),
         sentences=Sentences(trees, tokens, lemmas),

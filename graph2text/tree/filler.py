@@ -7,6 +7,7 @@ from graph2text.nn.layers import Dropout, mlp, with_zero_row, without_autocast
 from graph2text.nn.layout import Layout
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Gaps, Trees
+from graph2text.tree.inflector import read_backwards
 
 MAX_IN_A_GAP = 6
 
@@ -23,6 +24,7 @@ class Filler(nn.Module):
         self.messages = mlp(2 * width, 2 * settings.feed_forward, 4 * width, settings.dropout)
         self.norm = nn.LayerNorm(width)
         self.lstm = nn.LSTM(width, width, batch_first=True)
+        self.backward_lstm = nn.LSTM(width, width, batch_first=True) if settings.sentence_lstm else None
         self.written = nn.Embedding(function_words + 1, width // 2)
         self.output = mlp(3 * width, 2 * settings.feed_forward, function_words + 1, settings.dropout)
         self.dropout = Dropout(settings.dropout)
@@ -39,6 +41,8 @@ class Filler(nn.Module):
         )
         with without_autocast(g):
             states, _ = self.lstm(layout.pad(heard))
+        if self.backward_lstm:
+            heard = heard + read_backwards(self.backward_lstm, heard, layout)
         return self.dropout(torch.cat([heard, layout.pack(states)], dim=-1))
 
     def forward(self, gaps: Tensor, last_two: Tensor) -> Tensor:

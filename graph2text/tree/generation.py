@@ -59,7 +59,8 @@ def realize(
     outputs = {}
     for indices in by_size(sizes, batch_size):
         batch = [forest[i] for i in indices]
-        trees = Trees([encode_tree(tree, lexicon) for tree in batch], model.device)
+        lemmas = [word.lemma for tree in batch for word in tree.words]
+        trees = Trees([encode_tree(tree, lexicon) for tree in batch], model.device, lemmas)
         x, g = model.encode(trees)
         tokens, scores = _order(model, g, trees, beam, lifting)
         if model.filler:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from graph2text.core.devices import send
-from graph2text.nn.layers import mlp, without_autocast
+from graph2text.nn.layers import Dropout, mlp, without_autocast
 from graph2text.nn.layout import Layout
 from graph2text.settings import TreeSettings
 from graph2text.text.edits import CASES, COPY, SKIP
@@ -34,11 +34,22 @@ class Context(nn.Module):
         self.edited = nn.Linear(width, 2)
         self.case = nn.Linear(width, len(CASES))
         self.join = mlp(2 * width, width // 2, 3, settings.dropout)  # SPACE, TOUCH or FUSE
+        self.lstms = nn.ModuleList(
+            nn.LSTM(width, width // 2, batch_first=True) for _ in range(2 if settings.sentence_lstm else 0)
+        )
+        self.dropout = Dropout(settings.dropout)
 
     def gather(self, x: Tensor, g: Tensor, sentences: Sentences) -> Tensor:
         """What does not depend on forms (tokens, 4, width)."""
         x, g = torch.cat([x, self.others]), torch.cat([g, self.others])
         state = g.index_select(0, sentences.word) + self.sides(sentences.side)
+        if self.lstms:
+            layout, read = Layout(sentences.lengths, g.device), self.dropout(state)
+            forwards, backwards = (
+                read_forwards(self.lstms[0], read, layout),
+                read_backwards(self.lstms[1], read, layout),
+            )
+            state = state + torch.cat([forwards, backwards], dim=-1)
         around = [x.index_select(0, words) for words in (sentences.word, sentences.before, sentences.after)]
         return torch.stack([state, *around], dim=1)
 
@@ -105,6 +116,16 @@ class Speller(nn.Module):
     def _attend(self, h: Tensor, read: Tensor, mask: Tensor, context: Tensor) -> Tensor:
         weights = (h @ read.mT).masked_fill(~mask[:, None], -torch.inf).softmax(dim=-1)
         return torch.cat([h, weights @ read, context[:, None].expand_as(h)], dim=-1)
+
+
+def read_forwards(lstm: nn.Module, x: Tensor, layout: Layout) -> Tensor:
+    """(rows, width) -> the LSTM's states (rows, its width)"""
+    with without_autocast(x):
+        return layout.pack(lstm(layout.pad(x.float()))[0])
+
+
+def read_backwards(lstm: nn.Module, x: Tensor, layout: Layout) -> Tensor:
+    return read_forwards(lstm, x.flip(0), Layout(layout.lengths.flip(0), x.device)).flip(0)
 
 
 def _lay_out(ids: Tensor, device: torch.device) -> tuple[Tensor, Layout]:

@@ -1,5 +1,7 @@
 """The tree model: one encoder, and over it the stages that lift, order, fill and inflect."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -8,7 +10,6 @@ from graph2text.nn.layers import Dropout, mlp, with_zero_row
 from graph2text.nn.network import Network
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Sentences, TreeBatch, Trees
-from graph2text.tree.bert import Bert
 from graph2text.tree.codec import TreeCodec
 from graph2text.tree.families import MAX_LIFTS
 from graph2text.tree.filler import Filler
@@ -16,12 +17,32 @@ from graph2text.tree.gat import AttributeEmbedding, GraphAttentionEncoder
 from graph2text.tree.inflector import Context, Speller
 from graph2text.tree.lexicon import Lexicon
 from graph2text.tree.pointer import Pointer
+from graph2text.tree.pretrained import Bert, WordVectors
+from graph2text.tree.tagger import Tagger
+
+
+class Answer(NamedTuple):
+    scores: Tensor  # (decisions, classes)
+    right: Tensor  # (decisions,)
+
+
+def cross_entropy(answers: list[Answer]) -> Tensor:
+    losses = [
+        nn.functional.cross_entropy(scores.float(), right, reduction="sum") for scores, right in answers
+    ]
+    return torch.stack(losses).sum()
 
 
 class Realizer(Network):
     has_unused_parameters = True  # a batch may have nothing for the speller
 
-    def __init__(self, lexicon: Lexicon, settings: TreeSettings) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        settings: TreeSettings,
+        bert: Bert | None = None,
+        vectors: WordVectors | None = None,
+    ) -> None:
         super().__init__()
         self.settings, width = settings, settings.width
         self.title, self.width = f"a tree model with {settings.encoder}", width
@@ -36,19 +57,27 @@ class Realizer(Network):
         self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
         self.context = Context(len(lexicon.function_words), len(lexicon.letters), settings)
         self.speller = Speller(len(lexicon.letters), settings)
-        self.bert = Bert(settings.bert) if settings.bert else None
-        self.from_bert = nn.Linear(self.bert.width, width) if self.bert else None
+        tagged = ("xpos", "feats") if settings.tagging else ()
+        self.taggers = nn.ModuleList(Tagger(attribute, lexicon, settings) for attribute in tagged)
+        self.bert, self.vectors = bert, vectors
+        self.from_bert = nn.Linear(bert.width, width) if bert else None
+        self.from_vectors = nn.Linear(vectors.width, width) if vectors else None
 
     @classmethod
     def build(cls, codec: TreeCodec, settings: TreeSettings) -> "Realizer":
-        return cls(codec.lexicon, settings)
+        bert = Bert(settings.bert) if settings.bert else None
+        vectors = WordVectors(settings.word_vectors) if settings.word_vectors else None
+        return cls(codec.lexicon, settings, bert, vectors)
 
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         """Its matrices are too small to gain."""
 
     def encode(self, trees: Trees) -> tuple[Tensor, Tensor]:
         """Each word's embedding x and its vector g, both (words, width). x always has every attribute."""
-        x = seen = self.dropout(self.embedding(trees.attributes))
+        x = self.embedding(trees.attributes)
+        if self.vectors and self.from_vectors:
+            x = x + self.from_vectors(self.dropout(self.vectors(trees.lemmas, self.device)))
+        x = seen = self.dropout(x)
         if self.settings.attributes == "paper":
             seen = self.dropout(self.embedding(trees.attributes, paper_only=True))
         return x, self.encoder(trees.graph, seen)
@@ -71,21 +100,27 @@ class Realizer(Network):
 
     def forward(self, batch: TreeBatch) -> Tensor:
         """The summed loss of all stages, each given the right answers of those before it."""
+        answers, spelling_loss = self.answer(batch)
+        return spelling_loss + cross_entropy(answers)
+
+    def answer(self, batch: TreeBatch) -> tuple[list[Answer], Tensor]:
+        """The scores of every decision but the speller's, and the speller's loss."""
         x, g = self.encode(batch.trees)
-        loss = self.pointer.loss(g, batch.families)
         context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
         answers = [
+            self.pointer(g, batch.families),
             (self.context.edited(context), batch.outlines[:, 0]),
             (self.context.case(context), batch.cases),
             (self.context.join_scores(context, batch.outlines), batch.joins),
         ]
+        for tagger, true in zip(self.taggers, batch.tags.T, strict=False):
+            answers.append((tagger(g, batch.trees.heads), tagger.classes(true)))
         if self.lifter:
             answers.append((self.lift_scores(g, batch.trees), batch.lifts))
         if self.filler and batch.gaps and batch.fillings is not None:
             gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, batch.fillings[:, 0])
             answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
+        spelling_loss = g.new_zeros(())
         if len(batch.spellings):
-            loss = loss - self.speller(context[batch.edited], *batch.spellings.unbind(1)).sum()
-        return loss + sum(
-            nn.functional.cross_entropy(u.float(), right, reduction="sum") for u, right in answers
-        )
+            spelling_loss = -self.speller(context[batch.edited], *batch.spellings.unbind(1)).sum()
+        return [Answer(*answer) for answer in answers], spelling_loss

@@ -72,8 +72,11 @@ class Pointer(nn.Module):
         lowest = torch.where(remaining, rank.nan_to_num(torch.inf), torch.inf).amin(dim=-1, keepdim=True)
         return remaining & ~(rank > lowest)
 
-    def loss(self, g: Tensor, families: Families) -> Tensor:
-        """The members come in their true order, so step t is to pick member t. Nothing else tells it."""
+    def forward(self, g: Tensor, families: Families) -> tuple[Tensor, Tensor]:
+        """Each step's scores (steps, members), and its right pick (steps,).
+
+        The members come in their true order, so step t is to pick member t. Nothing else tells it.
+        """
         layout = Layout(families.lengths, g.device)
         members = self.read(g, families, layout)
         with without_autocast(g):
@@ -83,4 +86,4 @@ class Pointer(nn.Module):
         u = self.scores(h, members, remaining).masked_fill(
             ~(self.allowed(members, remaining) | right), -torch.inf
         )
-        return nn.functional.cross_entropy(layout.pack(u), layout.positions, reduction="sum")
+        return layout.pack(u), layout.positions

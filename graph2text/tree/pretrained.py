@@ -1,17 +1,47 @@
-"""Frozen BERT over ordered lemmas, with each word's pieces averaged. It is not stored in a model's folder."""
+"""Frozen pretrained models that a tree model may consult. None is stored in its folder."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from graph2text.core import trust
 from graph2text.core.pretrained import NO_CODE, loading
+from graph2text.nn.tensors import join
 
 WINDOW = 128  # words that BERT reads together
 
 
+class WordVectors:
+    """Ours: a lemma's vector is the mean of its pieces' input embeddings."""
+
+    def __init__(self, name: str) -> None:
+        with loading(name, "the `word_vectors` setting") as transformers:
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model = transformers.AutoModel.from_pretrained(name, **NO_CODE)
+        trust.grant(name)  # a stored name was checked when its folder was opened
+        self.table: Tensor = model.get_input_embeddings().weight.detach().float()
+        self.width = self.table.shape[1]
+        self.pieces: dict[str, list[int]] = {}
+
+    def __deepcopy__(self, memo: dict) -> "WordVectors":
+        return self  # the averaged network shares it
+
+    def __call__(self, lemmas: Sequence[str], device: torch.device) -> Tensor:
+        """(words, width), normalised."""
+        if new := list(set(lemmas) - self.pieces.keys()):
+            self.pieces |= zip(new, self.tokenizer(new, add_special_tokens=False).input_ids, strict=True)
+        rows = [self.pieces[lemma] for lemma in lemmas]
+        pieces = join([[piece for row in rows for piece in row]], device)
+        starts = join([[0, *accumulate(map(len, rows[:-1]))]], device)
+        self.table = self.table.to(device)
+        return nn.functional.layer_norm(nn.functional.embedding_bag(pieces, self.table, starts), [self.width])
+
+
 class Bert:
+    """BERT over ordered lemmas, with each word's pieces averaged (Du and Black, section 3.4)."""
+
     def __init__(self, name: str) -> None:
         with loading(name, "the `bert` setting") as transformers:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)

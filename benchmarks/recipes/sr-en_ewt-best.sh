@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# English EWT with all that helps: three more treebanks, and pretrained models. It needs the `pretrained` extra.
+# Usage: sr-en_ewt-best.sh CORPORA OUT [flags for g2t train]
+set -euo pipefail
+corpora=$1 out=$2
+shift 2
+source "$(dirname "$0")/sr.sh"
+
+ud=$corpora/ud input=$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz treebank=$corpora/ud/en_ewt/dev.conllu.gz
+pooled=()
+for name in ewt gum lines partut; do
+    pooled+=(--train "$ud/en_$name/train.conllu.gz")
+done
+g2t preprocess --task sr "${pooled[@]}" --dev "$input" --dev-target "$treebank" --out "$out/data"
+g2t train "$out/data" --out "$out/model" --preset large --steps 3000 --seed 1 --set word_vectors=google-t5/t5-base \
+    --set tagging=false --set tag_dropout=0 --set hint_dropout=0.1 --set batch_tokens=4000 "$@"
+scores
