@@ -89,7 +89,7 @@ def _changed(value: str, stranger: str) -> str:
 
 
 def _denied(text: str, turn: int) -> str:
-    """In turn by three wordings, none of them "not", "n't" or "never"."""
+    """In turn by three wordings, none of which training has."""
     adverb = ["by no means", "in no way", None][turn % 3]
     if adverb and (verb := re.search(r" (is|are|was|were) ", text)):
         return f"{text[: verb.end()]}{adverb} {text[verb.end() :]}"

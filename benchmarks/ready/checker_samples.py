@@ -33,6 +33,8 @@ SYMMETRIC = re.compile(
 DATE = re.compile(rf"(\d\d?) ({'|'.join(MONTHS)}) (\d{{4}})")
 AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|(?:has|have|had)(?= been| \w+ed\b))\b(?! not|n't)")
 VERB = re.compile(r"(?:^|\b(?:and|which|who|[Ii]t|[Hh]e|[Ss]he)) (has|[a-z]{2,}[^s\W]s|[a-z]{2,}ed)\b")
+DENIALS = ["It is not the case that ", "It is a myth that ", "It is wrong to say that ", "We deny that "]
+AVOWALS = ["It is the case that ", "It is a fact that ", "It is known that ", "We can say that "]
 NEGATIVE = re.compile(r"\b(not|no|never|non|without|cannot)\b|n't")
 
 
@@ -192,9 +194,9 @@ class Sampler:
                 self.by_stem[stem].append(property)
         self.profiles: dict[str, dict[str, float]] = {}
         self.faults = {
-            self.ask_reversed: 5,
+            self.ask_reversed: 7,
             self.ask_other_property: 12,
-            self.ask_other_entity: 10,
+            self.ask_other_entity: 14,
             self.ask_other_value: 7,
             self.ask_more: 9,
             self.ask_less: 12,
@@ -248,7 +250,13 @@ class Sampler:
             a, b = self.random.sample(draft.entities, 2)
             if draft.replaceable(a) and draft.replaceable(b):
                 draft.rename({a: b, b: a})
+        if self.chance(0.02):
+            self.preface(draft, AVOWALS)
         return draft
+
+    def preface(self, draft: Draft, openings: list[str]) -> None:
+        first = draft.parts[0].words
+        draft.parts[0] = Part(self.random.choice(openings) + first[:1].lower() + first[1:])
 
     def plain(self, pair: Pair) -> Pair:
         """Now and then, in the property's own words."""
@@ -392,7 +400,7 @@ class Sampler:
         return True
 
     def ask_other_entity(self, draft: Draft, i: int) -> bool:
-        triple, end = draft.asked[i], self.random.choice(["subject", "object"])
+        triple, end = draft.asked[i], self.random.choice(["subject", "subject", "object"])
         others = [entity for entity in draft.entities if entity not in (triple.subject, triple.object)]
         if end == "subject":
             others = [entity for entity in others if shape(entity) == "name"]
@@ -466,10 +474,13 @@ class Sampler:
             places = [j for j, part in enumerate(draft.parts) if part.entity is None]
         else:
             places = [j for j in [self.lead_in(draft, triple)] if j is not None]
-        for j in places:
-            if words := self.negated(draft.parts[j].words):
-                draft.parts[j] = Part(words)
-                break
+        changes = [(j, words) for j in places if (words := self.negated(draft.parts[j].words))]
+        if len(draft.said) == 1 and self.chance(0.15):
+            j = 0
+            self.preface(draft, DENIALS)
+        elif changes:
+            j, words = changes[0]
+            draft.parts[j] = Part(words)
         else:
             return False
         draft.said.remove(triple)
@@ -484,7 +495,7 @@ class Sampler:
     def negated(self, words: str) -> str | None:
         if auxiliary := AUXILIARY.search(words):
             contracted = "n't" if auxiliary[1] not in ("can", "will") else " not"
-            negation = self.random.choice([" not", " not", " not", " never", contracted])
+            negation = self.random.choice([" not"] * 6 + [contracted, " never", " at no time", " hardly"])
             return words[: auxiliary.end()] + negation + words[auxiliary.end() :]
         if match := VERB.search(words):
             verb = match[1]
