@@ -26,7 +26,7 @@ GAT = {"encoder": "gat"}
 VARIANTS = [
     {}, PRESETS["paper"] | SIZES, GAT | {"encoder_layers": 0}, GAT | {"neighbours": "all"},
     GAT | {"neighbours": "dependents"}, GAT | {"combine": "concat"}, {"candidate_term": False},
-    {"pointing": "sentence"},
+    {"pointing": "sentence"}, {"family_layers": 1, "sentence_lstm": True, "tagging": True},
 ]  # fmt: skip
 
 
@@ -98,7 +98,7 @@ def test_the_pointer_follows_the_papers_equations():
 @torch.no_grad()
 @pytest.mark.parametrize("seed", range(8))
 def test_a_wide_beam_finds_the_best_of_all_orders(seed):
-    model, graph = network(), random_sentence(100 + seed, 5, roots=1 + seed % 2)
+    model, graph = network(family_layers=seed % 2), random_sentence(100 + seed, 5, roots=1 + seed % 2)
     trees = Trees([encode_sentence(graph, LEXICON)], CPU)
     g, heads = model.encode(trees)[1], unordered(graph)[0].heads
     orders = {tuple(tree_sort(heads, places)) for places in itertools.permutations(range(len(heads)))}

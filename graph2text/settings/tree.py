@@ -43,6 +43,9 @@ class TreeSettings(Training):
     roles: Shape[bool] = Field(
         default=True, description="Give a word one vector as head and another as dependent."
     )
+    family_layers: Shape[int] = Field(
+        default=0, ge=0, description="Layers of attention among a family's members, before they are ordered."
+    )
     obey_hints: bool = Field(default=True, description="Forbid orders that break a `lin` hint.")
     lifting: Shape[bool] = Field(default=True, description="Learn non-projective orders.")
     form_table: bool = Field(default=True, description="Choose among the forms that the treebank has.")
@@ -53,7 +56,7 @@ class TreeSettings(Training):
     sentence_lstm: Shape[bool] = Field(
         default=False, description="Read the ordered words in both directions to fill gaps and inflect."
     )
-    tagging: Shape[bool] = Field(default=False, description="Infer the XPOS and features that a word lacks.")
+    tagging: Shape[bool] = Field(default=False, description="Infer the features that a word lacks.")
     tag_dropout: float = Field(
         default=0, ge=0, le=1, description="Share of trees trained without XPOS, and without some features."
     )
@@ -98,7 +101,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "width": 192,
         "heads": 6,
         "feed_forward": 384,
-        "encoder_layers": 4,
+        "encoder_layers": 3,
+        "family_layers": 2,
         "dropout": 0.3,
         "word_dropout": 0.3,
         "consistency": 1,

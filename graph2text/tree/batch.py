@@ -42,7 +42,7 @@ def hide_tags(item: TreeItem, share: float, rng: np.random.Generator) -> TreeIte
             attributes[word, [XPOS, FEATS]] = 0
             features = attributes[word, FEATS + 1 :]
             features[rng.random(len(features)) < rng.choice([0.4, 1])] = 0
-    return replace(item, attributes=attributes, tags=item.attributes[:, [XPOS, FEATS]])
+    return replace(item, attributes=attributes, feats=item.attributes[:, FEATS])
 
 
 class Trees:
@@ -134,7 +134,7 @@ class TreeBatch:
     """The stages' inputs as the reference has them, and what each should answer."""
 
     trees: Trees
-    tags: Tensor  # (words, 2) XPOS and features
+    feats: Tensor  # (words,)
     lifts: Tensor  # (words,)
     families: Families  # members in the order in which they are to be picked
     sentences: Sentences
@@ -161,10 +161,10 @@ def collate_trees(
         lemma_of = dict(zip(row, spelt, strict=True))
         word_lemmas += [lemma_of.get(word, "_") for word in range(len(item.links))]
     trees = Trees(items, device, word_lemmas)
-    tags = [item.attributes[:, [XPOS, FEATS]] if item.tags is None else item.tags for item in items]
+    feats = [item.attributes[:, FEATS] if item.feats is None else item.feats for item in items]
     return TreeBatch(
         trees=trees,
-        tags=join(tags, device),
+        feats=join(feats, device),
         lifts=join([item.order[:, 1] for item in items], device),
         families=Families(trees, members),
         sentences=Sentences(trees, tokens, lemmas),

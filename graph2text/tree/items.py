@@ -31,7 +31,7 @@ class TreeItem:
     tokens: np.ndarray = _empty(0, 6)  # (tokens, 6) word, or minus a function word's id; case; join; outline
     spellings: np.ndarray = _empty(0, 2, REACH)  # (edited tokens, 2, REACH) letters and edits
     lemmas: np.ndarray = _empty(0, dtype=np.uint8)  # of the tokens, a line each in UTF-8
-    tags: np.ndarray | None = None  # (words, 2) the true XPOS and features, if training has hidden some
+    feats: np.ndarray | None = None  # (words,) the true features, if training has hidden some
 
 
 def encode_tree(tree: Tree, lexicon: Lexicon) -> TreeItem:

@@ -2,20 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import regex
 
 from graph2text.core import storage
 from graph2text.core.example import Graph
+from graph2text.core.sentence import in_order
 from graph2text.graphs.trees import Tree, Word, unordered
 from graph2text.text.edits import COPY, SKIP, find_edits, fold
 from graph2text.text.spacing import Spacing
 
 LEXICON_FILE = "lexicon.json"
-VERSION = 1
+VERSION = 2
 
 # A word's attributes come in this order, and then its features. The paper has the first five.
 COLUMNS = ["lemma", "upos", "relation", "depth", "hint", "end3", "end2", "end1", "start"]
@@ -23,6 +25,7 @@ COLUMNS += ["xpos", "shape", "size", "dependents", "feats"]
 PAPER_COLUMNS = 5
 LETTERS = ["<none>", "<end>", COPY, SKIP]  # one alphabet for lemmas and edits; 0 is also an unknown letter
 FREQUENT = 10  # times that a lemma is seen under some tags before we expect no new form
+OPEN_CLASS = 8  # lemmas that tags must be seen with, before we trust them with any other
 RARELY = 0.02
 RELIABLE = 0.9  # how often a repeated lemma must keep its form for its tags to count as deciding it
 SHAPES = {
@@ -61,12 +64,16 @@ class Lexicon:
     invariant: list[str]  # the UPOS tags whose words hardly ever change, as names do in English
     function_words: list[list[str]]  # form, lemma and UPOS of the words that the deep track omits
     spacing: Spacing
+    # Version 1 lacks the rest.
+    tags: dict[str, list[str]] = field(default_factory=dict)  # all, commonest first, each with some lemmas
+    next_letters: dict[str, dict[str, int]] = field(default_factory=dict)  # after each form that has rivals
 
     @classmethod
     def learn(cls, graphs: Iterable[Graph]) -> "Lexicon":
         counts, letters, omitted, columns = Counter[str](), Counter[str](), Counter[tuple[str, ...]](), 0
         seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         changes: dict[str, Counter[bool]] = defaultdict(Counter)
+        following: dict[str, Counter[str]] = defaultdict(Counter)
 
         def counted(graph: Graph) -> Graph:
             nonlocal columns
@@ -83,20 +90,29 @@ class Lexicon:
             for node in graph.nodes:
                 if node.attributes.get("omitted") and "form" in node.attributes:
                     omitted[fold(node.attributes["form"]), node.label, node.attributes.get("upos", "_")] += 1
+            for first, second in pairwise(fold(graph.nodes[i].attributes["form"]) for i in in_order(graph)):
+                following[first][second[:1]] += 1
             return graph
 
         spacing = Spacing.learn(map(counted, graphs))  # one pass serves both
         commonest = {entry[0]: list(entry) for entry, count in reversed(omitted.most_common()) if count > 1}
+        forms = {tags: table for tags, lemmas in seen.items() if (table := _known_forms(lemmas))}
+        rivals = {
+            form for table in forms.values() for some in table.values() if len(some) > 1 for form in some
+        }
+        by_count = sorted(seen, key=lambda tags: -sum(counts.total() for counts in seen[tags].values()))
         return cls(
             attributes=["<none>", *sorted(name for name, count in counts.items() if count > 1)],
             columns=columns,
             letters=LETTERS + sorted(letters.keys() - LETTERS),
-            forms={tags: table for tags, lemmas in seen.items() if (table := _known_forms(lemmas))},
+            forms=forms,
             invariant=sorted(
                 upos for upos, edited in changes.items() if edited[True] < RARELY * edited.total()
             ),
             function_words=sorted(commonest.values()),
             spacing=spacing,
+            tags={tags: _commonest(seen[tags]) for tags in by_count},
+            next_letters={form: dict(following[form]) for form in sorted(rivals)},
         )
 
     @cached_property
@@ -130,6 +146,10 @@ class Lexicon:
 
 def _tags(word: Word) -> str:
     return f"{word.upos} {word.xpos} {word.feats}"
+
+
+def _commonest(lemmas: dict[str, Counter[str]]) -> list[str]:
+    return sorted(lemmas, key=lambda lemma: -lemmas[lemma].total())[:OPEN_CLASS]
 
 
 def _known_forms(lemmas: dict[str, Counter[str]]) -> dict[str, list[str]]:

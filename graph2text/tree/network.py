@@ -57,8 +57,7 @@ class Realizer(Network):
         self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
         self.context = Context(len(lexicon.function_words), len(lexicon.letters), settings)
         self.speller = Speller(len(lexicon.letters), settings)
-        tagged = ("xpos", "feats") if settings.tagging else ()
-        self.taggers = nn.ModuleList(Tagger(attribute, lexicon, settings) for attribute in tagged)
+        self.tagger = Tagger(lexicon, settings) if settings.tagging else None
         self.bert, self.vectors = bert, vectors
         self.from_bert = nn.Linear(bert.width, width) if bert else None
         self.from_vectors = nn.Linear(vectors.width, width) if vectors else None
@@ -113,8 +112,8 @@ class Realizer(Network):
             (self.context.case(context), batch.cases),
             (self.context.join_scores(context, batch.outlines), batch.joins),
         ]
-        for tagger, true in zip(self.taggers, batch.tags.T, strict=False):
-            answers.append((tagger(g, batch.trees.heads), tagger.classes(true)))
+        if self.tagger:
+            answers.append((self.tagger(g, batch.trees.heads), self.tagger.classes(batch.feats)))
         if self.lifter:
             answers.append((self.lift_scores(g, batch.trees), batch.lifts))
         if self.filler and batch.gaps and batch.fillings is not None:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from graph2text.nn.hetgt import HetGTLayer
 from graph2text.nn.layers import Dropout, mlp, with_zero_row, without_autocast
 from graph2text.nn.layout import Layout
+from graph2text.nn.subgraphs import DenseSubgraph
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import ROLES, Families
 
@@ -18,6 +20,13 @@ class Members(NamedTuple):
     precedes: Tensor | None  # (batch, members, members) log P(i comes before j)
     family: Tensor  # -1 for padding
     rank: Tensor  # the hint, or NaN
+
+
+class SameFamily(DenseSubgraph):
+    """Each member's neighbours are those of its own family."""
+
+    def __init__(self, layout: Layout, family: Tensor) -> None:
+        self.layout, self.mask = layout, (family[:, None, :, None] == family[:, None, None]).float().log()
 
 
 class Pointer(nn.Module):
@@ -39,6 +48,9 @@ class Pointer(nn.Module):
         self.in_family = (
             mlp(2 * width, settings.feed_forward, width, settings.dropout) if settings.roles else None
         )
+        one_subgraph = settings.model_copy(update={"subgraphs": ("full",)})
+        self.layers = nn.ModuleList(HetGTLayer(one_subgraph) for _ in range(settings.family_layers))
+        self.norm = nn.LayerNorm(width) if self.layers else None
         self.dropout = Dropout(settings.dropout)
 
     def read(self, g: Tensor, families: Families, layout: Layout) -> Members:
@@ -47,12 +59,17 @@ class Pointer(nn.Module):
             vectors = vectors + self.roles(families.role)
             heads = with_zero_row(g).index_select(0, families.family)
             vectors = vectors + self.in_family(torch.cat([vectors, heads], dim=-1))
+        family, rank = layout.pad(families.family + 1) - 1, layout.pad(families.rank)
+        if self.norm:
+            relatives = [SameFamily(layout, family)]
+            for layer in self.layers:
+                vectors = layer(vectors, relatives)
+            vectors = self.norm(vectors)
         vectors, precedes = self.dropout(vectors), None
         if self.pair:
             early, late = layout.pad(self.pair(vectors)).float().chunk(2, dim=-1)
             wins = early @ late.mT * early.shape[-1] ** -0.5
             precedes = nn.functional.logsigmoid(wins - wins.mT)
-        family, rank = layout.pad(families.family + 1) - 1, layout.pad(families.rank)
         return Members(layout.pad(vectors), precedes, family, rank)
 
     def scores(self, h: Tensor, members: Members, remaining: Tensor) -> Tensor:

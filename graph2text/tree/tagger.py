@@ -1,4 +1,4 @@
-"""Ours: inferring the XPOS and features that a word lacks from the rest of its tree."""
+"""Ours: inferring the features that a word lacks from the rest of its tree."""
 
 import torch
 from torch import Tensor, nn
@@ -9,11 +9,11 @@ from graph2text.tree.lexicon import Lexicon
 
 
 class Tagger(nn.Module):
-    """Classifies one attribute of a word, from its vector and its head's. Class 0 is for rare values."""
+    """Classifies a word's features as a whole, from its vector and its head's. Class 0 is for rare ones."""
 
-    def __init__(self, attribute: str, lexicon: Lexicon, settings: TreeSettings) -> None:
+    def __init__(self, lexicon: Lexicon, settings: TreeSettings) -> None:
         super().__init__()
-        ids = [i for i, name in enumerate(lexicon.attributes) if name.startswith(f"{attribute}=")]
+        ids = [i for i, name in enumerate(lexicon.attributes) if name.startswith("feats=")]
         self.first = min(ids, default=1)  # the attributes are sorted, so these ids are consecutive
         self.output = mlp(2 * settings.width, settings.width // 2, len(ids) + 1, settings.dropout)
 
