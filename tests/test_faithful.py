@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,9 @@ from graph2text.api.generator import Generator
 from graph2text.corpus.vocabulary import END, START
 from graph2text.faithfulness.content import Content
 from graph2text.faithfulness.mentions import misspellings
-from graph2text.faithfulness.repair import _nearest_place
+from graph2text.faithfulness.repair import _nearest_place, _stuck_from
 from graph2text.search.beam import beam_search
-from graph2text.search.constraints import ENDING, Constrained, Rule
+from graph2text.search.constraints import ENDING, OVERRUN, Constrained, Rule
 from graph2text.sequence.generation import log_probabilities
 
 GRAPH = """(f / find-01 :ARG0 (p / person :name (n / name :op1 "Zoë" :op2 "Quax"))
@@ -29,6 +30,7 @@ RULES = [
     [Rule({(0, 1), (3, 1)}, forfeit=math.inf, most=1, penalty=1)],
     [Rule({(0,)}, forfeit=math.inf), Rule({(3, 3)}, forfeit=1.5, reward=1)],
     [Rule(forfeit=math.inf)],
+    [Rule({(0,), (3, 1)}, forfeit=math.inf, reward=1, least=2)],
 ]
 
 
@@ -47,7 +49,14 @@ def test_constrained_search_matches_exhaustive_search():
         total += ENDING * float(toy_log_probs(item, (START, *text))[END])
         for rule in (rule for rule in RULES[item] if rule.phrases):
             count = occurrences(rule.phrases, text)
-            total += rule.reward - rule.penalty * max(count - rule.most, 0) if count else -rule.forfeit
+            total += rule.reward * min(count, rule.least) - rule.penalty * max(count - rule.most, 0)
+            if count < rule.least:
+                total -= rule.forfeit
+        required = [rule for rule in RULES[item] if rule.phrases and rule.forfeit == math.inf]
+        for start in (text[:i] for i in range(len(text))):
+            owes = any(occurrences(rule.phrases, start) < rule.least for rule in required)
+            if owes and toy_log_probs(item, (START, *start))[END].exp() > 0.5:
+                total -= OVERRUN
         return total
 
     pieces = [piece for piece in range(VOCABULARY) if piece != END]
@@ -84,6 +93,21 @@ def test_a_missing_name_is_placed_by_its_nearest_neighbours():
     assert _nearest_place(graph, person, {find: 9, boat: 2}) == 9
     assert _nearest_place(graph, person, {city: 9, boat: 2}) == 2
     assert _nearest_place(graph, person, {}) == 0
+
+
+@pytest.mark.parametrize(
+    "text, kept",
+    [
+        ("It binds Ras. Raf", "It binds Ras."),
+        ("It binds Ras.</sec-title> <i>Raf</i>, Raf.", "It binds Ras."),
+        ("It binds Ras. Raf does too.", "It binds Ras. Raf does too."),
+        ("It binds Ras (Fig. Raf).", "It binds Ras (Fig. Raf)."),
+        ("It binds Raf.", "It binds Raf."),
+        ("Raf", "Raf"),
+    ],
+)
+def test_a_name_stuck_on_after_the_last_sentence_is_cut_off(text, kept):
+    assert text[: _stuck_from(text, [name.span() for name in re.finditer("Raf", text)])] == kept
 
 
 def test_every_tensor_is_made_on_the_models_device():
@@ -125,6 +149,14 @@ def test_every_text_of_an_ensembles_list_has_the_names_and_numbers(model):
     record, errors = decode(model, "--faithful", "--n-best", 3, "--ensemble", model)
     assert len({entry["text"] for entry in record["n_best"]}) == 3 and "could not" not in errors
     assert all(map(has_everything, record["n_best"]))
+
+
+def test_negations_are_secured(model):
+    graph = "(f / find-01 :polarity - :ARG0 (b / boy :polarity -) :ARG1 (b2 / boat :polarity -))"
+    lost = [finding["kind"] for finding in decode(model, graph=graph)[0]["faithfulness"]["missing"]]
+    record, _ = decode(model, "--faithful", graph=graph)
+    assert "negation" in lost and record["unmet"] == []
+    assert len(re.findall(r"(?i)\b(?:not|no|never|without|cannot|neither|non)\b", record["text"])) == 3
 
 
 def test_sound_texts_stay_and_mended_ones_have_the_models_score(model, files):

@@ -60,6 +60,17 @@ def test_findings_point_at_nodes_and_add_up():
     assert rates([])["missing_names"]["rate"] is None
 
 
+@pytest.mark.parametrize("name", ["A Mira holts", "Mira HoltMira", "theMira Holt"])
+def test_a_literal_name_is_whole(name):
+    assert "missing Mira Holt" in faults(VISIT, GOOD.replace("Mira Holt", name), literal=True)
+
+
+def test_the_lost_negation_is_the_one_furthest_from_a_negative_word():
+    example = parse("(a / and :op1 (e / eat-01 :polarity -) :op2 (s / sleep-01 :polarity -))")
+    assert faults(example, "They eat here and do not sleep.") == ["missing not eat"]
+    assert faults(example, "They do not eat here and sleep.") == ["missing not sleep"]
+
+
 def test_a_re_entrancy_licenses_a_second_mention():
     example = parse('(w / want-01 :ARG0 (p / cat :name (n / name :op1 "Tib")) :ARG1 (e / eat-01 :ARG0 p))')
     assert faults(example, "Tib wants Tib to eat.") == []

@@ -54,18 +54,19 @@ def without_tags(text: str) -> str:
     return TAG.sub(lambda tag: " " * len(tag[0]), text)
 
 
-def squash(text: str, accents: bool) -> Squashed:
+def squash(text: str, literal: bool) -> Squashed:
+    """Unless `literal`, accents are dropped and a word may end before a plural's s."""
     letters, starts, ends = "", {}, {}
     for atom in ATOM.finditer(without_tags(text)):
         folded = unicodedata.normalize("NFKD", atom[0]).casefold().replace("−", "-").replace(",", "")
-        folded = folded if accents else ACCENT.sub("", folded)
+        folded = folded if literal else ACCENT.sub("", folded)
         letters += " " * (letters[-1:].isdigit() and folded[:1].isdigit())  # "2 5" is not 25
         starts[len(letters)] = atom.start()
         if folded.startswith("-"):  # perhaps a dash
             starts[len(letters) + 1] = atom.start() + 1
         letters += folded
         ends[len(letters)] = atom.end()
-        if len(folded) > 4 and folded.endswith("s"):  # perhaps a plural
+        if not literal and len(folded) > 4 and folded.endswith("s"):
             ends[len(letters) - 1] = atom.end()
     return Squashed(letters, starts, ends)
 
@@ -85,7 +86,7 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
 
     Longer names and numbers choose first and never overlap, so "Agra Airport" does not mention Agra;
     but "Lee County, Alabama" will do for Alabama. Unless `literal`, a name may lose its accents,
-    or be one of its variants or its initials.
+    or be a plural, one of its variants or its initials.
     """
     squashed = squash(text, literal)
     matches: dict[Span, list[int]] = defaultdict(list)
@@ -97,7 +98,8 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
             spans = {(start, end) for start, end in short if text[start:end].isupper()}
             spellings = spellings + variants(spellings[0])
         for span in spans.union(*(squashed.spans(key(spelling, literal)) for spelling in spellings)):
-            matches[span].append(i)
+            if not (literal and content.kind == "name" and _is_glued(text, span)):
+                matches[span].append(i)
     found: list[list[Span]] = [[] for _ in contents]
     taken: set[int] = set()
     for span in sorted(matches, key=lambda span: (span[0] - span[1], len(matches[span]), span)):
@@ -123,6 +125,13 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
     for i, lemma in heads.items():
         found[i] = places[lemma]
     return [sorted(spans) for spans in found]
+
+
+def _is_glued(text: str, span: Span) -> bool:
+    """Whether a name of several words runs into another word. One word may well, as Ras does in RasGAP."""
+    start, end = span
+    neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return " " in text[start:end] and bool(regex.search(r"[\p{Lu}\p{Ll}]", neighbours))
 
 
 def misspellings(contents: Sequence[Content], text: str) -> dict[Span, int]:

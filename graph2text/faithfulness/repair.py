@@ -1,4 +1,4 @@
-"""Mending the texts that lack a name or a number, or repeat themselves.
+"""Mending the texts that lack a name, a number or a negation, or repeat themselves.
 
 Each round searches again under rules drawn from the faults seen so far. The search works on pieces and
 can be fooled, so only the check of a finished text decides whether that text is sound.
@@ -12,14 +12,15 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example, Graph
 from graph2text.corpus.batching import BATCH_SIZE
 from graph2text.corpus.vocabulary import END
 from graph2text.faithfulness.content import Content
-from graph2text.faithfulness.mentions import find, misspellings
-from graph2text.faithfulness.spelling import GUARANTEED, Findings, check, contents
+from graph2text.faithfulness.mentions import Span, find, misspellings, without_tags
+from graph2text.faithfulness.spelling import NEGATION, Findings, check, contents
 from graph2text.interface import Advance, Output
 from graph2text.search.beam import Hypothesis
 from graph2text.search.constraints import Phrase, Rule
@@ -40,6 +41,14 @@ EARLY = 0.7  # a missing name is urged from this share of the way to its nearest
 REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
 # In the choice among finished texts, likewise, for each finding.
 MISSING, REPEATED, INVENTED = 3.0, 8.0, 1.0
+# The verbs let the search begin a negation in time: after "inhibits" it is too late for "does not inhibit".
+NEGATIVES = ["not", "no", "never", "without", "cannot", "neither", "non", "No", "Neither"]
+NEGATIVES += [f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "could", "but")]
+# In a text whose required words are masked: those that stand alone after its last sentence.
+STUCK = regex.compile(
+    r"""(?<=[.!?]["”)\]]?)(?<!\b(?i:figs?|no|ref|al|vs|dr|mrs?|ms|st|e\.g|i\.e)\.)"""
+    r"\s[^\w\0]*\0(?:\W|\band\b)*$"
+)
 
 
 class Candidate(NamedTuple):
@@ -60,9 +69,11 @@ class RepairState:
         self.contents = contents(example.graph, self.task)
         self.rules = [Rule(set(), REWARD, 0, c.times, PENALTY) if c.needed else Rule() for c in self.contents]
         for content, rule in zip(self.contents, self.rules, strict=True):
-            if content.needed and content.kind in GUARANTEED:
+            if content.needed and content.kind in ("name", "number"):
                 rule.phrases, rule.forfeit = set(self._phrases(content)), FORFEIT
-        self.rules.append(Rule())  # for phrases that seem to say something, and do not
+        self.negations = Rule(penalty=PENALTY)  # one for them all, as any negative word may say any
+        self.decoys = Rule()  # for phrases that seem to say something, and do not
+        self.rules += [self.negations, self.decoys]
         self.drafts: dict[str, Candidate] = {}
 
     def respelt(self, pieces: Sequence[int]) -> Sequence[int]:
@@ -73,6 +84,16 @@ class RepairState:
             self.rules[i].phrases.add(self._pieces(text[start:end]))
             text = text[:start] + self.contents[i].spellings[0] + text[end:]
         return self._pieces(text) if slips else pieces
+
+    def trimmed(self, pieces: Sequence[int]) -> Sequence[int]:
+        """Less any required words that the search stuck on at the end. They then count as missing."""
+        text = self._text(pieces)
+        mentions = zip(self.rules, find(self.contents, text, literal=True), strict=False)
+        spans = [span for rule, own in mentions if rule.forfeit == math.inf for span in own]
+        if self.negations.phrases:
+            spans += [match.span() for match in NEGATION.finditer(text)]
+        end = _stuck_from(text, spans)
+        return self._pieces(text[:end].rstrip()) if end < len(text) else pieces
 
     def add(self, hypothesis: Hypothesis) -> Candidate:
         output = as_output(hypothesis, self.item, self.codec)
@@ -101,7 +122,7 @@ class RepairState:
 
     def learn(self, draft: Candidate) -> bool:
         """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
-        before = [(rule.forfeit, len(rule.phrases)) for rule in self.rules]
+        before = [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
         pieces, lacking = tuple(draft.output.pieces), {finding.node for finding in draft.found.lacking}
         prefixes = [self._text(pieces[:end]) for end in range(len(pieces) + 1)]
         mentions = find(self.contents, prefixes[-1], literal=True)
@@ -112,12 +133,28 @@ class RepairState:
                 first = max(i for i in range(last) if len(prefixes[i]) <= start)
                 rule.phrases.add(pieces[first:last])
                 places.setdefault(content.node, first)
+        negation_starts = []
         for content, rule in zip(self.contents, self.rules, strict=False):
             if content.node in lacking:
-                rule.forfeit = math.inf
-                rule.start = int(EARLY * _nearest_place(self.example.graph, content.node, places))
-                self.rules[-1].phrases.update(_with_next_piece(rule.phrases, pieces))  # 37.16 in 37.162
-        return before != [(rule.forfeit, len(rule.phrases)) for rule in self.rules]
+                start = int(EARLY * _nearest_place(self.example.graph, content.node, places))
+                if content.kind == "negation":
+                    negation_starts.append(max(start - 2, 0))
+                else:
+                    rule.forfeit, rule.start = math.inf, start
+                    self.decoys.phrases.update(_with_next_piece(rule.phrases, pieces))  # 37.16 in 37.162
+        if negation_starts:
+            self._require_negations(len(negation_starts), min(negation_starts), pieces)
+        return before != [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
+
+    def _require_negations(self, lost: int, start: int, pieces: Phrase) -> None:
+        """So many more negative words than a draft has."""
+        rule, text = self.negations, self._text(pieces)
+        own = [word for word in regex.findall(r"[\w'’]+", text) if NEGATION.search(word)]
+        rule.phrases |= {p for p in map(self._pieces, NEGATIVES + own) if NEGATION.search(self._text(p))}
+        rule.reward, rule.forfeit, rule.start = REWARD, math.inf, start
+        rule.most = rule.least = len(NEGATION.findall(text)) + lost
+        longer = _with_next_piece(rule.phrases, pieces)
+        self.decoys.phrases |= {p for p in longer if not NEGATION.search(self._text(p))}  # "no" in "nodal"
 
     def _phrases(self, content: Content) -> Iterator[Phrase]:
         """Those that say it. A placeholder that training respelt ("Chinese" for China) gets the name back."""
@@ -183,7 +220,7 @@ def repair(
     def enter(cases: Sequence[RepairState], results: Sequence[Output]) -> dict[RepairState, Candidate]:
         """Make drafts of a search's texts, and give each case's first."""
         texts = [
-            (case, case.respelt(one.pieces))
+            (case, case.trimmed(case.respelt(one.pieces)))
             for case, result in zip(cases, results, strict=True)
             for one in (result, *result.others)
             if one.pieces or not case.drafts  # a search that cannot obey its rules finds nothing
@@ -215,6 +252,19 @@ def repair(
         )
         mended[i] = first._replace(others=tuple(others))
     return mended
+
+
+def _stuck_from(text: str, required: Sequence[Span]) -> int:
+    """Where the required words begin that stand alone after the text's end; or else the text's length.
+
+    >>> _stuck_from("It binds Ras. Raf", [(14, 17)]), _stuck_from("It binds Ras. Raf too.", [(14, 17)])
+    (13, 22)
+    """
+    masked = list(without_tags(text))
+    for start, end in required:
+        masked[start:end] = "\0" * (end - start)
+    stuck = STUCK.search("".join(masked))
+    return stuck.start() if stuck else len(text)
 
 
 def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:

@@ -20,7 +20,7 @@ from graph2text.tasks import Task
 from graph2text.text import numerals
 
 KINDS: tuple[Kind, ...] = ("name", "number", "negation", "concept")
-GUARANTEED = ("name", "number")  # by `decode --faithful`
+GUARANTEED = ("name", "number", "negation")  # by `decode --faithful`
 NEGATION = regex.compile(
     r"\b(?:no|not|non|none|never|neither|nor|nothing|nobody|nowhere|cannot|without|unless|hardly|lack\w*|"
     r"fail\w*|absen\w+|dont|cant|wont|doesnt|didnt|isnt|(?:un|in|im|ir)\w{3,}[ai]ble)\b|n['’]t\b",
@@ -51,7 +51,7 @@ class Findings:
 
     @property
     def lacking(self) -> list[Finding]:
-        """The missing names and numbers."""
+        """The missing names, numbers and negations."""
         return [finding for finding in self.missing if finding.kind in GUARANTEED]
 
     @property
@@ -126,13 +126,29 @@ def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
 
 
 def _lost_negations(wanted: Sequence[Content], text: str) -> Iterator[Finding]:
-    """A negation is an affix on its own concept ("unable"), or else it uses up one negative word."""
+    """A negation is an affix on its own concept ("unable"), or else it uses up one negative word.
+
+    Where the words are too few, those negations are lost whose concepts stand furthest from any.
+    """
     stems = [match[1] or match[2] for word in words(text) if (match := NEGATED.fullmatch(word))]
     negations = [c for c in wanted if c.kind == "negation"]
     affixed = {lemma for lemma, _ in alike_pairs(map(head, negations), stems)}
     negations = [c for c in negations if head(c) not in affixed]
-    for content in negations[len(NEGATION.findall(text)) :]:
+    places = [match.start() for match in NEGATION.finditer(text)] if negations else []
+    if 0 < len(places) < len(negations):
+        concepts = find([c._replace(kind="concept") for c in negations], text)
+        distances = {
+            content.node: min((_distance(start, places) for start, _ in spans), default=len(text))
+            for content, spans in zip(negations, concepts, strict=True)
+        }
+        negations.sort(key=lambda content: distances[content.node])
+    for content in negations[len(places) :]:
         yield Finding("negation", content.label, content.node)
+
+
+def _distance(place: int, ordered: Sequence[int]) -> int:
+    at = bisect_left(ordered, place)
+    return min(abs(place - other) for other in ordered[max(at - 1, 0) : at + 1])
 
 
 def _invented(graph: Graph, text: str, mentions: Sequence[Span], task: Task) -> Iterator[Finding]:

@@ -21,6 +21,9 @@ Phrase = tuple[int, ...]
 
 MOVES = 5  # a text offers this many moves that advance a required phrase, and as many that do not
 ENDING = 4  # times END's log-probability counts, or a text may break off after its last required phrase
+# The cost of going on where the model would sooner end than not, while a phrase is still required.
+# Without it the cheapest place for an unlikely name is after the full stop.
+OVERRUN = 15.0
 
 
 @dataclass
@@ -28,10 +31,11 @@ class Rule:
     """What it is worth to say one thing, which any of some phrases says. Amounts are log-probabilities."""
 
     phrases: set[Phrase] = field(default_factory=set)
-    reward: float = 0  # for the first time
+    reward: float = 0  # for each time up to the least
     forfeit: float = 0  # for ending without it; if this is infinite, it is required
     most: float = math.inf
     penalty: float = 0  # for each time beyond the most
+    least: int = 1  # how often it must be said
     start: int = 0  # if it is required, the search urges it only once a text has this many pieces
 
 
@@ -47,6 +51,7 @@ class Tables(NamedTuple):
     forfeit: Tensor
     most: Tensor
     penalty: Tensor
+    least: Tensor
     start: Tensor
 
     @classmethod
@@ -82,14 +87,15 @@ class Constrained:
                 2, tables.pieces.expand_as(values), values, "amax"
             )
 
-        unsaid, last = counts < 1, tables.shares == 1
+        unsaid, last = counts < tables.least, tables.shares == 1
         owed = unsaid & tables.forfeit.isinf()
-        self.debt = owed.sum(dim=2, keepdim=True)
+        self.debt = (owed * (tables.least - counts)).sum(dim=2, keepdim=True)
         self.progress = by_piece(owed & (tables.start <= self.length), tables.shares)
         self.length += 1
         changes = by_piece(tables.reward * unsaid, last) - by_piece(
             tables.penalty * (counts >= tables.most), last
         )
+        changes -= OVERRUN * ((self.debt > 0) & (log_probs[:, :, END, None] > math.log(0.5)))
         changes[:, :, END] = -torch.where(unsaid, tables.forfeit, 0).sum(dim=2)
         log_probs[:, :, END] *= ENDING
         return log_probs + changes
@@ -128,7 +134,8 @@ def _arrays(rules: Sequence[Rule]) -> tuple[np.ndarray, ...]:
     reaching = [effects[phrase] * (i + 1 == len(phrase)) for phrase, i in places]
     sayable = set(owners.values())
     amounts = [
-        (r.reward, r.forfeit if i in sayable else 0, r.most, r.penalty, r.start) for i, r in enumerate(rules)
+        (r.reward, r.forfeit if i in sayable else 0, r.most, r.penalty, r.least, r.start)
+        for i, r in enumerate(rules)
     ]
     return (
         np.array([phrase[i] for phrase, i in places], np.int64),
