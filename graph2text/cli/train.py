@@ -121,7 +121,10 @@ def _show_validation(progress: "Progress") -> None:
 
 @contextmanager
 def _stopping(event: Event) -> Iterator[None]:
-    """Let the first Ctrl-C or SIGTERM set the event. A second one acts at once."""
+    """Let Ctrl-C or SIGTERM set the event. A second Ctrl-C acts at once.
+
+    A second SIGTERM does not: a scheduler sends one to every process, and torchrun passes its own on.
+    """
 
     def restore() -> None:
         for number, handler in before.items():
@@ -129,7 +132,7 @@ def _stopping(event: Event) -> Iterator[None]:
 
     def stop(*_: object) -> None:
         event.set()
-        restore()
+        signal.signal(signal.SIGINT, before[signal.SIGINT])
 
     before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
     try:

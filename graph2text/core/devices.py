@@ -1,41 +1,75 @@
 """Choosing where, and in what precision, a network runs."""
 
+import logging
+import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
+from graph2text.core.memory import enough_memory as enough_memory
+from graph2text.core.memory import is_out_of_memory as is_out_of_memory
+
+logger = logging.getLogger(__name__)
 
 CPU = torch.device("cpu")
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+TURING = (7, 5)  # torch's default wheels have no kernels for older GPUs, such as the V100
 
 
 def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        cause = (
-            "no GPU is visible" if torch.version.cuda else f"torch {torch.__version__} was built without CUDA"
-        )
-        raise UserError(f"--device cuda cannot be used, as {cause}; use --device cpu")
-    if name == "cpu" or not torch.cuda.is_available():
+    """`auto` takes a GPU only if a sum can be computed on it."""
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return CPU
+    if fault := _gpu_fault():
+        if name == "cuda":
+            raise UserError(
+                f"{option('device', 'cuda')} cannot be used, as {fault}; or use {option('device', 'cpu')}"
+            )
+        logger.warning("This runs on the CPU, as %s.", fault)
         return CPU
     torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and our shapes rarely recur
     return torch.device("cuda")
 
 
+def _gpu_fault() -> str | None:
+    """Why this process cannot use its GPU, and what would help."""
+    if not torch.cuda.is_available():
+        if torch.version.cuda:
+            return "no GPU is visible; check `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+        return f"torch {torch.__version__} was built without CUDA; install a CUDA build"
+    index = int(
+        os.environ.get("LOCAL_RANK", torch.cuda.current_device() if torch.cuda.is_initialized() else 0)
+    )
+    if index >= torch.cuda.device_count():
+        return "there are more processes than GPUs; lower torchrun's --nproc-per-node"
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # torch's own warning about a GPU that it has no kernels for
+            _try_gpu(index)
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            return "the GPU's memory is full; see what holds it with `nvidia-smi`"
+        if "no kernel image" not in str(error):
+            return f"the GPU fails ({str(error).strip().splitlines()[0]}); check `nvidia-smi`"
+        build = "cu126" if torch.cuda.get_device_capability(index) < TURING else "cu130"
+        command = f"pip install --force-reinstall torch --index-url https://download.pytorch.org/whl/{build}"
+        gpu = torch.cuda.get_device_name(index)
+        return (
+            f"torch {torch.__version__} has no kernels for the {gpu}; get the {build} wheel with `{command}`"
+        )
+    return None
+
+
+def _try_gpu(index: int) -> None:
+    torch.ones(2, device=torch.device("cuda", index)).sum().item()
+
+
 def batch_multiplier(device: torch.device) -> int:
     """How many times as large as on a CPU a search's batches are, as a step on a GPU costs little more."""
     return 4 if device.type == "cuda" else 1
-
-
-@contextmanager
-def enough_memory(advice: str) -> Iterator[None]:
-    """On a CPU, torch says that memory ran out only in the words of a RuntimeError."""
-    try:
-        yield
-    except (MemoryError, RuntimeError) as error:
-        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
-            raise UserError(f"there is not enough memory; {advice}") from None
-        raise
 
 
 def send(x: torch.Tensor, device: torch.device) -> torch.Tensor:
@@ -48,3 +82,24 @@ def prefers_bf16(device: torch.device, width: int) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return width >= 256 and torch.cpu._is_avx512_bf16_supported()
+
+
+def training_precision(device: torch.device, width: int, pretrained: bool) -> str:
+    """What `auto` stands for. A pretrained network never gets fp16, whose range T5's states outgrow."""
+    if prefers_bf16(device, width):
+        return "bf16"
+    has_tensor_cores = device.type == "cuda" and torch.cuda.get_device_capability(device) >= (7, 0)
+    return "fp16" if has_tensor_cores and not pretrained else "fp32"
+
+
+@contextmanager
+def deterministic_algorithms(wanted: bool) -> Iterator[None]:
+    """On a GPU, sums such as `scatter_add_` otherwise add in whatever order their threads finish."""
+    if not wanted or torch.are_deterministic_algorithms_enabled():
+        yield
+        return
+    torch.use_deterministic_algorithms(True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(False)

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from graph2text.core.errors import UserError
+from graph2text.core.memory import is_out_of_memory
 
 SCRATCH_PREFIX = ".g2t-"
 T = TypeVar("T")
@@ -121,7 +122,7 @@ def reading(path: Path) -> Iterator[None]:
     except (UserError, OSError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in a library written in Rust is no Exception
-        if "allocate memory" in str(error):  # torch's words
+        if is_out_of_memory(error):
             raise
         raise Damaged(f"this is damaged or cut off ({_cause(error)}); copy or make it again", path) from error
 

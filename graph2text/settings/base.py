@@ -93,9 +93,12 @@ class Training(Encoder):
         lt=1,
         description="Decay of the weights' moving average, which is kept; 0 for none.",
     )
-    precision: Resumable[Literal["auto", "fp32", "bf16"]] = Field(
+    precision: Resumable[Literal["auto", "fp32", "bf16", "fp16"]] = Field(
         default="auto",
-        description="Precision of training's products; `auto` is bf16 where that is faster.",
+        description="Precision of training's products; `auto` is bf16 or fp16 where that is faster and safe.",
+    )
+    deterministic: Resumable[bool] = Field(
+        default=False, description="Make a run on a GPU repeat and resume exactly, at some cost in speed."
     )
     epochs: Resumable[int] = Field(
         default=0, ge=0, description="Stop after this many epochs; 0 for no limit."

@@ -23,8 +23,20 @@ def learning_rate(step: int, settings: Training) -> float:
     return settings.learning_rate * share
 
 
-def build_optimizers(model: Network, settings: Training) -> dict[str, torch.optim.Optimizer]:
-    """By the prefix of their tensors in a checkpoint. Each group's `lr_scale` multiplies the rate."""
+class JointOptimizer:
+    """Several optimisers as one, so that a gradient that overflows in fp16 makes them all skip the step."""
+
+    def __init__(self, by_prefix: dict[str, torch.optim.Optimizer]) -> None:
+        self.by_prefix = by_prefix  # of their tensors in a checkpoint
+        self.param_groups = [group for optimizer in by_prefix.values() for group in optimizer.param_groups]
+
+    def step(self) -> None:
+        for optimizer in self.by_prefix.values():
+            optimizer.step()
+
+
+def build_optimizer(model: Network, settings: Training) -> JointOptimizer:
+    """Each group's `lr_scale` multiplies the rate."""
     tables = [getattr(model, name, None) for name in ("embedding", "output")]
     layers = (m for m in model.modules() if isinstance(m, nn.Linear | nn.LSTM) and m not in tables)
     hidden = {p for layer in layers for p in layer.parameters() if p.dim() == 2 and min(p.shape) >= 16}
@@ -40,7 +52,5 @@ def build_optimizers(model: Network, settings: Training) -> dict[str, torch.opti
         return found or [{"params": [], "lr_scale": 1}]
 
     rest, betas = groups(p for p in trained if p not in by_muon), (0.9, settings.adam_beta2)
-    return {
-        "adam.": torch.optim.AdamW(rest, betas=betas, eps=1e-9, fused=True),
-        "muon.": Muon(groups(p for p in trained if p in by_muon)),
-    }
+    adam = torch.optim.AdamW(rest, betas=betas, eps=1e-9, fused=True)
+    return JointOptimizer({"adam.": adam, "muon.": Muon(groups(p for p in trained if p in by_muon))})

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from graph2text.core import storage
-from graph2text.core.devices import enough_memory
+from graph2text.core.devices import deterministic_algorithms, enough_memory
 from graph2text.core.errors import UserError
 from graph2text.corpus.batching import shuffled_batches
 from graph2text.kinds import kind_for
@@ -60,9 +60,11 @@ class Trainer:
         self.dev = corpus.dev
         self.kept = _short_enough(self.objective.sizes, settings.max_length)
         torch.manual_seed(settings.seed)
-        model = config.network()
-        self.config = model_folder.initialize(config, model, start)
-        self.state = TrainState(model.to(device), settings, self.objective.loss, self.team)
+        with enough_memory(f"this model is too large for the {'GPU' if device.type == 'cuda' else 'CPU'}"):
+            model = config.network()
+            self.config = model_folder.initialize(config, model, start)
+            pretrained = bool(config.codec.pretrained_files)
+            self.state = TrainState(model.to(device), settings, self.objective.loss, self.team, pretrained)
         self.progress = Progress()
         self.batches: list[np.ndarray] = []  # of the current epoch
         self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
@@ -167,7 +169,7 @@ class Trainer:
     def _validate(self) -> None:
         progress = self.progress
         self._check()
-        with torch.inference_mode():
+        with torch.inference_mode(), deterministic_algorithms(self.settings.deterministic):
             loss, outputs = self.objective.validate(self.state.averaged.eval())
         result = Validation(
             step=progress.step,
@@ -197,7 +199,8 @@ class Trainer:
     def _finite(self, loss: float) -> float:
         if not math.isfinite(loss):
             cause = f"the loss or a weight became {loss} by step {self.progress.step}, and that was not saved"
-            raise UserError(f"{cause}; train again with a lower learning_rate and another --out", self.folder)
+            remedy = "precision=fp32" if self.state.precision == "fp16" else "a lower learning_rate"
+            raise UserError(f"{cause}; train again with {remedy} and another --out", self.folder)
         return loss
 
 
