@@ -16,7 +16,8 @@ from benchmarks.limits import document, tree
 from graph2text.core.errors import UserError
 from graph2text.corpus.vocabulary import Vocabulary, learn_bpe
 from graph2text.faithfulness.forms import alike, alike_pairs
-from graph2text.formats import GRAPH_READERS, limits, read_items
+from graph2text.formats import FORMATS, limits, read_items
+from graph2text.formats.source import Source
 
 GRAPH = b"(a / otter)\n"
 ROW = "{0}\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"
@@ -100,7 +101,7 @@ def test_an_item_with_too_many_nodes_can_be_skipped(format, tmp_path, monkeypatc
 def test_an_endless_item_is_refused(format, start, line):
     lines = enumerate(itertools.chain([start] * bool(start), itertools.repeat(line)), 1)
     with pytest.raises(UserError, match="a:1: .* more than 4,000,000 characters"):
-        list(GRAPH_READERS[format](lines, "a"))
+        list(FORMATS[format].examples(Source(lines, "a")))
 
 
 @pytest.mark.parametrize(

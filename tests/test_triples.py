@@ -80,13 +80,12 @@ def test_tables_as_people_save_them(separator, tmp_path):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("subject,predicate,object\na,b,c\n", "-:1: the header has no `id`"),
         ("id,subject,predicate,object\n1,a,b,c\n1,a,,c\n", "-:3: this row has no predicate"),
         ("id,subject,predicate,object\n1,a,b,Velm, Zorvia\n", "-:2: this row has 5 cells for 4 columns"),
         ('id,subject,predicate,object\n1,a,b,"c\n2,a,b,c\n', "-:2: a quote that opens"),
         ("a b c\n", "-:1: expected triples"),
-        ("id\tsubj\tpred\tobj\n1\ta\tb\tc\n", "-:1: expected triples"),
-        ("Mira\tbirthPlace\tVelm\tMira was born in Velm.\n", "-:1: expected triples"),
+        ("id\twho\thow\twhat\n1\ta\tb\tc\n", "-:1: this seems a table with the columns `id`, `who`"),
+        ("Mira\tbirthPlace\tVelm\tMira was born in Velm.\n", "-:1: this table has 4 columns and no header"),
         (xml()[:-30], "-:7: this is not well-formed XML"),
         (xml(facts=[("a", "b")]), "-:5: a triple must be"),
         (xml(facts=[]), "-:3: this entry has no <mtriple>"),

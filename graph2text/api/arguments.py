@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from graph2text import formats
-from graph2text.core.errors import UserError, suggest
+from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.formats import DEFAULT_SELECTION, Selection, objects
+from graph2text.formats import DEFAULT_SELECTION, Selection, limits, networks, objects
 from graph2text.tasks import TASKS
 
 File = str | os.PathLike[str]
@@ -18,7 +18,7 @@ Items = File | Iterable[object]
 
 def choice(name: str, value: str | None, valid: Iterable[str]) -> None:
     if value is not None and value not in (choices := list(valid)):
-        raise UserError(f"`{name}` cannot be `{value}`; {suggest(str(value), choices)}")
+        raise UserError(f"{option(name)} cannot be `{value}`; {suggest(str(value), choices)}")
 
 
 def stringify_paths(settings: Mapping[str, object]) -> dict[str, Any]:
@@ -32,10 +32,23 @@ def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
         return [], []
     if isinstance(given, str | os.PathLike):
         if isinstance(given, str) and not _leads_to_file(given):
+            limits.require_characters([given], name)
             start = " ".join(given.split())[:80]
             raise UserError(f"there is no file `{start}`; if this is itself an item, put it in a list", name)
         return [os.fspath(given)], []
-    if isinstance(given, Mapping) or hasattr(given, "serialize") or not isinstance(given, Iterable):
+    if objects.is_frame(given):
+        return [], list(objects.records_of_frame(given))
+    if networks.is_graph(given):
+        return [], [given]
+    if (
+        isinstance(given, Mapping)
+        and given
+        and all(hasattr(split, "column_names") for split in given.values())
+    ):
+        raise UserError(f"this data set has the splits {', '.join(given)}; give one of them", name)
+    given = getattr(given, "sentences", given)  # Stanza's document
+    is_one_graph = isinstance(given, Mapping) or hasattr(given, "serialize") or hasattr(given, "sents")
+    if is_one_graph or not isinstance(given, Iterable):
         raise UserError(f"expected a list or a file's name; put this {type(given).__name__} in a list", name)
     items = list(given)
     if items and all(isinstance(item, str) and os.path.isfile(item) for item in items):  # noqa: PTH113
@@ -62,13 +75,12 @@ def read_all(
     """A skipped item is None. The task checks nothing yet; it says how to read text that shows no signs."""
     choice("task", task, TASKS)
     choice("format", format, formats.GRAPH_FORMATS)
-    default = TASKS[task or "amr"].formats[0]
+    default = TASKS[task or "amr"].default_format
     examples = list(
         formats.read_items(paths, format, encoding, skip_invalid, default=default, selection=selection)
     )
-    for item in objects.read(items, name, format, default):
-        found = item.format if isinstance(item, Example) else default
-        examples.append(formats.accept(item, found, lambda example: None, skip_invalid))
+    for item in objects.read(items, name, format, default, selection):
+        examples.append(formats.validated(item, skip_invalid=skip_invalid))
     return examples
 
 
@@ -79,11 +91,9 @@ def examples_of(
     encoding: str,
     selection: Selection = DEFAULT_SELECTION,
 ) -> list[Example]:
-    return [
-        *filter(
-            None, read_all(*sort_out(graphs, "graphs"), "graphs", task, format, encoding, selection=selection)
-        )
-    ]
+    paths, items = sort_out(graphs, "graphs")
+    examples = read_all(paths, items, "graphs", task, format, encoding, selection=selection)
+    return [example for example in examples if example]
 
 
 def with_texts(
@@ -101,4 +111,5 @@ def texts_of(item: object, place: str) -> list[str]:
     texts: Sequence[Any] = item if isinstance(item, list | tuple) else [item]
     if not all(isinstance(text, str) for text in texts):
         raise UserError(f"expected a string or a list of strings, not {item!r}", place)
+    limits.require_characters(texts, place)
     return [" ".join(text.split()) for text in texts if text.strip()]

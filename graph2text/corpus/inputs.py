@@ -1,12 +1,13 @@
 """Reading a task's graphs, alone or with their references."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, repeat
 
 from graph2text import formats
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.core.sentence import in_order, spell
 from graph2text.corpus.chunks import Chunk, Chunks
@@ -16,6 +17,8 @@ from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task
+
+logger = logging.getLogger(__name__)
 
 Source = Sequence[str] | Sequence[Example]  # paths, or graphs that are in memory already
 
@@ -44,16 +47,20 @@ class Inputs:
         return parse_lazily(self._read(source, edges), self.settings.parser)
 
     def _read(self, source: Source, edges: Sequence[str]) -> Iterator[Example | None]:
-        check, default, usable = self.check or self.task.validate_input, self.task.formats[0], False
+        validate, default = self.check or self.task.validate_input, self.task.default_format
+        usable = warned = False
         if paths := _paths(source):
             items = formats.read_items(
-                paths, self.format, self.encoding, self.skip_invalid, check, default, edges, self.selection
+                paths, self.format, self.encoding, self.skip_invalid, validate, default, edges, self.selection
             )
         else:
             examples = (example for example in source if isinstance(example, Example))
-            items = (formats.accept(e, e.format, check, self.skip_invalid) for e in examples)
+            items = (formats.validated(example, validate, self.skip_invalid) for example in examples)
         for item in items:
             usable = usable or item is not None
+            if item and not warned and (doubt := self.task.doubt(item)):
+                logger.warning("%s", item.error(doubt))
+                warned = True
             yield item
         if not usable:
             raise UserError("no usable graph is left", _name(source))
@@ -73,8 +80,10 @@ class Inputs:
             graphs = Chunks(parse_lazily(graphs.places(), self.settings.parser))
         hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
         references = self._references(targets, graphs, _name(source), needs_words) if targets else None
-        if self.task.translates and not targets and 2 * sum(graphs.map(_untranslated)) > len(graphs):
-            raise UserError(f"these sentences have no translations; {hint}", _name(source))
+        if self.task.translates and not targets:
+            untranslated = sum(graphs.map(partial(_untranslated, bool(_paths(source)))))
+            if 2 * untranslated > len(graphs):
+                raise UserError(f"these sentences have no translations; {hint}", _name(source))
         pairs, unpaired, textless = Chunks[Example](), Chunks[UserError](), Chunks[UserError]()
         join = partial(_join, self.task.realizes, needs_words, hint)
         packed = repeat(None) if references is None else references.packed()
@@ -103,8 +112,8 @@ class Inputs:
         references = Chunks[Example](map(noted, read))
         formats.fit(filled, graphs.length, ", ".join(targets), name)
         if needs_words and not any(in_order(reference.graph) for reference in references):
-            cause = "--train-target must be the treebank, to say which word each node is"
-            raise UserError(f"{cause} (if it is, add --target-format treebank)", targets[0])
+            cause = f"{option('train_target')} must be the treebank, to say which word each node is"
+            raise UserError(f"{cause} (if it is, add {option('target_format', 'treebank')})", targets[0])
         return references
 
 
@@ -144,13 +153,12 @@ def _name(source: Source) -> str:
     return ", ".join(_paths(source)) or "the list of graphs"
 
 
-def _untranslated(chunk: Chunk) -> int:
-    """How many texts are the source's own. A treebank's is, also after it was converted to JSON Lines."""
-
-    def own(example: Example) -> bool:
-        source = spell(example.graph) or "".join(node.label for node in example.graph.nodes)
-        return example.format != "jsonl" or "".join(source.split()) == "".join(
-            "".join(example.texts[:1]).split()
-        )
-
-    return sum(map(own, chunk.items()))
+def _untranslated(from_files: bool, chunk: Chunk) -> int:
+    """How many graphs have no text but their own sentence. In a treebank's file, none has another."""
+    count = 0
+    for example in chunk.items():
+        sentence = spell(example.graph) or "".join(node.label for node in example.graph.nodes)
+        is_own = not example.texts or "".join(sentence.split()) == "".join(example.texts[0].split())
+        if is_own or (from_files and example.format != "jsonl"):
+            count += 1
+    return count

@@ -3,53 +3,21 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
 from graph2text.core.sentence import View
-from graph2text.formats import amr, conllu, edges, jsonl, limits, rdf, text, triples, webnlg
-from graph2text.formats.detect import detect
-from graph2text.formats.lines import Lines, Spooled, expand, read_lines
+from graph2text.formats import edges, limits
+from graph2text.formats.lines import Spooled, expand, read_lines
+from graph2text.formats.registry import FORMATS, Format, format_of_graphs, format_of_texts
+from graph2text.formats.registry import GRAPH_FORMATS as GRAPH_FORMATS
+from graph2text.formats.registry import TEXT_FORMATS as TEXT_FORMATS
 from graph2text.formats.selection import DEFAULT_SELECTION, Selection
+from graph2text.formats.source import Source
 
 logger = logging.getLogger(__name__)
 
-Reader = Callable[[Lines, str], Iterator[Example | UserError]]
-
-
-def _references(reader: Reader, lines: Lines, path: str) -> Iterator[list[str]]:
-    for item in reader(lines, path):
-        if isinstance(item, UserError):
-            raise item
-        yield item.texts
-
-
-LAYOUTS = {"conllu": None, "treebank": False, "sr": True}  # whether rows are shuffled; None to detect it
-GRAPH_READERS: dict[str, Reader] = {
-    "amr": amr.read,
-    "jsonl": jsonl.read,
-    **{name: partial(conllu.read, shuffled=shuffled) for name, shuffled in LAYOUTS.items()},
-    "webnlg": webnlg.read,
-    "table": triples.read,
-    "rdf": rdf.read,
-    "edges": edges.read,
-    "text": text.read_chains,
-}
-# These can give a sentence's word forms or lemmas as well as its text.
-WORD_READERS: dict[str, Callable[..., Iterator[list[str]]]] = {
-    "jsonl": jsonl.read_texts,
-    **{name: partial(conllu.read_texts, shuffled=shuffled) for name, shuffled in LAYOUTS.items()},
-}
-TEXT_READERS: dict[str, Callable[[Lines, str], Iterator[list[str]]]] = {
-    "amr": amr.read_texts,
-    **WORD_READERS,
-    **{name: partial(_references, GRAPH_READERS[name]) for name in ("webnlg", "table")},
-    "text": text.read_plain,
-    "blocks": text.read_blocks,
-}
-GRAPH_FORMATS = tuple(GRAPH_READERS)  # the names that a user may give for a file of graphs
-TEXT_FORMATS = tuple(TEXT_READERS)  # and for a file of sentences
+GRAPH_READERS, TEXT_READERS = GRAPH_FORMATS, TEXT_FORMATS
 
 
 def read_items(
@@ -72,31 +40,48 @@ def read_items(
             f"there are {len(edge_paths)} files of edges for {len(paths)} of nodes; give one for each"
         )
     for i, path in enumerate(paths):
-        found, lines = detect(read_lines(path, encoding))
-        name = "edges" if edge_paths else format or {"text": default, "blocks": "conllu"}.get(found, found)
-        reader, item = GRAPH_READERS[name], None
+        source = Source.of_file(path, encoding, selection)
         if edge_paths:
-            reader = partial(
-                edges.read, edge_lines=read_lines(edge_paths[i], encoding), edge_path=edge_paths[i]
-            )
-        for item in reader(lines, path):
-            yield accept(item, name, check, skip_invalid)
+            items = edges.read(source.lines, path, read_lines(edge_paths[i], encoding), edge_paths[i])
+        else:
+            found = format_of_graphs(source, format, default)
+            _warn_of_unused(found, source)
+            items = found.examples(source)
+        item = None
+        for item in items:
+            yield validated(item, check, skip_invalid)
         if item is None:
             raise UserError("this file holds no graphs", path)
 
 
-def accept(
-    item: Example | UserError, format: str, check: Callable[[Example], None], skip_invalid: bool
+def _warn_of_unused(format: Format, source: Source) -> None:
+    """`text_key` may be meant for a file of targets."""
+    for name, value in vars(source.selection).items():
+        if value is not None and name not in (*format.options, "text_key"):
+            logger.warning("%s: %s has no effect on this format (%s)", source.path, option(name), format.name)
+
+
+def validated(
+    item: Example | UserError,
+    validate: Callable[[Example], None] = lambda example: None,
+    skip_invalid: bool = False,
 ) -> Example | None:
     try:
         if isinstance(item, UserError):
             raise item
         limits.enforce(item)
-        check(item := replace(item, format=format))
+        validate(item)
     except UserError as error:
         reject(error, skip_invalid)
         return None
     return item
+
+
+def accept(
+    item: Example | UserError, format: str, check: Callable[[Example], None], skip_invalid: bool
+) -> Example | None:
+    """`validated`, for callers that still pass the item's own format."""
+    return validated(item, check, skip_invalid)
 
 
 def reject(error: UserError, skip_invalid: bool) -> None:
@@ -116,22 +101,23 @@ def read_texts(
     """Each item's sentences, from text or straight from a corpus. An empty line is an item with none."""
     items: list[list[str]] = []
     for path in expand(paths):
-        found, lines = detect(read_lines(path, encoding))
-        if outputs and found in ("amr", "webnlg") and not format:
-            logger.warning(
-                "%s is a corpus, yet its sentences are scored as a model's; are the files swapped?", path
-            )
-        name = format or found
-        if view == "lemmas" and not outputs and name not in WORD_READERS:
-            raise UserError("--lemmas needs a treebank as the reference, and this is none", path)
-        items += WORD_READERS[name](lines, path, view) if name in WORD_READERS else _texts(name, lines, path)
+        source = Source.of_file(path, encoding, selection)
+        items += texts_of(source, format_of_texts(source, format, outputs), view, outputs, format is None)
     return items
 
 
-def _texts(format: str, lines: Lines, path: str) -> Iterator[list[str]]:
-    if format not in TEXT_READERS:
-        raise UserError(f"this holds graphs ({format}) and no sentences", path)
-    return TEXT_READERS[format](lines, path)
+def texts_of(
+    source: Source, format: Format, view: View, outputs: bool, detected: bool
+) -> Iterator[list[str]]:
+    if outputs and detected and format.is_corpus:
+        cause = "is a corpus, yet its sentences are scored as a model's; are the files swapped?"
+        logger.warning("%s %s", source.path, cause)
+    if view == "lemmas" and not outputs and not format.read_words:
+        cause = f"{option('lemmas', True)} needs a treebank as the reference, and this is none"
+        raise UserError(cause, source.path)
+    for texts in format.texts(source, view):
+        limits.require_characters(texts, source.path)
+        yield texts
 
 
 def read_targets(
@@ -143,14 +129,17 @@ def read_targets(
 ) -> Iterator[Example | None]:
     """Like `read_texts`, but a tree is kept, and may be skipped. Mere text has a graph with no nodes."""
     for path in expand(paths):
-        found, lines = detect(read_lines(path, encoding))
-        name, lines = format or found, Spooled(lines)
-        if name in LAYOUTS or (name == "jsonl" and any('"nodes"' in line for _, line in lines)):
-            yield from (
-                accept(item, name, lambda _: None, skip_invalid) for item in GRAPH_READERS[name](lines, path)
-            )
+        source = Source.of_file(path, encoding, selection)
+        found = format_of_texts(source, format)
+        has_trees = found.read_words is not None
+        if found is FORMATS["jsonl"]:  # its lines may have only texts
+            lines = Spooled(source.lines)
+            has_trees, source = any('"nodes"' in line for _, line in lines), Source(lines, path, selection)
+        if has_trees:
+            yield from (validated(item, skip_invalid=skip_invalid) for item in found.examples(source))
         else:
-            yield from (Example("", Graph([], []), texts, path=path) for texts in _texts(name, lines, path))
+            bare = Example("", Graph([], []), path=path, format=found.name)
+            yield from (replace(bare, texts=texts) for texts in texts_of(source, found, "text", False, False))
 
 
 def fit(items: list[list[str]], count: int, path: str, other: str) -> list[list[str]]:

@@ -1,8 +1,7 @@
 """AMR in PENMAN notation.
 
-The `penman` library repairs or passes over several faults in silence (a stray bracket ends its
-file, variables defined twice are merged) and recurses on nesting. So the notation is parsed here,
-strictly and with line numbers, and the tests compare the result with that library's.
+The `penman` library recurses on nesting, and fails on a graph 500 deep (see benchmarks/libraries.py).
+So the notation is parsed here, and the tests compare the result with that library's.
 
 A file is first cut into entries, so that one bad graph never takes its neighbours with it.
 """
@@ -26,8 +25,14 @@ TOKEN = re.compile(
       | (?P<mark>\S)""",
     re.VERBOSE,
 )
-# A field runs to the next one, but a sentence runs to the end of the line, whatever it holds.
-FIELD = re.compile(r"::(snt|tok)(?:\s+(.*)|$)|::(\S+)(.*?)(?=\s::\S|$)")
+SIGN = re.compile(r"#\s*::\w|\(\s*[^\s()/]+\s*/\s*[^\s()]+\s*(:\w|\)\s*$|$)")
+# A field runs to the next one. A sentence may itself hold `::`, so only a field that corpora use ends it.
+USUAL_FIELDS = (
+    "id|snt|tok|tokens|lemmas|date|save-date|file|annotator|amr-annotator|preferred|alignments|snt-type|"
+    "snt_lang|lang|zh|wid|node|edge|root|score"
+)
+FIELD = re.compile(rf"::(snt|tok)(?=\s|$)(.*?)(?=\s::(?:{USUAL_FIELDS})(?:\s|$)|$)|::(\S+)(.*?)(?=\s::\S|$)")
+MARKER = re.compile(r"(?<!\S)<(next_sent|ROOT)>(?!\S)")  # what parsers add to a sentence's tokens
 ENTRY_FIELDS = {"id", "snt", "tok"}
 CURLY_QUOTES = "“”„‘’«»"
 
@@ -54,6 +59,9 @@ class Entry:
         kinds = [token.kind for token in tokens]
         self.depth += kinds.count("(") - kinds.count(")")
 
+    def is_whole(self) -> bool:
+        return self.depth == 0 and bool(self.tokens) and self.tokens[-1].kind == ")"
+
     def continues_with(self, first: Token, indented: bool, after_blank: bool) -> bool:
         """Whether a line that starts with this token is more of the same entry."""
         if not self.tokens or first.kind in ("role", ")"):
@@ -65,8 +73,12 @@ class Entry:
         return self.depth > 0 or indented
 
     def texts(self) -> list[str]:
-        text = " ".join((self.fields.get("snt") or self.fields.get("tok", "")).split())
+        text = without_markers(self.fields.get("snt") or self.fields.get("tok", ""))
         return [text] if text else []
+
+
+def without_markers(sentence: str) -> str:
+    return " ".join(MARKER.sub("", sentence).split())
 
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
@@ -84,7 +96,7 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
 
 
 def read_texts(lines: Lines, path: str) -> Iterator[list[str]]:
-    """The sentences alone. A bad graph does not matter here, so what `--skip-invalid` wrote can be scored."""
+    """The sentences alone. A bad graph does not matter here, so what `skip_invalid` wrote can be scored."""
     for entry in _entries(lines, path):
         if not entry.texts():
             raise UserError("this graph has no sentence; add a `# ::snt` line above it", path, entry.line)
@@ -95,6 +107,9 @@ def _entries(lines: Lines, path: str) -> Iterator[Entry]:
     entry, last = Entry(), 0  # the last line that was not blank
     for number, line in lines:
         if not line.strip():
+            if entry.is_whole():  # so that a pipe need not send the next graph first
+                yield entry
+                entry = Entry()
             continue
         after_blank, last = number > last + 1, number
         if line.lstrip().startswith("#"):
@@ -159,6 +174,8 @@ class Parser:
                 unclosed.pop()
             elif token.kind == "role":
                 self.relation(token, unclosed)
+            elif token.kind == "/" and self.mentions[-1] is not self.bracketed[-1]:
+                raise self.unquoted_slash(token)
             else:
                 found = token.text + (":" if self.tokens and self.tokens[-1].text == ":" else "")
                 raise self.error(f"expected `)` or a role starting with a colon, but found `{found}`", token)
@@ -225,6 +242,14 @@ class Parser:
             cause = "the graph starting on this line is never closed; add the missing `)`"
             raise UserError(cause, self.path, self.first_line)
         return self.tokens.pop()
+
+    def unquoted_slash(self, slash: Token) -> UserError:
+        parts = [self.mentions[-1].text, "/"]
+        while self.tokens and self.tokens[-1].kind in ("symbol", "/") and self.tokens[-1].line == slash.line:
+            parts.append(self.next().text)
+        value = "".join(parts)
+        remedy = f'quote it, as in "{value}", or put `(` before it if it is a node'
+        return self.error(f"the value `{value}` has a slash; {remedy}", slash)
 
     def no_concept(self, variable: Token) -> UserError:
         return self.error(f"`{variable.text}` has no concept; write `({variable.text} / concept)`", variable)

@@ -16,7 +16,8 @@ def read_config(path: str) -> Layer:
     try:
         values = tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        hint = "; put a word in straight quotes, and write true or false" * (error.msg == "Invalid value")
+        is_value = error.msg == "Invalid value"
+        hint = "; put a word in straight quotes, and write true or false" if is_value else ""
         line = min(error.lineno, text.count("\n"))
         raise UserError(f"this is not valid TOML: {error.msg}{hint}", path, line) from None
     except (RecursionError, ValueError):

@@ -1,6 +1,7 @@
 """The table under CoNLL-U and the surface-realisation task's files: blocks of rows, checked to be trees.
 
-The `conllu` package gives no line numbers, and accepts cycles and cut-off files; so we split rows here.
+Parsing with the `conllu` package makes reading over twice as slow (see benchmarks/libraries.py), so rows
+are split here. The tests compare the result with that package's.
 """
 
 import re
@@ -64,6 +65,7 @@ def read_blocks(lines: Lines, path: str) -> Iterator[Block | UserError]:
                 raise UserError(cause, path, rows[0][0])
             if len(rows) > 2 * limits.NODES:  # with room for multiword tokens
                 raise UserError(limits.too_many("nodes", limits.NODES), path, rows[0][0])
+            _require_layout(rows, columns, path)
             _fill(block, [_row(line, columns, path, number) for number, line in rows], path)
         except UserError as error:
             yield error
@@ -82,14 +84,26 @@ def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bo
         padded = padded or line.endswith("\t" * 5)
         blank, first = not line.strip() and not (broken and "\t" in line), line.partition("\t")[0].strip()
         if blank or (begun and (first == "1" or first.startswith("1-"))):
+            end = len(group)
+            while not blank and group[end - 1][1].lstrip().startswith(("#", '"#')) and end > 1:
+                end -= 1  # these comments are the next sentence's
             if group:
-                yield [(n, _unquoted(row)) for n, row in group] if padded else group, separated
-            group, separated, begun, broken, size = [], blank, False, False, 0
+                yield [(n, _unquoted(row)) for n, row in group[:end]] if padded else group[:end], separated
+            group, separated, begun, broken, size = group[end:], blank, False, False, 0
         if not blank:
             group.append((number, line))
             limits.check_size(size := size + len(line) + 1, path, group[0][0])
             begun = begun or first == "1"
             broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
+
+
+def _require_layout(rows: list[tuple[int, str]], columns: tuple[str, ...], path: str) -> None:
+    count = rows[0][1].count("\t") + 1
+    if count == len(columns) or count < 3 or len(rows) == 1:
+        return
+    if all(line.count("\t") + 1 == count and not line.endswith("\t") for _, line in rows):
+        cause = f"every row has {count} columns instead of {len(columns)}, so this is another CoNLL layout"
+        raise UserError(f"{cause}; CoNLL-U is needed, which most parsers can write", path, rows[0][0])
 
 
 def _unquoted(line: str) -> str:
@@ -124,7 +138,10 @@ def _fill(block: Block, rows: list[Row], path: str) -> None:
             raise UserError(f"there are two words with the id {row.id}; renumber them", path, row.line)
     if not words:
         raise UserError("this sentence has no words", path, rows[0].line)
-    size = f"a sentence of {len(words)} word{'s' * (len(words) > 1)}"
+    if all(row.head == "_" for row in words.values()):
+        cause = "no word has a head, so this sentence has not been parsed; run a dependency parser on it"
+        raise UserError(cause, path, rows[0].line)
+    size = "a sentence of 1 word" if len(words) == 1 else f"a sentence of {len(words)} words"
     for expected, (found, row) in enumerate(sorted(words.items()), 1):
         if found != expected:
             raise UserError(f"expected word {expected}, not {found}; ids count up from 1", path, row.line)

@@ -6,19 +6,22 @@ The task's files have the same ten columns, but their rows are shuffled and they
     task       ID  LEMMA  FORM or _  UPOS  XPOS  FEATS  HEAD  DEPREL  _     _
 """
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-from graph2text.core.errors import UserError
+from conllu.models import Metadata, Token, TokenList
+
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import View, spell, spelt
-from graph2text.formats.conll import Block, Row, read_blocks
+from graph2text.formats.conll import COLUMNS, Block, Row, read_blocks
 from graph2text.formats.lines import Lines
 
-SAMPLE = 200  # sentences that tell the layout
+SIGN = re.compile(r"#\s*global\.columns|\d+([-.]\d+)?(\t[^\t]*){6}|(?=.* _)1( +\S+){5} +\d+( +\S+){3}\s*$")
+SAMPLE = 200  # sentences that tell the layout, if none has a sure sign
 HINT = re.compile(r"lin=([-+]?[0-9]{1,9})")
 LINK = re.compile(r"(original_id|id[0-9]+)=(.*)")  # the task's pointers into other files
 DEEP_RELATION = re.compile(r"A[1-6](INV)?|AM|NAME|LIST")
@@ -26,61 +29,98 @@ DEEP_RELATION = re.compile(r"A[1-6](INV)?|AM|NAME|LIST")
 
 def read(lines: Lines, path: str, shuffled: bool | None = None) -> Iterator[Example | UserError]:
     """`shuffled` says whether the layout is the task's. By default the content tells."""
-    blocks = read_blocks(lines, path)
-    sample = list(itertools.islice(blocks, SAMPLE))
+    has_bare_trees = False  # in a file of real trees without relations, a chain may be real too
+    for block, example in _read(lines, path, shuffled):
+        if block and all(row.deprel == "_" for row in block.words) and len(block.words) > 2:
+            has_bare_trees = has_bare_trees or not _has_dummy_heads(block)
+            if not has_bare_trees:
+                cause = (
+                    "no word has a relation and the heads are dummies, so this sentence has not been parsed"
+                )
+                example = UserError(f"{cause}; run a dependency parser on it", path, block.words[0].line)
+        yield example
+
+
+def _has_dummy_heads(block: Block) -> bool:
+    """Each is the word before, as Stanza writes when it has only tagged; or each word is a root."""
+    return set(block.heads) == {-1} or block.heads == list(range(-1, len(block.heads) - 1))
+
+
+def _read(
+    lines: Lines, path: str, shuffled: bool | None
+) -> Iterator[tuple[Block | None, Example | UserError]]:
+    blocks, sample = read_blocks(lines, path), list[Block | UserError]()
+    while shuffled is None and len(sample) < SAMPLE and (block := next(blocks, None)):
+        sample.append(block)
+        shuffled = _shows_shuffling(block) if isinstance(block, Block) else None
     if shuffled is None:
-        shuffled = _is_task_layout([block for block in sample if isinstance(block, Block)])
-    for count, block in enumerate(itertools.chain(sample, blocks), 1):
-        yield block if isinstance(block, UserError) else _example(block, shuffled, str(count), path)
+        shuffled = not _arcs_are_short([block for block in sample if isinstance(block, Block)])
+    for count, block in enumerate(chain(sample, blocks), 1):
+        if isinstance(block, UserError):
+            yield None, block
+        else:
+            yield block, _example(block, shuffled, str(count), path)
 
 
 def read_texts(
     lines: Lines, path: str, view: View = "text", shuffled: bool | None = None
 ) -> Iterator[list[str]]:
-    for example in read(lines, path, shuffled):
+    for _, example in _read(lines, path, shuffled):
         if isinstance(example, UserError):
             raise example
         texts = example.texts if view == "text" else spelt(example.graph, view)
         if not texts:
             cause = "these rows seem shuffled, as in the shared task's input, so they give no sentence"
-            raise example.error(f"{cause}; name the treebank, or add --format treebank if this is one")
+            raise example.error(
+                f"{cause}; name the treebank, or add {option('format', 'treebank')} if this is one"
+            )
         yield texts
 
 
 def dumps(example: Example) -> str:
-    """A sentence whose nodes are in order, as a block of CoNLL-U with its blank line."""
+    """A sentence whose nodes are in order, as a block of CoNLL-U that lacks only its blank line."""
     graph = example.graph
     arcs = {edge.target: (edge.source + 1, edge.label) for edge in graph.edges}
     misc = ["_" if node.attributes.get("space_after", True) else "SpaceAfter=No" for node in graph.nodes]
-    lines = [f"# sent_id = {_cell(example.id)}", f"# text = {spell(graph)}"]
+    tokens = []
     for i, node in enumerate(graph.nodes):
-        said = node.attributes
-        if "token" in said:
-            last = i + said["token_words"] - 1
-            lines.append("\t".join([f"{i + 1}-{last + 1}", _cell(said["token"]), *"_" * 7, misc[last]]))
+        attributes = node.attributes
+        if "token" in attributes:
+            last = i + attributes["token_words"] - 1
+            tokens.append(_token(id=f"{i + 1}-{last + 1}", form=attributes["token"], misc=misc[last]))
             misc[last] = "_"
-        tags = (said.get(name, "_") for name in ("upos", "xpos", "feats"))
-        arc = arcs.get(i, (0, said.get("relation", "root")))
-        lines.append("\t".join(map(_cell, (i + 1, said["form"], node.label, *tags, *arc, "_", misc[i]))))
-    return "\n".join(lines) + "\n"
+        head, deprel = arcs.get(i, (0, attributes.get("relation", "root")))
+        tags = {name: attributes.get(name, "_") for name in ("upos", "xpos", "feats")}
+        word = {"id": i + 1, "form": attributes["form"], "lemma": node.label, "misc": misc[i]}
+        tokens.append(_token(**word, **tags, head=head, deprel=deprel))
+    comments = Metadata(sent_id=_cell(example.id), text=spell(graph))
+    return TokenList(tokens, comments).serialize().removesuffix("\n")
+
+
+def _token(**cells: object) -> Token:
+    return Token({column: _cell(cells.get(column, "_")) for column in COLUMNS})
 
 
 def _cell(value: object) -> str:
     return re.sub(r"[\t\r\n]", " ", str(value)) or "_"
 
 
-def _is_task_layout(blocks: Sequence[Block]) -> bool:
-    rows = [row for block in blocks for row in block.words]
-    features = {feature for row in rows for feature in row.feats.split("|")}
+def _shows_shuffling(block: Block) -> bool | None:
+    """Whether one sentence is surely in the task's layout, or surely not. None if it has no sign."""
+    features = {feature for row in block.words for feature in row.feats.split("|")}
     if any(map(LINK.fullmatch, features)):
         return True
-    if any(row.lemma != "_" for row in rows):  # the task gives forms only together with `original_id`
+    if any(row.lemma != "_" for row in block.words):  # the task gives forms only together with `original_id`
         return False
-    if any(map(HINT.fullmatch, features)) or any(DEEP_RELATION.fullmatch(row.deprel) for row in rows):
+    if any(map(HINT.fullmatch, features)) or any(DEEP_RELATION.fullmatch(row.deprel) for row in block.words):
         return True
-    extras = any(block.tokens or "text" in block.comments for block in blocks)
-    extras = extras or any((row.deps, row.misc) != ("_", "_") for row in rows)
-    return not extras and not _arcs_are_short(blocks)
+    if (
+        block.tokens
+        or "text" in block.comments
+        or any((row.deps, row.misc) != ("_", "_") for row in block.words)
+    ):
+        return False
+    return None
 
 
 def _arcs_are_short(blocks: Sequence[Block]) -> bool:
@@ -110,27 +150,27 @@ def _example(block: Block, shuffled: bool, number: str, path: str) -> Example:
 
 def _node(row: Row, shuffled: bool) -> Node:
     form, lemma = (row.lemma, row.form) if shuffled else (row.form, row.lemma)
-    said = dict(_tags(row.upos, row.xpos, row.feats))
+    attributes = dict(_tags(row.upos, row.xpos, row.feats))
     if row.head == "0" and row.deprel != "root":
-        said["relation"] = row.deprel
+        attributes["relation"] = row.deprel
     # In a treebank `_` may be the word itself. The deep track, which has no XPOS, uses it for no word.
-    if form != "_" or not shuffled or (lemma == "_" and "position" in said and "xpos" in said):
-        said["form"] = form
+    if form != "_" or not shuffled or (lemma == "_" and "position" in attributes and "xpos" in attributes):
+        attributes["form"] = form
     if "SpaceAfter=No" in row.misc.split("|"):
-        said["space_after"] = False
-    return Node(form if lemma == "_" else lemma, said)
+        attributes["space_after"] = False
+    return Node(form if lemma == "_" else lemma, attributes)
 
 
 @lru_cache(maxsize=2**14)
 def _tags(upos: str, xpos: str, feats: str) -> dict[str, Any]:
-    said: dict[str, Any] = {"upos": upos, "xpos": xpos}
+    attributes: dict[str, Any] = {"upos": upos, "xpos": xpos}
     features = []
     for feature in feats.split("|"):
         if hint := HINT.fullmatch(feature):
-            said["lin"] = int(hint[1])
+            attributes["lin"] = int(hint[1])
         elif not (link := LINK.fullmatch(feature)):
             features.append(feature)
         elif link[1] == "original_id" and re.fullmatch("[1-9][0-9]{0,8}", link[2]):
-            said["position"] = int(link[2]) - 1
-    said["feats"] = "|".join(sorted(features, key=str.lower)) or "_"
-    return {key: value for key, value in said.items() if value != "_"}
+            attributes["position"] = int(link[2]) - 1
+    attributes["feats"] = "|".join(sorted(features, key=str.lower)) or "_"
+    return {key: value for key, value in attributes.items() if value != "_"}

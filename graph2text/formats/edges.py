@@ -6,11 +6,12 @@ sleep :ARG0 cat <tab> (0,1,d) (1,0,r) (1,2,d) (2,1,r) (0,0,s) (1,1,s) (2,2,s)
 import re
 from collections.abc import Iterator
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats.lines import Lines, Spooled, without_trailing_blanks
 
 EDGE = re.compile(r"\(\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*,\s*([^\s(),]+)\s*\)")
+SIGN = re.compile(rf"([^\t]*\t\s*)?{EDGE.pattern}\s*(\(|$)")
 TYPES = {"d": "default", "r": "reverse", "s": "self", "f": "forward", "b": "backward", "g": "global"}
 
 
@@ -35,7 +36,9 @@ def read(
         last = max((max(edge.source, edge.target) for edge in edges), default=0)
         if not nodes or (not edges and len(nodes) > 1 and not links.strip()):
             cause = "expected node labels and then their edges: after a tab, or in a file named by"
-            yield UserError(f"{cause} --edges, --train-edges or --dev-edges", path, number)
+            yield UserError(
+                f"{cause} {option('edges')}, {option('train_edges')} or {option('dev_edges')}", path, number
+            )
         elif stray := EDGE.sub(" ", links).split():
             yield UserError(
                 f"`{stray[0]}` is no edge; expected one such as (0,1,d)", edge_path or path, number
@@ -49,5 +52,11 @@ def read(
             yield UserError(cause, edge_path or path, number)
         else:
             yield Example(
-                str(number), Graph(nodes, list(dict.fromkeys(edges)), levi=True), [], {}, path, number
+                str(number),
+                Graph(nodes, list(dict.fromkeys(edges)), levi=True),
+                [],
+                {},
+                path,
+                number,
+                "edges",
             )

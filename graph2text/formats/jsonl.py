@@ -3,20 +3,31 @@
 {"id": "1", "nodes": ["sleep-01", "cat"], "edges": [[0, "ARG0", 1]], "text": "The cat sleeps."}
 """
 
+import datetime
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, StrictInt, ValidationError
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import View, spelt
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines
+from graph2text.formats.terms import spell
+
+EXAMPLE = '{"nodes": ["kiln", "clay"], "edges": [[0, "fires", 1]]}'
 
 T = TypeVar("T")
 List = Annotated[list[T], Field(fail_fast=True)]  # or a long list's errors would take gigabytes
+
+
+def _without_nulls(fields: Any) -> Any:
+    """Table libraries write a null for each missing value."""
+    if isinstance(fields, dict) and None in fields.values():
+        return {key: value for key, value in fields.items() if value is not None}
+    return fields
 
 
 class NodeRecord(BaseModel):
@@ -49,7 +60,9 @@ class TextRecord(BaseModel):
 
 
 def _labelled(node: Any) -> Any:
-    return node if isinstance(node, dict) else {"label": node}
+    if isinstance(node, dict):
+        return _without_nulls(node)
+    return {"label": spell(node) if isinstance(node, bool | datetime.date) else node}
 
 
 def _typed(edge: Any) -> Any:
@@ -64,10 +77,10 @@ class GraphRecord(TextRecord):
         min_length=1, max_length=limits.NODES
     )
     edges: List[Annotated[tuple[StrictInt, str, StrictInt, str], BeforeValidator(_typed)]]
-    root: StrictInt = 0
-    ordered: bool = False
-    levi: bool = False
-    metadata: dict[str, Any] = {}
+    root: StrictInt | None = None
+    ordered: bool | None = None
+    levi: bool | None = None
+    metadata: dict[str, Any] | None = None
 
 
 R = TypeVar("R", bound=TextRecord)
@@ -76,13 +89,31 @@ R = TypeVar("R", bound=TextRecord)
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     for count, (number, line) in enumerate(((n, line) for n, line in lines if line.strip()), 1):
         try:
-            record = _parse(GraphRecord, line, path, number)
-            graph = _graph(record, path, number)
+            yield _example(_parse(GraphRecord, line, path, number), str(count), path, number)
         except UserError as error:
             yield error
-            continue
-        name = str(count if record.id is None else record.id)
-        yield Example(name, graph, record.texts() or spelt(graph, "text"), record.metadata, path, number)
+
+
+def example_of(fields: Mapping[str, Any], count: str, path: str, number: int | None) -> Example:
+    """Of a record that was parsed already. It passes through JSON, so that it can be written again."""
+    try:
+        line = json.dumps(fields, default=_as_json)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"this record is malformed ({error})", path, number) from None
+    return _example(_parse(GraphRecord, line, path, number), count, path, number)
+
+
+def _as_json(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's
+        return value.tolist()
+    if text := spell(value):
+        return text
+    raise TypeError(f"it holds a value of type {type(value).__name__}")
+
+
+def _example(record: GraphRecord, count: str, path: str, number: int | None) -> Example:
+    graph, name = _graph(record, path, number), count if record.id is None else str(record.id)
+    return Example(name, graph, record.texts() or spelt(graph, "text"), record.metadata or {}, path, number)
 
 
 def read_texts(lines: Lines, path: str, view: View = "text") -> Iterator[list[str]]:
@@ -96,7 +127,9 @@ def read_texts(lines: Lines, path: str, view: View = "text") -> Iterator[list[st
                     continue
             if record.nodes and view == "lemmas":
                 raise UserError(
-                    "--lemmas needs the sentence's words in order, and this item has none", path, number
+                    f"{option('lemmas', True)} needs the sentence's words in order, and this item has none",
+                    path,
+                    number,
                 )
             if record.text is None:
                 raise UserError("this item has no `text`; add its sentence", path, number)
@@ -121,7 +154,8 @@ def dumps(example: Example) -> str:
     return json.dumps(record | {key: value for key, value in optional.items() if value}, ensure_ascii=False)
 
 
-def _parse(kind: type[R], line: str, path: str, number: int) -> R:
+def _parse(kind: type[R], line: str, path: str, number: int | None) -> R:
+    limits.check_size(len(line), path, number, "line")
     try:
         return kind.model_validate_json(line)
     except ValidationError as error:
@@ -130,6 +164,17 @@ def _parse(kind: type[R], line: str, path: str, number: int) -> R:
         raise UserError(limits.too_many("nodes", limits.NODES), path, number)
     if "recursion limit" in fault["msg"]:
         raise UserError(limits.too_many("levels of nesting", limits.NESTING), path, number)
+    if "surrogate" in fault["msg"] or "hex escape" in fault["msg"]:
+        cause = (
+            "an escape such as \\ud83d here is a lone surrogate, which is half a character; mend or remove it"
+        )
+        raise UserError(cause, path, number)
+    if fault["type"] == "missing" and fault["loc"] in (("nodes",), ("edges",)):
+        keys = ", ".join(f"`{key[:40]}`" for key in list(fault["input"])[:20]) or "none"
+        cause = f"this record has no `{fault['loc'][0]}`; its keys are {keys}. Expected one such as {EXAMPLE}"
+        raise UserError(
+            f"{cause}, or give {option('format', 'records')} for a data set's layout", path, number
+        )
     if fault["type"] == "json_invalid" or not fault["loc"]:
         cause = fault["msg"].replace("at line 1 column", "at column")
         if line.lstrip().startswith("["):
@@ -144,8 +189,20 @@ def _parse(kind: type[R], line: str, path: str, number: int) -> R:
     raise UserError(f"`{fault['loc'][0]}{place}`: {fault['msg']}{hint}", path, number)
 
 
-def _graph(record: GraphRecord, path: str, number: int) -> Graph:
-    for index in (record.root, *(end for source, _, target, _ in record.edges for end in (source, target))):
+def _graph(record: GraphRecord, path: str, number: int | None) -> Graph:
+    for place, node in enumerate(record.nodes if record.edges else ()):
+        name = getattr(node, "id", place)
+        if isinstance(name, int) and name != place:
+            cause = (
+                f"node {place} has the id {name}, so it is unclear whether edges name nodes by place or by id"
+            )
+            raise UserError(
+                f"{cause}; edges count places from 0, so renumber the ids or remove them", path, number
+            )
+    for index in (
+        record.root or 0,
+        *(end for source, _, target, _ in record.edges for end in (source, target)),
+    ):
         if not 0 <= index < len(record.nodes):
             cause = f"there is no node {index}; the nodes are numbered from 0 to {len(record.nodes) - 1}"
             raise UserError(cause, path, number)
@@ -153,7 +210,7 @@ def _graph(record: GraphRecord, path: str, number: int) -> Graph:
     return Graph(
         nodes,
         list(dict.fromkeys(Edge(*edge) for edge in record.edges)),
-        record.root,
-        record.ordered,
-        record.levi,
+        record.root or 0,
+        bool(record.ordered),
+        bool(record.levi),
     )

@@ -1,9 +1,16 @@
-"""How large an item may be. Each limit is far above real data; docs/promises.md lists them."""
+"""What an item may hold, and how large it may be. Each limit is far above real data; see docs/promises.md."""
+
+from collections.abc import Iterable
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 
 CHARACTERS = 4_000_000  # of a line, and of an item as its file spells it
+DOCUMENT = (
+    100_000_000  # characters of a file that has many items and must be parsed whole, such as a JSON array
+)
+TRIPLES = 2_000_000  # of an RDF file that is cut into items
+PREFIX = 1_000  # characters of a namespace in XML or JSON-LD
 NODES = 10_000
 EDGES = 100_000
 LABEL = 10_000  # characters
@@ -20,13 +27,23 @@ def too_many(things: str, most: int) -> str:
     return f"this item has more than {most:,} {things}, which is the limit; split it or remove it"
 
 
-def check_size(characters: int, path: str, line: int, what: str = "item") -> None:
-    """This ends the reading even with --skip-invalid, as there may be no end to skip to."""
-    if characters > CHARACTERS:
-        cause = (
-            f"this {what} has more than {CHARACTERS:,} characters, which is the limit; split it or remove it"
-        )
+def check_size(
+    characters: int, path: str, line: int | None, what: str = "item", most: int = CHARACTERS
+) -> None:
+    """This ends the reading even with `skip_invalid`, as there may be no end to skip to."""
+    if characters > most:
+        cause = f"this {what} has more than {most:,} characters, which is the limit; split it or remove it"
         raise UserError(cause, path, line)
+
+
+def require_characters(texts: Iterable[str], path: str | None, line: int | None = None) -> None:
+    """An escape in JSON, RDF or Python can spell half of a UTF-16 pair, which cannot be written as text."""
+    try:
+        " ".join(texts).encode()
+    except UnicodeEncodeError as error:
+        before, half = error.object[: error.start][-20:], ord(error.object[error.start])
+        cause = f"`{before}\\u{half:04x}` has a lone surrogate, which is half a character; mend or remove it"
+        raise UserError(cause, path, line) from None
 
 
 def enforce(example: Example) -> None:
@@ -39,3 +56,4 @@ def enforce(example: Example) -> None:
     labels += [node.attributes.get("form", "") for node in graph.nodes]
     if max(map(len, labels), default=0) > LABEL:
         raise example.error(too_many("characters in one label", LABEL))
+    require_characters([example.id, *labels, *example.texts], example.path, example.line)

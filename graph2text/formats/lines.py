@@ -12,7 +12,7 @@ from typing import Any
 
 import webencodings
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.formats import limits
 from graph2text.formats.archives import find_archive, is_archive, members, read_member
 from graph2text.formats.compression import unpacked
@@ -27,13 +27,13 @@ NO_DATA = re.compile(
     r"\..*|(readme|licen[cs]e|changelog)\b.*|.*\.md|stats\.xml|.*(~|\.bak)|~\$.*|thumbs\.db|desktop\.ini",
     re.IGNORECASE,
 )
-NAME_ENCODING = "save it as UTF-8, or name its encoding with --encoding (such as latin1 or utf-16)"
 
 
 def expand(paths: Iterable[str]) -> list[str]:
     """Replace each folder or archive by the data files under it, in order of path."""
     files = []
     for path in paths:
+        _require_utf8_name(path)
         if archive := find_archive(path):
             inside = [Path(name) for name in members(archive) or () if Path(name).is_relative_to(path)]
         elif path != "-" and Path(path).is_dir():
@@ -42,7 +42,18 @@ def expand(paths: Iterable[str]) -> list[str]:
             files.append(path)
             continue
         files += _chosen(inside, path)
+    for file in files:
+        _require_utf8_name(file)
     return files
+
+
+def _require_utf8_name(path: str) -> None:
+    """A name goes into ids, messages and manifests, which are all text."""
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        shown = path.encode(errors="backslashreplace").decode().replace("\\udc", "\\x")
+        raise UserError("this name is not valid UTF-8; rename the file or its folder", shown) from None
 
 
 def _chosen(files: list[Path], folder: str) -> list[str]:
@@ -97,60 +108,79 @@ class Spooled:
             yield number, line[:-1].decode()
 
 
-def whole(lines: Lines, path: str) -> str:
-    """The text of a file that is one item."""
+def whole(lines: Lines, path: str, most: int = limits.CHARACTERS) -> str:
+    """The text of a file that can only be parsed at once."""
     text = io.StringIO()
     for _, line in lines:
         text.write(line + "\n")
-        limits.check_size(text.tell(), path, 1, "file")
+        limits.check_size(text.tell(), path, 1, "file", most)
     return text.getvalue()
 
 
-def read_lines(path: str, encoding: str = "utf-8", remedy: str = NAME_ENCODING) -> Iterator[tuple[int, str]]:
-    """Stream a file, compressed or not. Only a line feed ends a line, so parallel files stay aligned."""
+def read_lines(path: str, encoding: str = "utf-8", remedy: str | None = None) -> Iterator[tuple[int, str]]:
+    """Stream a file, compressed or not. `remedy` is the advice for bytes that are not text."""
+    return decode_lines(read_chunks(path), path, encoding, remedy)
+
+
+def decode_lines(
+    chunks: Iterable[bytes], path: str, encoding: str, remedy: str | None = None
+) -> Iterator[tuple[int, str]]:
+    """Only a line feed ends a line, so parallel files stay aligned."""
     if webencodings.lookup(encoding) is None:
-        raise UserError(
-            f"--encoding `{encoding}` is unknown; use its name on the web, such as latin1 or shift_jis"
-        )
-    number, rest = 1, ""
+        advice = "use its name on the web, such as latin1 or shift_jis"
+        raise UserError(f"{option('encoding')} `{encoding}` is unknown; {advice}")
+    remedy = (
+        remedy
+        or f"save it as UTF-8, or name its encoding with {option('encoding')} (such as latin1 or utf-16)"
+    )
+    number, begun, size = 1, [], 0  # the pieces of a line that has not ended yet, and their length
     try:
-        chunks, _ = webencodings.iter_decode(_chunks(path), encoding, errors="strict")
-        for chunk in chunks:
+        for chunk in webencodings.iter_decode(chunks, encoding, errors="strict")[0]:
             if "\0" in chunk:
                 number += chunk.count("\n", 0, chunk.index("\0"))
                 raise UserError(
                     f"this has a NUL byte, so it is not {encoding.upper()} text; {remedy}", path, number
                 )
-            lines = (rest + chunk).split("\n")
-            limits.check_size(len(lines[0]), path, number, "line")  # the others lie within one chunk
-            rest = lines.pop()
-            yield from enumerate(map(_trim, lines), number)
-            number += len(lines)
+            first, *others = chunk.split("\n")
+            begun.append(first)
+            size += len(first)
+            is_json = number == 1 and begun[0].startswith(("[", "{"))  # which may be all on one line
+            limits.check_size(size, path, number, "line", limits.DOCUMENT if is_json else limits.CHARACTERS)
+            if others:  # they lie within one chunk, so they are short
+                yield from enumerate(map(_trim, ["".join(begun), *others[:-1]]), number)
+                number, begun, size = number + len(others), others[-1:], len(others[-1])
     except UnicodeDecodeError as error:
         number += error.object.count(b"\n", 0, error.start)
         raise UserError(f"this is not valid {error.encoding.upper()}; {remedy}", path, number) from None
-    except OSError as error:
-        raise UserError(f"cannot be read: {error.strerror}", path) from None
-    if rest:  # with no line feed at all, the file is in the old Mac style, which spreadsheets still offer
+    if rest := "".join(
+        begun
+    ):  # with no line feed at all, it is in the old Mac style, which spreadsheets offer
         yield from enumerate(
             map(_trim, rest.removesuffix("\r").split("\r") if number == 1 else [rest]), number
         )
 
 
-def _chunks(path: str) -> Iterator[bytes]:
-    archive = find_archive(path)
-    chunks = read_member(archive, path) if archive and archive != Path(path) else _read_file(path)
-    start = next(chunks, b"")
-    if is_archive(start):
-        raise UserError("an archive cannot be read from a pipe, a folder or another archive; unpack it", path)
-    yield start
-    yield from chunks
+def read_chunks(path: str) -> Iterator[bytes]:
+    """A file's bytes, in at least one piece."""
+    try:
+        archive = find_archive(path)
+        chunks = read_member(archive, path) if archive and archive != Path(path) else _read_file(path)
+        start = next(chunks, b"")
+        if is_archive(start):
+            raise UserError(
+                "an archive cannot be read from a pipe, a folder or another archive; unpack it", path
+            )
+        yield start
+        yield from chunks
+    except OSError as error:
+        raise UserError(f"cannot be read: {error.strerror}", path) from None
 
 
 def _read_file(path: str) -> Iterator[bytes]:
     if path == "-" and sys.stdin.closed:
         raise UserError("standard input can be read only once; give the other input as a file")
-    raw: Any = sys.stdin.buffer if path == "-" else io.FileIO(path)
+    # A buffer around standard input's own would wait until that was full.
+    raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer) if path == "-" else io.FileIO(path)
     with io.BufferedReader(raw) as file:
         yield from unpacked(file, path)
 

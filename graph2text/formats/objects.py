@@ -1,20 +1,30 @@
 """Graphs that are Python objects. Most are written as a file would hold them, for that format's reader."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import penman
 from penman.models.amr import model as amr_model
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph
-from graph2text.formats import GRAPH_READERS, conllu, jsonl, triples
-from graph2text.formats.detect import detect
+from graph2text.formats import conllu, jsonl, limits, networks, notations, rdf, records, tokens
+from graph2text.formats.registry import FORMATS, format_of_graphs
+from graph2text.formats.rows import PARTS, Record
+from graph2text.formats.selection import DEFAULT_SELECTION, Selection
+from graph2text.formats.source import Source
+from graph2text.formats.terms import is_absent
+from graph2text.formats.triples import Origin
 
-KINDS = "a string, a `penman` graph, a `conllu` token list, a list of triples, a dict, a Graph or an Example"
+KINDS = (
+    "a string, a list of triples, a dict, a Graph, an Example, a DataFrame, "
+    "or a graph or tree of penman, conllu, rdflib, NetworkX, spaCy or Stanza"
+)
+MALFORMED = (penman.PenmanError, RecursionError, AttributeError, LookupError, TypeError, ValueError)
+
+Items = list[Example | UserError]
 
 
 class Written(NamedTuple):
@@ -22,89 +32,143 @@ class Written(NamedTuple):
     format: str
 
 
+def is_frame(item: object) -> bool:
+    return hasattr(item, "convert_dtypes") and hasattr(item, "columns")
+
+
+def records_of_frame(frame: Any) -> list[dict[str, Any]]:
+    """A gap makes pandas hold whole numbers as floats, which is undone. A named index is a column."""
+    if any(name is not None for name in frame.index.names):
+        frame = frame.reset_index(drop=bool(set(frame.index.names) & set(frame.columns)))
+    if list(frame.columns) == [0, 1, 2]:
+        frame = frame.set_axis(PARTS, axis="columns")
+    return list(frame.convert_dtypes().to_dict("records"))
+
+
 def read(
-    items: Sequence[object], name: str, format: str | None, default: str
+    items: Sequence[Any],
+    name: str,
+    format: str | None,
+    default: str,
+    selection: Selection = DEFAULT_SELECTION,
 ) -> Iterator[Example | UserError]:
-    """Item N has the path `name[N]`. `format` is that of any strings; one with no signs is `default`."""
-    written = [_written(item, f"{name}[{i}]", format, default) for i, item in enumerate(items)]
-    layout = _layout(each.text for each in written if isinstance(each, Written) and each.format == "conllu")
-    for i, (item, each) in enumerate(zip(items, written, strict=True)):
+    """Item N has the path `name[N]`. `format` is that of any strings; one with no signs is `default`.
+
+    Each object is one item, unless the objects are the rows of a table, or a `group` cuts them up.
+    """
+    are_records = bool(items) and all(isinstance(item, Mapping) for item in items)
+    if are_records and records.are_rows([str(key) for key in items[0]], selection):
+        rows = (_record(item, f"{name}[{i}]") for i, item in enumerate(items))
+        yield from records.read(rows, name, selection)
+        return
+    prepared = [_prepare(item, f"{name}[{i}]", format, default, selection) for i, item in enumerate(items)]
+    layout = _layout(each.text for each in prepared if isinstance(each, Written) and each.format == "conllu")
+    for i, (item, each) in enumerate(zip(items, prepared, strict=True)):
         place = f"{name}[{i}]"
-        example = _read_one(each, layout, place) if isinstance(each, Written) else each
-        if isinstance(example, UserError):  # a line means something only in a string
-            yield example if isinstance(item, str) else UserError(example.cause, place)
-        elif isinstance(item, Example):
-            yield replace(example, format=item.format, path=item.path or place, line=item.line)
-        else:  # with no id, it is numbered as in a file
-            yield replace(example, id=str(i + 1) if example.id == "1" else example.id, line=None)
+        found = _read_written(each, layout, place, selection) if isinstance(each, Written) else each
+        for example in found if found and selection.group else [_only(found, place)]:
+            if isinstance(example, UserError):  # a line means something only in a string
+                yield example if isinstance(item, str) else UserError(example.cause, place)
+            elif isinstance(item, Example):
+                yield replace(example, format=item.format, path=item.path or place, line=item.line)
+            else:  # with no id, it is numbered as in a file
+                has_id = example.id not in ("1", Path(place).name)
+                yield replace(example, id=example.id if has_id else str(i + 1), line=None)
 
 
-def _written(item: object, place: str, format: str | None, default: str) -> Written | Example | UserError:
-    if isinstance(item, list | tuple | set | frozenset) and not hasattr(item, "serialize"):
-        return _of_triples(item, place)
+def _only(found: Items, place: str) -> Example | UserError:
+    for item in found:
+        if isinstance(item, UserError):
+            return item
+    if len(found) != 1:
+        return UserError(f"this holds {len(found) or 'no'} graphs, and an item must be one", place)
+    return found[0]
+
+
+def _prepare(
+    item: Any, place: str, format: str | None, default: str, selection: Selection
+) -> Written | Items:
+    """Its text in some format, or else its items."""
     try:
-        text, known = _write(item, place)
-    except (penman.PenmanError, RecursionError, AttributeError, TypeError, ValueError) as error:
-        return UserError(f"this {type(item).__name__} is malformed ({error})", place)
+        if isinstance(item, str):
+            limits.require_characters([item], place)
+            return Written(
+                item, format_of_graphs(Source.of_text(item, place, selection), format, default).name
+            )
+        return _written(item, place) or list(_items(item, place, selection))
     except UserError as error:
-        return error
-    found = known or detect(_lines(text))[0]
-    return Written(text, known or format or {"text": default, "blocks": "conllu"}.get(found, found))
+        return [error]
+    except MALFORMED as error:
+        return [UserError(f"this {type(item).__name__} is malformed ({error})", place)]
 
 
-def _write(item: object, place: str) -> tuple[str, str | None]:
-    """The text, and its format if the object's type tells."""
-    if isinstance(item, str):
-        return item, None
+def _written(item: Any, place: str) -> Written | None:
     if isinstance(item, Example | Graph):
-        return jsonl.dumps(item if isinstance(item, Example) else Example("1", item)), "jsonl"
-    if isinstance(item, Mapping):
-        return json.dumps(dict(item)), "jsonl"
+        return Written(jsonl.dumps(item if isinstance(item, Example) else Example("1", item)), "jsonl")
     if isinstance(item, penman.Graph):  # AMR's model knows that `:consist-of` is not an inverse
-        return penman.encode(item, model=amr_model), "amr"
+        return Written(penman.encode(item, model=amr_model), "amr")
     if isinstance(item, penman.Tree):
-        return penman.format(item), "amr"
-    if hasattr(item, "serialize"):  # what `conllu` and `rdflib` make; neither need be installed
-        return item.serialize(), None
+        return Written(penman.format(item), "amr")
+    if hasattr(item, "to_list") and hasattr(item, "children"):  # `conllu`'s tree
+        item = item.to_list()
+    if not is_frame(item) and tokens.is_tree(item):
+        return Written(tokens.as_conllu(item, place), "conllu")
+    return None
+
+
+def _items(item: Any, place: str, selection: Selection) -> Iterable[Example | UserError]:
+    if is_frame(item):
+        rows = [_record(row, place) for row in records_of_frame(item)]
+        if rows and records.are_rows(list(rows[0].fields), selection):
+            selection = replace(selection, group=selection.group or "file")
+        return records.read(rows, place, selection)
+    if networks.is_graph(item):
+        return _as("networkx", networks.read_graph(item, place, selection))
+    if networks.is_node_link(item):
+        return _as("node-link", networks.of_node_link(item, place, selection))
+    if hasattr(item, "triples") and hasattr(item, "serialize"):  # rdflib's graph
+        statements = item.triples((None, None, None))
+        return _as("rdf", rdf.read_statements(statements, place, selection.group or "file"))
+    if isinstance(item, Mapping):
+        return records.read([_record(item, place)], place, selection)
+    if isinstance(item, list | tuple | set | frozenset):
+        return notations.read_list(list(item), Origin(place), selection.group)
     raise UserError(f"a graph must be {KINDS}, and this is of type {type(item).__name__}", place)
 
 
-def _of_triples(rows: Iterable[Any], place: str) -> Example | UserError:
-    """Each part is cleaned as a table's cell is."""
-    found = []
-    for row in rows:
-        parts = row if isinstance(row, list | tuple) else ()
-        cells = [" ".join(str(part).split()) if isinstance(part, str | int | float) else "" for part in parts]
-        if len(cells) != 3 or not all(cells) or any(part != part for part in parts):  # pandas' NaN
-            return UserError(f"expected a list of (subject, predicate, object), but it holds {row!r}", place)
-        subject, predicate, value = (normalize("NFC", cell) for cell in cells)
-        found.append((subject, predicate, value))
-    if not found:
-        return UserError("this holds no triples", place)
-    return Example("1", triples.graph_of(found), path=place, format="table")
+def _as(format: str, items: Iterable[Example | UserError]) -> Items:
+    return [replace(item, format=format) if isinstance(item, Example) else item for item in items]
+
+
+def _record(item: Mapping[Any, Any], place: str) -> Record:
+    try:
+        return Record({str(key): _plain(value) for key, value in item.items()}, place)
+    except RecursionError:
+        return Record({}, place, fault=limits.too_many("levels of nesting", limits.NESTING))
+
+
+def _plain(value: Any) -> Any:
+    """pandas and Hugging Face hold lists as arrays, and pandas has its own marks for None."""
+    if getattr(value, "ndim", 0) > 0:
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(member) for member in value]
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return None if not isinstance(value, str) and is_absent(value) else value
 
 
 def _layout(texts: Iterable[str]) -> str:
     """As in a file, all the sentences together tell whether their rows are shuffled."""
-    lines = (line for text in texts for line in _lines(text + "\n\n"))
+    lines = (line for text in texts for line in Source.of_text(text + "\n\n", "").lines)
     first = next((item for item in conllu.read(lines, "") if isinstance(item, Example)), None)
     return "sr" if first and not first.graph.ordered else "treebank"
 
 
-def _read_one(written: Written, layout: str, place: str) -> Example | UserError:
-    format = layout if written.format == "conllu" else written.format
+def _read_written(written: Written, layout: str, place: str, selection: Selection) -> Items:
+    format = FORMATS[layout if written.format == "conllu" else written.format]
     try:
-        found = list(GRAPH_READERS[format](_lines(written.text), place))
+        limits.require_characters([written.text], place)
+        return list(format.examples(Source.of_text(written.text, place, selection)))
     except UserError as error:
-        return error
-    examples = [item for item in found if isinstance(item, Example)]
-    if len(examples) < len(found):
-        return next(item for item in found if isinstance(item, UserError))
-    if len(examples) != 1:
-        return UserError(f"this holds {len(examples) or 'no'} graphs, and an item must be one", place)
-    return replace(examples[0], format=format)
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = text.split("\n" if "\n" in text else "\r")
-    return enumerate((line.rstrip("\r").lstrip("\ufeff") for line in lines), 1)
+        return [error]

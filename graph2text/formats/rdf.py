@@ -1,82 +1,84 @@
-"""Turtle, and N-Triples, which is a part of it. A file is one graph."""
+"""RDF in any of its syntaxes. A file is one item, unless it is cut by subject or by triple."""
 
-import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from graph2text.core.errors import UserError, missing_extra
-from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.formats import limits
-from graph2text.formats.lines import Lines, whole
-from graph2text.formats.triples import local_name
+from graph2text.core.example import Example
+from graph2text.formats import json_records, limits, naming, safe_xml, terms
+from graph2text.formats.lines import whole
+from graph2text.formats.source import Source
+from graph2text.formats.terms import Term
+from graph2text.formats.triples import Origin, Triple, items_of
+
+IRI = r"<[^\s<>:]+:[^\s<>]+>"
+OPENING = re.compile(
+    rf"@prefix[\s:]|@base[\s<]|(?i:prefix\s+[^\s:]*:\s*<|base\s*<\S*[:>]|graph\s+{IRI})"
+    rf"|({IRI}|_:[^\s<]+)(\s*{IRI}|\s+a\s|\s*\{{|\s*$)"
+)
+# A sentence could open in these ways too, as in `<unk> <unk>`.
+RARE_OPENING = re.compile(
+    r"<[^\s<>]*>\s*(<[^\s<>]*>|a\s|\{|$)|_:\S+\s+<|\[\s*(\]\s*)?(<|a\s|$)|[{(]\s*<[^\s<>]*[/#]"
+)
+BARE_TRIPLE = re.compile(rf"{IRI}\t{IRI}\t[^\t]*[^\s.;,]\s*")  # with no full stop, it is a row of a table
 
 
-def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
-    """`rdfs:label` names its subject, and is no triple of the graph."""
+def recognizes(source: Source, may_be_text: bool) -> bool:
+    line = source.first_line
+    if safe_xml.root_of(source) is not None:
+        return safe_xml.root_of(source) == "RDF"
+    if json_records.recognizes(source):
+        return bool(json_records.first_object(source).keys() & {"@context", "@graph", "@id", "@type"})
+    if BARE_TRIPLE.fullmatch(line) and all(
+        BARE_TRIPLE.fullmatch(row) for row in source.peek(3) if row.strip()
+    ):
+        return False
+    return bool(OPENING.match(line) or (not may_be_text and RARE_OPENING.match(line)))
+
+
+def read(source: Source) -> Iterator[Example | UserError]:
     try:
-        import rdflib
-        from rdflib.plugins.parsers import notation3
+        from graph2text.formats import rdf_parsers
     except ImportError:
-        raise missing_extra("reading RDF", "rdf", path) from None
-    rdflib.NORMALIZE_LITERALS = False  # or "1.50" would become "1.5"
-    logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of each literal that does not fit its type
-
-    class Sink(notation3.RDFSink):
-        triples = spelt = 0  # each use of a prefix spells it out, so a small file can fill the memory
-
-        def makeStatement(self, *args: Any, **kwargs: Any) -> None:
-            self.triples += 1
-            if self.triples > limits.EDGES:
-                raise UserError(limits.too_many("triples", limits.EDGES), path, 1)
-            super().makeStatement(*args, **kwargs)
-
-        def newSymbol(self, *args: str) -> Any:
-            self.spelt += len(args[0])
-            if self.spelt > limits.ADDRESSES:
-                raise UserError(limits.too_many("characters in its full IRIs", limits.ADDRESSES), path, 1)
-            return super().newSymbol(*args)
-
-    text, store = whole(lines, path), rdflib.Graph()
+        raise missing_extra("reading RDF", "rdf", source.path) from None
+    path, group = source.path, source.selection.group or "file"
+    if safe_xml.root_of(source) is not None:
+        parse = rdf_parsers.parse_xml
+    elif json_records.recognizes(source):
+        parse = rdf_parsers.parse_json_ld
+    else:
+        parse = rdf_parsers.parse_text
+    text = whole(source.lines, path, limits.CHARACTERS if group == "file" else limits.DOCUMENT)
     try:
-        notation3.SinkParser(Sink(store), baseURI="file:///document", turtle=True).loadBuf(text)
+        statements = parse(text, rdf_parsers.Collector(path, is_one_item=group == "file"))
     except UserError as error:
         yield error
-        return
-    except Exception as error:  # rdflib has no error type of its own for a cut-off file
-        cause = getattr(
-            error, "_why", "it nests too deeply" if isinstance(error, RecursionError) else "it ends too early"
-        )
-        line = min(getattr(error, "lines", len(text)) + 1, text.count("\n"))
-        yield UserError(f"this is not valid Turtle or N-Triples: {cause}", path, line)
-        return
+    else:
+        yield from read_statements(statements, path, group)
 
-    @cache
-    def name(term: Any) -> str:
-        """Escapes may spell a character as two UTF-16 halves, which rdflib leaves apart."""
-        return spelling(term).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
-    def verbatim(term: Any) -> bool:
-        return isinstance(term, rdflib.Literal) or (term, rdflib.RDFS.label, None) in store
-
-    def spelling(term: Any) -> str:
-        labels = [
-            label for label in store.objects(term, rdflib.RDFS.label) if isinstance(label, rdflib.Literal)
-        ]
-        if labels:  # one with no language, or else in English
-            return str(min(labels, key=lambda x: (bool(x.language), (x.language or "")[:2] != "en", str(x))))
-        if isinstance(term, rdflib.URIRef):
-            return local_name(term)
-        return str(term) if isinstance(term, rdflib.Literal) else "_"
-
-    triples = sorted((t for t in store if t[1] != rdflib.RDFS.label), key=lambda triple: [*map(name, triple)])
+def read_statements(
+    statements: Iterable[tuple[Any, Any, Any]], path: str, group: str
+) -> Iterator[Example | UserError]:
+    """RDF has no order, so the triples are sorted: every syntax then gives the same graph."""
+    term, origin = cache(_term), Origin(path, 1)
+    found = [Triple(term(s), term(p), term(o), origin) for s, p, o in statements]
+    triples = sorted(naming.readable(found), key=lambda triple: [part.label for part in triple[:3]])
     if not triples:
-        yield UserError("this file has no triples but labels", path)
-        return
-    index: dict[Any, int] = {}
-    edges = [
-        Edge(index.setdefault(s, len(index)), name(p), index.setdefault(o, len(index))) for s, p, o in triples
-    ]
-    nodes = [Node(name(term), {"constant": True} if verbatim(term) else {}) for term in index]
-    yield Example(Path(path).name, Graph(nodes, list(dict.fromkeys(edges))), [], {}, path, 1)
+        yield UserError("this file has no triples but labels" if found else "this file has no triples", path)
+    naming.warn_of_bare_ids(triples, path)
+    if group == "row":
+        triples = [triple._replace(origin=Origin(path, 1, i)) for i, triple in enumerate(triples)]
+    yield from items_of(triples, path, group)
+
+
+def _term(node: Any) -> Term:
+    import rdflib
+
+    # Escapes may spell a character as two UTF-16 halves, which rdflib leaves apart.
+    text = str(node).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    if isinstance(node, rdflib.Literal):
+        return terms.literal(text, node.language, node.datatype and str(node.datatype))
+    return terms.iri(text) if isinstance(node, rdflib.URIRef) else Term(terms.UNNAMED, "blank", f"_:{text}")

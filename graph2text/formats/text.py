@@ -1,14 +1,16 @@
-"""Sentences: one a line, or in the surface-realisation task's `# sent_id` and `# text` blocks."""
+"""Sentences: one a line, several to an item, or in `# sent_id` and `# text` blocks."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph, Node
 from graph2text.formats import limits
 from graph2text.formats.lines import Lines, without_trailing_blanks
+from graph2text.formats.source import Source
 
+SAMPLE = 1000  # lines that tell whether tabs part references
 BLOCK_LINE = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 
@@ -26,12 +28,40 @@ def read_chains(lines: Lines, path: str) -> Iterator[Example | UserError]:
         raise UserError(cause, path, 1)
     for number, line in chain(head, lines):
         graph = Graph([Node(word) for word in line.split(maxsplit=limits.NODES)], [], ordered=True)
-        empty = UserError("this line is empty; fill it in, or pass over it with --skip-invalid", path, number)
-        yield Example(str(number), graph, [], {}, path, number) if graph.nodes else empty
+        if graph.nodes:
+            yield Example(str(number), graph, [], {}, path, number)
+        else:
+            cause = f"this line is empty; fill it in, or pass over it with {option('skip_invalid', True)}"
+            yield UserError(cause, path, number)
 
 
-def read_plain(lines: Lines, path: str) -> Iterator[list[str]]:
+def read_plain(lines: Lines) -> Iterator[list[str]]:
     return (_texts(line) for _, line in lines)
+
+
+def is_tabbed(source: Source) -> bool:
+    """A tab in a line or two of a corpus is a slip. In half of the lines, tabs part references."""
+    lines = [line for line in source.peek(SAMPLE) if line.strip()]
+    return any("\t" in line.strip() for line in lines) and 2 * sum("\t" in line for line in lines) >= len(
+        lines
+    )
+
+
+def read_tabbed(lines: Lines, path: str) -> Iterator[list[str]]:
+    """An item's references between tabs, as sacreBLEU takes them."""
+    for number, line in lines:
+        texts = [text for cell in line.split("\t") for text in _texts(cell)]
+        if number == 1 and len(texts) > 1 and texts[0].isdigit():
+            cause = "tabs part an item's references, but this first column seems to be of ids; remove it"
+            raise UserError(cause, path, number)
+        yield texts
+
+
+def read_groups(lines: Lines) -> Iterator[list[str]]:
+    """An item's references on lines of their own, with blank lines between items, as E2E has them."""
+    for is_filled, group in groupby(read_plain(lines), key=bool):
+        if is_filled:
+            yield [text for (text,) in group]
 
 
 def read_blocks(lines: Lines, path: str) -> Iterator[list[str]]:

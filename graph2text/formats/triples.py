@@ -1,34 +1,45 @@
-"""Triples in a table (TSV or CSV), and the graph that any set of triples makes.
+"""Triples from any format, cut into items, and the graph that a set of triples makes."""
 
-id   subject     predicate    object   text
-1    Mira_Holt   birthPlace   Velm     Mira Holt was born in Velm.
-"""
-
-import csv
 import logging
-import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import dropwhile, islice
-from unicodedata import normalize
-from urllib.parse import unquote
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.formats import limits
-from graph2text.formats.lines import Lines
+from graph2text.formats.terms import Term
+from graph2text.formats.terms import local_name as local_name
 
 logger = logging.getLogger(__name__)
 
-SEPARATORS = "\t,;|"
-HEAD = 12  # lines in which the header is looked for
-ROW_LINES = 100  # over which a row may run, if its cells have line breaks
-# With no header, an id's last word must have a digit.
-BARE_ROW = re.compile(r"([^\t]* )?[^\t 0-9]*[0-9][^\t ]*(\t[^\t]+){3}(\t[^\t]*)?")
-PARTS = ("id", "subject", "predicate", "object")
-SYNONYMS = {"property": "predicate", "relation": "predicate", "head": "subject", "tail": "object"}
-SYNONYMS |= {"sentence": "text", "reference": "text", "graph_id": "id", "graph id": "id"}
+NOTHING = Term("")  # in place of a part that a row lacks
+
+
+class Origin(NamedTuple):
+    """The row or record that gave a triple, and what else it says."""
+
+    path: str
+    line: int | None = None
+    number: int = 0  # of the row in its file
+    id: tuple[int, str] | None = None  # after the number of its table, as each has ids of its own
+    texts: tuple[str, ...] = ()
+    fault: str | None = None
+
+    def error(self, cause: str) -> UserError:
+        return UserError(cause, self.path, self.line)
+
+
+class Triple(NamedTuple):
+    subject: Term
+    predicate: Term
+    object: Term
+    origin: Origin
+    owner: Term | None = None  # if the subject is a blank node, the entity that it is a part of
+
+    @property
+    def topic(self) -> Term:
+        return self.owner or self.subject
 
 
 def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
@@ -38,116 +49,77 @@ def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
     return Graph([Node(label) for label in index], list(dict.fromkeys(edges)))
 
 
-def local_name(iri: str) -> str:
-    """Its last part; in DBpedia and the like, all that follows `resource/`, which may have slashes."""
-    _, *name = re.split(r"/(?:resource|wiki)/", iri, maxsplit=1)
-    return unquote(name[0] if name else re.split(r"[/#]", iri.rstrip("/#"))[-1])
+def graph_of_terms(triples: Iterable[Triple]) -> Graph:
+    """Likewise, but two entities of one name stay two nodes."""
+    index: dict[Term, int] = {}
+    edges = [
+        Edge(index.setdefault(s, len(index)), p.label, index.setdefault(o, len(index)))
+        for s, p, o, _, _ in triples
+    ]
+    nodes = [Node(term.label, {"constant": True} if term.verbatim else {}) for term in index]
+    return Graph(nodes, list(dict.fromkeys(edges)))
 
 
-def header(line: str) -> tuple[str, list[str]] | None:
-    """The separator and the columns' names, if this line is a header."""
-    lower = line.lower()
-    for separator in SEPARATORS if "object" in lower or "tail" in lower else "":  # it is asked of every row
-        cells = [cell.strip(" \"'") for cell in lower.split(separator)]
-        synonyms = {word: SYNONYMS[word] for word in SYNONYMS.keys() & cells if SYNONYMS[word] not in cells}
-        names = [synonyms.get(cell, cell) for cell in cells]
-        if set(PARTS[1:]) <= set(names) and all(len(name.split()) < 4 for name in names):
-            return separator, names
-    return None
-
-
-def is_table(lines: Sequence[str]) -> bool:
-    filled = [line for line in lines if line.strip()]
-    return any(map(header, filled)) or (bool(filled) and all(map(BARE_ROW.fullmatch, filled)))
-
-
-def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
-    """The rows with one id make one item, wherever they stand. A row with no id goes with the one above."""
-    items: dict[tuple[int, str], list[tuple[int, dict[str, str] | UserError]]] = {}
-    name, sizes = "", Counter[tuple[int, str]]()
-    for number, table, names, cells in _rows(lines, path):
-        row = {key: normalize("NFC", " ".join(cell.split())) for key, cell in zip(names, cells, strict=False)}
-        name = row.get("id") or name
-        cause = _fault(name, row, names, cells)
-        items.setdefault((table, name), []).append((number, UserError(cause, path, number) if cause else row))
-        sizes[table, name] += sum(map(len, cells)) + len(names)
-        limits.check_size(sizes[table, name], path, items[table, name][0][0])
-    for (_, name), rows in items.items():
-        good = [row for _, row in rows if isinstance(row, dict)]
-        triples = [(row["subject"], row["predicate"], row["object"]) for row in good if row.get("subject")]
-        if faults := [row for _, row in rows if isinstance(row, UserError)]:
-            yield faults[0]
-        elif not triples:
-            yield UserError(f"item {name} has a text but no triple", path, rows[0][0])
-        else:
-            texts = list(dict.fromkeys(row["text"] for row in good if row.get("text")))
-            example = Example(name, graph_of(triples), texts, {}, path, rows[0][0])
-            _warn_of_twins(example)
-            yield example
-
-
-def _warn_of_twins(example: Example) -> None:
-    """Tables are typed, and a slip would split an entity in two."""
-    seen: dict[str, str] = {}
-    for label in (node.label for node in example.graph.nodes):
-        first = seen.setdefault(normalize("NFKC", label).casefold().replace("_", " ").rstrip("."), label)
-        if first != label:
-            cause = f"`{first}` and `{label}` are read as two entities; if they are one, spell them alike"
-            logger.warning("%s", example.error(cause))
-
-
-def _rows(lines: Lines, path: str) -> Iterator[tuple[int, int, list[str], list[str]]]:
-    """Each row's line, the line of its table's header, the columns' names and the row's cells.
-
-    What stands above the first header is a title. A further header starts a table with ids of its own.
-    """
-    lines = dropwhile(lambda numbered: not numbered[1].strip(SEPARATORS + " "), lines)
-    ahead = deque(islice(lines, ROW_LINES))
-    filled = [(number, line) for number, line in ahead if line.strip(SEPARATORS + " ")][:HEAD]
-    if not filled:
-        return
-    if not is_table([line for _, line in filled]):
-        cause = (
-            "expected triples: WebNLG XML, RDF, or a table with the header `id, subject, predicate, object`"
-        )
-        raise UserError(cause, path, filled[0][0])
-    start = next((number for number, line in filled if header(line)), 0)
-    table, separator, names = 0, "\t", [*PARTS, "text"]
-    while ahead:
-        number, line = ahead[0]
-        cells, span = _cells(ahead, separator) if number > start else ([], 1)
-        if found := header(line):
-            table, span, (separator, names) = number, 1, found
-            if "id" not in names:
-                raise UserError(
-                    "the header has no `id` column, to say which triples go together", path, number
+def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterator[Example | UserError]:
+    """The items, in the order in which they begin. With no `group`, ids or else texts say what is one."""
+    has_texts = any(triple.origin.texts for triple in triples)
+    groups: dict[Hashable, list[Triple]] = defaultdict(list)
+    for triple in triples:
+        groups[_key(triple, group, has_texts)].append(triple)
+    described = Counter(_described(triple) for triple in triples) if group and has_texts else None
+    warned = False
+    for members in groups.values():
+        origin = members[0].origin
+        texts = list(dict.fromkeys(text for triple in members for text in triple.origin.texts))
+        if described and texts and not _is_whole(members, described):
+            if not warned:
+                cause = (
+                    f"{option('group', group)} makes items that the texts do not describe; those have none"
                 )
-        elif "".join(cells).strip(" -:"):  # neither empty nor a rule
-            yield number, table, names, cells
-        for _ in range(span):
-            ahead.popleft()
-        ahead += islice(lines, span)
+                logger.warning("%s", origin.error(cause))
+            texts, warned = [], True
+        if has_texts and not (texts or group or origin.id):
+            yield origin.error(
+                "this row has no text, so its item is not known; repeat the text in each of an item's rows, "
+                f"add an `id` column, or give {option('group', 'subject')}"
+            )
+        else:
+            yield _item(members, _name(members[0], group, path), texts)
 
 
-def _cells(lines: deque[tuple[int, str]], separator: str) -> tuple[list[str], int]:
-    """A row's cells, and how many lines it has. Quotes that are not CSV's, as in `"Help"@en`, are text."""
-    rest = (line + "\n" for _, line in lines)
-    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-    with suppress(csv.Error):
-        cells = next(reader)
-        if not any("\n" in cell and cell.split("\n", 1)[1].count(separator) >= 3 for cell in cells):
-            return cells, reader.line_num
-    return lines[0][1].split(separator), 1
+def _described(triple: Triple) -> Hashable:
+    """What is common to the triples that one text describes."""
+    return triple.origin.id or triple.origin.texts
 
 
-def _fault(name: str, row: dict[str, str], names: list[str], cells: list[str]) -> str | None:
-    missing = [part for part in PARTS[1:] if not row.get(part)]
-    if any(cell.strip() for cell in cells[len(names) :]):
-        return (
-            f"this row has {len(cells)} cells for {len(names)} columns; quote a cell with the separator in it"
-        )
-    if any(row.get(part, "").count('"') == 1 and row[part][0] == '"' for part in PARTS):
-        return "a quote that opens in this row is never closed; close it"
-    if not name or (missing and not (len(missing) == 3 and row.get("text"))):
-        return f"this row has no {missing[0] if name else 'id'}"
-    return None
+def _is_whole(members: list[Triple], described: Counter[Hashable]) -> bool:
+    """Whether these are all the triples of their texts, and no others' triples."""
+    found = Counter(filter(None, map(_described, members)))
+    return len(found) == 1 and all(described[key] == count for key, count in found.items())
+
+
+def _key(triple: Triple, group: str | None, has_texts: bool) -> Hashable:
+    if group == "file":
+        return None
+    if group == "row":
+        return triple.origin.number
+    if group is None and (has_texts or triple.origin.id):
+        return _described(triple) or triple.origin.number
+    return triple.origin.number if triple.topic is NOTHING else triple.topic
+
+
+def _name(first: Triple, group: str | None, path: str) -> str:
+    if group == "file":
+        return Path(path).name
+    return first.origin.id[1] if first.origin.id and group is None else first.topic.label
+
+
+def _item(members: list[Triple], name: str, texts: list[str]) -> Example | UserError:
+    for triple in members:
+        if triple.origin.fault:
+            return triple.origin.error(triple.origin.fault)
+    origin = members[0].origin
+    whole = [triple for triple in members if triple.predicate is not NOTHING]
+    if not whole:
+        return origin.error(f"item {name} has {'a text but ' if texts else ''}no triple")
+    return Example(name, graph_of_terms(whole), texts, {}, origin.path, origin.line, "table")

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
-from graph2text.formats import limits
+from graph2text.formats import limits, safe_xml
 from graph2text.formats.lines import Lines
 from graph2text.formats.triples import graph_of
 
@@ -16,7 +16,7 @@ STEP = 2**16  # characters parsed at a time
 
 def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
     for count, entry in enumerate(_entries(lines, path), 1):
-        rows = {row: _words(row).split(" | ") for row in entry.iterfind("modifiedtripleset/mtriple")}
+        rows = {row: _words(row).split(" | ") for row in entry.iterfind("modifiedtripleset/*")}
         if not rows:
             yield UserError("this entry has no <mtriple> in a <modifiedtripleset>", path, _line(entry))
         elif odd := [row for row, parts in rows.items() if len(parts) < 3]:
@@ -47,6 +47,7 @@ def _entries(lines: Lines, path: str) -> Iterator[Element]:
     """Expat gives line numbers, and lets us refuse an entity before it is expanded or fetched."""
     parser, builder = expat.ParserCreate(), TreeBuilder()
     ended: list[Element] = []
+    has_entries = False
     depth, size, line = 0, 0, 1  # the last two are of what follows the last entry
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -65,8 +66,7 @@ def _entries(lines: Lines, path: str) -> Iterator[Element]:
             size, line = 0, parser.CurrentLineNumber + 1
 
     def refuse(name: str, *_: object) -> None:
-        cause = f"XML entities such as `{name}` are never expanded; write out its text"
-        raise UserError(cause, path, parser.CurrentLineNumber)
+        raise safe_xml.entity_error(name, path, parser.CurrentLineNumber)
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = builder.data
@@ -77,26 +77,23 @@ def _entries(lines: Lines, path: str) -> Iterator[Element]:
             parser.Parse(text, last)
             limits.check_size(size, path, line)
             for entry in ended:
+                has_entries = True
                 yield entry
                 entry.clear()
             ended.clear()
     except expat.ExpatError as error:
-        cause = f"this is not well-formed XML ({expat.ErrorString(error.code)}); is it cut off, or an & bare?"
-        raise UserError(cause, path, error.lineno) from None
+        raise safe_xml.syntax_error(expat.ErrorString(error.code), path, error.lineno) from None
+    if not has_entries and (root := builder.close().tag) not in ("benchmark", "entries"):
+        wanted = "WebNLG's <benchmark>, <rdf:RDF>, <graphml>, <gexf> or <sparql>"
+        raise UserError(f"this is XML with the root <{root:.40}>; expected {wanted}", path)
 
 
 def _stretches(lines: Lines) -> Iterator[tuple[str, bool]]:
     """The text, and whether it ends there."""
     text = ""
     for number, line in lines:
-        text += "\n" * (number > 1) + line
+        text += f"\n{line}" if number > 1 else line
         if len(text) > STEP:
-            yield _undeclared(text), False
+            yield safe_xml.undeclared(text), False
             text = ""
-    yield _undeclared(text), True
-
-
-def _undeclared(text: str) -> str:
-    """It is decoded already, and blank lines may precede its declaration."""
-    declaration, end, rest = text.partition("?>")
-    return "\n" * declaration.count("\n") + rest if end and declaration.lstrip().startswith("<?xml") else text
+    yield safe_xml.undeclared(text), True

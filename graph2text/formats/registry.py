@@ -1,0 +1,215 @@
+"""The formats. To add one, write its reader and give it a record here."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example
+from graph2text.core.sentence import View
+from graph2text.formats import (
+    amr,
+    conllu,
+    edges,
+    json_records,
+    jsonl,
+    neo4j,
+    networks,
+    parquet,
+    rdf,
+    records,
+    safe_xml,
+    sparql,
+    table,
+    text,
+    umr,
+    unread,
+    webnlg,
+)
+from graph2text.formats.rows import find_key, triple_columns
+from graph2text.formats.source import Source
+
+Items = Iterator[Example | UserError]
+Texts = Iterator[list[str]]
+Sign = Callable[[Source, bool], bool]  # its second argument is whether the file may be plain sentences
+
+ALL_OPTIONS = ("group", "subject", "graph_key", "text_key")
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a format is known and read. One with no reader only tells where an Example came from."""
+
+    name: str
+    tasks: tuple[str, ...] = ()  # those that its graphs are for; none if they may be for any
+    recognizes: Sign = lambda source, may_be_text: False  # by default, the user must name it
+    read_graphs: Callable[[Source], Items] | None = None
+    read_texts: Callable[[Source], Texts] | None = None
+    read_words: Callable[[Source, View], Texts] | None = None  # if it has words' forms and lemmas too
+    options: tuple[str, ...] = ()  # the fields of a Selection that its graphs heed
+    nests: bool = False  # its graphs may be written in other formats, and each Example says in which
+    is_corpus: bool = False  # its sentences are references, and hardly a model's outputs
+
+    def examples(self, source: Source) -> Items:
+        if self.read_graphs is None:
+            raise UserError(f"this holds sentences ({self.name}) and no graphs", source.path)
+        for item in self.read_graphs(source):
+            yield item if self.nests or isinstance(item, UserError) else replace(item, format=self.name)
+
+    def texts(self, source: Source, view: View = "text") -> Texts:
+        if self.read_words:
+            return self.read_words(source, view)
+        if self.read_texts is None:
+            raise UserError(f"this holds graphs ({self.name}) and no sentences", source.path)
+        return self.read_texts(source)
+
+
+def opens_with(pattern: str | re.Pattern[str]) -> Sign:
+    """A sign in the comments at the top, or in the first line after them."""
+    return lambda source, _: any(re.match(pattern, line) for line in source.opening)
+
+
+def has_root(name: str) -> Sign:
+    return lambda source, _: safe_xml.root_of(source) == name
+
+
+def _is_own_json(source: Source, may_be_text: bool) -> bool:
+    """Or lines that have only a text, as `decode --json` prints them, or that show no keys at all."""
+    if not (
+        json_records.recognizes(source)
+        and source.first_line.startswith("{")
+        and json_records.is_lines(source)
+    ):
+        return False
+    keys, selection = list(json_records.first_object(source)), source.selection
+    if find_key(filter(None, (selection.subject, selection.graph_key, selection.text_key)), keys):
+        return False
+    if may_be_text and "text" in keys and not find_key(records.GRAPH_KEYS, keys):
+        return not triple_columns(keys)
+    return not keys or "nodes" in keys or "edges" in keys
+
+
+def _trees(name: str, shuffled: bool | None) -> Format:
+    return Format(
+        name,
+        ("sr", "nmt"),
+        read_graphs=lambda source: conllu.read(source.lines, source.path, shuffled),
+        read_words=lambda source, view: conllu.read_texts(source.lines, source.path, view, shuffled),
+    )
+
+
+_triples = partial(Format, tasks=("kg",), options=("group", "subject"))
+_records = partial(Format, tasks=("kg",), options=ALL_OPTIONS, nests=True)
+
+# The first that recognises a file wins.
+_FORMATS: tuple[Format, ...] = (
+    _records(
+        "parquet", recognizes=parquet.recognizes, read_graphs=parquet.read, read_texts=parquet.read_texts
+    ),
+    replace(_trees("conllu", None), recognizes=opens_with(conllu.SIGN)),
+    _trees("treebank", False),
+    _trees("sr", True),
+    Format(
+        "umr",
+        ("amr",),
+        opens_with(umr.SIGN),
+        lambda source: amr.read(umr.as_penman(source.lines), source.path),
+        lambda source: amr.read_texts(umr.as_penman(source.lines), source.path),
+        is_corpus=True,
+    ),
+    Format(
+        "amr",
+        ("amr",),
+        opens_with(amr.SIGN),
+        lambda source: amr.read(source.lines, source.path),
+        lambda source: amr.read_texts(source.lines, source.path),
+        is_corpus=True,
+    ),
+    _triples("rdf", recognizes=rdf.recognizes, read_graphs=rdf.read, options=("group",)),
+    _triples(
+        "sparql",
+        recognizes=sparql.recognizes,
+        read_graphs=sparql.read,
+        options=("group", "subject", "text_key"),
+    ),
+    _triples("neo4j", recognizes=neo4j.recognizes, read_graphs=neo4j.read),
+    _triples("graphml", recognizes=has_root("graphml"), read_graphs=networks.read_graphml),
+    _triples("gexf", recognizes=has_root("gexf"), read_graphs=networks.read_gexf),
+    _triples("networkx"),  # a graph in Python
+    _triples(
+        "node-link",
+        recognizes=lambda source, _: networks.is_node_link(json_records.first_object(source)),
+        read_graphs=networks.read_node_link,
+    ),
+    Format(
+        "jsonl",
+        (),
+        _is_own_json,
+        lambda source: jsonl.read(source.lines, source.path),
+        read_words=lambda source, view: jsonl.read_texts(source.lines, source.path, view),
+    ),
+    _records(
+        "records",
+        recognizes=json_records.recognizes,
+        read_graphs=json_records.read,
+        read_texts=json_records.read_texts,
+    ),
+    Format(
+        "webnlg",
+        ("kg",),
+        lambda source, _: safe_xml.root_of(source) is not None,
+        lambda source: webnlg.read(source.lines, source.path),
+        lambda source: records.texts_of_items(webnlg.read(source.lines, source.path)),
+        is_corpus=True,
+    ),
+    Format(
+        "edges",
+        ("amr", "nmt", "kg"),
+        opens_with(edges.SIGN),
+        lambda source: edges.read(source.lines, source.path),
+    ),
+    Format(
+        "blocks",
+        (),
+        opens_with(text.BLOCK_LINE),
+        read_texts=lambda source: text.read_blocks(source.lines, source.path),
+    ),
+    _records("table", recognizes=table.recognizes, read_graphs=table.read, read_texts=table.read_texts),
+    Format(
+        "text",
+        ("nmt",),
+        read_graphs=lambda source: text.read_chains(source.lines, source.path),
+        read_texts=lambda source: text.read_plain(source.lines),
+    ),
+    Format("tabs", read_texts=lambda source: text.read_tabbed(source.lines, source.path)),
+    Format("groups", read_texts=lambda source: text.read_groups(source.lines)),
+)
+FORMATS = {format.name: format for format in _FORMATS}
+GRAPH_FORMATS = tuple(sorted(format.name for format in _FORMATS if format.read_graphs))
+TEXT_FORMATS = tuple(sorted(format.name for format in _FORMATS if format.read_texts or format.read_words))
+
+
+def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
+    """The format that is named, or else the one that the file shows, or else the default."""
+    unread.refuse_binary(source)
+    if name:
+        return FORMATS[name]
+    may_be_text = default == "text"
+    if not may_be_text and not parquet.recognizes(source, may_be_text):
+        unread.refuse_text(source)
+    for format in _FORMATS:
+        if may_be_text and format.name == "table" and not table.may_open_with(source):
+            continue  # to look below a title would hold up a pipe of sentences
+        if format.recognizes(source, may_be_text):
+            return FORMATS["conllu"] if format.name == "blocks" else format  # a treebank has those comments
+    return FORMATS[default]
+
+
+def format_of_texts(source: Source, name: str | None, outputs: bool = False) -> Format:
+    """An output is one sentence even if it has a tab."""
+    unread.refuse_binary(source)
+    if name:
+        return FORMATS[name]
+    found = next((format for format in _FORMATS if format.recognizes(source, True)), None)
+    return found or FORMATS["tabs" if not outputs and text.is_tabbed(source) else "text"]
