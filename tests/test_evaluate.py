@@ -5,6 +5,7 @@ from unicodedata import normalize
 
 import pytest
 import sacrebleu
+from checkers import checker, no_checker  # noqa: F401
 from conftest import INPUTS, g2t
 from helpers import parse, random_graph
 from sacrebleu.significance import PairedTest
@@ -417,3 +418,27 @@ def test_running_out_of_memory_is_a_message(monkeypatch):
     assert (
         "not enough memory" in g2t("evaluate", TEXT / "ref.txt", "--ref", TEXT / "ref.txt", ok=False).stderr
     )
+
+
+@pytest.mark.usefixtures("checker")
+def test_the_fact_checks_rates(tmp_path):
+    graph = {"nodes": ["Mira", "Velm", "Osk"], "edges": [[0, "likes", 1], [0, "visits", 2]]}
+    graphs = write(tmp_path / "g", [json.dumps(graph)] * 3)
+    texts = ["Mira likes Velm. Mira visits Osk.", "Mira likes Velm. Mira left Osk."]
+    outputs = write(tmp_path / "o", [*texts, "Mira likes famous Velm. Mira visits Osk."])
+    result = scores(outputs, "--input", graphs)
+    counts = {name: (entry["count"], entry["total"]) for name, entry in list(result.items())[:3]}
+    assert counts == {
+        "unstated_facts": (1, 6),
+        "texts_with_additions": (1, 3),
+        "unfaithful_texts": (2, 3),
+    }
+    assert "Unstated facts (%)" in g2t("evaluate", outputs, "--input", graphs).stdout
+    assert scores(outputs, "--input", graphs, "--no-facts") == dict(list(result.items())[3:])
+
+
+def test_without_the_checker_there_is_one_note(tmp_path):
+    graphs = write(tmp_path / "g", [json.dumps({"nodes": ["Mira", "Velm"], "edges": [[0, "likes", 1]]})])
+    result = g2t("evaluate", "-", "--input", graphs, stdin="Mira likes Velm.")
+    assert "Missing names" in result.stdout and "facts" not in result.stdout
+    assert result.stderr.count("\n") == 1 and "ready models are not installed" in result.stderr

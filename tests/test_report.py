@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from browsers import DESKTOP, PHONE, chromium_page, off_the_edge, said
+from checkers import checker, no_checker  # noqa: F401
 from conftest import INPUTS, g2t
 
 from graph2text import evaluate
@@ -198,6 +199,22 @@ def test_filters_by_system_and_the_view_in_the_address(visit, report):
     page.wait_for_selector("#group:visible")
     assert numbers(visit(report[0], "#item=3")) == [3]
     assert numbers(visit(report[0], "#field=constructor&value=x&page=9&show=no&item=x")) == [1, 2, 3]
+
+
+@pytest.mark.usefixtures("checker")
+def test_each_edge_is_marked_as_stated_or_not(visit, tmp_path):
+    graphs = [[("Mira", "likes", "Velm"), ("Mira", "visits", "Osk")], [("Oren", "likes", "Osk")]]
+    ours, theirs = ["Mira likes Velm. Mira visits Osk.", "Oren likes famous Osk."], ["Mira likes Velm.", ""]
+    evaluate(ours, graphs=graphs, compare=theirs, report=tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    first = page.locator("article").first
+    assert said(first, "svg .stated .role") == ["likes"] and said(first, "svg .unstated .role") == ["visits"]
+    assert said(first, "svg .unstated .badge") == ["B"]
+    assert said(first, ".row.unstated .fault") == ["Mira · visits · Osk"]
+    page.select_option("#show", label="A has additions")
+    assert numbers(page) == [2] and said(page, ".added .fault") == ["famous"]
+    page.select_option("#show", label="A has facts not stated")
+    assert numbers(page) == []
 
 
 def test_three_systems_on_a_phone(visit, tmp_path):

@@ -38,6 +38,7 @@ def evaluate(
     lowercase: bool = False,
     tokenize: str | None = None,
     confidence: bool = False,
+    facts: bool = True,
     compare: Outputs | Mapping[str, Outputs] | None = None,
     name: str | None = None,
     report: File | None = None,
@@ -68,6 +69,7 @@ def evaluate(
         lowercase=lowercase,
         tokenize=tokenize,
         confidence=confidence or report is not None,
+        facts=facts,
         meteor_language=meteor_language,
         meteor_jar=None if meteor_jar is None else Path(meteor_jar),
     )

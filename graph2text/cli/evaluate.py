@@ -43,6 +43,11 @@ class SystemsCommand(click.Command):
     help="The graphs, for faithfulness and scores by size. Their sentences are the default --ref.",
 )
 @click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task, if their format misleads.")
+@click.option(
+    "--facts/--no-facts",
+    default=True,
+    help="With triples as --input: run the fact checker, if it is installed.",
+)
 @click.option("--metrics", metavar="LIST", help=f"From {', '.join(METRICS)}, joined by commas.")
 @click.option(
     "--protocol",

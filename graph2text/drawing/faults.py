@@ -8,7 +8,7 @@ from graph2text.core.example import Edge, Graph
 from graph2text.drawing.graphs import Mark, draw
 from graph2text.drawing.svg import Picture
 
-# For each system's letter, the check of its text as JSON has it: `missing`, `repeated` and `facts`.
+# By system's letter, a record of `check --json` or `decode --json`. It may lack `facts` or `faithfulness`.
 Checks = Mapping[str, Mapping[str, Any]]
 
 
@@ -22,7 +22,7 @@ def _node_marks(graph: Graph, checks: Checks) -> dict[int, Mark]:
     faults: dict[int, dict[str, str]] = defaultdict(dict)
     for letter, check in checks.items():
         for fault in ("repeated", "missing"):
-            for finding in check.get(fault, ()):
+            for finding in check.get("faithfulness", {}).get(fault, ()):
                 faults[finding["node"]][letter] = fault
     marks = {}
     for node, by_letter in faults.items():

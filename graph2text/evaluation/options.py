@@ -23,6 +23,7 @@ class ScoringOptions:
     lowercase: bool = False
     tokenize: str | None = None
     confidence: bool = False
+    facts: bool = True
     meteor_language: str = "en"
     meteor_jar: Path | None = None
 

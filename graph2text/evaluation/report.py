@@ -70,8 +70,8 @@ def _examples(evaluation: Evaluation, letters: list[str]) -> Iterator[dict[str, 
                 closest = differences.closest(text, references)
                 output, reference = differences.mark(text, closest, evaluation.options.ignores_case)
                 system |= {"output": output, "reference": reference, "score": round(scores[run, i], 2)}
-            if example and (findings := evaluation.checked[run][i]):
-                system["check"] = findings.as_json()
+            if example and (text_check := evaluation.checked[run][i]):
+                system["check"] = text_check.as_json()
             systems.append(system)
         entry: dict[str, Any] = {"id": "", "labels": [], "references": references, "systems": systems}
         if example:

@@ -67,7 +67,8 @@ class Evaluation:
     @cached_property
     def checked(self) -> faults.Checked:
         """What the check finds in each run's texts."""
-        return faults.check(self.runs, self.graphs, faults.task_of(self.graphs, self.options.task))
+        task = faults.task_of(self.graphs, self.options.task)
+        return faults.check(self.runs, self.graphs, task, self.options.facts)
 
     def sentence_scores(self) -> np.ndarray:
         """Each text's own chrF++: (runs, items)."""

@@ -1,7 +1,7 @@
 // What the report and the server's page share.
 // Users' text reaches a page as text nodes only. The drawings were escaped when they were made.
 const $ = (id) => document.getElementById(id);
-const FAULTS = { unstated: "not stated", missing: "missing", repeated: "repeated", invented: "invented" };
+const FAULTS = { unstated: "not stated", added: "added", missing: "missing", repeated: "repeated", invented: "invented" };
 const LEGIBLE = 0.8; // a drawing that must shrink further than this can be enlarged
 
 function element(name, kind, ...children) {
@@ -21,10 +21,11 @@ function row(kind, label, ...children) {
 
 const tripleText = (fact) => fact.triple.join(" · ");
 
-// The labels of a check's faults of one kind.
+// The labels of one kind of fault, in a record of `check --json` or `decode --json`.
 function faultsOf(check, kind) {
   if (kind === "unstated") return (check.facts ?? []).filter((fact) => !fact.stated).map(tripleText);
-  return (check[kind] ?? []).map((finding) => finding.label);
+  if (kind === "added") return check.added ?? [];
+  return (check.faithfulness?.[kind] ?? []).map((finding) => finding.label);
 }
 
 function faultRows(check, kinds = Object.keys(FAULTS)) {

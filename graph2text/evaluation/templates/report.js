@@ -128,7 +128,7 @@ function faultChoices() {
   if (!drawn) return [];
   const has = (kind) => (system) => faultsOf(system.check, kind).length;
   const choices = [choice("faults", "any fault", (system) => system.faults)];
-  if (hasFacts) choices.push(choice("unstated", "facts not stated", has("unstated")));
+  if (hasFacts) choices.push(choice("unstated", "facts not stated", has("unstated")), choice("added", "additions", has("added")));
   for (const kind of ["missing", "repeated", "invented"]) choices.push(choice(kind, `${kind} content`, has(kind)));
   return choices;
 }
