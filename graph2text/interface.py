@@ -112,6 +112,11 @@ class Codec(ABC):
     def sizes(items: Items) -> np.ndarray:
         """Of the stored items, as `batch_tokens` and `max_length` count them."""
 
+    @property
+    def takes_parser(self) -> bool:
+        """Whether it was trained on parsed sentences, so that a parser can prepare plain ones for it."""
+        return False
+
     def validate_input(self, example: Example) -> None:
         """Refuse a graph that is unlike those of training."""
         self.task.validate_input(example)

@@ -1,31 +1,29 @@
-"""Loading a model, and generating with it."""
+"""A trained model, as Python users hold it."""
 
-import logging
+import math
 import os
 from collections.abc import Iterable
-from copy import copy
 from pathlib import Path
+from typing import Any
 
-from graph2text.api.arguments import File, Items, choice, examples_of, with_texts
-from graph2text.api.generator import Generator
-from graph2text.core.devices import enough_memory
-from graph2text.core.errors import UserError
-from graph2text.core.example import Example
-from graph2text.settings import DecodeOptions, build_settings
+from graph2text.api import scoring
+from graph2text.api.arguments import File, Items
+from graph2text.api.decoding import Decoding
+from graph2text.api.loading import DEVICES, LoadedModel
+from graph2text.api.results import Result
+from graph2text.api.writing import Delivery
 
-logger = logging.getLogger(__name__)
-
-DEVICES = ("auto", "cpu", "cuda")
+__all__ = ["DEVICES", "Model", "load"]
 
 
 class Model:
-    """A trained model, as `load` and `train` return it."""
+    """A trained model, as `load` and `train` return it. It can be pickled."""
 
-    def __init__(self, generator: Generator) -> None:
-        self._generator = generator
+    def __init__(self, loaded: LoadedModel) -> None:
+        self._loaded = loaded
 
     def __repr__(self) -> str:
-        return f"<graph2text.Model for {self._generator.task.name}, {self._generator.settings.mode} mode>"
+        return f"<graph2text.Model for {self._loaded.codec.task.name}, {self._loaded.config.kind.mode} mode>"
 
     def generate(
         self,
@@ -36,42 +34,57 @@ class Model:
         faithful: bool = False,
         batch_size: int | None = None,
         format: str | None = None,
+        **options: Any,
     ) -> list[str]:
-        """A text for each graph, in order: the lines of `g2t decode` with the same flags."""
-        generator, search = copy(self._generator), {"beam": beam, "length_penalty": length_penalty}
-        chosen = {key: value for key, value in search.items() if value is not None}
-        generator.options = build_settings(DecodeOptions, dict(generator.options) | chosen)
-        if faithful and generator.settings.mode != "sequence":
-            raise UserError("`faithful` is only for models of --mode sequence")
-        if batch_size is not None and batch_size < 1:
-            raise UserError(f"`batch_size` cannot be `{batch_size}`; it must be 1 or more")
-        examples = self._read(graphs, format)
-        if not examples:
-            return []
-        with enough_memory("lower `batch_size` or `beam`, or split the largest graphs"):
-            outputs = generator.generate(examples, batch_size, faithful=faithful)
-        for example, output in zip(examples, outputs, strict=True):
-            if output.truncated:
-                logger.warning("%s", example.error("this text stops at the length limit"))
-            for label in output.unmet or ():
-                logger.warning("%s", example.error(f"`{label}` could not be put into this text"))
-        return [output.text for output in outputs]
+        """A text for each graph, in order: the lines of `g2t decode`. It takes any keyword of `decode`."""
+        decoding = Decoding(
+            self._loaded,
+            graphs,
+            beam=beam,
+            length_penalty=length_penalty,
+            faithful=faithful,
+            batch_size=batch_size,
+            format=format,
+            **options,
+        )
+        return [decoding.line(item, as_json=False) for item in decoding.all_items()]
 
-    def score(self, graphs: Items, texts: Iterable[str], *, format: str | None = None) -> list[float]:
-        """How likely each graph's text is, as `g2t score` says: the score by which `generate` ranks."""
-        if self._generator.task.realizes:
-            raise UserError("a model of --task sr cannot score a given text")
-        if isinstance(texts, str | os.PathLike):
-            raise UserError("expected a list with a string for each graph", "texts")
-        examples = [*filter(None, with_texts(self._read(graphs, format), list(texts), "texts", "graphs"))]
-        for i in (i for i, example in enumerate(examples) if len(example.texts) != 1):
-            raise UserError("expected one text, which is not empty", f"texts[{i}]")
-        return [found.score for found in self._generator.score(examples)] if examples else []
+    def decode(self, graphs: Items, **options: Any) -> list[Result]:
+        """A record for each graph, in order: the objects of `g2t decode --json`.
 
-    def _read(self, graphs: Items, format: str | None) -> list[Example]:
-        """Checked, and parsed if the model has a parser."""
-        given = examples_of(graphs, self._generator.task.name, format, "utf-8")
-        return [*filter(None, self._generator.inputs().graphs(given))] if given else []
+        The keywords are the command's flags:
+
+            searching   beam, length_penalty, break_loops, n_best, batch_size
+            sampling    sample, seed, temperature, top_p
+            facts       faithful, verify, templates
+            trees       derive_hints, no_hints, lifting, tokenized, lemmas, mode
+            reading     edges, format, encoding, skip_invalid, group, subject, graph_key, text_key
+
+        `out_format="conllu"` or `"submission"` adds a key of that name, which holds the item's block.
+        """
+        decoding = Decoding(self._loaded, graphs, **options)
+        return [decoding.result(item) for item in decoding.all_items()]
+
+    def decode_to_file(self, graphs: Items, out: File, *, json: bool = False, **options: Any) -> None:
+        """As `g2t decode --out`: the input may be of any length, and the same call resumes if interrupted."""
+        Delivery(Decoding(self._loaded, graphs, **options), as_json=json).to_file(Path(out))
+
+    def score(
+        self, graphs: Items, texts: Items | None, *, format: str | None = None, **options: Any
+    ) -> list[float]:
+        """How likely each graph's text is: the score by which `generate` ranks. A skipped item's is NaN.
+
+        `texts` has a string for each graph, or is a file, or is None for each graph's first own text.
+        """
+        scores = scoring.score(self._loaded, graphs, texts, format=format, **options)
+        return [scored[1].score if scored else math.nan for scored in scores]
+
+    def score_details(self, graphs: Items, texts: Items | None = None, **options: Any) -> list[Result]:
+        """As `score`, but the objects of `g2t score --json`.
+
+        The keywords are `length_penalty`, `target_format`, and those of `decode` for reading.
+        """
+        return [scoring.as_result(scored) for scored in scoring.score(self._loaded, graphs, texts, **options)]
 
 
 def load(
@@ -82,8 +95,6 @@ def load(
     parser: str | None = None,
     precision: str = "fp32",
 ) -> Model:
-    """Open a model's folder. The keywords are the flags of `g2t decode`."""
-    choice("device", device, DEVICES)
-    choice("precision", precision, ("fp32", "int8"))
+    """Open a model: a folder, a ready model's name, or hf://OWNER/NAME. The keywords are `g2t decode`'s."""
     others = [ensemble] if isinstance(ensemble, str | os.PathLike) else ensemble
-    return Model(Generator(Path(folder), device, [Path(other) for other in others], parser, precision))
+    return Model(LoadedModel.open([folder, *others], device=device, parser=parser, precision=precision))

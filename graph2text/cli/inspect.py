@@ -20,7 +20,7 @@ from graph2text.formats.parser import parse
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.levi import EDGE_TYPES, subgraphs
 from graph2text.kinds import kinds_for
-from graph2text.settings import Preprocessing
+from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.tasks import TASKS, likeliest_task
 
 
@@ -137,14 +137,14 @@ def _view(example: Example, model: Path | None, name: str | None) -> dict[str, A
 
 
 def _attention(example: Example, folder: Path) -> dict[str, Any]:
-    from graph2text.api.generator import Generator
+    from graph2text.api.loading import LoadedModel
     from graph2text.models.folder import WEIGHTS
 
     if not (folder / WEIGHTS).is_file():  # its training has only just begun
         return {}
-    generator = Generator(folder, "cpu")
-    (output,) = generator.generate([example])
-    attention = generator.generator.attend(example, output)
+    loaded = LoadedModel.open([folder], device="cpu")
+    (output,) = loaded.generator.generate([example], loaded.resolve(DecodeOptions()))
+    attention = loaded.generator.attend(example, output)
     return {"output": output.text, "attention": attention._asdict()} if attention else {}
 
 

@@ -11,6 +11,7 @@ from graph2text.kinds import MODES
 from graph2text.settings import Preprocessing, SequenceSettings
 
 PATH = click.Path(path_type=Path)
+MODEL_HELP = "MODEL is a folder, the name of a ready model (see `g2t models`), or hf://OWNER/NAME."
 FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
 
 format = click.option(

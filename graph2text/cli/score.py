@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -6,18 +7,25 @@ import click
 
 from graph2text.cli import options
 from graph2text.cli.console import emit
-from graph2text.core.errors import UserError
+from graph2text.cli.reading import selection_options
+from graph2text.formats import Selection
 
-SKIPPED = {"id": None, "text": "", "score": None, "log_probability": None, "pieces": 0}
 
-
-@click.command("score")
+@click.command("score", epilog=options.MODEL_HELP)
 @click.argument("model", type=options.PATH)
-@click.argument("path", metavar="INPUT")
-@click.option("--target", multiple=True, metavar="FILE", help="The texts; by default each graph's first own.")
+@click.argument("path", metavar="INPUT", type=options.PATH)
+@click.option(
+    "--target",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="The texts; by default each graph's first own.",
+)
 @options.length_penalty
 @options.ensemble
-@click.option("--json", "as_json", is_flag=True, help=f"One object a line: {', '.join(SKIPPED)}.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="One object a line: id, text, score, log_probability, pieces."
+)
 @options.edges
 @options.setting("parser", options.Preprocessing)
 @options.device
@@ -25,36 +33,27 @@ SKIPPED = {"id": None, "text": "", "score": None, "log_probability": None, "piec
 @options.target_format
 @options.encoding
 @options.skip_invalid
+@selection_options
 def command(
     model: Path,
-    path: str,
-    target: tuple[str, ...],
-    length_penalty: float | None,
+    path: Path,
+    target: tuple[Path, ...],
     ensemble: tuple[Path, ...],
     as_json: bool,
-    edges: tuple[str, ...],
     parser: str | None,
     device: str,
-    **reading: Any,
+    selection: Selection,
+    **flags: Any,
 ) -> None:
     """Say how likely a given text is for each graph of INPUT.
 
     The score is the one by which `decode` ranks: log-probability / pieces^length_penalty.
     """
-    from graph2text.api.generator import Generator
+    from graph2text.api.model import load
 
-    generator = Generator(
-        model, device, ensemble, parser, **options.given({"length_penalty": length_penalty})
-    )
-    if generator.task.realizes:
-        raise UserError("a model of --task sr cannot score a given text", model)
-    items = generator.inputs(**reading).pairs([path], target, edges)
-    scores = iter(generator.score([item for item in items if item]))
-    records = [
-        {"id": item.id, "text": item.texts[0], **next(scores)._asdict()} if item else SKIPPED
-        for item in items
-    ]
-    emit(
-        json.dumps(r, ensure_ascii=False) if as_json else f"{r['score']:.4f}" if r["pieces"] else ""
-        for r in records
-    )
+    loaded = load(model, device=device, ensemble=ensemble, parser=parser)
+    results = loaded.score_details(path, target or None, **asdict(selection), **flags)
+    if as_json:
+        emit(json.dumps(result, ensure_ascii=False) for result in results)
+    else:
+        emit("" if result.score is None else f"{result.score:.4f}" for result in results)

@@ -136,6 +136,10 @@ class PieceCodec(Codec):
     def subgraphs(self) -> tuple[str, ...]:
         return "full", *subgraphs(self.edge_types)
 
+    @property
+    def takes_parser(self) -> bool:
+        return self.task.translates and "parsed sentence" in self.graph_kinds
+
     def validate_input(self, example: Example) -> None:
         super().validate_input(example)
         self.validate_dev(example)

@@ -1,0 +1,157 @@
+"""A model's networks in memory, and which options they can obey."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from graph2text.api.arguments import File, choice
+from graph2text.core import trust
+from graph2text.core.devices import choose_device, enough_memory
+from graph2text.core.errors import UserError, option
+from graph2text.interface import Codec, Generator
+from graph2text.kinds import KINDS, MODES, kind_for
+from graph2text.models import folder as model_folder
+from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
+from graph2text.models.locate import locate
+from graph2text.nn.network import Network
+from graph2text.settings.decoding import PRECISIONS, DecodeOptions
+
+DEVICES = ("auto", "cpu", "cuda")
+TREE_INPUT_OPTIONS = ("derive_hints", "no_hints", "tokenized", "lemmas", "conllu")  # of the task `sr`
+
+Files = dict[str, bytes]  # of one model, by name
+Stamp = tuple[tuple[int, int], ...]  # the size and time of a model's files, which tell if they were replaced
+
+
+class OtherModeNeeded(UserError):
+    """The model's corpus could also train one of `mode`, which would obey the option."""
+
+    mode: str
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedModel:
+    """One network, or those of an ensemble. A pickle of it holds the models' files, and no paths."""
+
+    folders: Sequence[Path]
+    stamps: Sequence[Stamp]
+    keywords: dict[str, Any]  # of `open`
+    config: ModelConfig
+    networks: Sequence[Network]
+    generator: Generator
+    files: Sequence[Files] = field(default=(), repr=False)  # if it came from a pickle, and so has no folders
+
+    @classmethod
+    def open(
+        cls,
+        models: Sequence[File],
+        *,
+        device: str = "auto",
+        parser: str | None = None,
+        precision: str = "fp32",
+    ) -> "LoadedModel":
+        choice("device", device, DEVICES)
+        choice("precision", precision, PRECISIONS)
+        folders = [locate(model) for model in models]
+        stamps = [_stamp(folder) for folder in folders]
+        with enough_memory("this model is too large to load here"), torch.random.fork_rng(devices=[]):
+            loaded = [model_folder.load(folder, choose_device(device)) for folder in folders]
+            configs, networks = [config for config, _ in loaded], [network for _, network in loaded]
+            config = configs[0]
+            if len(folders) > 1:
+                _require_ensemble(configs, folders)
+            if precision != "fp32":
+                _require_option(config, "precision", option("precision", precision), folders[0])
+            if parser is not None:
+                config = replace(config, codec=_with_parser(config.codec, parser, folders[0]))
+            for network in networks:
+                network.optimize_for_inference(precision)
+        keywords = {"device": device, "parser": parser, "precision": precision}
+        return cls(folders, stamps, keywords, config, networks, config.kind.generator(config.codec, networks))
+
+    @property
+    def codec(self) -> Codec:
+        return self.config.codec
+
+    def resolve(self, options: DecodeOptions) -> DecodeOptions:
+        """Refuse the options that this model cannot obey, and fill in its defaults."""
+        config, folder = self.config, self.folders[0]
+        wanted = {name: option(name) for name in options.chosen}
+        if options.out_format == "conllu":
+            wanted["conllu"] = option("out_format", "conllu")
+        for name, spelt in wanted.items():
+            if name in TREE_INPUT_OPTIONS and not self.codec.task.realizes:
+                raise UserError(
+                    f"{spelt} is for models of dependency trees, of {option('task', 'sr')}", folder
+                )
+            _require_option(config, name, spelt, folder)
+        choice("mode", options.mode, MODES)
+        if options.mode not in (None, config.kind.mode):
+            cause = f"this model is not of {option('mode', options.mode)}"
+            raise _other_mode(config, str(options.mode), cause, folder)
+        return options.with_defaults(config.settings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.files or self._read_files(), self.keywords)
+
+    def _read_files(self) -> list[Files]:
+        names, found = (MANIFEST, WEIGHTS, *self.codec.files), []
+        for folder, stamp in zip(self.folders, self.stamps, strict=True):
+            found.append({name: (folder / name).read_bytes() for name in names if (folder / name).is_file()})
+            if _stamp(folder) != stamp:
+                raise UserError(
+                    "this model has changed since it was loaded; load it again to pickle it", folder
+                )
+        return found
+
+
+def _unpickle(models: Sequence[Files], keywords: dict[str, Any]) -> LoadedModel:
+    with tempfile.TemporaryDirectory(prefix="g2t-model-", ignore_cleanup_errors=True) as scratch:
+        folders = [Path(scratch, str(i)) for i in range(len(models))]
+        for folder, files in zip(folders, models, strict=True):
+            folder.mkdir()
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+        return replace(LoadedModel.open(folders, **keywords), files=models)
+
+
+def _stamp(folder: Path) -> Stamp:
+    stats = [(folder / name).stat() for name in (MANIFEST, WEIGHTS) if (folder / name).is_file()]
+    return tuple((stat.st_size, stat.st_mtime_ns) for stat in stats)
+
+
+def _require_option(config: ModelConfig, name: str, spelt: str, folder: Path) -> None:
+    """An option that no kind lists is one that all obey."""
+    modes = [kind.mode for kind in KINDS.values() if name in kind.options]
+    if modes and name not in config.kind.options:
+        raise _other_mode(
+            config, modes[0], f"{spelt} is only for models of {option('mode', modes[0])}", folder
+        )
+
+
+def _other_mode(config: ModelConfig, mode: str, cause: str, folder: Path) -> UserError:
+    if not kind_for(config.codec.settings, mode):
+        return UserError(cause, folder)
+    error = OtherModeNeeded(cause, folder)
+    error.mode = mode
+    return error
+
+
+def _require_ensemble(configs: Sequence[ModelConfig], folders: Sequence[Path]) -> None:
+    for config, folder in zip(configs, folders, strict=True):
+        _require_option(config, "ensemble", option("ensemble"), folder)
+        if config.codec.identity() != configs[0].codec.identity():
+            cause = f"this model's vocabulary is not that of {folders[0]}; train both on one prepared corpus"
+            raise UserError(f"{cause}, or prepare the second with {option('start')}", folder)
+
+
+def _with_parser(codec: Codec, parser: str, folder: Path) -> Codec:
+    if not codec.takes_parser:
+        cause = "is for a translation model that was trained on parsed sentences"
+        raise UserError(f"{option('parser')} {cause}", folder)
+    trust.grant(parser)
+    return codec.with_settings(codec.settings.model_copy(update={"parser": parser}))

@@ -1,0 +1,110 @@
+"""The keywords that say how graphs are read, which every function that takes graphs shares."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from graph2text import formats
+from graph2text.api.arguments import Items, choice, read_all, sort_out
+from graph2text.core.errors import UserError, option, suggest
+from graph2text.core.example import Example
+from graph2text.formats import Selection
+from graph2text.tasks import TASKS
+
+
+@dataclass(frozen=True)
+class Reading:
+    edges: Items | None = None  # files of edge lists, if the graphs' own files have only node labels
+    format: str | None = None
+    encoding: str = "utf-8"
+    skip_invalid: bool = False
+    group: str | None = None
+    subject: str | None = None
+    graph_key: str | None = None
+    text_key: str | None = None
+
+    @classmethod
+    def take(cls, keywords: dict[str, Any]) -> "Reading":
+        """Those of the keywords that are ours, which are removed from them."""
+        return cls(**{name: keywords.pop(name) for name in KEYWORDS if name in keywords})
+
+    @classmethod
+    def of(cls, keywords: dict[str, Any]) -> "Reading":
+        for name in keywords:
+            if name not in KEYWORDS:
+                raise UserError(f"there is no option {option(name)}; {suggest(name, KEYWORDS)}")
+        return cls(**keywords)
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.group, self.subject, self.graph_key, self.text_key)
+
+    @property
+    def edge_paths(self) -> list[str]:
+        return files_of(self.edges, "edges")
+
+    def items(
+        self,
+        paths: list[str],
+        objects: list[object],
+        task: str | None,
+        validate: Callable[[Example], None] = lambda example: None,
+    ) -> Iterator[Example | None]:
+        """A skipped item is None. Files are read as they are needed, so a fault is raised at its place."""
+        choice("task", task, TASKS)
+        choice("format", self.format, formats.GRAPH_FORMATS)
+        if paths:
+            default = TASKS[task or "amr"].formats[0]
+            yield from formats.read_items(
+                paths,
+                self.format,
+                self.encoding,
+                self.skip_invalid,
+                validate,
+                default,
+                self.edge_paths,
+                self.selection,
+            )
+            return
+        if self.edge_paths:
+            raise UserError(f"{option('edges')} is for graphs that are in files")
+        read = read_all(
+            [], objects, "graphs", task, self.format, self.encoding, self.skip_invalid, self.selection
+        )
+        for example in read:
+            yield example and formats.accept(example, example.format, validate, self.skip_invalid)
+
+
+KEYWORDS = tuple(field.name for field in fields(Reading))
+
+
+def source_of(graphs: Items) -> tuple[list[str], list[object]]:
+    """The paths, or else the objects."""
+    if graphs is None:
+        raise UserError("expected a list or a file's name, not None", "graphs")
+    return sort_out(graphs, "graphs")
+
+
+def files_of(given: Items | None, name: str) -> list[str]:
+    """For an argument that can only be files, so that a string in a list is a path too."""
+    if given is None:
+        return []
+    paths: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise UserError("expected a file's name, or a list of them", name)
+    return [os.fspath(path) for path in paths]
+
+
+def is_pipe(path: str) -> bool:
+    """Whether it can be read only once."""
+    return path == "-" or Path(path).is_fifo()
+
+
+def is_standard_input(path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+    except (AttributeError, OSError, ValueError):  # there is no such file, or no real standard input
+        return False
