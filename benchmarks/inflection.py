@@ -4,11 +4,10 @@ Usage: python benchmarks/inflection.py MODEL TREEBANK
 """
 
 import sys
-from pathlib import Path
 
 import torch
 
-from graph2text.api.generator import Generator
+from graph2text.api.loading import LoadedModel
 from graph2text.formats import read_items
 from graph2text.graphs.trees import unordered
 from graph2text.tree.batch import Trees
@@ -18,8 +17,8 @@ from graph2text.tree.items import encode_tree
 
 @torch.inference_mode()
 def main(folder: str, treebank: str) -> None:
-    generator = Generator(Path(folder))
-    model, lexicon = generator.model, generator.codec.lexicon
+    loaded = LoadedModel.open([folder])
+    model, lexicon = loaded.networks[0], loaded.codec.lexicon
     graphs = [example.graph for example in read_items([treebank])]
     right: dict[str, list[bool]] = {
         "all words": [],

@@ -5,12 +5,11 @@ Usage: python benchmarks/realize_speed.py MODEL INPUT
 
 import sys
 import time
-from pathlib import Path
 
-from graph2text.api.generator import Generator
+import graph2text
 
-generator = Generator(Path(sys.argv[1]), "cpu")
+model = graph2text.load(sys.argv[1], device="cpu")
 for _ in range(3):
     start = time.perf_counter()
-    count = len(generator.generate(generator.inputs().graphs([sys.argv[2]])))
+    count = len(model.generate(sys.argv[2]))
     print(f"{count / (time.perf_counter() - start):.0f} sentences/s")

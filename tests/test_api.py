@@ -104,7 +104,7 @@ def test_token_lists_give_the_commands_lines(trees, tree_model):
     sentences = conllu.parse(path.read_text(encoding="utf-8"))
     realizer = graph2text.load(tree_model)
     assert realizer.generate(sentences) == g2t("decode", tree_model, path).stdout.splitlines()
-    with pytest.raises(UserError, match="only for models of --mode sequence"):
+    with pytest.raises(UserError, match="`faithful` is only for models of `mode='sequence'`"):
         realizer.generate(sentences, faithful=True)
     with pytest.raises(UserError, match="cannot score"):
         realizer.score(sentences[:1], ["A text."])

@@ -8,7 +8,7 @@ import torch
 from conftest import TOY, TREE_TOY, g2t
 from safetensors.torch import load_file
 
-from graph2text.api.generator import Generator
+from graph2text.api.loading import LoadedModel
 from graph2text.formats import read_items
 from graph2text.sequence.batch import collate
 
@@ -59,10 +59,10 @@ def test_scoring_an_output_gives_the_decoders_score(together, model, young, file
 
 @torch.no_grad()
 def test_an_ensemble_averages_probabilities(model, young, files):
-    generators = [Generator(folder, "cpu") for folder in (model, young)]
+    loaded = LoadedModel.open([model, young], device="cpu")
     example = next(read_items([str(files / "dev.amr")]))
-    batch = collate([generators[0].codec.encode(example, example.texts[0])], False, torch.device("cpu"))
-    first, second = (generator.model(batch).exp() for generator in generators)
+    batch = collate([loaded.codec.encode(example, example.texts[0])], False, torch.device("cpu"))
+    first, second = (network(batch).exp() for network in loaded.networks)
     expected = sum(
         math.log((a[piece] + b[piece]) / 2) for a, b, piece in zip(first, second, batch.target, strict=True)
     )
@@ -96,7 +96,7 @@ def test_fine_tuning_learns_the_new_data_and_keeps_the_old(model, files, tmp_pat
     )
     train = "train", tmp_path / "data", "--from", model, "--out", tmp_path / "model", "--steps", 70
     g2t(*preprocess)
-    assert "g2t preprocess --from" in g2t(*train, ok=False).stderr
+    assert "prepare it with --from" in g2t(*train, ok=False).stderr
     assert "which --from keeps" in g2t(*preprocess, "--from", model, "--no-subwords", ok=False).stderr
     g2t(*preprocess, "--from", model)
     assert "width is 48, not 32" in g2t(*train, "--set", "width=32", ok=False).stderr
@@ -135,7 +135,7 @@ def test_flags_that_do_not_fit(model, tree_model, trees, files, tmp_path):
         (*amr, "--seed", 0): "needs --sample",
         (*amr, "--sample", "--beam", 2): "cannot go with --beam",
         (*amr, "--ensemble", tmp_path / "other"): "vocabulary is not that of",
-        (*amr, "--ensemble", tree_model): "only models of --mode sequence",
+        (*amr, "--ensemble", tree_model): str(tree_model),
         (*amr, "--parser", "any"): "for a translation model",
         (*tree, "--sample"): "--mode sequence",
         (*tree, "--derive-hints", "--no-hints"): "cannot go with",

@@ -10,7 +10,7 @@ from conftest import INPUTS, g2t
 from helpers import parse, random_graph
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from graph2text.api.generator import Generator
+from graph2text.api.loading import LoadedModel
 from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.graphs import draw
@@ -80,11 +80,11 @@ def test_inspect_shows_attention(files, model, tmp_path):
 
 
 def test_a_words_attention_is_that_of_its_own_pieces(model, monkeypatch):
-    generator, text = Generator(model, "cpu"), "Xylophones, 水獺."
-    codec, example = generator.codec, parse("(s / sleep-01)")
+    loaded, text = LoadedModel.open([model], device="cpu"), "Xylophones, 水獺."
+    codec, example = loaded.codec, parse("(s / sleep-01)")
     target = codec.encode(example, text).target
-    monkeypatch.setattr(generator.model, "attention", lambda batch: torch.eye(len(target)))
-    words, _, weights = attend(generator.model, codec, example, Output(text, 0, False))
+    monkeypatch.setattr(loaded.networks[0], "attention", lambda batch: torch.eye(len(target)))
+    words, _, weights = attend(loaded.networks[0], codec, example, Output(text, 0, False))
     assert words == ["Xylophones", ",", "水", "獺", "."]
     pieces = "".join(
         codec.vocabulary.pieces[i] for i, weight in zip(target, weights[0], strict=True) if weight

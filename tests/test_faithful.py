@@ -14,7 +14,8 @@ from helpers import parse
 from test_backbone import QUICK, make_backbone
 from test_search import VOCABULARY, Uncached, toy_log_probs
 
-from graph2text.api.generator import Generator
+from graph2text.api.decoding import Decoding
+from graph2text.api.loading import LoadedModel
 from graph2text.corpus.vocabulary import END, START
 from graph2text.faithfulness.content import Content
 from graph2text.faithfulness.mentions import misspellings
@@ -160,16 +161,21 @@ def test_negations_are_secured(model):
 
 
 def test_sound_texts_stay_and_mended_ones_have_the_models_score(model, files):
-    generator = Generator(model, "cpu")
-    examples = [*generator.inputs().graphs([str(files / "dev.amr")]), parse(GRAPH)]
-    plain, singly = generator.generate(examples), generator.generate(examples, 1, faithful=True)
-    mended = generator.generate(examples, faithful=True)
+    loaded = LoadedModel.open([model], device="cpu")
+    examples = [*Decoding(loaded, files / "dev.amr").items(), parse(GRAPH)]
+
+    def outputs(**options):
+        return [item.candidates[0].output for item in Decoding(loaded, examples, **options).all_items()]
+
+    plain, singly, mended = outputs(), outputs(batch_size=1, faithful=True), outputs(faithful=True)
     assert [output.text for output in mended] == [output.text for output in singly]
     assert 10 < sum(a.text == b.text for a, b in zip(plain, mended, strict=True)) < len(examples)
-    item = generator.codec.encode(examples[-1])
+    item = loaded.codec.encode(examples[-1])
     item = replace(item, target=np.array([*mended[-1].pieces, END]))
-    (total,) = log_probabilities(generator.models, [item])
-    assert mended[-1].score == pytest.approx(total / len(item.target) ** generator.settings.length_penalty)
+    (total,) = log_probabilities(loaded.networks, [item])
+    assert mended[-1].score == pytest.approx(
+        total / len(item.target) ** loaded.config.settings.length_penalty
+    )
 
 
 @pytest.mark.parametrize("backbone", [False, True])

@@ -1,21 +1,16 @@
 """Chunks and processes must change nothing, and the fast ways must agree with the obvious ones."""
 
-import json
 import os
 import random
 import signal
 import subprocess
 import sys
-import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 from conftest import g2t, write_treebank
 
-from graph2text.api.generator import Generator
-from graph2text.cli import decode
 from graph2text.core.errors import UserError
 from graph2text.corpus import chunks, workers
 from graph2text.corpus.arrays import Reader, append
@@ -184,63 +179,3 @@ def test_batches_are_filled_as_one_would_by_hand(most):
         batches[-1].append(i)
     assert fill_batches(order, sizes, 25, most) == batches
     assert fill_batches([], [], 25, most) == []
-
-
-BAD = "(c / cut :ARG0 )\n\n"
-
-
-@pytest.fixture
-def graphs(files):
-    return [entry + "\n\n" for entry in (files / "unseen.amr").read_text().split("\n\n")[1:9]]
-
-
-@pytest.mark.parametrize("portion", [1, 15])
-def test_the_size_of_portions_changes_no_text(model, graphs, tmp_path, monkeypatch, portion):
-    path, out = tmp_path / "graphs", tmp_path / "out"
-    path.write_text(text := "".join([*graphs[:3], BAD, *graphs[3:], BAD]))
-    flags = "--skip-invalid", "--out-format", "submission"
-    whole = g2t("decode", model, path, *flags).stdout
-    assert "# sent_id = 4\n# text = \n" in whole and whole.endswith("# sent_id = 10\n# text = \n\n")
-    monkeypatch.setattr(decode, "PORTION", portion)
-    g2t("decode", model, path, *flags, "--out", out)
-    assert out.read_text() == whole == g2t("decode", model, "-", *flags, stdin=text).stdout
-
-
-def test_portions_draw_other_samples(model, graphs, monkeypatch):
-    monkeypatch.setattr(decode, "PORTION", 1)
-    flags = "--sample", "--temperature", 5, "--json"
-    lines = g2t("decode", model, "-", *flags, stdin=graphs[0] * 3).stdout.splitlines()
-    assert len({json.loads(line)["text"] for line in lines}) == 3
-
-
-def test_a_late_fault_leaves_no_output_and_a_file_is_checked_first(model, graphs, tmp_path, monkeypatch):
-    monkeypatch.setattr(decode, "PORTION", 1)
-    path, out = tmp_path / "graphs", tmp_path / "out"
-    path.write_text(text := graphs[0] + graphs[1] + BAD)
-    out.write_text("older")
-    g2t("decode", model, "-", "--out", out, stdin=text, ok=False)
-    assert out.read_text() == "older" and {*tmp_path.iterdir()} == {path, out}
-    assert g2t("decode", model, path, ok=False).stdout == ""
-
-
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes here")
-def test_a_pipe_is_decoded_before_it_ends(model, graphs, tmp_path, monkeypatch):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    written, in_time = threading.Event(), []
-
-    def feed():
-        with pipe.open("w") as file:
-            print(graphs[0], *["#" * 999] * 999, graphs[1], sep="\n", flush=True, file=file)
-            in_time.append(written.wait(30))
-
-    monkeypatch.setattr(decode, "PORTION", 1)
-    monkeypatch.setattr("graph2text.cli.outputs.emit", lambda lines: written.set())
-    threading.Thread(target=feed, daemon=True).start()
-    g2t("decode", model, pipe)
-    assert in_time == [True]
-
-
-def test_decoding_with_too_little_memory_says_what_to_lower(model, graphs, tmp_path, monkeypatch):
-    monkeypatch.setattr(Generator, "generate", lambda *_: torch.empty(2**60, dtype=torch.uint8))
-    result = g2t("decode", model, "-", "--out", tmp_path / "out", stdin=graphs[0], ok=False)
-    assert "not enough memory; lower --batch-size" in result.stderr and not [*tmp_path.iterdir()]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from graph2text.api.generator import Generator
+from graph2text.api.loading import LoadedModel
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, START
 from graph2text.formats import read_items
 from graph2text.graphs.anonymize import SLOTS
@@ -143,9 +143,9 @@ def test_the_loop_breaker_forbids_just_what_would_complete_a_loop():
 
 @pytest.fixture(scope="module")
 def trained(model, files):
-    generator = Generator(model, "cpu")
-    items = [generator.codec.encode(example) for example in read_items([str(files / "unseen.amr")])]
-    return generator.model, generator.codec, items
+    opened = LoadedModel.open([model], device="cpu")
+    items = [opened.codec.encode(example) for example in read_items([str(files / "unseen.amr")])]
+    return opened.networks[0], opened.codec, items
 
 
 def test_batched_and_single_decoding_agree(trained):

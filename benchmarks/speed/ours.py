@@ -12,7 +12,8 @@ import torch
 from common import BATCH, BEAM, lines, report
 from torch.utils.flop_counter import FlopCounterMode
 
-from graph2text.api.generator import Generator
+from graph2text.api.decoding import Decoding
+from graph2text.api.loading import LoadedModel
 from graph2text.cli import main
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.settings import SequenceSettings
@@ -95,11 +96,12 @@ def train(encoder: str) -> None:
 
 
 def decode(model: str, path: str, precision: str) -> None:
-    generator = Generator(Path(model), "cpu", precision=precision, beam=BEAM)
-    examples = generator.inputs().graphs([path])
+    loaded = LoadedModel.open([model], device="cpu", precision=precision)
+    decoding = Decoding(loaded, path, beam=BEAM, batch_size=BATCH)
+    examples = list(decoding.items())
 
     def texts(count: int) -> list[str]:
-        return [output.text for output in generator.generate(examples[:count], BATCH)]
+        return [output.text for output in loaded.generator.generate(examples[:count], decoding.options)]
 
     report(len(examples), partial(texts, len(examples)), partial(texts, 8))
 

@@ -113,7 +113,9 @@ class Decoding:
         return example
 
     def _warn_of_input(self, examples: Sequence[Example]) -> None:
-        if warning := self.model.codec.unfamiliar(examples[:LOOKED_AT]):
+        given = self.model.warnings
+        if "unfamiliar" not in given and (warning := self.model.codec.unfamiliar(examples[:LOOKED_AT])):
+            given.add("unfamiliar")
             logger.warning("%s", warning)
         if self.options.derive_hints and not any(map(_has_order, examples)):
             cause = "the rows seem shuffled, so no hints can be derived"
@@ -128,6 +130,8 @@ def _warn_of_text(item: Example, candidate: Candidate) -> None:
     output = candidate.output
     if output.truncated:
         logger.warning("%s", item.error("the model did not end this text, so it stops at the length limit"))
+    if candidate.verdict and not candidate.verdict["faithful"]:
+        logger.warning("%s", item.error(f"this text fails the check ({'; '.join(candidate.faults)})"))
     if output.unmet:
         labels = ", ".join(f"`{label}`" for label in output.unmet)
         logger.warning("%s", item.error(f"{option('faithful')} could not put {labels} into this text"))

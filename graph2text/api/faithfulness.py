@@ -1,4 +1,4 @@
-"""The one place where decoding calls on faithfulness/ to choose or repair its texts."""
+"""The one place where decoding calls on faithfulness/ to choose, repair or check its texts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,27 +8,68 @@ from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
+from graph2text.faithfulness.facts import Reader, Verdict, check_texts, has_facts, load_checker
+from graph2text.faithfulness.plain import read_templates
 from graph2text.faithfulness.repair import generate_faithfully
+from graph2text.faithfulness.verify import verify
 from graph2text.interface import Advance, Output
 from graph2text.settings import DecodeOptions
 
 
 class Writer:
     def __init__(self, model: LoadedModel, options: DecodeOptions, templates: File | None) -> None:
-        self.model = model
-        self.templates: dict[str, str] = {}
-        self.files: list[Path] = []
-        if options.verify or templates is not None:
-            raise UserError(f"{option('verify')} needs the checker, which this version lacks")
+        self.model, self.task = model, model.codec.task
+        if templates is not None and not options.verify:
+            raise UserError(f"{option('templates')} cannot go with {option('verify', False)}")
+        if templates is not None and self.task.content != "triples":
+            raise UserError(f"{option('templates')} is for models of triples", model.folders[0])
+        self.templates = {} if templates is None else read_templates(templates)
+        self.files = [] if templates is None else [Path(templates)]
 
     def write(
         self, examples: Sequence[Example], options: DecodeOptions, advance: Advance
     ) -> list[list[Candidate]]:
         """Each example's texts, best first."""
+        if options.verify:
+            return self._verified(examples, options)
         outputs = self._search(examples, options, advance)
         return [[Candidate(one) for one in (output, *output.others)] for output in outputs]
 
-    def _search(self, examples: Sequence[Example], options: DecodeOptions, advance: Advance) -> list[Output]:
+    def _search(
+        self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
+    ) -> list[Output]:
         if options.faithful:  # a kind that has this option has a generator that takes constraints
             return generate_faithfully(self.model.generator, examples, options, advance)  # type: ignore[arg-type]
         return self.model.generator.generate(examples, options, advance)
+
+    def _verified(self, examples: Sequence[Example], options: DecodeOptions) -> list[list[Candidate]]:
+        """The verified text. In an n-best list the model's own best texts follow, each with its verdict."""
+
+        def search(some: Sequence[Example], n_best: int) -> list[Output]:
+            return self._search(some, options.model_copy(update={"n_best": n_best}))
+
+        reader = self._checker(examples)
+        texts = [
+            [_candidate(found.output, found.verdict, found.paragraphs, found.plain)]
+            for found in verify(examples, search, self.task, self.templates, reader)
+        ]
+        if options.n_best == 1:
+            return texts
+        for example, candidates, best in zip(examples, texts, search(examples, options.n_best), strict=True):
+            others = [one for one in (best, *best.others) if one.text != candidates[0].output.text]
+            others = others[: options.n_best - 1]
+            wordings = [one.text for one in others]
+            verdicts = check_texts([example] * len(others), wordings, self.task, reader, self.templates)
+            for one, verdict in zip(others, verdicts, strict=True):
+                candidates.append(_candidate(one, verdict, [one.text], []))
+        return texts
+
+    def _checker(self, examples: Sequence[Example]) -> Reader | None:
+        if any(has_facts(example, self.task) for example in examples):
+            return load_checker(self.model.keywords["device"])
+        return None
+
+
+def _candidate(output: Output, verdict: Verdict, paragraphs: list[str], plain: list[int]) -> Candidate:
+    keys = {key: value for key, value in verdict.as_json().items() if key != "id"}
+    return Candidate(output, keys | {"paragraphs": paragraphs, "plain": plain}, verdict.faults())

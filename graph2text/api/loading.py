@@ -43,6 +43,7 @@ class LoadedModel:
     config: ModelConfig
     networks: Sequence[Network]
     generator: Generator
+    warnings: set[str] = field(default_factory=set)  # the kinds already given, which a loop need not repeat
     files: Sequence[Files] = field(default=(), repr=False)  # if it came from a pickle, and so has no folders
 
     @classmethod

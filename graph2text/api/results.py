@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
 
     output: Output
     verdict: Mapping[str, Any] | None = None  # the keys that verifying it adds
+    faults: Sequence[str] = ()  # that verifying it found, in words
 
 
 class Decoded(NamedTuple):
