@@ -11,12 +11,12 @@ from graph2text.graphs.trees import derive_hints, unordered
 from graph2text.settings import TreeSettings, resolve
 from graph2text.settings.tree import PRESETS
 from graph2text.tree.batch import Families, Gaps, Trees, collate_trees
-from graph2text.tree.families import tree_sort
 from graph2text.tree.generation import realize
 from graph2text.tree.items import END, encode_sentence
 from graph2text.tree.lexicon import Lexicon
 from graph2text.tree.network import Realizer
-from graph2text.tree.ordering import sort_families
+from graph2text.tree.ordering import Search, find_orders
+from graph2text.tree.treesort import tree_linearize, tree_sort
 
 CPU = torch.device("cpu")
 GRAPHS = [random_sentence(seed, roots=1 + seed % 2) for seed in range(12)]
@@ -103,10 +103,10 @@ def test_a_wide_beam_finds_the_best_of_all_orders(seed):
     g, heads = model.encode(trees)[1], unordered(graph)[0].heads
     orders = {tuple(tree_sort(heads, places)) for places in itertools.permutations(range(len(heads)))}
     scores = {order: -float(pointer_loss(model.pointer, g, Families(trees, [order]))) for order in orders}
-    members = tree_sort(heads, range(len(heads)))
-    picks, score = sort_families(model.pointer, g, Families(trees, [members]), 120)
-    assert scores[tuple(members[i] for i in picks[0])] == pytest.approx(float(score), abs=1e-4)
-    assert float(score) == pytest.approx(max(scores.values()), abs=1e-4)
+    (found,) = find_orders([(model.pointer, g)], trees, [Search(unordered(graph)[0], heads, 120, torch.inf)])
+    expected = {tuple(tree_linearize(order)): score for order, score in scores.items()}
+    assert {tuple(order.words): order.score for order in found} == pytest.approx(expected, abs=1e-4)
+    assert found[0].score == pytest.approx(max(scores.values()), abs=1e-3)
     assert torch.tensor(list(scores.values())).exp().sum() == pytest.approx(1, abs=1e-4)
 
 
@@ -152,7 +152,7 @@ def test_an_untrained_model_obeys_hints_and_keeps_numbers():
 def test_spelling_step_by_step_equals_teacher_forcing():
     speller, captured = network().speller, []
     speller.output[-1].bias[END] += 0.05
-    letters, context = batch_of(GRAPHS, network()).spellings[:, 0], torch.randn(1, 16)
+    letters, context = batch_of(GRAPHS, network()).letters, torch.randn(1, 16)
     speller.output.register_forward_hook(lambda module, inputs, output: captured.append(output))
     edits = speller.spell(context, letters[:1])
     edits[0, -1] = END
@@ -165,7 +165,7 @@ def test_gaps_know_where_phrases_begin_and_end():
     nodes = [Node(word, {"form": word}) for word in ("old", "otters", "mend", "nets")]
     graph = Graph(nodes, [Edge(1, "amod", 0), Edge(2, "nsubj", 1), Edge(2, "obj", 3)], 2, ordered=True)
     item = encode_sentence(graph, LEXICON)
-    gaps = Gaps(Trees([item, item], CPU), [item.tokens[:, 0].tolist()] * 2)
+    gaps = Gaps(Trees([item, item], CPU), [item.token_words.tolist()] * 2)
     edges = torch.tensor([[0, 0, 1, 1], [0, 1, 2, 2], [0, 2, 3, 4], [3, 3, 4, 4]])
     assert torch.equal(gaps.edges, torch.cat([edges, edges + 5]))
 

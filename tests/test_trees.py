@@ -13,8 +13,9 @@ from graph2text.graphs.trees import Word, derive_hints, heads_of, labelled_graph
 from graph2text.samples.trees import treebank
 from graph2text.text.edits import CASES, apply_edits, find_case, find_edits, fold
 from graph2text.text.spacing import Spacing, mark
-from graph2text.tree.families import Member, find_lifts, hosts_after, tree_linearize, tree_sort
 from graph2text.tree.lexicon import Lexicon
+from graph2text.tree.lifting import find_lifts, hosts_after
+from graph2text.tree.treesort import Member, tree_linearize, tree_sort
 
 
 def parse(text):

@@ -87,6 +87,16 @@ def unordered(graph: Graph) -> tuple[Tree, list[int]]:
     return Tree([words[i] for i in order], [index[heads[i]] for i in order]), order
 
 
+def subtree_keys(tree: Tree) -> list[int]:
+    """A number for each word, which two share if their whole subtrees are equal."""
+    children, keys = dependents(tree.heads), [0] * len(tree.words)
+    numbers: dict[tuple[Word, tuple[int, ...]], int] = {}
+    for i in reversed(range(len(keys))):
+        subtree = tree.words[i], tuple(keys[child] for child in children[i])
+        keys[i] = numbers.setdefault(subtree, len(numbers))
+    return keys
+
+
 def _word(node: Node, relation: str | None) -> Word:
     said = node.attributes
     upos, xpos, feats = (said.get(name, "_") for name in ("upos", "xpos", "feats"))

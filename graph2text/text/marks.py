@@ -44,6 +44,38 @@ def pair_marks(words: Sequence[str]) -> list[tuple[int, int]]:
     return pairs
 
 
+def can_pair(placed: Sequence[str], left: Sequence[str]) -> bool:
+    """Whether a phrase that begins so can end with each of its pairs of marks around some word.
+
+    Both list punctuation as it is, and any word as "". Marks that cannot all be paired may stand anywhere.
+
+    >>> can_pair(['"', '"'], [""]), can_pair([""], ["(", ")"]), can_pair(["(", ""], [")"])
+    (False, False, True)
+    """
+    counts = Counter(map(_sort_of, (*placed, *left)))
+    paired = {sort for sort, count in counts.items() if sort and count % 2 == 0} - {"opening", "closing"}
+    if counts["opening"] == counts["closing"]:
+        paired |= {"opening", "closing"}
+    opened: list[str] = []
+    is_empty = False  # the last pair that was opened
+    for mark in placed:
+        sort = _sort_of(mark)
+        if sort not in paired:
+            is_empty = is_empty and bool(mark)
+        elif sort == "opening" or (sort != "closing" and sort not in opened):
+            opened.append("closing" if sort == "opening" else sort)
+            is_empty = True
+        elif is_empty or not opened or opened.pop() != sort:
+            return False
+    unopened = sum(_sort_of(mark) in paired for mark in left) > len(opened)
+    return "" in left or not (is_empty or unopened)
+
+
+def _sort_of(mark: str) -> str:
+    """A straight quote pairs only with its like."""
+    return mark if _is_straight(mark) else mark_kind(mark) or ""
+
+
 def _is_straight(quote: str) -> bool:
     return quote in ('"', "'")
 

@@ -6,6 +6,7 @@ Words are numbered through the whole batch. Where a row names no word, it holds 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,9 +18,10 @@ from graph2text.graphs.heterograph import heterograph
 from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.nn.tensors import join, lengths_of
 from graph2text.settings import TreeSettings
-from graph2text.tree.families import Member, hosts_after, tree_sort
 from graph2text.tree.items import TreeItem
 from graph2text.tree.lexicon import COLUMNS, Lexicon
+from graph2text.tree.lifting import hosts_after
+from graph2text.tree.treesort import Member, tree_sort
 
 ROLES = DEPENDENT, HEAD, LIFTED = range(3)
 XPOS, FEATS = COLUMNS.index("xpos"), COLUMNS.index("feats")
@@ -29,7 +31,9 @@ HIDDEN_WORDS = 0.3  # the share of a tree's words that lose features, if any do
 def drop_hints(item: TreeItem, lexicon: Lexicon) -> TreeItem:
     attributes = item.attributes.copy()
     attributes[:, COLUMNS.index("hint")] = lexicon.attribute_ids.get("hint=0", 0)
-    return replace(item, attributes=attributes, links=item.links * (1, 0))
+    return replace(
+        item, attributes=attributes, links=np.stack([item.heads, np.zeros_like(item.hints)], axis=1)
+    )
 
 
 def hide_tags(item: TreeItem, share: float, rng: np.random.Generator) -> TreeItem:
@@ -52,10 +56,10 @@ class Trees:
         self.items, self.device, self.lemmas = items, device, lemmas
         *self.starts, self.size = accumulate((len(item.links) for item in items), initial=0)
         self.attributes = join([item.attributes for item in items], device)  # (words, columns)
-        self.heads = self.number([item.links[:, 0] for item in items])  # (words,)
-        self.hints = join([item.links[:, 1] for item in items], device)  # (words,)
+        self.heads = self.number([item.heads for item in items])  # (words,)
+        self.hints = join([item.hints for item in items], device)  # (words,)
         self.graph: dgl.DGLGraph = heterograph(
-            [len(item.links) for item in items], [_edge_rows(item.links[:, 0]) for item in items]
+            [len(item.links) for item in items], [_edge_rows(item.heads) for item in items]
         )
 
     def number(self, rows: Sequence) -> Tensor:
@@ -84,9 +88,8 @@ class Families:
         at_home = trees.heads[self.word] == self.family
         self.role = torch.where(self.word == self.family, HEAD, torch.where(at_home, DEPENDENT, LIFTED))
         hints = trees.hints[self.word] * at_home
-        self.rank = hints.float().masked_fill(
-            (hints == 0) & (self.role != HEAD), torch.nan
-        )  # the head's is 0
+        unranked = (hints == 0) & (self.role != HEAD)  # the head's rank is 0
+        self.rank = hints.float().masked_fill(unranked, torch.nan)
 
 
 class Sentences:
@@ -96,7 +99,7 @@ class Sentences:
         self, trees: Trees, tokens: Sequence[Sequence[int]], lemmas: Sequence[Sequence[str]]
     ) -> None:
         self.lemmas, self.lengths = lemmas, lengths_of(tokens)
-        rows = [[token - (token < 0) for token in row] for row in tokens]
+        rows = [[token - 1 if token < 0 else token for token in row] for row in tokens]
         self.word = trees.number(rows)
         self.before = trees.number([[-1, *row][:-1] for row in rows])
         self.after = trees.number([[*row, -1][1:] for row in rows])
@@ -118,15 +121,32 @@ class Gaps:
         edges: list[list[int]] = []
         first = 0
         for item, order in zip(trees.items, orders, strict=True):
-            spans = {word: [gap, gap, gap + 1, gap + 1] for gap, word in enumerate(order, first)}
-            for word, head in reversed(list(enumerate(item.links[:, 0].tolist()))):
-                if word in spans and head in spans:
-                    spans[head][0] = min(spans[head][0], spans[word][0])
-                    spans[head][3] = max(spans[head][3], spans[word][3])
-            edges += spans.values()
+            gaps = {word: gap for gap, word in enumerate(order, first)}
+            starts, ends = dict(gaps), dict(gaps)  # before the first and the last word of each subtree
+            for word, head in reversed(list(enumerate(item.heads.tolist()))):
+                if word in gaps and head in gaps:
+                    starts[head], ends[head] = min(starts[head], starts[word]), max(ends[head], ends[word])
+            edges += [[starts[word], gap, gap + 1, ends[word] + 1] for word, gap in gaps.items()]
             first += len(order) + 1
         # (spoken words, 4) the gaps before its subtree, before it, after it, and after its subtree
         self.edges = join([np.reshape(edges, (-1, 4))], trees.device)
+
+
+class Outlines(NamedTuple):
+    """What spacing and a neighbour's form need to know of each form: (tokens,) each."""
+
+    edited: Tensor
+    first: Tensor  # letter
+    last: Tensor
+
+
+class Fillings(NamedTuple):
+    """The filler's steps: (steps,) each. Function words are given by their ids, and 0 is none."""
+
+    gap: Tensor
+    last_but_one: Tensor
+    last: Tensor
+    right: Tensor
 
 
 @dataclass(frozen=True)
@@ -140,11 +160,12 @@ class TreeBatch:
     sentences: Sentences
     cases: Tensor  # (tokens,)
     joins: Tensor  # (tokens,)
-    outlines: Tensor  # (tokens, 3) whether it is edited; its first letter; its last
-    spellings: Tensor  # (edited tokens, 2, length) letters and edits, on the CPU
+    outlines: Outlines
+    letters: Tensor  # (edited tokens, length) of their lemmas, on the CPU
+    edits: Tensor  # (edited tokens, length) on the CPU
     edited: Tensor  # (edited tokens,) their places among the tokens
     gaps: Gaps | None
-    fillings: Tensor | None  # (steps, 4) gap, last word but one, last word, next word
+    fillings: Fillings | None
 
 
 def collate_trees(
@@ -152,9 +173,9 @@ def collate_trees(
 ) -> TreeBatch:
     members = []
     for item in items:
-        places, lifts = item.order.T.tolist()
-        members.append(tree_sort(hosts(item, lifts if settings.lifting else [], settings), places))
-    tokens = [item.tokens[:, 0].tolist() for item in items]
+        lifts = item.lifts.tolist() if settings.lifting else []
+        members.append(tree_sort(hosts(item.heads.tolist(), lifts, settings), item.places.tolist()))
+    tokens = [item.token_words.tolist() for item in items]
     lemmas = [bytes(item.lemmas).decode().split("\n")[: len(item.tokens)] for item in items]
     word_lemmas = []
     for item, row, spelt in zip(items, tokens, lemmas, strict=True):
@@ -165,22 +186,22 @@ def collate_trees(
     return TreeBatch(
         trees=trees,
         feats=join(feats, device),
-        lifts=join([item.order[:, 1] for item in items], device),
+        lifts=join([item.lifts for item in items], device),
         families=Families(trees, members),
         sentences=Sentences(trees, tokens, lemmas),
-        cases=join([item.tokens[:, 1] for item in items], device),
-        joins=join([item.tokens[:, 2] for item in items], device),
-        outlines=join([item.tokens[:, 3:] for item in items], device),
-        spellings=join([item.spellings for item in items], CPU),
-        edited=join([np.concatenate([item.tokens[:, 3] for item in items]).nonzero()[0]], device),
+        cases=join([item.cases for item in items], device),
+        joins=join([item.joins for item in items], device),
+        outlines=Outlines(*join([item.outlines for item in items], device).unbind(1)),
+        letters=join([item.letters for item in items], CPU),
+        edits=join([item.edits for item in items], CPU),
+        edited=join([np.flatnonzero(np.concatenate([item.edited for item in items]))], device),
         gaps=Gaps(trees, [[token for token in row if token >= 0] for row in tokens]) if deep else None,
-        fillings=join([_fillings(tokens)], device) if deep else None,
+        fillings=Fillings(*join([_fillings(tokens)], device).unbind(1)) if deep else None,
     )
 
 
-def hosts(item: TreeItem, lifts: Sequence[int], settings: TreeSettings) -> list[int]:
+def hosts(heads: Sequence[int], lifts: Sequence[int], settings: TreeSettings) -> list[int]:
     """To point over the whole sentence is to put every word in the family of roots."""
-    heads = item.links[:, 0].tolist()
     return hosts_after(heads, lifts) if settings.pointing == "family" else [-1] * len(heads)
 
 

@@ -1,5 +1,6 @@
 """Trees to arrays, by the lexicon of the training treebank."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,8 +15,11 @@ from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
 from graph2text.graphs.trees import unordered
 from graph2text.interface import Codec, InputView
 from graph2text.settings import Preprocessing
+from graph2text.tree.backoff import Backoff
 from graph2text.tree.items import TreeItem, encode_sentence
 from graph2text.tree.lexicon import LEXICON_FILE, Lexicon
+
+STRANGE = 0.03  # the share of words with unseen tags that gets a warning
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,21 @@ class TreeCodec(Codec):
         return items.lengths("links")
 
     def unfamiliar(self, examples: Sequence[Example]) -> str | None:
-        known = self.lexicon.attribute_ids
-        return relations_warning((e.graph for e in examples), lambda label: f"relation={label}" not in known)
+        known, backoff = self.lexicon.attribute_ids, Backoff(self.lexicon)
+        graphs = [example.graph for example in examples]
+        if warning := relations_warning(
+            graphs, lambda label: f"relation={backoff.relation(label)}" not in known
+        ):
+            return warning
+        forest = [unordered(graph)[0] for graph in graphs]
+        strange = [unseen for tree in forest for unseen in backoff.unseen(tree)]
+        words = sum(len(tree.words) for tree in forest)
+        if len(strange) <= STRANGE * words:
+            return None
+        return (
+            f"{len(strange) / words:.0%} of these words have features or relations that the model never saw "
+            f"so used, such as {Counter(strange).most_common(1)[0][0]}; it reads the nearest it knows"
+        )
 
     def view(self, example: Example) -> InputView:
         return self.plain_view(example, self.settings)

@@ -1,5 +1,7 @@
 """The deep track: putting function words and punctuation back into the gaps between ordered words."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -7,7 +9,7 @@ from graph2text.nn.layers import Dropout, mlp, with_zero_row, without_autocast
 from graph2text.nn.layout import Layout
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Gaps, Trees
-from graph2text.tree.inflector import read_backwards
+from graph2text.tree.context import read_backwards
 
 MAX_IN_A_GAP = 6
 
@@ -45,15 +47,19 @@ class Filler(nn.Module):
             heard = heard + read_backwards(self.backward_lstm, heard, layout)
         return self.dropout(torch.cat([heard, layout.pack(states)], dim=-1))
 
-    def forward(self, gaps: Tensor, last_two: Tensor) -> Tensor:
-        """(steps, 2 * width) and (steps, 2) -> scores (steps, function words + 1)"""
-        return self.output(torch.cat([gaps, self.written(last_two).flatten(1)], dim=-1)).float()
+    def forward(self, gaps: Tensor, last_but_one: Tensor, last: Tensor) -> Tensor:
+        """(steps, 2 * width) and two words (steps,) -> scores (steps, function words + 1)"""
+        return self.output(torch.cat([gaps, self.written(last_but_one), self.written(last)], dim=-1)).float()
 
-    def fill(self, gaps: Tensor) -> Tensor:
-        """The likeliest word at each step (gaps, MAX_IN_A_GAP), filled out with 0."""
-        words = torch.zeros(len(gaps), 2 + MAX_IN_A_GAP, dtype=torch.int64, device=gaps.device)
-        going = torch.arange(len(gaps), device=gaps.device)
-        for step in range(MAX_IN_A_GAP):
-            words[going, step + 2] = self(gaps[going], words[going, step : step + 2]).argmax(dim=-1)
-            going = going[words[going, step + 2] > 0]
-        return words[:, 2:]
+
+def fill(fillers: Sequence[tuple[Filler, Tensor]]) -> Tensor:
+    """The likeliest words (gaps, MAX_IN_A_GAP), filled out with 0. Each filler comes with what it read."""
+    _, gaps = fillers[0]
+    words = torch.zeros(len(gaps), 2 + MAX_IN_A_GAP, dtype=torch.int64, device=gaps.device)
+    going = torch.arange(len(gaps), device=gaps.device)
+    for step in range(MAX_IN_A_GAP):
+        before = words[going, step], words[going, step + 1]
+        chances = torch.stack([filler(read[going], *before).softmax(dim=-1) for filler, read in fillers])
+        words[going, step + 2] = chances.sum(dim=0).argmax(dim=-1)
+        going = going[words[going, step + 2] > 0]
+    return words[:, 2:]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from torch import Tensor
@@ -11,12 +11,13 @@ from graph2text.core.devices import CPU
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import Tree, Word
 from graph2text.nn.tensors import join
-from graph2text.text.edits import CASES, apply_edits, find_edits
-from graph2text.tree.batch import Sentences, Trees
-from graph2text.tree.inflector import Speller
+from graph2text.text.edits import CASES, apply_edits, find_edits, fold
+from graph2text.tree.batch import Outlines, Sentences
+from graph2text.tree.context import Context
+from graph2text.tree.encoded import Encoded
 from graph2text.tree.items import END, encode_lemma, encode_spelling, outline
 from graph2text.tree.lexicon import Lexicon
-from graph2text.tree.network import Realizer
+from graph2text.tree.ordering import average
 
 PASSES = 3  # a form depends on the next one, so it is chosen again when that one changes
 SURE = 0.9  # the probability that a word in capitals needs, lest a sentence be half in them
@@ -25,97 +26,128 @@ ADDRESS = re.compile(r"://|\w@\w|\bwww\.")  # never edited or capitalised
 Options = dict[int, dict[str, float]]  # by token: its possible forms, and the log-probability of their edits
 
 
-def inflect(
-    model: Realizer,
-    lexicon: Lexicon,
-    x: Tensor,
-    g: Tensor,
-    trees: Trees,
-    batch: Sequence[Tree],
-    tokens: Sequence[Sequence[int]],
-) -> list[Graph]:
-    graphs = [_arrange(tree, row, lexicon) for tree, row in zip(batch, tokens, strict=True)]
-    lemmas = [[node.label for node in graph.nodes] for graph in graphs]
-    sentences = Sentences(trees, tokens, lemmas)
-    gathered = model.read_sentences(x, g, sentences)
-    nodes = [node for graph in graphs for node in graph.nodes]
-    words = [tree.words[i] if i >= 0 else None for tree, row in zip(batch, tokens, strict=True) for i in row]
-    forms = stems = [node.attributes["form"] for node in nodes]
-
-    def read(forms: list[str]) -> tuple[Tensor, Tensor]:
-        rows = [outline(form, form != stem, lexicon) for form, stem in zip(forms, stems, strict=True)]
-        outlines = join([rows], model.device)
-        return model.context(gathered, outlines, sentences), outlines
-
-    changed: Sequence[int] = range(len(forms))
-    for _ in range(PASSES):
-        chosen = _choose(model, lexicon, read(forms)[0], {i: word for i in changed if (word := words[i])})
-        changed = [i - 1 for i, form in chosen.items() if i and form != forms[i]]
-        forms = [chosen.get(i, form) for i, form in enumerate(forms)]
-
-    context, outlines = read(forms)
-    cases = model.context.case(context).softmax(dim=-1)
-    cases[:, CASES.index(str.upper)] *= cases[:, CASES.index(str.upper)] > SURE
-    for node, form, case in zip(nodes, forms, cases.argmax(dim=-1).tolist(), strict=True):
-        node.attributes["form"] = (
-            form if ADDRESS.search(form) or form[1:] != form[1:].lower() else CASES[case](form)
+def inflect(encoded: Encoded, given: Sequence[Tree], tokens: Sequence[Sequence[int]]) -> dict[int, Graph]:
+    """The sentence of each tree that has tokens. It keeps the tags of the tree as it was `given`."""
+    graphs = {i: _arrange(given[i], row, encoded.lexicon) for i, row in enumerate(tokens) if row}
+    nodes = [node for graph in graphs.values() for node in graph.nodes]
+    lemmas = [[node.label for node in graph.nodes] for graph in graphs.values()]
+    words = {
+        place: tree.words[token]
+        for place, (tree, token) in enumerate(
+            (tree, token) for tree, row in zip(encoded.forest, tokens, strict=True) for token in row
         )
-    joins = iter(model.context.join_scores(context, outlines).argmax(dim=-1).tolist())
-    for graph in graphs:
-        lexicon.spacing.join(graph.nodes, list(islice(joins, len(graph.nodes))))
+        if token >= 0
+    }
+    stems = [node.attributes["form"] for node in nodes]
+    inflector = Inflector(encoded, Sentences(encoded.trees, tokens, lemmas), stems)
+
+    changed: Sequence[int] = range(len(nodes))
+    for _ in range(PASSES):
+        chosen = inflector.choose({i: words[i] for i in changed if i in words})
+        if not (new := {i: form for i, form in chosen.items() if form != inflector.forms[i]}):
+            break
+        inflector.read([new.get(i, form) for i, form in enumerate(inflector.forms)])
+        changed = [i - 1 for i in new]
+
+    for node, form in zip(nodes, inflector.cased_forms(), strict=True):
+        node.attributes["form"] = form
+    joins = iter(inflector.joins())
+    for graph in graphs.values():
+        encoded.lexicon.spacing.join(graph.nodes, list(islice(joins, len(graph.nodes))))
     return graphs
 
 
-def _choose(model: Realizer, lexicon: Lexicon, context: Tensor, words: dict[int, Word]) -> dict[int, str]:
-    """The likeliest form of each of these tokens."""
-    odds = model.context.edited(context).log_softmax(dim=-1).tolist()  # of keeping a lemma, and of editing it
-    known, unknown = {}, {}
-    for i, word in words.items():
-        if model.settings.form_table and (forms := lexicon.known_forms(word)):
-            known[i] = word.lemma, forms
-        elif (
-            odds[i][1] > odds[i][0] and word.upos not in lexicon.invariant and not ADDRESS.search(word.lemma)
-        ):
-            unknown[i] = word.lemma
-    chosen = {i: word.lemma for i, word in words.items()} | _spell(model.speller, lexicon, context, unknown)
-    for i, options in _score(model.speller, lexicon, context, known).items():
-        chosen[i] = max((score + odds[i][form != words[i].lemma], form) for form, score in options.items())[1]
-    return chosen
+class Inflector:
+    """A batch's tokens with their forms so far, and each model's context for them."""
 
+    def __init__(self, encoded: Encoded, sentences: Sentences, stems: list[str]) -> None:
+        self.lexicon, self.sentences, self.stems = encoded.lexicon, sentences, stems
+        self.models = [state.model for state in encoded.states]
+        self.gathered = [model.read_sentences(x, g, sentences) for model, x, g in encoded.states]
+        self.is_last = sentences.last.tolist()
+        self.read(stems)
 
-def _score(
-    speller: Speller, lexicon: Lexicon, context: Tensor, known: dict[int, tuple[str, list[str]]]
-) -> Options:
-    """The treebank's forms of each lemma. The speller scores them if there is a choice."""
-    options: Options = {i: {} for i in known}
-    spellings = {}
-    for i, (lemma, forms) in known.items():
-        for form in (apply_edits(lemma, find_edits(lemma, form)) for form in forms):
-            options[i][form] = 0 if form == lemma else -math.inf
-            if len(forms) > 1 and (spelling := encode_spelling(lemma, form, lexicon)):
-                spellings[i, form] = spelling
-    if spellings:
-        letters, edits = join([list(spellings.values())], CPU).unbind(1)
-        scores = speller(context[[i for i, _ in spellings]], letters, edits).tolist()
-        for (i, form), score in zip(spellings, scores, strict=True):
-            options[i][form] = score
-    return options
+    def read(self, forms: list[str]) -> None:
+        rows = [
+            outline(form, form != stem, self.lexicon) for form, stem in zip(forms, self.stems, strict=True)
+        ]
+        self.forms, self.outlines = forms, Outlines(*join([rows], self.models[0].device).unbind(1))
+        self.contexts = [
+            model.context(gathered, self.outlines, self.sentences)
+            for model, gathered in zip(self.models, self.gathered, strict=True)
+        ]
 
+    def _log_probs(self, classify: Callable[[Context, Tensor], Tensor]) -> Tensor:
+        pairs = zip(self.models, self.contexts, strict=True)
+        return average([classify(model.context, context).log_softmax(dim=-1) for model, context in pairs])
 
-def _spell(speller: Speller, lexicon: Lexicon, context: Tensor, lemmas: dict[int, str]) -> dict[int, str]:
-    """What the speller freely makes of each lemma. Its numbers never change."""
-    if not lemmas:
-        return {}
-    letters = join([[encode_lemma(lemma, lexicon) for lemma in lemmas.values()]], CPU)
-    forms = {}
-    for (i, lemma), ids in zip(
-        lemmas.items(), speller.spell(context[list(lemmas)], letters).tolist(), strict=True
-    ):
-        edits = ids[: ids.index(END)] if END in ids else []
-        form = apply_edits(lemma, (lexicon.letters[edit] for edit in edits)).strip()
-        if form and re.findall(r"\d+", form) == re.findall(r"\d+", lemma):
-            forms[i] = form
-    return forms
+    def cased_forms(self) -> list[str]:
+        cases = self._log_probs(lambda network, context: network.case(context)).exp()
+        cases[:, CASES.index(str.upper)] *= cases[:, CASES.index(str.upper)] > SURE
+        return [
+            form if ADDRESS.search(form) or form[1:] != form[1:].lower() else CASES[case](form)
+            for form, case in zip(self.forms, cases.argmax(dim=-1).tolist(), strict=True)
+        ]
+
+    def joins(self) -> list[int]:
+        scores = self._log_probs(lambda network, context: network.join_scores(context, self.outlines))
+        return scores.argmax(dim=-1).tolist()
+
+    def choose(self, words: dict[int, Word]) -> dict[int, str]:
+        """The likeliest form of each of these tokens."""
+        kept, edited = self._log_probs(lambda network, context: network.edited(context)).T.tolist()
+        known, unknown = {}, {}
+        for i, word in words.items():
+            if self.models[0].settings.form_table and (forms := self.lexicon.known_forms(word)):
+                if len(forms) > 1 and not self.is_last[i]:
+                    forms = self.lexicon.fit_before(forms, fold(self.forms[i + 1][:1]))
+                known[i] = forms
+            elif (
+                edited[i] > kept[i]
+                and word.upos not in self.lexicon.invariant
+                and not ADDRESS.search(word.lemma)
+            ):
+                unknown[i] = word.lemma
+        chosen = {i: word.lemma for i, word in words.items()} | self._spell(unknown)
+        for i, options in self._score(known).items():
+            totals = {
+                form: score + (kept if form == self.stems[i] else edited)[i]
+                for form, score in options.items()
+            }
+            chosen[i] = max(totals, key=lambda form: (totals[form], form))
+        return chosen
+
+    def _score(self, known: dict[int, list[str]]) -> Options:
+        """The treebank's forms of each token's lemma. The speller scores them if there is a choice."""
+        options: Options = {i: {} for i in known}
+        spellings = {}
+        for i, forms in known.items():
+            lemma = self.stems[i]
+            for form in (apply_edits(lemma, find_edits(lemma, form)) for form in forms):
+                options[i][form] = 0 if form == lemma else -math.inf
+                if len(forms) > 1 and (spelling := encode_spelling(lemma, form, self.lexicon)):
+                    spellings[i, form] = spelling
+        if spellings:
+            letters, edits = join([list(spellings.values())], CPU).unbind(1)
+            places, pairs = [i for i, _ in spellings], zip(self.models, self.contexts, strict=True)
+            scores = average([model.speller(context[places], letters, edits) for model, context in pairs])
+            for (i, form), score in zip(spellings, scores.tolist(), strict=True):
+                options[i][form] = score
+        return options
+
+    def _spell(self, lemmas: dict[int, str]) -> dict[int, str]:
+        """What the first model's speller freely makes of each lemma. Its numbers never change."""
+        if not lemmas:
+            return {}
+        letters = join([[encode_lemma(lemma, self.lexicon) for lemma in lemmas.values()]], CPU)
+        written = self.models[0].speller.spell(self.contexts[0][list(lemmas)], letters).tolist()
+        forms = {}
+        for (i, lemma), ids in zip(lemmas.items(), written, strict=True):
+            edits = ids[: ids.index(END)] if END in ids else []
+            form = apply_edits(lemma, (self.lexicon.letters[edit] for edit in edits)).strip()
+            if form and re.findall(r"\d+", form) == re.findall(r"\d+", lemma):
+                forms[i] = form
+        return forms
 
 
 def _arrange(tree: Tree, tokens: Sequence[int], lexicon: Lexicon) -> Graph:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from graph2text.core.example import Graph
 from graph2text.core.sentence import in_order, joins
 from graph2text.graphs.trees import Tree, unordered
 from graph2text.text.edits import find_case, find_edits, fold
-from graph2text.tree.families import find_lifts
 from graph2text.tree.lexicon import LETTERS, Lexicon, attributes
+from graph2text.tree.lifting import find_lifts
 
 REACH = 16  # letters at a lemma's end that the speller reads, and edits that it may make
 END = LETTERS.index("<end>")
@@ -18,6 +19,10 @@ END = LETTERS.index("<end>")
 
 def _empty(*shape: int, dtype: type = np.int32) -> np.ndarray:
     return field(default_factory=partial(np.zeros, shape, dtype))
+
+
+def _column(array: str, column: int | slice) -> Any:
+    return property(lambda item: getattr(item, array)[:, column])
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,12 @@ class TreeItem:
     spellings: np.ndarray = _empty(0, 2, REACH)  # (edited tokens, 2, REACH) letters and edits
     lemmas: np.ndarray = _empty(0, dtype=np.uint8)  # of the tokens, a line each in UTF-8
     feats: np.ndarray | None = None  # (words,) the true features, if training has hidden some
+
+    heads, hints = _column("links", 0), _column("links", 1)
+    places, lifts = _column("order", 0), _column("order", 1)
+    token_words, cases, joins = _column("tokens", 0), _column("tokens", 1), _column("tokens", 2)
+    outlines, edited = _column("tokens", slice(3, 6)), _column("tokens", 3)
+    letters, edits = _column("spellings", 0), _column("spellings", 1)
 
 
 def encode_tree(tree: Tree, lexicon: Lexicon) -> TreeItem:
@@ -75,7 +86,7 @@ def encode_sentence(graph: Graph, lexicon: Lexicon) -> TreeItem:
         else:
             continue
         lemmas.append(" ".join(lemma.split()))
-    places = _places(tree, [token[0] for token in tokens if token[0] >= 0])
+    places = _places(tree, [word for word, *_ in tokens if word >= 0])
     lifts = find_lifts(tree.heads, places, [bool(word.hint) for word in tree.words])
     return replace(
         encode_tree(tree, lexicon),

@@ -23,9 +23,11 @@ VERSION = 2
 COLUMNS = ["lemma", "upos", "relation", "depth", "hint", "end3", "end2", "end1", "start"]
 COLUMNS += ["xpos", "shape", "size", "dependents", "feats"]
 PAPER_COLUMNS = 5
+HIDDEN = ""  # an XPOS or a feature that is withheld; no treebank has it
 LETTERS = ["<none>", "<end>", COPY, SKIP]  # one alphabet for lemmas and edits; 0 is also an unknown letter
 FREQUENT = 10  # times that a lemma is seen under some tags before we expect no new form
 OPEN_CLASS = 8  # lemmas that tags must be seen with, before we trust them with any other
+EXPECTED, AVOIDED = 4, 0.1  # a pair that chance would give so often is avoided if it has this share of that
 RARELY = 0.02
 RELIABLE = 0.9  # how often a repeated lemma must keep its form for its tags to count as deciding it
 SHAPES = {
@@ -129,7 +131,29 @@ class Lexicon:
         return {form: i for i, (form, _, _) in enumerate(self.function_words, 1)}
 
     def known_forms(self, word: Word) -> list[str]:
-        return self.forms.get(_tags(word), {}).get(fold(word.lemma), [])
+        if word.xpos != HIDDEN:
+            return self.forms.get(_tags(word), {}).get(fold(word.lemma), [])
+        tables = self._tables_without_xpos.get((word.upos, word.feats), [])
+        return list(dict.fromkeys(form for table in tables for form in table.get(fold(word.lemma), [])))
+
+    @cached_property
+    def _tables_without_xpos(self) -> dict[tuple[str, str], list[dict[str, list[str]]]]:
+        tables = defaultdict(list)
+        for tags, table in self.forms.items():
+            upos, *_, feats = tags.split(" ")
+            tables[upos, feats].append(table)
+        return tables
+
+    def fit_before(self, forms: list[str], letter: str) -> list[str]:
+        """Those of some rival forms that the treebank does not avoid before a letter, as "a" before "e"."""
+        seen = [self.next_letters.get(form, {}) for form in forms]
+        totals = [sum(letters.values()) for letters in seen]
+        share = sum(letters.get(letter, 0) for letters in seen) / max(sum(totals), 1)
+        return [
+            form
+            for form, letters, total in zip(forms, seen, totals, strict=True)
+            if share * total < EXPECTED or letters.get(letter, 0) > AVOIDED * share * total
+        ]
 
     def save(self, folder: Path) -> None:
         storage.write_manifest(folder / LEXICON_FILE, VERSION, {"lexicon": asdict(self)})

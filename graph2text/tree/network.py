@@ -1,4 +1,4 @@
-"""The tree model: one encoder, and over it the stages that lift, order, fill and inflect."""
+"""The tree model: one encoder, and over it the stages that tag, lift, order, fill and inflect."""
 
 from typing import NamedTuple
 
@@ -11,12 +11,12 @@ from graph2text.nn.network import Network
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Sentences, TreeBatch, Trees
 from graph2text.tree.codec import TreeCodec
-from graph2text.tree.families import MAX_LIFTS
+from graph2text.tree.context import Context
+from graph2text.tree.du_black import AttributeEmbedding, GraphAttentionEncoder, Speller
 from graph2text.tree.filler import Filler
-from graph2text.tree.gat import AttributeEmbedding, GraphAttentionEncoder
-from graph2text.tree.inflector import Context, Speller
 from graph2text.tree.lexicon import Lexicon
-from graph2text.tree.pointer import Pointer
+from graph2text.tree.lifting import MAX_LIFTS
+from graph2text.tree.pointer import FamilyPointer
 from graph2text.tree.pretrained import Bert, WordVectors
 from graph2text.tree.tagger import Tagger
 
@@ -53,7 +53,7 @@ class Realizer(Network):
         )
         lifting = settings.lifting and settings.pointing == "family"
         self.lifter = mlp(3 * width, width, MAX_LIFTS + 1, settings.dropout) if lifting else None
-        self.pointer = Pointer(settings)
+        self.pointer = FamilyPointer(settings)
         self.filler = Filler(len(lexicon.function_words), settings) if lexicon.function_words else None
         self.context = Context(len(lexicon.function_words), len(lexicon.letters), settings)
         self.speller = Speller(len(lexicon.letters), settings)
@@ -90,12 +90,10 @@ class Realizer(Network):
         ).float()
 
     def read_sentences(self, x: Tensor, g: Tensor, sentences: Sentences) -> Tensor:
-        gathered = self.context.gather(x, g, sentences)
+        bert = None
         if self.bert and self.from_bert:
-            gathered[:, 0] += self.from_bert(
-                self.dropout(self.bert(sentences.lemmas, self.device, self.training))
-            )
-        return gathered
+            bert = self.from_bert(self.dropout(self.bert(sentences.lemmas, self.device, self.training)))
+        return self.context.gather(x, g, sentences, bert)
 
     def forward(self, batch: TreeBatch) -> Tensor:
         """The summed loss of all stages, each given the right answers of those before it."""
@@ -108,7 +106,7 @@ class Realizer(Network):
         context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
         answers = [
             self.pointer(g, batch.families),
-            (self.context.edited(context), batch.outlines[:, 0]),
+            (self.context.edited(context), batch.outlines.edited),
             (self.context.case(context), batch.cases),
             (self.context.join_scores(context, batch.outlines), batch.joins),
         ]
@@ -116,10 +114,10 @@ class Realizer(Network):
             answers.append((self.tagger(g, batch.trees.heads), self.tagger.classes(batch.feats)))
         if self.lifter:
             answers.append((self.lift_scores(g, batch.trees), batch.lifts))
-        if self.filler and batch.gaps and batch.fillings is not None:
-            gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, batch.fillings[:, 0])
-            answers.append((self.filler(gaps, batch.fillings[:, 1:3]), batch.fillings[:, 3]))
+        if self.filler and batch.gaps and (steps := batch.fillings):
+            gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, steps.gap)
+            answers.append((self.filler(gaps, steps.last_but_one, steps.last), steps.right))
         spelling_loss = g.new_zeros(())
-        if len(batch.spellings):
-            spelling_loss = -self.speller(context[batch.edited], *batch.spellings.unbind(1)).sum()
+        if len(batch.edited):
+            spelling_loss = -self.speller(context[batch.edited], batch.letters, batch.edits).sum()
         return [Answer(*answer) for answer in answers], spelling_loss

@@ -1,54 +1,166 @@
-"""TreeSort (Du and Black, algorithm 1) with a beam, for a whole batch at once.
+"""Beam search over TreeSort, for a whole batch at once. Each step picks one word of the current family."""
 
-A beam's recursion is a stack of the families that wait. It is kept as a priority for each member
-that heads one: families found later come first, and among siblings those picked earlier.
-"""
+from collections import Counter
+from collections.abc import Sequence
+from math import inf, log
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from graph2text.graphs.trees import Tree, dependents, subtree_keys
 from graph2text.nn.layout import Layout
-from graph2text.tree.batch import Families
-from graph2text.tree.pointer import Pointer
+from graph2text.nn.tensors import join, lengths_of
+from graph2text.text.marks import can_pair, mark_kind
+from graph2text.tree.batch import Families, Trees
+from graph2text.tree.pointer import FamilyPointer
+from graph2text.tree.treesort import TreeSort, tree_linearize, tree_sort
+
+# Words that a model cannot tell apart tie, but for rounding errors that depend on the batch. So passing
+# over a candidate costs this much in the search, which is more than those errors, though not in the score.
+TIE = 1e-4
 
 
-def sort_families(pointer: Pointer, g: Tensor, families: Families, beam: int) -> tuple[Tensor, Tensor]:
-    """Each tree's members in the order picked (batch, members), and that order's log-probability (batch,)."""
-    layout = Layout(families.lengths, g.device)
-    members, (batch, size) = pointer.read(g, families, layout), layout.mask.shape
-    word = layout.pad(families.word)
-    opens = layout.pad(torch.isin(families.word, families.family) & (families.word != families.family))
-    rows = torch.arange(batch, device=g.device)[:, None]
+class Order(NamedTuple):
+    words: list[int]
+    score: float  # its log-probability
 
-    # These are (batch, beam, ...), and a beam's row follows it.
-    scores = g.new_zeros(batch, 1)
-    picked = word.new_zeros(batch, 1, 0)
-    priority = word.new_zeros(batch, 1, size)
-    remaining = (members.family == len(g))[:, None]  # the family of roots
-    began = word.new_zeros(batch, 1, 1)  # the step at which the current family did
-    last, state = torch.zeros_like(members.vectors[:, :1]), None
 
+class Hypothesis(NamedTuple):
+    state: TreeSort
+    placed: tuple[int, ...]  # of the current family
+    candidates: list[int]  # the rest of it
+    score: float = 0
+    passed: int = 0  # candidates that it has passed over
+
+    def pick(self, word: int, score: float, passed: int) -> "Hypothesis":
+        placed, candidates = (*self.placed, word), [other for other in self.candidates if other != word]
+        if candidates:
+            return Hypothesis(self.state, placed, candidates, score, passed)
+        state = self.state.given(placed)
+        return Hypothesis(state, (), state.candidates(), score, passed)
+
+
+class Move(NamedTuple):
+    cost: float  # moves sort by it
+    source: int  # the hypothesis that it extends
+    word: int
+    score: float
+    passed: int
+
+
+class Search:
+    """One tree's beam."""
+
+    def __init__(self, tree: Tree, hosts: Sequence[int], beam: int, margin: float) -> None:
+        self.beam, self.margin = beam, margin
+        self.members = tree_sort(hosts, range(len(hosts)))
+        self.index = {member: i for i, member in enumerate(self.members)}
+        self.keys = subtree_keys(tree)
+        self.marks = [word.lemma if word.upos == "PUNCT" else "" for word in tree.words]
+        self.with_marks = {
+            family
+            for word, family in self.members
+            if mark_kind(self.marks[word]) and not tree.words[word].hint
+        }
+        start = TreeSort(dependents(hosts))
+        self.hypotheses = [Hypothesis(start, (), start.candidates())]
+
+    def columns(self, hypothesis: Hypothesis) -> list[int]:
+        """Its candidates' places among the members."""
+        return [self.index[word, hypothesis.state.family] for word in hypothesis.candidates]
+
+    def step(self, log_probs: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+        """Given each candidate's, keep the best picks. Give the hypothesis and the member of each."""
+        moves = []
+        for source, hypothesis in enumerate(self.hypotheses):
+            for rank, (word, log_prob) in enumerate(self._choices(hypothesis, log_probs[source])):
+                score, passed = hypothesis.score + log_prob, hypothesis.passed + rank
+                moves.append(Move(passed * TIE - score, source, word, score, passed))
+        moves.sort()
+        moves = [move for move in moves[: self.beam] if move.cost <= moves[0].cost + self.margin]
+        before = self.hypotheses
+        self.hypotheses = [before[move.source].pick(move.word, move.score, move.passed) for move in moves]
+        return [(move.source, self.index[move.word, before[move.source].state.family]) for move in moves]
+
+    def _choices(self, hypothesis: Hypothesis, log_probs: Sequence[float]) -> list[tuple[int, float]]:
+        """Equal subtrees, such as two commas, are one choice. Paired marks must enclose something."""
+        if len(log_probs) == 1:
+            return [(hypothesis.candidates[0], 0)]
+        allowed = [pair for pair in zip(hypothesis.candidates, log_probs, strict=True) if pair[1] > -inf]
+        copies = Counter(self.keys[word] for word, _ in allowed)
+        choices = []
+        for word, log_prob in allowed:
+            if count := copies.pop(self.keys[word], 0):
+                choices.append((word, log_prob + log(count)))
+        if hypothesis.state.family in self.with_marks:
+            return [choice for choice in choices if self._can_pair(hypothesis, choice[0])] or choices
+        return choices
+
+    def _can_pair(self, hypothesis: Hypothesis, word: int) -> bool:
+        placed = [self.marks[other] for other in (*hypothesis.placed, word)]
+        return can_pair(placed, [self.marks[other] for other in hypothesis.candidates if other != word])
+
+    def orders(self) -> list[Order]:
+        return [Order(tree_linearize(each.state.picked), each.score) for each in self.hypotheses]
+
+
+class Scorer:
+    """One model's pointer, with the LSTM's state for every hypothesis of a batch."""
+
+    def __init__(self, pointer: FamilyPointer, g: Tensor, families: Families) -> None:
+        self.pointer = pointer
+        self.members = pointer.read(g, families, Layout(families.lengths, g.device))
+        self.h, self.state = pointer.lstm(torch.zeros_like(self.members.vectors[:, :1]))
+
+    def log_probs(self, beams: Layout, candidates: Tensor) -> Tensor:
+        """Both C_t and the result are (batch, beam, members)."""
+        u = self.pointer.scores(beams.pad(self.h[:, 0]), self.members, candidates).nan_to_num()
+        return u.masked_fill(~self.pointer.allowed(self.members, candidates), -inf).log_softmax(dim=-1)
+
+    def advance(self, trees: Tensor, sources: Tensor, members: Tensor) -> None:
+        """Each is (hypotheses,): its tree, the hypothesis that it extends, and the member that it picked."""
+        state = tuple(part[:, sources] for part in self.state)
+        self.h, self.state = self.pointer.lstm(self.members.vectors[trees, members, None], state)
+
+
+def find_orders(
+    pointers: Sequence[tuple[FamilyPointer, Tensor]], trees: Trees, searches: Sequence[Search]
+) -> list[list[Order]]:
+    """Each tree's orders, best first. A pointer comes with its encoder's vectors; several are averaged."""
+    families = Families(trees, [search.members for search in searches])
+    scorers = [Scorer(pointer, g, families) for pointer, g in pointers]
+    size = int(families.lengths.max())
     for step in range(size):
-        h, state = pointer.lstm(last.flatten(0, 1)[:, None], state)
-        u = pointer.scores(h.view_as(last), members, remaining)
-        allowed, going = pointer.allowed(members, remaining), layout.mask[:, step, None, None]
-        # A finished tree, or a beam that never was, picks member 0 at no cost.
-        allowed[:, :, 0] |= ~allowed.any(dim=-1)
-        log_probs = u.nan_to_num().masked_fill(~allowed, -torch.inf).log_softmax(dim=-1)
-        totals = (scores[:, :, None] + log_probs).flatten(1)
-        scores, moves = totals.topk(min(beam, totals.shape[1]))
-        source, member = moves // size, moves % size
+        live = [search.hypotheses if step < len(search.members) else [] for search in searches]
+        beams = Layout(lengths_of(live), trees.device)
+        cells = [
+            (tree * beams.length + row) * size + column
+            for tree, hypotheses in enumerate(live)
+            for row, hypothesis in enumerate(hypotheses)
+            for column in searches[tree].columns(hypothesis)
+        ]
+        found = iter(_log_probs(scorers, beams, join([cells], trees.device), size).tolist())
+        picks, first = [], 0
+        for tree, hypotheses in enumerate(live):
+            if hypotheses:
+                moves = searches[tree].step([[next(found) for _ in each.candidates] for each in hypotheses])
+                if step + 1 < len(searches[tree].members):
+                    picks += [(tree, first + source, member) for source, member in moves]
+                first += len(hypotheses)
+        if picks:
+            for scorer in scorers:
+                scorer.advance(*join([picks], trees.device).unbind(1))
+    return [search.orders() for search in searches]
 
-        state = tuple(part.view_as(last)[rows, source].flatten(0, 1)[None] for part in state)
-        picked, priority, remaining, began = (x[rows, source] for x in (picked, priority, remaining, began))
-        last, pick = members.vectors[rows, member], member[:, :, None]
-        picked = torch.cat([picked, pick], dim=2)
-        remaining.scatter_(2, pick, False)
-        priority.scatter_(2, pick, (opens[rows, member, None] & going) * ((began + 1) * size - step))
 
-        highest, head = priority.max(dim=2, keepdim=True)
-        switch = ~remaining.any(dim=2, keepdim=True) & (highest > 0)
-        remaining |= switch & (members.family[:, None] == word[rows, head[:, :, 0], None])
-        priority.scatter_(2, head, highest * ~switch)
-        began = torch.where(switch, step + 1, began)
-    return picked[:, 0], scores[:, 0]
+def _log_probs(scorers: Sequence[Scorer], beams: Layout, cells: Tensor, size: int) -> Tensor:
+    """Of the candidates, which are given as cells of a (batch, beam, members) grid."""
+    candidates = beams.mask.new_zeros(beams.batch, beams.length, size)
+    candidates.view(-1)[cells] = True
+    return average([scorer.log_probs(beams, candidates).flatten()[cells] for scorer in scorers])
+
+
+def average(log_probs: Sequence[Tensor]) -> Tensor:
+    """An ensemble's: the logarithm of the mean probability."""
+    return torch.stack(list(log_probs)).logsumexp(dim=0) - log(len(log_probs))

@@ -1,4 +1,4 @@
-"""The decoder of Du and Black, section 3.3: one LSTM that picks the members of every family in turn."""
+"""Our additions to Du and Black's pointer. With each turned off in the settings, it is theirs."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.nn.hetgt import HetGTLayer
-from graph2text.nn.layers import Dropout, mlp, with_zero_row, without_autocast
+from graph2text.nn.layers import mlp, with_zero_row, without_autocast
 from graph2text.nn.layout import Layout
 from graph2text.nn.subgraphs import DenseSubgraph
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import ROLES, Families
+from graph2text.tree.du_black import Pointer
 
 
 class Members(NamedTuple):
@@ -29,20 +30,17 @@ class SameFamily(DenseSubgraph):
         self.layout, self.mask = layout, (family[:, None, :, None] == family[:, None, None]).float().log()
 
 
-class Pointer(nn.Module):
-    """u_it = <g_i, W1 h_t> + <g_i, W2 sum_{j in C_t} g_j> + sum_{j in C_t} log P(i before j)
+class FamilyPointer(Pointer):
+    """u_it = the paper's u_it + sum_{j in C_t} log P(i before j)
 
-    C_t holds the family's members that are not yet picked. The second term is the paper's candidate
-    term. The third is ours, and so is a member's vector that depends on its role and its family's head.
+    Where the paper points at a word's one vector g_i, a member's vector here depends on its role, on its
+    family's head and on the other members. Orders that break a hint are masked.
     """
 
     def __init__(self, settings: TreeSettings) -> None:
-        super().__init__()
+        super().__init__(settings)
         width = settings.width
         self.obey_hints = settings.obey_hints
-        self.lstm = nn.LSTM(width, width, batch_first=True)
-        self.w1 = nn.Linear(width, width)
-        self.w2 = nn.Linear(width, width, bias=False) if settings.candidate_term else None
         self.pair = nn.Linear(width, width) if settings.pair_term else None
         self.roles = nn.Embedding(len(ROLES), width) if settings.roles else None
         self.in_family = (
@@ -51,7 +49,6 @@ class Pointer(nn.Module):
         one_subgraph = settings.model_copy(update={"subgraphs": ("full",)})
         self.layers = nn.ModuleList(HetGTLayer(one_subgraph) for _ in range(settings.family_layers))
         self.norm = nn.LayerNorm(width) if self.layers else None
-        self.dropout = Dropout(settings.dropout)
 
     def read(self, g: Tensor, families: Families, layout: Layout) -> Members:
         vectors = g.index_select(0, families.word)
@@ -74,17 +71,13 @@ class Pointer(nn.Module):
 
     def scores(self, h: Tensor, members: Members, remaining: Tensor) -> Tensor:
         """(batch, steps, width) and C_t as (batch, steps, members) -> u, of the latter shape."""
-        candidates = remaining.float()
-        query = self.w1(self.dropout(h))
-        if self.w2:
-            query = query + candidates @ self.w2(members.vectors)
-        u = (query @ members.vectors.mT).float() * h.shape[-1] ** -0.5
-        return u if members.precedes is None else u + candidates @ members.precedes.mT
+        u = self.point(h, members.vectors, remaining)
+        return u if members.precedes is None else u + remaining.float() @ members.precedes.mT
 
     def allowed(self, members: Members, remaining: Tensor) -> Tensor:
         """Candidate masking. A member with a hint also waits for all those of lower rank."""
         if not self.obey_hints:
-            return remaining.clone()
+            return remaining
         rank = members.rank[:, None]
         lowest = torch.where(remaining, rank.nan_to_num(torch.inf), torch.inf).amin(dim=-1, keepdim=True)
         return remaining & ~(rank > lowest)

@@ -1,58 +1,16 @@
-"""Families: the sets of words that the tree decoder orders, one after another (Du and Black, algorithm 1).
+"""Non-projective orders, which TreeSort alone cannot reach.
 
-A family is a word with its dependents, and the roots make a first family of their own. TreeSort
-orders a family and then visits its members' families from left to right. For "my dogs like bones":
-
-    family     roots    like                 dogs
-    members    like     dogs, like, bones    my, dogs
-
-Such orders are projective. To reach the others, a word can be *lifted*: it is then ordered in the
-family of a higher ancestor, its *host* (Nivre and Nilsson 2005).
-
->>> tree_linearize(tree_sort(hosts=[-1, 0, 1, 0], places=[2, 1, 0, 3]))  # like, dogs, my, bones
-[2, 1, 0, 3]
+A word can be *lifted*: it is then ordered in the family of a higher ancestor, its *host*
+(Nivre and Nilsson 2005).
 """
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from graph2text.graphs.trees import dependents
+from graph2text.tree.treesort import tree_linearize, tree_sort
 
 MAX_LIFTS = 3
-
-
-class Member(NamedTuple):
-    word: int
-    family: int  # the word that heads it, or -1
-
-
-def tree_sort(hosts: Sequence[int], places: Sequence[int]) -> list[Member]:
-    """Every member of every family, in the order in which a decoder that knew the places would pick them."""
-    children = dependents(hosts)
-    members, stack = [], [-1]
-    while stack:
-        family = stack.pop()
-        words = sorted(children[family] + [family] * (family >= 0), key=places.__getitem__)
-        members += [Member(word, family) for word in words]
-        stack += [word for word in reversed(words) if word != family and children[word]]
-    return members
-
-
-def tree_linearize(members: Iterable[Member]) -> list[int]:
-    """TreeLinearize: put each sorted family in the place of its head."""
-    families = defaultdict(list)
-    for member in members:
-        families[member.family].append(member)
-    order, stack = [], families[-1][::-1]
-    while stack:
-        word, family = stack.pop()
-        if word != family and word in families:
-            stack += reversed(families[word])
-        else:
-            order.append(word)
-    return order
 
 
 def hosts_after(heads: Sequence[int], lifts: Sequence[int]) -> list[int]:
