@@ -73,30 +73,18 @@ class TreeSettings(Training):
                 raise trust.refusal(what, name, "install it with `hf download`", folder)
 
 
-ADDITIONS = {"subgraphs": ("default", "reverse"), "sentence_lstm": True, "tagging": True, "tag_dropout": 0.2}
+SHARED = {"subgraphs": ("default", "reverse"), "batch_tokens": 1000, "warmup": 200, "average": 0.99}
+FIRST_PRESETS: dict[str, dict[str, Any]] = {  # as they were at format version 1
+    "tiny": {**SHARED, "width": 64, "feed_forward": 128, "dropout": 0.1, "learning_rate": 0.006},
+    "small": {**SHARED, "feed_forward": 256, "dropout": 0.25, "learning_rate": 0.005},
+}
+ADDITIONS = {"sentence_lstm": True, "tagging": True, "tag_dropout": 0.2}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "tiny": {
-        **ADDITIONS,
-        "feed_forward": 128,
-        "batch_tokens": 1000,
-        "warmup": 200,
-        "width": 64,
-        "dropout": 0.1,
-        "learning_rate": 0.006,
-        "average": 0.99,
-    },
-    "small": {
-        **ADDITIONS,
-        "feed_forward": 256,
-        "batch_tokens": 1000,
-        "optimizer": "muon",
-        "warmup": 80,
-        "dropout": 0.25,
-        "learning_rate": 0.005,
-        "average": 0.99,
-    },
+    "tiny": {**FIRST_PRESETS["tiny"], **ADDITIONS},
+    "small": {**FIRST_PRESETS["small"], **ADDITIONS, "optimizer": "muon", "warmup": 80},
     "large": {
+        **SHARED,
         **ADDITIONS,
         "width": 192,
         "heads": 6,
@@ -114,7 +102,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "steps": 3000,
         "decay_until": 3000,
         "validate_every": 750,
-        "average": 0.99,
     },
     "paper": {
         "encoder": "gat",
