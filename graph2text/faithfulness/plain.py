@@ -34,7 +34,7 @@ INTRANSITIVE = (
 )
 ADJECTIVE = "(in stock|active|[a-z]+(?:able|proof|less)|[a-z]+ (?:free|friendly))"
 BASE_VERB = "(accept|allow|contain|include|need|offer|require|support|use)"
-STATE = "(?:located|based|used|known|owned|managed|operated|married|related)"
+STATE = "(?:located|based|used|known|owned|managed|operated|married|related|spoken|different|similar|native)"
 MADE = "(founded|established|created|built|born|released|opened|published)"
 # A property, its object and the sentence; the first row that fits is used. Where a property's part of speech
 # is in doubt, the last rows quote it or take it for a noun.
@@ -50,8 +50,9 @@ RULES = [
     (ADJECTIVE, "false", "{subject} is not {0}"),
     ("(.+)", "true|false", 'For {subject}, "{0}" is {object}'),
     (rf"((?:is|was|are|has) .*\b{PREPOSITION}|is an?)", ".*", "{subject} {0} {object}"),
-    (f"({VERB}|{INTRANSITIVE} {PREPOSITION})", ".*", "{subject} {0} {object}"),
-    ("has (.+)", ".*", "{subject} has the {0} {object}"),
+    (f"({VERB}|{INTRANSITIVE} (?!by){PREPOSITION}|shares .+ with)", ".*", "{subject} {0} {object}"),
+    ("(has|contains|uses|supports) (?:the )?(.+)", ".*", "{subject} {0} the {1} {object}"),
+    ("located (in|on) (?:the )?(.+)", ".*", "{subject} is located {0} the {1} {object}"),
     ("instance of", ".*", "{subject} is an instance of {object}"),
     ("((?:subclass|member|subsidiary) of)", ".*", "{subject} is a {0} {object}"),
     (f"({STATE} {PREPOSITION}|part of)", ".*", "{subject} is {0} {object}"),
@@ -59,7 +60,7 @@ RULES = [
     (MADE, r"\d{3,4}", "{subject} was {0} in {object}"),
     (r"(\w+(?: \w+)? of)", ".*", "{subject} is the {0} {object}"),
     (
-        rf"((?:is|was|are|{VERB}) .+|{PARTICIPLE}(?: .+)?|.*\b{PREPOSITION})",
+        rf"((?:is|was|are|{VERB}) .+|{PARTICIPLE}(?: {PREPOSITION} .+)?|.*\b{PREPOSITION})",
         ".*",
         'For {subject}, "{0}" is {object}',
     ),
