@@ -97,6 +97,7 @@ def test_a_re_entrancy_licenses_a_second_mention():
         ("45 km", "45 kilometres", True),
         ("Route_10000", "Route 10,000", True),
         ("2025-03-01T09:30:00Z", "1 March 2025 at 09:30", True),
+        ("1927-07-23", "the 23rd of July in 1927", True),
         ("true", "a harbour", True),
         ("FALSE", "no harbour", True),
         ("Holt_&_Sons", "Holt and Sons", True),

@@ -99,7 +99,8 @@ def _entity(label: str, value: str) -> tuple[Kind, list[str]]:
     if numerals.NUMBER.fullmatch(short):
         return "number", numerals.number(short)
     if dates := numerals.date(re.sub(r"[T ]\d\d:\d\d\S*$", "", short)):
-        return "number", [*dates, short]
+        loose = [re.sub(r" (\d{4})$", r" in \1", date) for date in dates if " of " in date]
+        return "number", [*dates, *loose, short]
     if measure := MEASURE.fullmatch(short):
         number = measure["number"].replace(",", "")
         if numerals.NUMBER.fullmatch(number):
