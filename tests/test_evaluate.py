@@ -387,6 +387,19 @@ def test_python_does_all_that_the_command_does(system, tmp_path):
     assert listed["repetitions"]["total"] == 1
 
 
+def test_the_selection_of_an_export(tmp_path):
+    records = [
+        {"facts": [["Mira", "likes", place]], "said": f"Mira likes {place} now."} for place in ("Velm", "Osk")
+    ]
+    export, outputs = write(tmp_path / "e.jsonl", map(json.dumps, records)), ["Mira likes Velm now.", "No."]
+    command = scores(
+        write(tmp_path / "o", outputs), "--input", export, "--graph-key=facts", "--text-key=said"
+    )
+    assert command["chrf++-sentence"]["score"] >= 50 and command["missing_names"]["count"] == 2
+    for graphs in (export, records):
+        assert evaluate(outputs, graphs=graphs, graph_key="facts", text_key="said") == command
+
+
 def test_escape_codes_never_reach_the_terminal(tmp_path):
     odd = "a\x1b[2J\x9b\u202eb"
     item = {"nodes": ["otter"], "edges": [], "text": "It is.", "metadata": {"category": odd, "triples": 1}}

@@ -73,8 +73,8 @@ def evaluate(
         meteor_language=meteor_language,
         meteor_jar=None if meteor_jar is None else Path(meteor_jar),
     )
-    choice("format", format, formats.TEXT_READERS)
-    choice("hyp_format", hyp_format, formats.TEXT_READERS)
+    choice("format", format, formats.TEXT_FORMATS)
+    choice("hyp_format", hyp_format, formats.TEXT_FORMATS)
     reader = _Reader(
         options=options,
         selection=Selection(group=group, subject=subject, graph_key=graph_key, text_key=text_key),
@@ -197,11 +197,10 @@ class _Reader:
         task, examples = self.options.task, []
         for path in paths:
             examples += files.read_graphs(path, task, self.encoding, self.skip_invalid, self.selection)
-        for example in read_all([], items, "graphs", task, None, self.encoding, self.skip_invalid):
+        listed = read_all([], items, "graphs", task, None, self.encoding, self.skip_invalid, self.selection)
+        for example in listed:
             if example and task:
-                example = formats.accept(
-                    example, example.format, TASKS[task].validate_input, self.skip_invalid
-                )
+                example = formats.validated(example, TASKS[task].validate_input, self.skip_invalid)
             examples.append(example)
         if examples and not any(examples):
             raise UserError("no usable graph is left", "graphs")

@@ -23,6 +23,7 @@ from graph2text.cli import (
     options,
     preprocess,
     score,
+    serve,
     train,
 )
 from graph2text.cli.console import LogHandler, say
@@ -58,5 +59,18 @@ def main() -> None:
     logger.propagate = False
 
 
-for module in (preprocess, train, decode, evaluate, inspect, score, average, export, models, fetch, demo):
+for module in (
+    preprocess,
+    train,
+    decode,
+    evaluate,
+    inspect,
+    score,
+    serve,
+    average,
+    export,
+    models,
+    fetch,
+    demo,
+):
     main.add_command(module.command)

@@ -12,10 +12,10 @@ from graph2text.cli.reading import selection_options
 from graph2text.evaluation import meteor, tables
 from graph2text.evaluation.metrics import METRICS, TOKENIZERS
 from graph2text.evaluation.protocols import PROTOCOLS
-from graph2text.formats import TEXT_READERS, Selection
+from graph2text.formats import TEXT_FORMATS, Selection
 from graph2text.tasks import TASKS
 
-FORMAT = click.Choice(list(TEXT_READERS))
+FORMAT = click.Choice(list(TEXT_FORMATS))
 
 
 @dataclass

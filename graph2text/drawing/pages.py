@@ -23,6 +23,7 @@ def render(package: str, name: str, **values: Any) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"sort_keys": False}
     return environment.from_string(_read(package, f"{name}.html")).render(
         style=svg.STYLE + _read(__package__, "page.css") + _read(package, f"{name}.css"),
         script=script,

@@ -1,0 +1,16 @@
+"""Responses in JSON."""
+
+import json
+from collections.abc import Mapping
+
+from starlette.responses import Response
+
+
+def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    """In ASCII, so that whatever a request's strings held can be sent back."""
+    headers = {"X-Content-Type-Options": "nosniff", **(headers or {})}
+    return Response(json.dumps(content, allow_nan=False), status, headers, "application/json")
+
+
+def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    return json_response({"error": message}, status, headers)
