@@ -31,7 +31,7 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.core.shape import shape
 from graph2text.faithfulness import spelling
-from graph2text.formats import jsonl, read_items, read_targets, read_texts
+from graph2text.formats import DEFAULT_SELECTION, Selection, jsonl, read_items, read_targets, read_texts
 from graph2text.formats.config import read_config
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.kinds import KINDS
@@ -39,6 +39,7 @@ from graph2text.settings import Preprocessing, resolve
 from graph2text.tasks import analyze, likeliest_task
 
 ROOT = Path(__file__).parents[1]
+EXPORTS = "tests/inputs/exports"
 TURN, HANG, LINE = 30, 5, 0.001  # seconds of CPU time; an input hangs after HANG, and LINE for each line
 LONG = 60_000  # bytes of a repeated stretch, at which a quadratic reader hangs
 
@@ -78,6 +79,12 @@ TURTLE = b"""@prefix ex: <http://example.org/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 ex:Q1 rdfs:label "Mira Holt"@en, '''Mira''' ; a ex:Pilot ; ex:height 1.70 ; ex:has [ ex:parts (1 true) ] .
 <http://example.org/Velm> <http://example.org/size> "12"^^<http://www.w3.org/2001/XMLSchema#integer> .
+"""
+QUADS = b'<http://e.org/a> <http://e.org/b> _:c <http://e.org/g> .\n_:c <http://e.org/d> "e"@en .\n'
+SPARQL = b"""<sparql xmlns="http://www.w3.org/2005/sparql-results#">
+<head><variable name="s"/><variable name="p"/><variable name="o"/></head><results><result>
+<binding name="s"><bnode>a</bnode></binding><binding name="p"><uri>http://e.org/b</uri></binding>
+<binding name="o"><literal xml:lang="en">c</literal></binding></result></results></sparql>
 """
 CSV = b'Pilots\nID,Head,Property,Tail,Text\n1,Holt,born,"Velm, Zorvia","Two\nlines."\n,Holt,height,2 (m)\n'
 EDGES = b"sleep :ARG0 cat\t(0,1,d) (1,0,r) (1,2,d) (2,1,r) (0,0,s)\nrain 12\t(0, 1, f) (1, 0, g)\n"
@@ -124,12 +131,12 @@ def use(example: Example) -> None:
     spelling.check(example, "".join(example.texts[:1]), task)
 
 
-def as_graphs(format: str | None, path: str) -> None:
+def as_graphs(format: str | None, path: str, selection: Selection = DEFAULT_SELECTION) -> None:
     """Its format is named in one reading, and detected in the others."""
     for read in (read_texts, read_targets):
         with suppress(UserError):
-            read([path])
-    for example in filter(None, read_items([path], format, skip_invalid=True)):
+            list(read([path]))
+    for example in filter(None, read_items([path], format, skip_invalid=True, selection=selection)):
         use(example)
 
 
@@ -141,20 +148,32 @@ def as_config(path: str) -> None:
 
 
 SAMPLES = {
-    "amr": files("data/*.amr", "tests/inputs/amr/*"),
-    "conllu": [SHEET, *files("data/*.conllu", "tests/inputs/conllu/*")],
-    "jsonl": files("data/*.jsonl") + converted("data/*.conllu") + converted("tests/inputs/amr/align*"),
+    "amr": files("data/*.amr", "tests/inputs/amr/*", f"{EXPORTS}/amr/*.amr"),
+    "umr": files("data/*.umr", f"{EXPORTS}/amr/*.umr"),
+    "conllu": [SHEET, *files("data/*.conllu", "tests/inputs/conllu/*", f"{EXPORTS}/conllu/*")],
+    "jsonl": files("data/example.jsonl", f"{EXPORTS}/json/n*")
+    + converted("data/*.conllu")
+    + converted("tests/inputs/amr/align*"),
     "webnlg": [XML],
-    "table": [CSV, *files("data/*.tsv")],
-    "rdf": [TURTLE],
+    "records": files("data/*.records.jsonl", f"{EXPORTS}/json/*"),
+    "parquet": files("data/*.parquet"),
+    "table": [CSV, *files("data/*.tsv", f"{EXPORTS}/table/*sv")],
+    "entities": files("data/*.entities.csv"),
+    "rdf": [TURTLE, QUADS, *files("data/*.jsonld", f"{EXPORTS}/rdf/*")],
+    "sparql": [SPARQL, *files(f"{EXPORTS}/rdf/sparql*")],
+    "neo4j": files("data/*.neo4j.jsonl", f"{EXPORTS}/graph/neo4j*"),
+    "graphml": files("data/*.graphml"),
+    "gexf": files("data/*.gexf"),
+    "node-link": files("data/*.node-link.json", f"{EXPORTS}/graph/*link.json"),
     "edges": [EDGES],
-    "text": files("data/example.txt", "tests/inputs/text/*"),
+    "text": files("data/example.txt", "tests/inputs/text/*", f"{EXPORTS}/text/*.txt"),
     "blocks": files("data/*.blocks.txt", "tests/inputs/text/*block*"),
     "config": [CONFIG],
     "archives": packed(files("data/*.amr")[0]),
 }
 READERS: dict[str, Callable[[str], object]] = {name: partial(as_graphs, name) for name in SAMPLES} | {
     "blocks": lambda path: read_texts([path], "blocks"),
+    "entities": partial(as_graphs, "table", selection=Selection(subject="name")),
     "config": as_config,
     "archives": partial(as_graphs, None),
 }

@@ -34,10 +34,13 @@ def document(size: int, deep: bool = False) -> tuple[str, str]:
     parts = []
     for i, label in enumerate(labels):
         if label.istitle():
-            parts.append(f':ARG1 (v{i} / city :name (n{i} / name :op1 "{label}"))' + ")" * 7 * (not deep))
+            parts.append(f':ARG1 (v{i} / city :name (n{i} / name :op1 "{label}"))')
+            if not deep:
+                parts[-1] += ")" * 7
         else:
             parts.append(f":ARG0 (v{i} / {label}-01")
-    graph = "(m / and " + " ".join(parts) + ")" * (1 + len(labels) // 8 * 7 * deep)
+    unclosed = 1 + len(labels) // 8 * 7 if deep else 1
+    graph = "(m / and " + " ".join(parts) + ")" * unclosed
     return f"# ::snt {' '.join(labels)}\n{graph}\n", " ".join(labels)
 
 
@@ -53,7 +56,9 @@ def tree(size: int, head_of: Callable[[int, random.Random], int]) -> tuple[str, 
 def triples(size: int) -> tuple[str, str]:
     names = [word.title() for word in words(size)]
     text = " ".join(names)
-    rows = [f"1\t{names[(i - 1) // 3]}\tpartOf\t{names[i]}\t{text * (i == 1)}\n" for i in range(1, size)]
+    rows = [
+        f"1\t{names[(i - 1) // 3]}\tpartOf\t{names[i]}\t{text if i == 1 else ''}\n" for i in range(1, size)
+    ]
     return "".join(rows), text
 
 
@@ -117,6 +122,9 @@ BOMBS: dict[str, Callable[[], bytes]] = {
     "JSON, deep": partial(filled, '{"metadata": ', "["),
     "Turtle, 4 MB of triples": partial(filled, "@prefix : <a:b> . :a :b ", "1,", "1 ."),
     "Turtle, 2 MB prefix": partial(filled, f"@prefix : <a:{'b' * 2 * 10**6}> . :a :b (", ":c ", ") .", 10**6),
+    "JSON array, deep": partial(filled, '[{"triples": ', "["),
+    "GraphML of 100 MB": partial(filled, "<graphml><graph>", "<node/>\n", size=LONG),
+    "GraphML, deep": partial(filled, "<graphml>", "<a>"),
     "Turtle, deep": partial(filled, "@prefix : <a:b> . :a :b ", "("),
 }
 
@@ -155,12 +163,14 @@ def commands(folder: Path, task: str, content: str, text: str) -> Iterator[str]:
 def main(folder: Path, word: str) -> None:
     print("| Graph | Nodes | inspect | preprocess | evaluate |\n|---|---|---|---|---|")
     for name, (task, size, make) in GRAPHS.items():
-        for nodes in (size, 10 * size) * (word in name):
+        if word not in name:
+            continue
+        for nodes in (size, 10 * size):
             print(
                 f"| {name} | {nodes:,} |", " | ".join(commands(folder, task, *make(nodes))), "|", flush=True
             )
     print("\n| Refused file | Cost | Message |\n|---|---|---|")
-    for name in (name for name in BOMBS if word in name):
+    for name in [name for name in BOMBS if word in name]:
         (path := folder / "bomb").write_bytes(BOMBS[name]())
         seconds, megabytes, message = run("inspect", path, status=1)
         print(

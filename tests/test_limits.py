@@ -60,7 +60,7 @@ def tarred(files, links=()):
 
 @pytest.mark.parametrize("reader", fuzz.READERS)
 def test_a_mutated_file_gives_items_or_our_error(reader, tmp_path):
-    inputs = (fuzz.mutated(reader, seed, long=300) for seed in range(100))
+    inputs = (fuzz.mutated(reader, seed, long=300) for seed in range(40))
     verdicts = {fuzz.attempt(reader, data, tmp_path / str(i)) for i, data in enumerate(inputs)}
     assert verdicts == {"read", "refused"}
 

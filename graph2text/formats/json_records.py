@@ -42,6 +42,7 @@ def first_object(source: Source) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)  # each kind of JSON asks
 def _partly(text: str) -> Any:
+    text = text.replace("\\u", "u")  # a lone surrogate is a fault of its item, not of the file
     with suppress(ValueError):
         return pydantic_core.from_json(text.encode(errors="replace"), allow_partial=True)
     try:  # up to the fault
@@ -61,12 +62,21 @@ def _first_lines(source: Source, count: int) -> list[str]:
 def is_lines(source: Source) -> bool:
     """Whether each line is a value. The first may be a broken one, and then the second tells."""
     first = "".join(_first_lines(source, 1)).strip()
-    if first.startswith("{") and first.endswith("}") and first.count("{") <= first.count("}"):
+    if first.startswith("{") and first.endswith("}") and _is_whole(first):
         return True
     following = _first_lines(source, 2)[1:]
     if first.startswith("["):
         return first.endswith("]") and bool(following) and following[0].startswith("[")
     return not following or (following[0].startswith("{") and not first.endswith(("[", ",", ":")))
+
+
+@lru_cache(maxsize=1)
+def _is_whole(line: str) -> bool:
+    try:
+        DECODER.raw_decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def read(source: Source) -> Iterator[Example | UserError]:

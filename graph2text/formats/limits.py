@@ -1,5 +1,6 @@
 """What an item may hold, and how large it may be. Each limit is far above real data; see docs/promises.md."""
 
+import re
 from collections.abc import Iterable
 
 from graph2text.core.errors import UserError
@@ -18,6 +19,7 @@ ADDRESSES = 40_000_000  # characters of all a Turtle file's IRIs, with their pre
 NESTING = 200  # of XML's elements. Pydantic's JSON parser has the same limit.
 PACKING = 100  # how many times its own size a compressed file may hold
 
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 BOMB = (
     f"this unpacks to over {PACKING} times its size, as real data does not; if you trust it, unpack it first"
 )
@@ -38,12 +40,11 @@ def check_size(
 
 def require_characters(texts: Iterable[str], path: str | None, line: int | None = None) -> None:
     """An escape in JSON, RDF or Python can spell half of a UTF-16 pair, which cannot be written as text."""
-    try:
-        " ".join(texts).encode()
-    except UnicodeEncodeError as error:
-        before, half = error.object[: error.start][-20:], ord(error.object[error.start])
-        cause = f"`{before}\\u{half:04x}` has a lone surrogate, which is half a character; mend or remove it"
-        raise UserError(cause, path, line) from None
+    for text in texts:
+        if not text.isascii() and (half := SURROGATE.search(text)):
+            shown = f"{text[: half.start()][-20:]}\\u{ord(half[0]):04x}"
+            cause = f"`{shown}` has a lone surrogate, which is half a character; mend or remove it"
+            raise UserError(cause, path, line)
 
 
 def enforce(example: Example) -> None:

@@ -21,6 +21,7 @@ from graph2text.formats import json_records, limits, safe_xml
 Statements = list[tuple[Any, Any, Any]]
 
 BASE = "file:///document"
+ANY_KEY = {"@vocab": f"{BASE}#"}  # a context in which every key has a meaning
 NODE = r"(?:<[^\s<>]*>|_:[^\s<]+)"
 LITERAL = r'"(?:[^"\\\n]|\\.)*"(?:@[\w-]+|\^\^<[^\s<>]*>)?'
 QUAD = re.compile(
@@ -151,14 +152,14 @@ def parse_json_ld(text: str, collector: Collector) -> Statements:
         if "@import" in node:
             raise _remote(node["@import"], path)
         if "@context" in node:
-            node["@context"] = _local(node["@context"], path)
+            node["@context"] = _local(node["@context"], path) or dict(ANY_KEY)
         node.pop("@version", None)  # numbers are strings here, and the version is given below
         return node
 
     decoder = json.JSONDecoder(object_hook=with_local_contexts, parse_float=str)
     for _, document in json_records.parse(text, path, decoder.raw_decode):
         with _parsing("JSON-LD", text, path):
-            jsonld.to_rdf(document, rdflib.Graph(collector), BASE, {"@vocab": f"{BASE}#"}, version=1.1)
+            jsonld.to_rdf(document, rdflib.Graph(collector), BASE, dict(ANY_KEY), version=1.1)
     return list(collector.statements)
 
 
