@@ -18,7 +18,7 @@ from graph2text.formats.rows import PARTS, Record, find_key
 from graph2text.formats.source import Source
 from graph2text.formats.terms import WrittenFloat
 
-OPENING = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*$|\[\s*\[\s*(\[\s*)?"')
+OPENING = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*$|\[\s*\[\s*(\[\s*)?"|\[\s*"[^"]*"\s*(,\s*"|\]\s*$)')
 HOLDERS = ("data", "rows", "records", "items", "examples", "entries", "instances")
 SPACE = re.compile(r"\s*")
 DECODER = json.JSONDecoder(parse_float=WrittenFloat)
@@ -118,7 +118,9 @@ def record_of(value: Any, path: str, line: int | None = None) -> Record:
             value = inner
     if isinstance(value, dict):
         return Record(value, path, line)
-    if isinstance(value, list) and value and all(isinstance(member, list) for member in value):
+    if isinstance(value, str):
+        return Record({"graph": value}, path, line)
+    if isinstance(value, list) and value and all(isinstance(m, list) or " | " in str(m) for m in value):
         return Record({"triples": value}, path, line)
     if (
         isinstance(value, list)

@@ -20,8 +20,9 @@ logger = logging.getLogger(__name__)
 def recognizes(source: Source, may_be_text: bool) -> bool:
     if json_records.recognizes(source):
         return next(_elements(json_records.first_object(source)), None) is not None
-    header = table.header_of(source.first_line) if "_labels" in source.first_line else None
-    return header is not None and set(header.names) >= table.NEO4J
+    lines = [source.first_line] if may_be_text else source.peek(table.HEAD)  # it may have a title
+    headers = (table.header_of(line) for line in lines if "_labels" in line)
+    return any(header and set(header.names) >= table.NEO4J for header in headers)
 
 
 def read(source: Source) -> Iterator[Example | UserError]:

@@ -68,7 +68,7 @@ def _of_string(text: str, key: str, record: Record) -> Graph:
     if SLOTS.fullmatch(text):
         return _of_slots(text)
     triples = [_split(part) for part in re.split(r"\n| && ", text) if part.strip()]
-    if any(len(triple) != 3 or not all(triple) for triple in triples):
+    if not triples or any(len(triple) != 3 or not all(triple) for triple in triples):
         raise _unknown(text, key, record)
     return graph_of((subject, predicate, value) for subject, predicate, value in triples)
 

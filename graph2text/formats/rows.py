@@ -89,7 +89,10 @@ def triple_columns(keys: Sequence[str]) -> list[Column] | None:
 
 def _column(names: Sequence[str], keys: Sequence[str]) -> Column | None:
     for name in names:
-        key, label_key = find_key([name], keys), find_key([f"{name}Label", f"{name}_label"], keys)
+        key, label_key = (
+            find_key([name], keys),
+            find_key([f"{name}Label", f"{name}_label", f"{name} label"], keys),
+        )
         if key or label_key:
             return Column(key or name, label_key)
     return None

@@ -31,7 +31,7 @@ def read(source: Source) -> Iterator[Example | UserError]:
     try:
         variables, results = _of_xml(text, path) if is_xml else _of_json(text, path)
     except (LookupError, TypeError, AttributeError, ValueError, ElementTree.ParseError):
-        cause = "expected the results of a SPARQL SELECT query, with a value in each binding"
+        cause = "expected the results of a SPARQL SELECT query, with a type and a value in each binding"
         raise UserError(cause, path) from None
     if not records.are_rows(variables, selection):
         raise records.no_graph(variables, Record({}, path), "these SPARQL results have the columns")
@@ -66,4 +66,6 @@ def _term(kind: str, value: str, language: str | None, datatype: str | None) -> 
         return terms.iri(value)
     if kind == "bnode":
         return Term(terms.UNNAMED, "blank", f"_:{value}")
+    if kind not in ("literal", "typed-literal"):
+        raise ValueError(kind)
     return terms.literal(value, language, datatype and str(datatype))

@@ -57,23 +57,24 @@ def may_open_with(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Example | UserError]:
-    """Rows that hold one and the same graph, as E2E's do, are one item with several texts."""
-    found = records.read(read_records(source), source.path, source.selection)
-    items: dict[object, Example | UserError] = {}
-    for number, item in enumerate(found):
-        if isinstance(item, Example) and item.format == "table":
-            yield from items.values()
+    items = records.read(read_records(source), source.path, source.selection)
+    return items if source.selection.group == "row" else _with_texts_gathered(items)
+
+
+def _with_texts_gathered(items: Iterable[Example | UserError]) -> Iterator[Example | UserError]:
+    """E2E repeats a graph for each of its texts. Such rows are one item if they have no ids."""
+    gathered: dict[int | str, Example | UserError] = {}
+    for number, item in enumerate(items, 1):
+        is_of_rows = isinstance(item, Example) and item.format == "table"  # its rows were gathered already
+        if is_of_rows or (isinstance(item, UserError) and not gathered):
             yield item
-            yield from found
-            return
-        has_id = isinstance(item, Example) and item.id != str(number + 1)
-        if isinstance(item, UserError) or has_id or not item.texts or source.selection.group == "row":
-            items[number] = item
-        elif isinstance(first := items.get(key := repr(item.graph)), Example):
+        elif isinstance(item, UserError) or item.id != str(number) or not item.texts:
+            gathered[number] = item
+        elif isinstance(first := gathered.get(repr(item.graph)), Example):
             first.texts.extend(item.texts)
         else:
-            items[key] = replace(item, id=str(len(items) + 1))
-    yield from items.values()
+            gathered[repr(item.graph)] = replace(item, id=str(len(gathered) + 1))
+    yield from gathered.values()
 
 
 def read_texts(source: Source) -> Iterator[list[str]]:
@@ -157,7 +158,8 @@ def _bare_header(lines: list[str], first: Record, selection: Selection) -> Heade
     for name in ("subject", "graph_key"):
         if wanted := getattr(selection, name):
             rows.require_key(name, wanted, header.names, first)
-    table = [_cells([line], header.separator)[0] for line in lines]
+    table = [_cells([line.rstrip(header.separator)], header.separator)[0] for line in lines]
+    header = header._replace(names=header.names[: len(table[0])])
     has_numbers = any(
         NUMBER.fullmatch(row[1].strip()) for row in table if len(row) > 1
     )  # no predicate is one

@@ -3,6 +3,7 @@
 import re
 
 from graph2text.core.errors import UserError
+from graph2text.formats import table
 from graph2text.formats.source import Source
 
 AS_CSV = "save it as CSV"
@@ -28,6 +29,8 @@ TEXT = (
     ),
     (r"(?i)<(!DOCTYPE\s+)?html", "a web page", "download the data itself, as CSV, JSON or RDF"),
     (r"version https://git-lfs", "a pointer of Git LFS", "get the file itself with `git lfs pull`"),
+    (r"```", "inside a Markdown fence", "remove the lines of backquotes"),
+    (r"//|/\*", "code, or JSON with comments", "remove the comments if it is JSON"),
     (r"---\s*$|- \w+:\s", "YAML", "convert it to JSON"),
 )
 
@@ -39,6 +42,7 @@ def refuse_binary(source: Source) -> None:
 
 
 def refuse_text(source: Source) -> None:
+    """Any line may be the title of a table."""
     for sign, what, remedy in TEXT:
-        if re.match(sign, source.first_line[:1000]):
+        if re.match(sign, source.first_line[:1000]) and not table.recognizes(source, may_be_text=True):
             raise UserError(f"this seems to be {what}, which is not read; {remedy}", source.path)
