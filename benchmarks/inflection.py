@@ -4,40 +4,40 @@ Usage: python benchmarks/inflection.py MODEL TREEBANK
 """
 
 import sys
+from pathlib import Path
 
 import torch
 
-from graph2text.api.loading import LoadedModel
+from graph2text.core.devices import CPU
 from graph2text.formats import read_items
 from graph2text.graphs.trees import unordered
-from graph2text.tree.batch import Trees
+from graph2text.models.folder import load
+from graph2text.tree.generation import Pipeline
 from graph2text.tree.inflection import inflect
-from graph2text.tree.items import encode_tree
 
 
 @torch.inference_mode()
 def main(folder: str, treebank: str) -> None:
-    loaded = LoadedModel.open([folder])
-    model, lexicon = loaded.networks[0], loaded.codec.lexicon
+    config, model = load(Path(folder), CPU)
+    lexicon = config.codec.lexicon
+    pipeline = Pipeline([model], lexicon)
     graphs = [example.graph for example in read_items([treebank])]
-    right: dict[str, list[bool]] = {
-        "all words": [],
-        "form differs from lemma": [],
-        "not in the form table": [],
-    }
+    every, changed, unlisted = [], [], []
     for start in range(0, len(graphs), 32):
         batch = graphs[start : start + 32]
         forest, sources = zip(*map(unordered, batch), strict=True)
         orders = [sorted(range(len(nodes)), key=nodes.__getitem__) for nodes in sources]
-        trees = Trees([encode_tree(tree, lexicon) for tree in forest], model.device)
-        outputs = inflect(model, lexicon, *model.encode(trees), trees, forest, orders)
+        outputs = inflect(pipeline.encode(forest), forest, orders).values()
         for graph, tree, order, output in zip(batch, forest, orders, outputs, strict=True):
             for node, word, ours in zip(graph.nodes, order, output.nodes, strict=True):
                 form = node.attributes["form"].lower()
-                groups = True, form != node.label.lower(), not lexicon.known_forms(tree.words[word])
-                for results, belongs in zip(right.values(), groups, strict=True):
-                    results += [ours.attributes["form"].lower() == form] * belongs
-    for name, results in right.items():
+                every.append(ours.attributes["form"].lower() == form)
+                if form != node.label.lower():
+                    changed.append(every[-1])
+                if not lexicon.known_forms(tree.words[word]):
+                    unlisted.append(every[-1])
+    groups = {"all words": every, "form differs from lemma": changed, "not in the form table": unlisted}
+    for name, results in groups.items():
         print(f"{name:<25}{100 * sum(results) / max(len(results), 1):6.2f}% of {len(results):,}")
 
 

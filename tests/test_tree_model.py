@@ -105,7 +105,7 @@ def test_a_wide_beam_finds_the_best_of_all_orders(seed):
     scores = {order: -float(pointer_loss(model.pointer, g, Families(trees, [order]))) for order in orders}
     (found,) = find_orders([(model.pointer, g)], trees, [Search(unordered(graph)[0], heads, 120, torch.inf)])
     expected = {tuple(tree_linearize(order)): score for order, score in scores.items()}
-    assert {tuple(order.words): order.score for order in found} == pytest.approx(expected, abs=1e-4)
+    assert {tuple(order.tokens): order.score for order in found} == pytest.approx(expected, abs=1e-4)
     assert found[0].score == pytest.approx(max(scores.values()), abs=1e-3)
     assert torch.tensor(list(scores.values())).exp().sum() == pytest.approx(1, abs=1e-4)
 

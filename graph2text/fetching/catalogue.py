@@ -93,6 +93,24 @@ CORPORA = {
             ),
         },
     ),
+    "ud/en_ewt_2.16": Corpus(
+        "English EWT, UD 2.16",
+        "CC BY-SA 4.0",
+        "Silveira et al. 2014; Stanford",
+        "UniversalDependencies/UD_English-EWT/4c89b5833a70aa5ed3a00bad2f23f57992cc7df8",
+        {
+            "train.conllu": Source(
+                "en_ewt-ud-train.conllu",
+                14_203_025,
+                "3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b",
+            ),
+            "dev.conllu": Source(
+                "en_ewt-ud-dev.conllu",
+                1_805_545,
+                "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6",
+            ),
+        },
+    ),
     "ud/en_partut": Corpus(
         "English ParTUT, UD 2.3",
         "CC BY-NC-SA 4.0",

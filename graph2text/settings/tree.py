@@ -7,9 +7,10 @@ from pydantic import Field
 
 from graph2text.core import trust
 from graph2text.core.pretrained import is_installed
-from graph2text.settings.base import Shape, Training
+from graph2text.settings.base import Resumable, Shape, Training
 
-PRETRAINED = {"bert": "BERT model", "word_vectors": "pretrained model"}  # settings that name one
+# The settings that name a pretrained model, and what a message calls it.
+PRETRAINED = {"bert": "BERT model", "word_vectors": "pretrained model", "language_model": "language model"}
 
 
 class TreeSettings(Training):
@@ -65,6 +66,12 @@ class TreeSettings(Training):
     )
     word_dropout: float = Field(default=0.2, ge=0, le=1, description="Chance to hide a lemma or an affix.")
     hint_dropout: float = Field(default=0.25, ge=0, le=1, description="Share of trees trained without hints.")
+    language_model: Resumable[str] = Field(
+        default="", description="A causal language model's name or folder, to choose among the beam's texts."
+    )
+    language_model_weight: Resumable[float] = Field(
+        default=0.5, ge=0, description="What its log-probability counts for, beside the order's."
+    )
 
     def require_trusted(self, folder: Path) -> None:
         for setting, what in PRETRAINED.items():

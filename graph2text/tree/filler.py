@@ -1,6 +1,7 @@
 """The deep track: putting function words and punctuation back into the gaps between ordered words."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,7 @@ from graph2text.nn.layout import Layout
 from graph2text.settings import TreeSettings
 from graph2text.tree.batch import Gaps, Trees
 from graph2text.tree.context import read_backwards
+from graph2text.tree.ordering import average
 
 MAX_IN_A_GAP = 6
 
@@ -52,14 +54,35 @@ class Filler(nn.Module):
         return self.output(torch.cat([gaps, self.written(last_but_one), self.written(last)], dim=-1)).float()
 
 
-def fill(fillers: Sequence[tuple[Filler, Tensor]]) -> Tensor:
-    """The likeliest words (gaps, MAX_IN_A_GAP), filled out with 0. Each filler comes with what it read."""
-    _, gaps = fillers[0]
-    words = torch.zeros(len(gaps), 2 + MAX_IN_A_GAP, dtype=torch.int64, device=gaps.device)
-    going = torch.arange(len(gaps), device=gaps.device)
-    for step in range(MAX_IN_A_GAP):
-        before = words[going, step], words[going, step + 1]
-        chances = torch.stack([filler(read[going], *before).softmax(dim=-1) for filler, read in fillers])
-        words[going, step + 2] = chances.sum(dim=0).argmax(dim=-1)
-        going = going[words[going, step + 2] > 0]
-    return words[:, 2:]
+class Filling(NamedTuple):
+    words: list[int]  # function words' ids
+    loss: float  # of log-probability, against the gap's first filling
+
+
+def fill(fillers: Sequence[tuple[Filler, Tensor]], most: int) -> list[list[Filling]]:
+    """For each gap, the `most` likeliest first steps, each continued greedily.
+
+    Each filler comes with the gaps as it has read them. Several are averaged.
+    """
+
+    def log_probs(gaps: Tensor, last_but_one: Tensor, last: Tensor) -> Tensor:
+        return average(
+            [filler(read[gaps], last_but_one, last).log_softmax(dim=-1) for filler, read in fillers]
+        )
+
+    _, read = fillers[0]
+    gaps = torch.arange(len(read), device=read.device)
+    scores = log_probs(gaps, torch.zeros_like(gaps), torch.zeros_like(gaps))
+    scores, first = scores.topk(min(most, scores.shape[1]))  # (gaps, most)
+    words = gaps.new_zeros(first.numel(), 1 + MAX_IN_A_GAP)  # they follow a 0, and 0 ends them
+    words[:, 1] = first.flatten()
+    for step in range(2, 1 + MAX_IN_A_GAP):
+        (going,) = words[:, step - 1].nonzero(as_tuple=True)
+        best = log_probs(going // first.shape[1], words[going, step - 2], words[going, step - 1]).max(dim=-1)
+        words[going, step] = best.indices
+        scores.view(-1)[going] += best.values
+    losses = (scores[:, :1] - scores).clamp(min=0).tolist()
+    return [
+        [Filling([word for word in row if word], loss) for row, loss in zip(rows, gap_losses, strict=True)]
+        for rows, gap_losses in zip(words.view(*first.shape, -1).tolist(), losses, strict=True)
+    ]

@@ -1,9 +1,10 @@
 """From unordered trees to sentences, a batch at a time: back off, tag, lift, order, fill and inflect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import inf
+from typing import NamedTuple
 
 import torch
 
@@ -20,36 +21,65 @@ from graph2text.tree.backoff import Backoff, Reading
 from graph2text.tree.batch import Gaps, hosts
 from graph2text.tree.codec import TreeCodec
 from graph2text.tree.encoded import Encoded
-from graph2text.tree.filler import fill
+from graph2text.tree.filler import Filling, fill
 from graph2text.tree.inflection import inflect
 from graph2text.tree.lexicon import HIDDEN, Lexicon
 from graph2text.tree.network import Realizer
 from graph2text.tree.ordering import Order, Search, average, find_orders
+from graph2text.tree.pretrained import LanguageModel
 
 SURE_OF_LIFT = 0.8  # a wrong lift breaks up a phrase, and a right one must still find its place
 MARGIN = 10  # of log-probability; the search for one text drops an order that is so far behind the best
+RESCORING_MARGIN = 6  # likewise for a language model, which seldom makes up more
+FILLINGS = 4  # the most that are tried in a gap
 NO_WORD = "_"  # the deep track's node for an argument that the sentence leaves unsaid
+
+
+class SearchOptions(NamedTuple):
+    beam: int
+    texts: int = 1  # the most to write for a tree
+    margin: float = MARGIN
+    lifting: bool = True
 
 
 class TreeGenerator(Generator):
     def __init__(self, codec: TreeCodec, models: Sequence[Realizer]) -> None:
-        self.pipeline = Pipeline(models, codec.lexicon)
+        self.pipeline, self.settings = Pipeline(models, codec.lexicon), models[0].settings
+        self.device = models[0].device
+        self.language_models: dict[str, LanguageModel] = {}
 
     def generate(
         self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
     ) -> list[Output]:
-        model = self.pipeline.models[0]
-        if options.lifting and not model.settings.lifting:
+        if options.lifting and not self.settings.lifting:
             raise UserError("this model was trained without `lifting`")
-        batch_size = options.batch_size or BATCH_SIZE * batch_multiplier(model.device)
-        return self.pipeline.realize([example.graph for example in examples], options, batch_size, advance)
+        batch_size = options.batch_size or BATCH_SIZE * batch_multiplier(self.device)
+        name, beam = self.settings.language_model, max(options.beam or 1, options.n_best)
+        margin = inf if options.n_best > 1 else RESCORING_MARGIN if name else MARGIN
+        search = SearchOptions(beam, beam if name else options.n_best, margin, bool(options.lifting))
+        found = self.pipeline.realize([example.graph for example in examples], search, batch_size, advance)
+        if name:
+            found = self._rescore(found, name)
+        return [best._replace(others=tuple(others[: options.n_best - 1])) for best, *others in found]
+
+    def _rescore(self, found: list[list[Output]], name: str) -> list[list[Output]]:
+        """Rank each tree's texts with the language model's help. Their scores stay as they are."""
+        if name not in self.language_models:
+            self.language_models[name] = LanguageModel(name, self.device)
+        texts = [output.text for outputs in found if len(outputs) > 1 for output in outputs]
+        log_probs = dict(zip(texts, self.language_models[name](texts), strict=True))
+
+        def total(output: Output) -> float:
+            return output.score + self.settings.language_model_weight * log_probs.get(output.text, 0)
+
+        return [sorted(outputs, key=total, reverse=True) for outputs in found]
 
 
 def realize(
     model: Realizer, lexicon: Lexicon, graphs: Sequence[Graph], beam: int, batch_size: int = BATCH_SIZE
 ) -> list[Output]:
     """One model's best sentences."""
-    return Pipeline([model], lexicon).realize(graphs, DecodeOptions(beam=beam, lifting=True), batch_size)
+    return [best for (best,) in Pipeline([model], lexicon).realize(graphs, SearchOptions(beam), batch_size)]
 
 
 class Pipeline:
@@ -70,21 +100,20 @@ class Pipeline:
     def realize(
         self,
         graphs: Sequence[Graph],
-        options: DecodeOptions,
+        search: SearchOptions,
         batch_size: int,
         advance: Advance = lambda count: None,
-    ) -> list[Output]:
-        """An output's score is the log-probability of its order."""
+    ) -> list[list[Output]]:
+        """Each tree's texts, best first. An output's score is the log-probability of its order."""
         forest = [unordered(graph)[0] for graph in graphs]
-        beam, margin = max(options.beam or 1, options.n_best), MARGIN if options.n_best == 1 else inf
-        outputs = {}
+        outputs: dict[int, list[Output]] = {}
         for indices in by_size([len(tree.words) for tree in forest], batch_size):
             given = [forest[i] for i in indices]
             encoded = self.encode(given)
-            orders = self.order(encoded, beam, margin, bool(options.lifting))
-            found = self.write(encoded, given, [some[: options.n_best] for some in orders])
-            for i, (best, *others) in zip(indices, found, strict=True):
-                outputs[i] = best._replace(others=tuple(others))
+            orders = [some[: search.texts] for some in self.order(encoded, search)]
+            if self.lexicon.function_words:
+                orders = self.fill(encoded, orders, search)
+            outputs.update(zip(indices, self.write(encoded, given, orders), strict=True))
             advance(len(indices))
         return [outputs[i] for i in range(len(graphs))]
 
@@ -102,52 +131,76 @@ class Pipeline:
                 readings[i] = Reading(word._replace(xpos=HIDDEN, feats=completions[best]))
         return Encoded(self.models, self.lexicon, _with_words(forest, readings))
 
-    def order(self, encoded: Encoded, beam: int, margin: float, lifting: bool) -> list[list[Order]]:
+    def order(self, encoded: Encoded, search: SearchOptions) -> list[list[Order]]:
         trees = encoded.trees
         lifts = torch.zeros_like(trees.hints)
         lifters = [(model, g) for model, _, g in encoded.states if model.lifter]
-        if lifters and lifting:
+        if lifters and search.lifting:
             scores = average([model.lift_scores(g, trees).log_softmax(dim=-1) for model, g in lifters])
             chance, lifts = scores.exp().max(dim=-1)
             lifts = lifts * (chance > SURE_OF_LIFT) * (trees.hints == 0)
         levels = iter(lifts.tolist())
         searches = [
             Search(
-                tree, hosts(tree.heads, list(islice(levels, len(tree.heads))), self.settings), beam, margin
+                tree,
+                hosts(tree.heads, list(islice(levels, len(tree.heads))), self.settings),
+                search.beam,
+                search.margin,
             )
             for tree in encoded.forest
         ]
         return find_orders([(model.pointer, g) for model, _, g in encoded.states], trees, searches)
 
+    def fill(self, encoded: Encoded, orders: list[list[Order]], search: SearchOptions) -> list[list[Order]]:
+        """Put function words among the words. A filling that is not the likeliest lowers the score."""
+        fillers = [(model.filler, g) for model, _, g in encoded.states if model.filler]
+        filled: list[list[Order]] = [[] for _ in orders]
+        for rank, rows in enumerate(_by_rank(orders)):
+            spoken = [
+                [i for i in row if tree.words[i].lemma != NO_WORD] or row
+                for tree, row in zip(encoded.forest, rows, strict=True)
+            ]
+            gaps = Gaps(encoded.trees, spoken)
+            read = [(filler, filler.read(g, encoded.trees, gaps)) for filler, g in fillers]
+            fillings = iter(fill(read, min(search.texts, FILLINGS)))
+            for i, words in enumerate(spoken):
+                options = list(islice(fillings, len(words) + 1))
+                if words:
+                    filled[i] += _interleave(Order(words, orders[i][rank].score), options, search)
+        return [_best(some, search) for some in filled]
+
     def write(self, encoded: Encoded, given: Sequence[Tree], orders: list[list[Order]]) -> list[list[Output]]:
-        """Each tree's different texts. The first orders of all trees are written together, and so on."""
+        """Each tree's different texts."""
         found: list[dict[str, Output]] = [{} for _ in orders]
-        for rank in range(max(map(len, orders))):
-            tokens = [some[rank].words if rank < len(some) else [] for some in orders]
-            if self.lexicon.function_words:
-                tokens = self._fill(encoded, tokens)
-            for i, sentence in inflect(encoded, given, tokens).items():
+        for rank, rows in enumerate(_by_rank(orders)):
+            for i, sentence in inflect(encoded, given, rows).items():
                 text = spell(sentence)
                 found[i].setdefault(text, Output(text, orders[i][rank].score, False, sentence))
         return [list(outputs.values()) for outputs in found]
 
-    def _fill(self, encoded: Encoded, orders: list[list[int]]) -> list[list[int]]:
-        """Put function words, as minus their ids, among the words."""
-        spoken = [
-            [i for i in order if tree.words[i].lemma != NO_WORD] or order
-            for tree, order in zip(encoded.forest, orders, strict=True)
+
+def _by_rank(orders: list[list[Order]]) -> Iterator[list[list[int]]]:
+    """The tokens of every tree's first order, then of its second, and so on. A tree may run out of them."""
+    for rank in range(max(map(len, orders))):
+        yield [some[rank].tokens if rank < len(some) else [] for some in orders]
+
+
+def _interleave(order: Order, gaps: Sequence[Sequence[Filling]], search: SearchOptions) -> list[Order]:
+    """The best ways to choose a filling for each gap of an order."""
+    ways = [Order([], order.score)]
+    for i, fillings in enumerate(gaps):
+        longer = [
+            Order([*way.tokens, *(-word for word in words), *order.tokens[i : i + 1]], way.score - loss)
+            for way in ways
+            for words, loss in fillings
         ]
-        gaps = Gaps(encoded.trees, spoken)
-        fillers = [(model.filler, g) for model, _, g in encoded.states if model.filler]
-        filled = fill([(filler, filler.read(g, encoded.trees, gaps)) for filler, g in fillers])
-        fillings = ([-word for word in gap if word] for gap in filled.tolist())
-        rows = []
-        for order in spoken:
-            row = next(fillings)
-            for word in order:
-                row += [word, *next(fillings)]
-            rows.append(row if order else [])
-        return rows
+        ways = _best(longer, search)
+    return ways
+
+
+def _best(orders: list[Order], search: SearchOptions) -> list[Order]:
+    ranked = sorted(orders, key=lambda order: -order.score)[: search.texts]
+    return [order for order in ranked if order.score >= ranked[0].score - search.margin]
 
 
 def _with_words(forest: Sequence[Tree], readings: Sequence[Reading]) -> list[Tree]:

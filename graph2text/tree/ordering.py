@@ -22,7 +22,7 @@ TIE = 1e-4
 
 
 class Order(NamedTuple):
-    words: list[int]
+    tokens: list[int]  # words; the filler adds function words, as minus their ids
     score: float  # its log-probability
 
 

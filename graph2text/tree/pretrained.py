@@ -7,10 +7,15 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.core import trust
+from graph2text.core.devices import prefers_bf16
+from graph2text.core.errors import UserError
 from graph2text.core.pretrained import NO_CODE, loading
-from graph2text.nn.tensors import join
+from graph2text.corpus.batching import fill_batches
+from graph2text.nn.layout import Layout
+from graph2text.nn.tensors import join, lengths_of
 
 WINDOW = 128  # words that BERT reads together
+PIECES = 512  # that a language model reads together
 
 
 class WordVectors:
@@ -80,3 +85,40 @@ class Bert:
             pieces = (torch.arange(len(window), device="cpu")[:, None] == owners).float()
             vectors.append((pieces @ states[i] / pieces.sum(dim=1, keepdim=True).clamp(min=1)).half())
         return vectors
+
+
+class LanguageModel:
+    """Ours: a causal language model, which helps to choose among a tree's best sentences."""
+
+    def __init__(self, name: str, device: torch.device) -> None:
+        with loading(name, "the `language_model` setting") as transformers:
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model = transformers.AutoModelForCausalLM.from_pretrained(name, **NO_CODE)
+        if self.tokenizer.eos_token_id is None:
+            raise UserError(f"`{name}` is no causal language model, as `language_model` must be")
+        dtype = torch.bfloat16 if prefers_bf16(device, model.config.hidden_size) else torch.float32
+        self.model, self.device = model.to(device, dtype).eval(), device
+        bos = self.tokenizer.bos_token_id
+        self.start: int = self.tokenizer.eos_token_id if bos is None else bos
+
+    @torch.inference_mode()
+    def __call__(self, texts: Sequence[str]) -> list[float]:
+        """The log-probability of each as the first line of a document, as far as the model can read."""
+        if not texts:
+            return []
+        limit = getattr(self.model.config, "max_position_embeddings", None)
+        lines = self.tokenizer([text + "\n" for text in texts], add_special_tokens=False).input_ids
+        rows = [[self.start, *line][:limit] for line in lines]
+        sizes, scores = [len(row) for row in rows], {}
+        for indices in fill_batches(sorted(range(len(rows)), key=sizes.__getitem__), sizes, PIECES):
+            layout = Layout(lengths_of([rows[i] for i in indices]), self.device)
+            pieces = layout.pad(
+                join([rows[i] for i in indices], self.device)
+            )  # no piece sees the padding after it
+            logits = self.model(pieces[:, :-1], use_cache=False).logits
+            losses = nn.functional.cross_entropy(
+                logits.flatten(0, 1).float(), pieces[:, 1:].flatten(), reduction="none"
+            )
+            totals = (losses.view(len(indices), -1) * layout.mask[:, 1:]).sum(dim=1)
+            scores.update(zip(indices, (-totals).tolist(), strict=True))
+        return [scores[i] for i in range(len(rows))]
