@@ -207,7 +207,7 @@ def tiny_gpt(tmp_path_factory):
     transformers.GPT2Tokenizer(vocab={p: i for i, p in enumerate(pieces)}, merges=[]).save_pretrained(folder)
     torch.manual_seed(0)
     config = transformers.GPT2Config(
-        len(pieces), n_positions=32, n_embd=8, n_layer=1, n_head=1, initializer_range=1.0
+        vocab_size=len(pieces), n_positions=32, n_embd=8, n_layer=1, n_head=1, initializer_range=1.0
     )
     transformers.GPT2LMHeadModel(config).save_pretrained(folder)
     return str(folder)

@@ -128,7 +128,7 @@ class Pipeline:
                 word, completions = readings[i]
                 ids = [self.lexicon.attribute_ids.get(f"feats={feats}", 0) for feats in completions]
                 best = scores[i, taggers[0][0].classes(join([ids], scores.device))].argmax()
-                readings[i] = Reading(word._replace(xpos=HIDDEN, feats=completions[best]))
+                readings[i] = Reading(word._replace(xpos=HIDDEN, feats=completions[int(best)]))
         return Encoded(self.models, self.lexicon, _with_words(forest, readings))
 
     def order(self, encoded: Encoded, search: SearchOptions) -> list[list[Order]]:

@@ -55,7 +55,7 @@ class Search:
     def __init__(self, tree: Tree, hosts: Sequence[int], beam: int, margin: float) -> None:
         self.beam, self.margin = beam, margin
         self.members = tree_sort(hosts, range(len(hosts)))
-        self.index = {member: i for i, member in enumerate(self.members)}
+        self.index: dict[tuple[int, int], int] = {member: i for i, member in enumerate(self.members)}
         self.keys = subtree_keys(tree)
         self.marks = [word.lemma if word.upos == "PUNCT" else "" for word in tree.words]
         self.with_marks = {

@@ -109,7 +109,8 @@ class LanguageModel:
         limit = getattr(self.model.config, "max_position_embeddings", None)
         lines = self.tokenizer([text + "\n" for text in texts], add_special_tokens=False).input_ids
         rows = [[self.start, *line][:limit] for line in lines]
-        sizes, scores = [len(row) for row in rows], {}
+        sizes = [len(row) for row in rows]
+        scores: dict[int, float] = {}
         for indices in fill_batches(sorted(range(len(rows)), key=sizes.__getitem__), sizes, PIECES):
             layout = Layout(lengths_of([rows[i] for i in indices]), self.device)
             pieces = layout.pad(
