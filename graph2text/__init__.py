@@ -3,11 +3,6 @@
 docs/python.md shows their use. Each name is imported when it is first used, so that torch is only if needed.
 """
 
-import os
-
-# torch then asks Linux for huge pages, which spares a search most of its page faults.
-os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-
 __version__ = "0.1.0"
 __all__ = [
     "Edge",
@@ -17,8 +12,10 @@ __all__ = [
     "Model",
     "Node",
     "UserError",
+    "convert",
     "evaluate",
     "heterograph",
+    "inspect",
     "load",
     "preprocess",
     "read",
@@ -30,6 +27,7 @@ if TYPE_CHECKING:
     from graph2text.api.data import preprocess, read
     from graph2text.api.encoder import HetGTEncoder, heterograph
     from graph2text.api.evaluation import evaluate
+    from graph2text.api.inspection import convert, inspect
     from graph2text.api.model import Model, load
     from graph2text.api.training import train
     from graph2text.core.errors import UserError
@@ -39,6 +37,7 @@ else:
         "api.data": ("preprocess", "read"),
         "api.encoder": ("HetGTEncoder", "heterograph"),
         "api.evaluation": ("evaluate",),
+        "api.inspection": ("convert", "inspect"),
         "api.model": ("Model", "load"),
         "api.training": ("train",),
         "core.errors": ("UserError",),
@@ -48,8 +47,13 @@ else:
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        for home in (home for home, names in _HOMES.items() if name in names):
-            return getattr(import_module(f"{__name__}.{home}"), name)
+        from graph2text.core.environment import temporary_variables
+
+        for home, names in _HOMES.items():
+            if name in names:
+                with temporary_variables():  # some libraries set their own as they are imported
+                    globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

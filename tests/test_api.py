@@ -1,6 +1,7 @@
 import inspect
 import json
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -63,17 +64,21 @@ def test_the_page_lists_each_name_and_keyword():
         assert listed == [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
 
 
-def test_importing_is_light_and_scoring_needs_no_torch():
+def test_importing_is_light_and_sets_no_variable_and_scoring_needs_no_torch():
     code = """if True:
-        import sys
-        before = set(sys.modules)
+        import os, sys
+        before, variables = set(sys.modules), dict(os.environ)
         import graph2text
         assert set(sys.modules) - before == {"graph2text"}
         graph2text.evaluate(["The otter sleeps."], graphs=["(s / sleep-01 :ARG0 (o / otter))"])
         graph2text.preprocess, graph2text.read
         assert not {"torch", "dgl"} & set(sys.modules)
+        graph2text.load, graph2text.HetGTEncoder
+        assert dict(os.environ) == variables
     """
-    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    ours = "THP_MEM_ALLOC_ENABLE", "DGLBACKEND", "KMP_INIT_AT_FORK"
+    clean = {name: value for name, value in os.environ.items() if name not in ours}
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=clean)
     assert result.returncode == 0, result.stderr
 
 
@@ -155,7 +160,7 @@ def test_translations_may_come_in_a_list_or_in_records(name, tmp_path):
         for i, (graphs, target) in enumerate(ways)
     ]
     assert len({(folder / "corpus.json").read_bytes() for folder in made}) == 1
-    with pytest.raises(UserError, match="--train-target"):
+    with pytest.raises(UserError, match="`train_target`"):
         graph2text.preprocess(examples, tmp_path / "none", task="nmt")
 
 
@@ -205,7 +210,7 @@ def test_objects_have_the_limits_of_files():
         ([[("a", "b", None)]], r"graphs\[0\]: expected a list of \(subject"),
         ([[("a", "b", float("nan"))]], r"graphs\[0\]: expected a list of \(subject"),
         ([[]], r"graphs\[0\]: this holds no triples"),
-        ([[("a", "b", "c")]], r"graphs\[0\]: .* is for --task kg"),
+        ([[("a", "b", "c")]], r"graphs\[0\]: .* is for `task='kg'`"),
         ([Graph([Node("a")], [Edge(0, "mod", 1)])], r"graphs\[0\]: there is no node 1"),
         ([Example("x", Graph(["a"], []))], r"graphs\[0\]: this Example is malformed"),
         ([str(ROOT / "data" / "example.amr")], "give several files as `pathlib.Path`s"),

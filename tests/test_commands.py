@@ -155,7 +155,7 @@ def test_inspect(model):
 
 @pytest.mark.parametrize("task", TASKS)
 def test_demo(task, tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "SIZES", {"train": 50, "dev": 2, "unseen": 5})
+    monkeypatch.setattr("graph2text.api.demo.SIZES", {"train": 50, "dev": 2, "unseen": 5})
     monkeypatch.setattr(demo, "STEPS", {task: 3})
     output = g2t("demo", "--task", task, "--out", tmp_path).stdout
     assert output.count("reference: ") == 5 and "synthetic" in output and "BLEU" in output

@@ -117,6 +117,10 @@ class Decoding:
         if "unfamiliar" not in given and (warning := self.model.codec.unfamiliar(examples[:LOOKED_AT])):
             given.add("unfamiliar")
             logger.warning("%s", warning)
+        for example in examples[:LOOKED_AT]:
+            if doubt := self.task.doubt(example):
+                logger.warning("%s", example.error(doubt))
+                break
         if self.options.derive_hints and not any(map(_has_order, examples)):
             cause = "the rows seem shuffled, so no hints can be derived"
             logger.warning("%s; if they are in order, add %s", cause, option("format", "treebank"))

@@ -10,8 +10,10 @@ import torch
 
 from graph2text.api.arguments import File, choice
 from graph2text.core import trust
-from graph2text.core.devices import choose_device, enough_memory
+from graph2text.core.devices import choose_device
+from graph2text.core.environment import HUGE_PAGES, temporary_variables
 from graph2text.core.errors import UserError, option
+from graph2text.core.memory import enough_memory
 from graph2text.interface import Codec, Generator
 from graph2text.kinds import KINDS, MODES, kind_for
 from graph2text.models import folder as model_folder
@@ -19,6 +21,9 @@ from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
 from graph2text.models.locate import locate
 from graph2text.nn.network import Network
 from graph2text.settings.decoding import PRECISIONS, DecodeOptions
+
+with temporary_variables(**HUGE_PAGES):
+    torch.empty(1)
 
 DEVICES = ("auto", "cpu", "cuda")
 TREE_INPUT_OPTIONS = ("derive_hints", "no_hints", "tokenized", "lemmas", "conllu")  # of the task `sr`
@@ -58,9 +63,12 @@ class LoadedModel:
         choice("device", device, DEVICES)
         choice("precision", precision, PRECISIONS)
         folders = [locate(model) for model in models]
+        for folder in folders:
+            _require_utf8(folder)
         stamps = [_stamp(folder) for folder in folders]
+        place = choose_device(device)
         with enough_memory("this model is too large to load here"), torch.random.fork_rng(devices=[]):
-            loaded = [model_folder.load(folder, choose_device(device)) for folder in folders]
+            loaded = [model_folder.load(folder, place) for folder in folders]
             configs, networks = [config for config, _ in loaded], [network for _, network in loaded]
             config = configs[0]
             if len(folders) > 1:
@@ -118,6 +126,14 @@ def _unpickle(models: Sequence[Files], keywords: dict[str, Any]) -> LoadedModel:
             for name, content in files.items():
                 (folder / name).write_bytes(content)
         return replace(LoadedModel.open(folders, **keywords), files=models)
+
+
+def _require_utf8(folder: Path) -> None:
+    """safetensors cannot open any other path."""
+    try:
+        str(folder).encode()
+    except UnicodeEncodeError:
+        raise UserError("this folder's name is not UTF-8; rename it", folder) from None
 
 
 def _stamp(folder: Path) -> Stamp:

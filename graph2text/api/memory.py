@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from graph2text import formats
-from graph2text.core.devices import enough_memory
-from graph2text.core.errors import UserError, option
+from graph2text.core.errors import option
 from graph2text.core.example import Example
+from graph2text.core.memory import is_out_of_memory
 
 T = TypeVar("T")
 
@@ -22,10 +22,9 @@ def within_memory(
     An example that does not fit alone is a bad item. If it is skipped, its result is None.
     """
     try:
-        with enough_memory(advice):
-            return list(work(examples)) if examples else []
-    except UserError as error:
-        if not isinstance(error.__context__, MemoryError | RuntimeError):
+        return list(work(examples)) if examples else []
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
             raise
     # Only here, past the handler, has the failed work let go of its tensors.
     if len(examples) == 1:

@@ -52,12 +52,13 @@ class Reading:
         objects: list[object],
         task: str | None,
         validate: Callable[[Example], None] = lambda example: None,
+        name: str = "graphs",
     ) -> Iterator[Example | None]:
         """A skipped item is None. Files are read as they are needed, so a fault is raised at its place."""
         choice("task", task, TASKS)
         choice("format", self.format, formats.GRAPH_FORMATS)
         if paths:
-            default = TASKS[task or "amr"].formats[0]
+            default = TASKS[task or "amr"].default_format
             yield from formats.read_items(
                 paths,
                 self.format,
@@ -72,10 +73,16 @@ class Reading:
         if self.edge_paths:
             raise UserError(f"{option('edges')} is for graphs that are in files")
         read = read_all(
-            [], objects, "graphs", task, self.format, self.encoding, self.skip_invalid, self.selection
+            [], objects, name, task, self.format, self.encoding, self.skip_invalid, self.selection
         )
         for example in read:
-            yield example and formats.accept(example, example.format, validate, self.skip_invalid)
+            yield example and formats.validated(example, validate, self.skip_invalid)
+
+    def for_task(self, graphs: Items, task: str | None) -> list[Example | None]:
+        """If a task is named, each must suit it."""
+        choice("task", task, TASKS)
+        validate = TASKS[task].validate_input if task else lambda example: None
+        return list(self.items(*source_of(graphs), task, validate))
 
 
 KEYWORDS = tuple(field.name for field in fields(Reading))

@@ -5,6 +5,7 @@ Modules that need torch are imported inside the commands that use them.
 
 import errno
 import logging
+import os
 import sys
 from typing import Any
 
@@ -27,6 +28,7 @@ from graph2text.cli import (
     train,
 )
 from graph2text.cli.console import LogHandler, say
+from graph2text.core.environment import HUGE_PAGES
 from graph2text.core.errors import UserError, spelling_options
 
 
@@ -42,6 +44,8 @@ class Commands(click.Group):
                 return super().invoke(ctx)
         except UserError as error:
             say(str(error))
+        except MemoryError:
+            say("there is not enough memory; split the input, or use a machine with more")
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly
@@ -53,6 +57,8 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="graph2text")
 def main() -> None:
     """Turn graphs into text: preprocess, train, decode, evaluate. To see it work, run `g2t demo`."""
+    for name, value in HUGE_PAGES.items():
+        os.environ.setdefault(name, value)
     logger = logging.getLogger("graph2text")
     logger.handlers = [LogHandler()]
     logger.setLevel(logging.INFO)

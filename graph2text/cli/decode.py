@@ -97,9 +97,12 @@ def command(
     from graph2text.core.devices import choose_device
     from graph2text.training.distributed import init_distributed
 
-    with init_distributed(choose_device(device)) as processes:
+    place = choose_device(device)
+    with init_distributed(place) as processes:
         try:
-            loaded = LoadedModel.open([model, *ensemble], device=device, parser=parser, precision=precision)
+            loaded = LoadedModel.open(
+                [model, *ensemble], device=place.type, parser=parser, precision=precision
+            )
             decoding = Decoding(loaded, path, **asdict(selection), **flags)
         except OtherModeNeeded as error:
             raise UserError(

@@ -4,7 +4,6 @@ DGL 2.1 imports its `graphbolt` subpackage, which we never use and which loads o
 versions that it has a library for. On any other, an empty module takes its place.
 """
 
-import os
 import sys
 import warnings
 from importlib.metadata import distribution
@@ -13,13 +12,14 @@ from types import ModuleType
 
 import torch
 
-os.environ.setdefault("DGLBACKEND", "pytorch")  # or DGL prints a notice and writes to the home folder
+from graph2text.core.environment import temporary_variables
 
 _graphbolt = Path(str(distribution("dgl").locate_file("dgl/graphbolt")))
 if not any(_graphbolt.glob(f"*graphbolt_pytorch_{torch.__version__.split('+')[0]}.*")):
     sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
 
-with warnings.catch_warnings():
+# Without the variable, DGL prints a notice and writes to the home folder.
+with temporary_variables(DGLBACKEND="pytorch"), warnings.catch_warnings():
     warnings.simplefilter("ignore", SyntaxWarning)  # Python 3.12 finds bad escapes in DGL's docstrings
     import dgl
 

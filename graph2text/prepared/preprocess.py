@@ -14,6 +14,7 @@ from graph2text.core.example import Example
 from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.inputs import Inputs, Source
 from graph2text.corpus.overlap import warn_of_overlap
+from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.interface import Codec
 from graph2text.kinds import kinds_for
 from graph2text.prepared import corpus as prepared
@@ -37,6 +38,7 @@ def preprocess(
     target_format: str | None = None,
     encoding: str = "utf-8",
     skip_invalid: bool = False,
+    selection: Selection = DEFAULT_SELECTION,
     **chosen: Any,
 ) -> prepared.PreparedCorpus:
     """All that `g2t preprocess` does. `chosen` are settings of `Preprocessing`.
@@ -55,7 +57,7 @@ def preprocess(
     codec_classes = [kind.codec for kind in kinds_for(settings)]
     prepared.require_replaceable(out)
     validate = kept.validate_input if kept else None
-    inputs = Inputs(settings, format, encoding, skip_invalid, validate, target_format)
+    inputs = Inputs(settings, format, encoding, skip_invalid, validate, target_format, selection)
     examples = inputs.stored_pairs(train, train_target, train_edges, training=True)
     if dev:
         held_out = list(inputs.stored_pairs(dev, dev_target, dev_edges))

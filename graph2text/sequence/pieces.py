@@ -167,7 +167,12 @@ class PieceCodec(Codec):
             symbol = ":" + label.removeprefix(":")
             return bool(self.task.symbol.fullmatch(symbol)) and symbol not in self.vocabulary.symbol_ids
 
-        return relations_warning((analyze(example, self.settings)[0] for example in examples), is_unknown)
+        def as_read(example: Example) -> Graph:
+            """Without the relations that placeholders swallow, such as `:name`, which no model ever sees."""
+            graph, entities = analyze(example, self.settings)
+            return graph.without({entity.absorbs for entity in entities if entity.absorbs is not None})
+
+        return relations_warning(map(as_read, examples), is_unknown)
 
     def view(self, example: Example) -> InputView:
         item = self.encode(example)
