@@ -12,6 +12,7 @@ __all__ = [
     "Model",
     "Node",
     "UserError",
+    "check",
     "convert",
     "evaluate",
     "heterograph",
@@ -24,6 +25,7 @@ __all__ = [
 
 TYPE_CHECKING = False  # type checkers know this name, and importing `typing` would cost more than all else
 if TYPE_CHECKING:
+    from graph2text.api.checking import check
     from graph2text.api.data import preprocess, read
     from graph2text.api.encoder import HetGTEncoder, heterograph
     from graph2text.api.evaluation import evaluate
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from graph2text.core.example import Edge, Example, Graph, Node
 else:
     _HOMES = {
+        "api.checking": ("check",),
         "api.data": ("preprocess", "read"),
         "api.encoder": ("HetGTEncoder", "heterograph"),
         "api.evaluation": ("evaluate",),

@@ -47,6 +47,7 @@ def test_the_pages_examples(files, model, tmp_path, monkeypatch):
     assert made["texts"] == ["The otter found the gate."] and made["same"] == made["texts"] * 3
     assert len(made["likelihoods"]) == len(made["outputs"]) == 40
     assert made["scores"]["bleu"]["score"] > 50 and made["checked"]["missing_names"]["score"] < 50
+    assert len(made["alternatives"]) == 3 and [bool(result.text) for result in made["kept"]] == [False, True]
     assert made["born"] == ["Ilsa Renn was born in Dunmere."]
     assert made["pooled"].shape == (3, 64) and made["own"].shape == (3, 32)
     assert all(parameter.grad is not None for parameter in made["encoder"].parameters())

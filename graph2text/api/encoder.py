@@ -9,6 +9,7 @@ from torch import Tensor
 
 from graph2text.api.arguments import Items, examples_of
 from graph2text.core.errors import UserError, suggest
+from graph2text.formats import Selection
 from graph2text.graphs import heterograph as batching
 from graph2text.graphs import levi
 from graph2text.graphs._dgl import dgl
@@ -21,20 +22,30 @@ SMALL = Encoder()
 
 
 def heterograph(
-    graphs: Items, *, task: str | None = None, simplify: bool = True, edge_types: Sequence[str] = ()
+    graphs: Items,
+    *,
+    task: str | None = None,
+    simplify: bool = True,
+    edge_types: Sequence[str] = (),
+    format: str | None = None,
+    encoding: str = "utf-8",
+    group: str | None = None,
+    subject: str | None = None,
+    graph_key: str | None = None,
+    text_key: str | None = None,
 ) -> tuple["dgl.DGLGraph", list[str]]:
     """The graphs' extended Levi graphs as one batched DGL heterograph, and the label of each node.
 
     `ndata["position"]` is a node's place in its own graph. The batch has the edge types of its graphs
     and any further `edge_types`. `task` says how to simplify them, and by default their format tells.
     """
-    examples = examples_of(graphs, task, None, "utf-8")
+    examples = examples_of(graphs, task, format, encoding, Selection(group, subject, graph_key, text_key))
     if not examples:
         raise UserError("there are no graphs here", "graphs")
-    kind = TASKS[task] if task else likeliest_task(*examples)
+    chosen = TASKS[task] if task else likeliest_task(*examples)
     for example in examples:
-        kind.validate_input(example)
-    settings = Preprocessing(task=kind.name, simplify=simplify, anonymize=False)
+        chosen.validate_input(example)
+    settings = Preprocessing(task=chosen.name, simplify=simplify, anonymize=False)
     levis = [levi.levi_graph(analyze(example, settings)[0]) for example in examples]
     types = levi.sort_types([*edge_types, *(name for each in levis for name in each.types())])
     sizes = [len(each.nodes) for each in levis]
@@ -68,8 +79,9 @@ class HetGTEncoder(hetgt.HetGTEncoder):
         if len(graph.ntypes) != 1 or "self" not in graph.etypes or not graph.in_degrees(etype="self").all():
             raise UserError("the heterograph needs one node type, and an edge of type `self` at every node")
         known = ["full", *levi.subgraphs(graph.etypes)]
-        for name in (name for name in self.settings.subgraphs if name not in known):
-            raise UserError(f"this heterograph has no subgraph `{name}`; {suggest(name, known)}")
+        for name in self.settings.subgraphs:
+            if name not in known:
+                raise UserError(f"this heterograph has no subgraph `{name}`; {suggest(name, known)}")
         if x.shape != (shape := (graph.num_nodes(), self.settings.width)):
             raise UserError(f"`x` must have a row for each node, as {shape}, and it is {tuple(x.shape)}")
         return super().forward(graph.long(), x)

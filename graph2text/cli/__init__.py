@@ -14,6 +14,7 @@ import click
 from graph2text import __version__
 from graph2text.cli import (
     average,
+    check,
     decode,
     demo,
     evaluate,
@@ -69,6 +70,7 @@ for module in (
     preprocess,
     train,
     decode,
+    check,
     evaluate,
     inspect,
     score,
