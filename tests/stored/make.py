@@ -2,7 +2,7 @@
 
 Usage: python tests/stored/make.py FOLDER
 
-Trainer it, with a new FOLDER such as tests/stored/v2, whenever a format version is raised.
+Run it, with a new FOLDER such as tests/stored/v2, whenever a format version is raised.
 The folders of released versions must never change: tests/test_compatibility.py opens and uses them all.
 """
 

@@ -1,0 +1,74 @@
+"""The layers of the package, as docs/architecture.md describes them."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from graph2text.kinds import KINDS
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "graph2text"
+ORDER = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+MODULES = {path.relative_to(PACKAGE): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
+LAYERED = {path: tree for path, tree in MODULES.items() if not path.parts[0].startswith("__")}
+# Repair steers the search piece by piece, and the checker is itself a small T5.
+MAY_USE_KINDS = {"kinds", "faithfulness", *KINDS}
+
+
+def layer_of(path):
+    return path.parts[0].removesuffix(".py")
+
+
+def imported_layers(tree):
+    """Those of imports inside functions, too."""
+    for node in ast.walk(tree):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "write imports in full"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        for package, layer, *_ in (name.split(".") for name in names if "." in name):
+            if package == "graph2text" and layer != "__version__":
+                yield layer
+
+
+def test_the_manual_lists_every_layer():
+    assert set(ORDER) == {layer_of(path) for path in LAYERED}
+
+
+def test_imports_point_up_the_list():
+    wrong = [
+        f"{path} imports {layer}"
+        for path, tree in LAYERED.items()
+        for layer in imported_layers(tree)
+        if ORDER.index(layer) > ORDER.index(layer_of(path))
+    ]
+    assert not wrong
+
+
+def test_other_layers_reach_a_kind_only_through_the_interface():
+    wrong = [
+        f"{path} imports {layer}"
+        for path, tree in LAYERED.items()
+        for layer in imported_layers(tree)
+        if layer in KINDS and layer_of(path) not in MAY_USE_KINDS
+    ]
+    assert not wrong
+
+
+def test_nothing_else_asks_which_kind_it_holds():
+    kinds = "|".join(KINDS)
+    asks = re.compile(
+        rf"""(mode|kind\.name) (==|!=|in) \(?"({kinds})"|isinstance\(.*(Settings|Codec|Realizer|T5)\b"""
+    )
+    outside = (path for path in LAYERED if layer_of(path) not in {"kinds", *KINDS})
+    assert not [path for path in outside if asks.search((PACKAGE / path).read_text("utf-8"))]
+
+
+def test_reading_preparing_and_scoring_need_no_torch():
+    modules = [f"graph2text.{name}" for name in ("cli", "api.data", "api.evaluation", "prepared.preprocess")]
+    script = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
