@@ -126,7 +126,7 @@ def random_t5(folder: Path, name: str, device: torch.device) -> str:
 def backbone(bench: Bench, name: str) -> None:
     size = 7 if bench.toy else 511
     chain = Graph([Node("a")] * size, [Edge(i, "dep", i + 1) for i in range(size - 1)], ordered=True)
-    longest = [Example(str(i), chain, ["a " * (size - 1)], format="jsonl") for i in range(15)]
+    longest = [Example(str(i), chain, ["a " * (size - 1)]) for i in range(15)]
     t5 = random_t5(bench.folder / "t5" / name, name, bench.device)
     corpus = preprocess(longest[1:], bench.folder / "t5-data", dev=longest[:1], task="nmt", backbone=t5)
     bench.train(f"{name}, large", corpus, "large", 6)
