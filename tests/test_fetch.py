@@ -24,6 +24,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.asked.append(self.path)
         if self.path not in self.server.files:
             return self.send_error(404)
+        if self.server.busy:
+            self.server.busy -= 1
+            return self.send_error(503)
         content = self.server.files[self.path]
         self.send_response(200)
         self.send_header("Content-Length", str(len(content) + self.server.lost))
@@ -48,6 +51,8 @@ def server(monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.asked, server.lost, server.publish = {}, [], 0, publish
+        server.busy = 0  # requests that it will turn away
+        monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
         monkeypatch.setattr(catalogue, "HOST", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -129,7 +134,17 @@ def test_a_failed_download_is_one_message_and_leaves_no_file(fault, server, gree
         server.lost = 10
     message = g2t("fetch", "ud/el_gdt", "--out", tmp_path, ok=False).stderr.splitlines()[-1]
     assert message.startswith(catalogue.HOST) and fault in message
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not list(tmp_path.rglob("*.gz"))
+
+
+def test_a_download_is_tried_again_and_finished_ones_are_kept(server, greek, tmp_path):
+    first, second, last = server.files
+    content, server.busy = server.files.pop(last), 2
+    g2t("fetch", "ud/el_gdt", "--out", tmp_path, ok=False)
+    assert server.asked == [first] * 3 + [second] + [last] * 4
+    server.files[last], server.asked = content, []
+    g2t("fetch", "ud/el_gdt", "--out", tmp_path)
+    assert server.asked == [last] and unzipped(tmp_path / "ud" / "el_gdt") == greek
 
 
 def test_multi30k_gets_its_trees_once_there_is_a_parser(server, tmp_path, monkeypatch):

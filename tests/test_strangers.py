@@ -110,7 +110,11 @@ def test_newer_versions_and_wrong_types_are_named(enter, kind):
         assert f"{path}: this is damaged" in refusal(path)
         if path.name == "tokenizer.json":
             continue
-        for version, cause in ((2, "upgrade graph2text"), ("1", "`format_version`"), (0, "`format_version`")):
+        for version, cause in (
+            (99, "upgrade graph2text"),
+            ("1", "`format_version`"),
+            (0, "`format_version`"),
+        ):
             path.write_bytes(content)
             assert cause in refusal(change(path, "format_version", to=version))
         for keys, value in places(json.loads(content)) if path.parent.name == "model" else ():
@@ -157,7 +161,7 @@ def test_faults_of_checkpoints_and_snapshots_are_named(enter, kind):
     settings = json.loads(Path("model/model.json").read_bytes())["settings"] | {"subgraphs": "default"}
     resume = "train", "data", "--out", "model", *(f"--set={key}={value}" for key, value in settings.items())
     checkpoint, (snapshot,) = Path("model/checkpoint.safetensors"), Path("model").glob("snapshot-*")
-    checkpoint.write_bytes(checkpoint.read_bytes().replace(b'"format_version":"1"', b'"format_version":"2"'))
+    checkpoint.write_bytes(checkpoint.read_bytes().replace(b'"format_version":"2"', b'"format_version":"9"'))
     assert "upgrade graph2text" in g2t(*resume, ok=False).stderr
     for path, command in ((checkpoint, resume), (snapshot, ("average", "model", "--out", "mean"))):
         path.write_bytes(path.read_bytes()[:-2])

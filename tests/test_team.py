@@ -34,21 +34,21 @@ def test_two_processes_make_the_update_of_one_and_resume(data, tmp_path):
     chosen = {"batch_tokens": 40, "accumulate": 3}
     corpus = PreparedCorpus(data)
     settings = choose_settings(corpus, None, "tiny", None, chosen)
-    run = Trainer(corpus, tmp_path / "plan", settings, torch.device("cpu"))
-    next(run.steps())
-    assert {1, 3} <= {len(batch) for batch in run.batches[:12]}  # empty shares, and uneven ones
+    trainer = Trainer(corpus, tmp_path / "plan", settings, torch.device("cpu"))
+    next(trainer.steps())
+    assert {1, 3} <= {len(batch) for batch in trainer.batches[:12]}  # empty shares, and uneven ones
 
     pairs = chosen | {"dropout": 0, "clip_norm": 0}
     flags = data, *TOY, *(f"--set={key}={value}" for key, value in pairs.items()), "--out"
     g2t("train", *flags, tmp_path / "alone", "--steps", 4)
-    assert torchrun(2, *flags, tmp_path / "team", "--steps", 2).count("in 2 processes") == 1
-    assert "Resuming from step 2" in torchrun(2, *flags, tmp_path / "team", "--steps", 4)
-    assert_same_moments(tmp_path / "alone", tmp_path / "team")
+    assert torchrun(2, *flags, tmp_path / "together", "--steps", 2).count("in 2 processes") == 1
+    assert "Resuming from step 2" in torchrun(2, *flags, tmp_path / "together", "--steps", 4)
+    assert_same_moments(tmp_path / "alone", tmp_path / "together")
 
 
 def test_so_do_they_for_trees(trees, tmp_path):
     flags = trees / "data", *TREE_TOY, "--steps", 4, "--set=batch_tokens=30", "--set=clip_norm=0"
     flags += "--set=dropout=0", "--set=word_dropout=0", "--out"
     g2t("train", *flags, tmp_path / "alone")
-    torchrun(2, *flags, tmp_path / "team")
-    assert_same_moments(tmp_path / "alone", tmp_path / "team")
+    torchrun(2, *flags, tmp_path / "together")
+    assert_same_moments(tmp_path / "alone", tmp_path / "together")

@@ -139,6 +139,9 @@ def test_a_folder_is_never_taken_from_another_use(data, model, files, tmp_path):
         ("learning_rate=nan", "`learning_rate` cannot be `nan`"),
         ("heads=7", "multiple of heads (7)"),
         ("anonymize=false", "chosen by `g2t preprocess`"),
+        ("width=1000000", "not enough memory"),
+        (f"batch_tokens={10**30}", "far too large"),
+        ("encoder_layers=5000", "at most 1000 layers"),
         ("dropout", "KEY=VALUE"),
     ],
 )
@@ -177,7 +180,7 @@ def test_a_loss_and_its_gradient_read_nothing_back_from_the_device(mode, data, t
     """A `meta` tensor has no values, so what would wait for a GPU fails on it."""
     corpus = PreparedCorpus(data if mode == "sequence" else trees / "data")
     settings = choose_settings(corpus, mode, "tiny", None, {"encoder_layers": 1})
-    run, rng = Trainer(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
-    model, course = run.state.model, run.objective
-    course.loss(model, course.batch(model, [course.item(i, rng) for i in range(8)])).backward()
+    trainer, rng = Trainer(corpus, tmp_path, settings, torch.device("meta")), np.random.default_rng(0)
+    model, objective = trainer.state.model, trainer.objective
+    objective.loss(model, objective.batch(model, [objective.item(i, rng) for i in range(8)])).backward()
     assert all(parameter.grad.is_meta for parameter in model.parameters())

@@ -1,17 +1,21 @@
-"""Training a model."""
+"""Training a model, and averaging its snapshots."""
 
 import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from graph2text.api.arguments import File, choice, stringify_paths
 from graph2text.api.model import DEVICES, Model, load
 from graph2text.core.devices import choose_device
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.kinds import MODES
 from graph2text.models.locate import locate
 from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.training import snapshots
 from graph2text.training.choices import choose_settings
+from graph2text.training.distributed import init_distributed
 from graph2text.training.trainer import Trainer
 
 logger = logging.getLogger(__name__)
@@ -32,15 +36,40 @@ def train(
     The same call again resumes. `start` is a model to fine-tune. `settings` are the keys of `--set`,
     such as `epochs=20` or `attention="dot"`.
     """
+    layers = [stringify_paths(settings)]
+    with open_trainer(data, out, layers, preset=preset, mode=mode, start=start, device=device) as trainer:
+        for _ in trainer.steps():
+            if last := trainer.new_validation:
+                logger.info("Step %d: loss %.3f, dev BLEU %.1f.", last.step, last.train_loss, last.dev_bleu)
+        trainer.distributed.wait()  # for the main process to write the weights
+    return load(out, device=device)
+
+
+@contextmanager
+def open_trainer(
+    data: File,
+    out: File,
+    layers: Sequence[Mapping[str, Any]],
+    *,
+    preset: str | None,
+    mode: str | None,
+    start: File | None,
+    device: str,
+) -> Iterator[Trainer]:
+    """A run that is ready to begin or resume. Of the `layers` of settings, each overrides those before."""
     choice("device", device, DEVICES)
     choice("mode", mode, MODES)
     if preset and start:
-        raise UserError("`start` brings its own settings; leave out `preset`")
-    corpus, earlier = PreparedCorpus(Path(data)), locate(start) if start else None
-    chosen = choose_settings(corpus, mode, preset, earlier, stringify_paths(settings))
-    run = Trainer(corpus, Path(out), chosen, choose_device(device), earlier)
-    for _ in run.steps():
-        for last in run.progress.history[-1:]:
-            if last.step == run.progress.step:
-                logger.info("Step %d: loss %.3f, dev BLEU %.1f.", last.step, last.train_loss, last.dev_bleu)
-    return load(out, device=device)
+        raise UserError(f"{option('start')} brings its own settings; leave out {option('preset')}")
+    earlier = locate(start) if start else None
+    corpus, place = PreparedCorpus(Path(data)), choose_device(device)
+    settings = choose_settings(
+        corpus, mode, preset, earlier, *layers, out=Path(out), on_cpu=place.type == "cpu"
+    )
+    with init_distributed(place) as distributed:
+        yield Trainer(corpus, Path(out), settings, place, earlier, distributed)
+
+
+def average(model: File, out: File, last: int | None = None) -> list[int]:
+    """Write a new model with the mean of a model's `last` snapshots, or of all, and give their steps."""
+    return snapshots.average(Path(model), Path(out), last)

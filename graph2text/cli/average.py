@@ -12,7 +12,7 @@ from graph2text.cli.console import say
 @click.option("--last", type=click.IntRange(1), metavar="N", help="How many snapshots; by default all.")
 def command(model: Path, out: Path, last: int | None) -> None:
     """Average a model's last checkpoints into a new model."""
-    from graph2text.training.snapshots import average
+    from graph2text.api.training import average
 
-    steps = [str(int(path.stem.split("-")[1])) for path in average(model, out, last)]
-    say(f"Wrote {out}: the mean of the weights at steps {', '.join(steps)}.")
+    steps = ", ".join(map(str, average(model, out, last)))
+    say(f"Wrote {out}: the mean of the weights at steps {steps}.")

@@ -30,8 +30,9 @@ def command(names: tuple[str, ...], out: Path) -> None:
         emit(line for name, corpus in CORPORA.items() for line in (*_describe(name, corpus), ""))
         emit([f"To download one: g2t fetch {next(iter(CORPORA))} --out {out}"])
         return
-    for name in (name for name in names if name not in CORPORA):
-        raise UserError(f"there is no corpus `{name}` to fetch; {suggest(name, CORPORA)}")
+    for name in names:
+        if name not in CORPORA:
+            raise UserError(f"there is no corpus `{name}` to fetch; {suggest(name, CORPORA)}")
 
     from graph2text.fetching.fetch import add_trees, download, missing
 

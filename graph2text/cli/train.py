@@ -1,6 +1,5 @@
 import signal
 import sys
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,11 +13,10 @@ from graph2text.cli.console import progress_bar, say
 from graph2text.core.errors import UserError
 from graph2text.formats.config import read_config
 from graph2text.kinds import KINDS
-from graph2text.models.locate import locate
 from graph2text.settings import resolve
 
 if TYPE_CHECKING:
-    from graph2text.training.checkpoint import Progress
+    from graph2text.training.trainer import Trainer
 
 
 class TrainCommand(click.Command):
@@ -73,50 +71,56 @@ def command(
     """Train a model on a prepared corpus.
 
     The same command again resumes. A limit on epochs, steps or minutes replaces the preset's.
+    On a small corpus, the schedule that you leave open is fitted to it.
     """
-    if preset and start:
-        raise click.UsageError("--from brings its own settings; leave out --preset.")
+    layers = [read_config(config) if config else {}, _assignments(pairs), options.given(flags)]
+
+    from graph2text.api.training import open_trainer
+
+    with (
+        open_trainer(data, out, layers, preset=preset, mode=mode, start=start, device=device) as trainer,
+        _stopping(trainer.interrupted),
+    ):
+        if trainer.distributed.is_main:
+            _follow(trainer)
+            _conclude(trainer)
+        else:
+            for _ in trainer.steps():
+                pass
+
+
+def _assignments(pairs: tuple[str, ...]) -> dict[str, str]:
+    assigned = {}
     for pair in pairs:
-        if "=" not in pair:
+        key, equals, value = pair.partition("=")
+        if not equals:
             raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
-    assigned = {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in pairs)}
-    chosen = read_config(config) if config else {}, assigned, options.given(flags)
+        assigned[key.strip()] = value.strip()
+    return assigned
 
-    from graph2text.core.devices import choose_device
-    from graph2text.prepared.corpus import PreparedCorpus
-    from graph2text.training.choices import choose_settings
-    from graph2text.training.distributed import init_distributed
-    from graph2text.training.trainer import Trainer
 
-    start = locate(start) if start else None
-    corpus, place = PreparedCorpus(data), choose_device(device)
-    settings = choose_settings(corpus, mode, preset, start, *chosen)
-    with init_distributed(place) as team:
-        run = Trainer(corpus, out, settings, place, start, team)
-        with _stopping(run.interrupted):
-            if not team.is_main:
-                deque(run.steps(), maxlen=0)
-                return
-            with progress_bar("Training") as advance:
-                for count in run.steps():
-                    advance(count, max(run.shares().values(), default=0))
-                    if run.progress.history and run.progress.history[-1].step == run.progress.step:
-                        _show_validation(run.progress)
-    if run.interrupted.is_set():
-        say(f"Saved at step {run.progress.step}. The same command resumes.")
+def _follow(trainer: "Trainer") -> None:
+    with progress_bar("Training") as advance:
+        for count in trainer.steps():
+            advance(count, max(trainer.shares().values(), default=0))
+            if last := trainer.new_validation:
+                mark = "  best" if last is trainer.progress.best else ""
+                say(
+                    f"step {last.step:>6}  epoch {last.epoch:5.1f}  loss {last.train_loss:.3f}"
+                    f"  dev loss {last.dev_loss:.3f}  dev BLEU {last.dev_bleu:4.1f}{mark}"
+                )
+
+
+def _conclude(trainer: "Trainer") -> None:
+    if trainer.interrupted.is_set():
+        say(f"Saved at step {trainer.progress.step}. The same command resumes.")
         sys.exit(130)
-    best = run.progress.best
-    say(f"Done: {run.stop_reason()}.")
-    say(f"{out} holds the weights of step {best.step}, with greedy dev BLEU {best.dev_bleu:.1f}.")
-
-
-def _show_validation(progress: "Progress") -> None:
-    last = progress.history[-1]
-    mark = "  best" if last is progress.best else ""
-    say(
-        f"step {last.step:>6}  epoch {last.epoch:5.1f}  loss {last.train_loss:.3f}"
-        f"  dev loss {last.dev_loss:.3f}  dev BLEU {last.dev_bleu:4.1f}{mark}"
+    best = trainer.progress.best
+    weights = (
+        f"the weights of step {best.step}" if best.step else "the starting weights, which no step improved"
     )
+    say(f"Done: {trainer.stop_reason()}.")
+    say(f"{trainer.folder} holds {weights}, with greedy dev BLEU {best.dev_bleu:.1f}.")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,11 @@ from typing import Any, BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.memory import is_out_of_memory
 
 SCRATCH_PREFIX = ".g2t-"
+LOCK = f"{SCRATCH_PREFIX}lock"
 T = TypeVar("T")
 
 
@@ -31,27 +33,55 @@ def scratch(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: Path, backup: Path | None = None) -> Iterator[BinaryIO]:
-    """A file that takes the path only once it is whole. Then any older one is renamed to `backup`."""
+def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
+    """A place to write a file that takes the path only once it is whole, with any older one's permissions.
+
+    The older one is then renamed to `backup`.
+    """
     path = path.resolve()
     with scratch(path.parent) as temporary:
+        new = temporary / path.name
         try:
-            with (temporary / path.name).open("wb") as file:
-                yield file
-                file.flush()
+            new.touch()
+            mode = (path if path.exists() else new).stat().st_mode  # before a library sets its own
+            yield new
+            with new.open("r+b") as file:
                 os.fsync(file.fileno())
+            new.chmod(stat.S_IMODE(mode))
         except OSError as error:
             raise UserError(
                 f"cannot be written: {error.strerror}; any older one is unchanged", path
             ) from None
         if backup and path.exists():
             path.replace(backup)
-        (temporary / path.name).replace(path)
+        new.replace(path)
 
 
-def write_bytes(path: Path, content: bytes, backup: Path | None = None) -> None:
-    with writing(path, backup) as file:
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """An open file, as `replacing` places it."""
+    with replacing(path) as new, new.open("wb") as file:
+        yield file
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with writing(path) as file:
         file.write(content)
+
+
+@contextmanager
+def locked(folder: Path, busy: str) -> Iterator[None]:
+    """Be the only process to write in a folder, and sweep it. `busy` says what another one does."""
+    from filelock import FileLock, Timeout  # it imports asyncio, which a quick command should not wait for
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / LOCK).acquire(timeout=0)
+    except Timeout:
+        raise UserError(f"{busy}; wait for it or choose another {option('out')}", folder) from None
+    with lock:
+        sweep(folder)
+        yield
 
 
 def sweep(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import gzip
 import logging
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,9 @@ from graph2text.formats import conllu
 from graph2text.formats.parser import parse
 
 logger = logging.getLogger(__name__)
+
+DOWNLOADS = f"{storage.SCRATCH_PREFIX}downloads"
+RETRIES = 3  # after one, two and three seconds
 
 
 @dataclass
@@ -43,22 +47,27 @@ def missing(corpus: Corpus, folder: Path) -> list[str]:
 
 
 def download(corpus: Corpus, folder: Path, advance: Callable[[int], None]) -> None:
-    """Nothing is written until every source has passed its checksum. `advance` counts bytes."""
-    with storage.scratch(folder) as scratch:
-        sources = {
-            name: _download(corpus.address(source), source, scratch, advance)
-            for name, source in corpus.sources.items()
-        }
+    """No file of the corpus is written until every source has passed its checksum. `advance` counts bytes.
+
+    Sources that came whole wait in a hidden folder, so that another try need not fetch them again.
+    """
+    waiting = folder / DOWNLOADS
+    sources = {
+        name: _download(corpus.address(source), source, waiting, advance)
+        for name, source in corpus.sources.items()
+    }
     files = corpus.assemble(sources)
     for name in missing(corpus, folder):
         _store(folder / f"{name}.gz", files[name])
+    shutil.rmtree(waiting, ignore_errors=True)
 
 
-def _download(address: str, source: Source, scratch: Path, advance: Callable[[int], None]) -> bytes:
+def _download(address: str, source: Source, waiting: Path, advance: Callable[[int], None]) -> bytes:
     pooch.get_logger().setLevel(logging.WARNING)
-    downloader = pooch.HTTPDownloader(progressbar=Meter(advance, source.size), chunk_size=2**16)
+    meter, name = Meter(advance, source.size), source.sha256
+    cache = pooch.Pooch(waiting, "", {name: f"sha256:{name}"}, {name: address}, retry_if_failed=RETRIES)
     try:
-        path = pooch.retrieve(address, f"sha256:{source.sha256}", path=scratch, downloader=downloader)
+        path = cache.fetch(name, downloader=pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16))
     except requests.RequestException as error:
         if error.response is None:
             cause = "the connection failed or broke off; check the network and any HTTPS_PROXY, and try again"
@@ -69,13 +78,16 @@ def _download(address: str, source: Source, scratch: Path, advance: Callable[[in
     except ValueError:
         cause = "what came does not match its checksum, and was deleted; did a proxy or a login page answer?"
         raise UserError(cause, address) from None
+    meter.update(source.size)  # for one that was there already
     content = Path(path).read_bytes()
     return gzip.decompress(content) if source.path.endswith(".gz") else content
 
 
 def add_trees(corpus: Corpus, folder: Path) -> None:
     """Parse a corpus that is published as text, since the translation recipes read trees."""
-    for split in SPLITS if corpus.parser else ():
+    if not corpus.parser:
+        return
+    for split in SPLITS:
         text, trees = folder / f"{split}.en.gz", folder / f"{split}.en.conllu.gz"
         if trees.exists():
             continue

@@ -9,7 +9,7 @@ and the codecs' files
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -79,11 +79,14 @@ def require_replaceable(folder: Path) -> None:
         )
 
 
+def lock(folder: Path) -> AbstractContextManager[None]:
+    return storage.locked(folder, "another run is preparing a corpus in this folder")
+
+
 @contextmanager
 def writing(folder: Path, settings: Preprocessing, dev: Sequence[Example]) -> Iterator[Path]:
-    """Give a new folder. Once the codecs and items are stored there, all is put in place."""
+    """Give a new folder. Once the codecs and items are stored there, all is put in place. Hold the `lock`."""
     require_replaceable(folder)
-    storage.sweep(folder)
     with storage.scratch(folder) as new:
         yield new
         (new / DEV_FILE).write_bytes("".join(jsonl.dumps(example) + "\n" for example in dev).encode())

@@ -18,6 +18,7 @@ from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.interface import Codec
 from graph2text.kinds import kinds_for
 from graph2text.prepared import corpus as prepared
+from graph2text.prepared.dev import affordable
 from graph2text.settings import Preprocessing, build_settings
 from graph2text.tasks import TASKS
 
@@ -67,10 +68,12 @@ def preprocess(
     for example in held_out:
         codecs[0].validate_dev(example)
     warn_of_overlap(examples, held_out)
-    with prepared.writing(out, settings, held_out) as folder:
-        for codec in codecs:
-            _store(codec, examples, folder.resolve())
-    return prepared.PreparedCorpus(out)
+    affordable(codecs[0], held_out)
+    with prepared.lock(out):
+        with prepared.writing(out, settings, held_out) as folder:
+            for codec in codecs:
+                _store(codec, examples, folder.resolve())
+        return prepared.PreparedCorpus(out)
 
 
 def _kept_codec(model: Path, codec: Codec, chosen: dict[str, Any]) -> Codec:

@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 T = TypeVar("T")
 Shape = Annotated[T, "shape"]  # it makes the network what it is, so fine-tuning cannot change it
 Resumable = Annotated[T, "resumable"]  # it may differ when a run resumes
 
 SUBGRAPHS = ("full", "connected", "default", "reverse", "forward", "backward")  # a corpus may add its own
+MAX_COUNT = 10**12  # far past any use, and well within the integers of NumPy and torch
 LIMITS = ("epochs", "steps", "minutes")
 
 
@@ -55,6 +57,13 @@ class Encoder(Checked):
     @classmethod
     def _as_set(cls, value: tuple[str, ...]) -> tuple[str, ...]:
         return *(name for name in SUBGRAPHS if name in value), *sorted(set(value) - set(SUBGRAPHS))
+
+    @field_validator("*")
+    @classmethod
+    def _not_huge(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, int) and value > MAX_COUNT and info.field_name != "seed":
+            raise PydanticCustomError("too_large", "It is far too large")
+        return value
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "Encoder":

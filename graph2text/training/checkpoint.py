@@ -2,20 +2,19 @@
 
 import json
 import logging
-import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import safetensors.torch
 from torch import Tensor
 
 from graph2text.core import storage
 from graph2text.models.folder import CHECKPOINTS
+from graph2text.models.weights import load_metadata, load_tensors, save_tensors
 from graph2text.training.state import TrainState
 
 logger = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,6 @@ class Validation:
     dev_loss: float
     dev_bleu: float
 
-    @property
-    def selection_key(self) -> tuple[float, float]:
-        return self.dev_bleu, -self.dev_loss
-
 
 @dataclass
 class Progress:
@@ -43,22 +38,32 @@ class Progress:
     seconds: float = 0
     losses: list[float] = field(default_factory=list)  # of the steps since the last validation
     history: list[Validation] = field(default_factory=list)
+    baseline: Validation | None = None  # of the weights that fine-tuning began with; it is not in the log
+    select_by_loss: bool = False
+    first_candidate: int = 0  # the weights of any earlier step are lost
+
+    @property
+    def candidates(self) -> list[Validation]:
+        validations = [self.baseline, *self.history] if self.baseline else self.history
+        return [validation for validation in validations if validation.step >= self.first_candidate]
 
     @property
     def best(self) -> Validation:
-        return max(self.history, key=lambda validation: validation.selection_key)
+        """The validation whose weights the folder holds. Of equals, it is the first."""
+        if self.select_by_loss:
+            return max(self.candidates, key=lambda validation: (-validation.dev_loss, validation.dev_bleu))
+        return max(self.candidates, key=lambda validation: (validation.dev_bleu, -validation.dev_loss))
 
 
 def exists(folder: Path) -> bool:
     return any((folder / name).exists() for name in CHECKPOINTS)
 
 
-def save(folder: Path, state: TrainState, progress: Progress) -> None:
-    """The newest checkpoint becomes the earlier one only when its successor is whole on the disk."""
-    tensors, text = {name: x.cpu() for name, x in state.state().items()}, json.dumps(asdict(progress))
-    metadata = {"format_version": str(VERSION), "progress": text, "crc32": _checksum(tensors, text)}
+def save(folder: Path, state: TrainState, progress: Progress, same_step: bool = False) -> None:
+    """Once this is whole on the disk, the newest becomes the earlier one, unless it is of the `same_step`."""
     newest, earlier = (folder / name for name in CHECKPOINTS)
-    storage.write_bytes(newest, safetensors.torch.save(tensors, metadata), backup=earlier)
+    metadata = {"format_version": str(VERSION), "progress": json.dumps(asdict(progress))}
+    save_tensors(newest, state.state(), metadata, backup=None if same_step else earlier)
 
 
 def restore(folder: Path, state: TrainState, repair: bool = True) -> Progress:
@@ -79,18 +84,9 @@ def restore(folder: Path, state: TrainState, repair: bool = True) -> Progress:
 
 
 def _read(path: Path) -> tuple[dict[str, Tensor], Progress]:
+    metadata = load_metadata(path)
     with storage.reading(path):
-        with safetensors.safe_open(path, "pt") as file:
-            metadata = file.metadata()
         storage.check_version(int(metadata["format_version"]), VERSION, path)
-        tensors, fields = safetensors.torch.load_file(path), json.loads(metadata["progress"])
-        if metadata["crc32"] != _checksum(tensors, metadata["progress"]):
-            raise ValueError("its checksum is wrong")
-        return tensors, Progress(**fields | {"history": [Validation(**line) for line in fields["history"]]})
-
-
-def _checksum(tensors: dict[str, Tensor], progress: str) -> str:
-    crc = zlib.crc32(f"{progress} {sorted(tensors)}".encode())
-    for name in sorted(tensors):
-        crc = zlib.crc32(tensors[name].numpy().tobytes(), crc)
-    return str(crc)
+        if "crc32" not in metadata:
+            raise ValueError("it lacks its checksum")
+        return load_tensors(path), storage.typed(Progress, json.loads(metadata["progress"]))

@@ -14,12 +14,16 @@ from graph2text.training.checkpoint import Validation
 PLOT, LOGS = "curves.svg", "tensorboard"
 
 
-def plot(folder: Path, history: Sequence[Validation]) -> None:
+def plot(folder: Path, history: Sequence[Validation], best: Validation | None = None) -> None:
+    """`best` is the validation whose weights are kept; by default, that of the highest BLEU."""
     if not history:
         return
     steps = [validation.step for validation in history]
-    best = max(range(len(history)), key=lambda i: history[i].selection_key)
-    kept = f"The dashed rule marks the weights kept: step {steps[best]:,}, BLEU {history[best].dev_bleu:.2f}."
+    best = best or max(history, key=lambda validation: validation.dev_bleu)
+    marked = steps.index(best.step) if best.step in steps else None
+    kept = f"The dashed rule marks the weights kept: step {best.step:,}, BLEU {best.dev_bleu:.2f}."
+    if marked is None:
+        kept = f"The starting weights are kept: BLEU {best.dev_bleu:.2f}."
     charts = [
         ("Dev BLEU", kept, {"dev": [v.dev_bleu for v in history]}),
         (
@@ -29,7 +33,9 @@ def plot(folder: Path, history: Sequence[Validation]) -> None:
         ),
         ("Learning rate", "At each validation.", {"rate": [v.learning_rate for v in history]}),
     ]
-    panels = [(title, caption, line_chart(steps, series, "step", best)) for title, caption, series in charts]
+    panels = [
+        (title, caption, line_chart(steps, series, "step", marked)) for title, caption, series in charts
+    ]
     storage.write_bytes(folder / PLOT, sheet(panels).document())
 
 

@@ -1,9 +1,10 @@
-"""The processes of one run, as `torchrun` starts them. A plain run is a team of one.
+"""The processes of one run, as `torchrun` starts them. A plain run has just one.
 
 Every process plans the same batches and takes its share of each, so their number does not change
-the update. The leader alone validates, writes and decides when to stop.
+the update. The main process alone validates, writes and decides when to stop.
 """
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,8 +15,11 @@ from typing import TypeVar
 import torch
 from torch import Tensor, distributed
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
-LONGEST_WAIT = timedelta(hours=2)  # for the leader's validation
+LONGEST_WAIT = timedelta(hours=2)  # for the main process's validation
+SLOW_SAVE = 20  # seconds; after a SIGTERM, torchrun gives its workers 30
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,16 @@ class Distributed:
 
     def wait(self) -> None:
         self.any(False)
+
+    def warn_of_slow_save(self, seconds: float) -> None:
+        if self.joined and seconds > SLOW_SAVE:
+            logger.warning(
+                "a checkpoint takes %.0f s to save, and torchrun kills its workers 30 s after a SIGTERM, so"
+                " the steps since the last validation may then be lost; a recent torchrun waits longer with"
+                " TORCH_ELASTIC_SHUTDOWN_TIMEOUT=%.0f",
+                seconds,
+                3 * seconds,
+            )
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 
 from graph2text.core import storage
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.models import folder as model_folder
 from graph2text.models.weights import load_tensors, save_tensors
 from graph2text.nn.network import Network
@@ -23,14 +23,14 @@ def save(folder: Path, model: Network, step: int, kept: int) -> None:
         old.unlink()
 
 
-def average(folder: Path, out: Path, last: int | None) -> list[Path]:
-    """Write a new model with the mean of the `last` snapshots, or of all. Give those that went into it."""
+def average(folder: Path, out: Path, last: int | None) -> list[int]:
+    """Write a new model with the mean of the `last` snapshots, or of all. Give their steps."""
     config, paths = model_folder.ModelConfig.load(folder), find(folder)
     if len(paths) < (last or 1):
         cause = f"this model has {len(paths)} snapshots; training keeps one of each of the last validations"
         raise UserError(f"{cause} (see the settings `snapshots` and `validate_every`)", folder)
     if storage.contents(out):
-        raise UserError("this folder is not empty; choose a new --out", out)
+        raise UserError(f"this folder is not empty; choose a new {option('out')}", out)
     paths, model = paths[-(last or len(paths)) :], config.network()
     mean = {name: torch.zeros(weight.shape) for name, weight in model.stored_weights().items()}
     for path in paths:
@@ -40,4 +40,4 @@ def average(folder: Path, out: Path, last: int | None) -> list[Path]:
                 total += weights[name] / len(paths)
     config.save(out)
     save_tensors(out / model_folder.WEIGHTS, mean)
-    return paths
+    return [int(path.stem.removeprefix("snapshot-")) for path in paths]

@@ -14,25 +14,29 @@ import numpy as np
 import torch
 
 from graph2text.core import storage
-from graph2text.core.devices import deterministic_algorithms, enough_memory
-from graph2text.core.errors import UserError
+from graph2text.core.devices import deterministic_algorithms
+from graph2text.core.errors import UserError, option
+from graph2text.core.memory import enough_memory
 from graph2text.corpus.batching import shuffled_batches
 from graph2text.kinds import kind_for
 from graph2text.models import folder as model_folder
+from graph2text.models.weights import load_tensors
 from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.prepared.dev import affordable
 from graph2text.settings import Training
 from graph2text.training import checkpoint, curves, snapshots
 from graph2text.training.checkpoint import Progress, Validation
 from graph2text.training.distributed import Distributed
 from graph2text.training.folder import claim
 from graph2text.training.optimizers import learning_rate
+from graph2text.training.size import require_buildable
 from graph2text.training.state import MicroBatch, TrainState
 from graph2text.training.validation import dev_bleu
 
 logger = logging.getLogger(__name__)
 
 READ_EVERY = 50  # steps
-LOWER = "lower batch_tokens (and raise accumulate to match) or max_length, with a new --out"
+MIN_DEV_FOR_BLEU = 20  # items; with fewer, BLEU is too noisy to say whether fine-tuning helped
 
 
 class Trainer:
@@ -48,69 +52,63 @@ class Trainer:
         settings: Training,
         device: torch.device,
         start: Path | None = None,
-        team: Distributed | None = None,
+        distributed: Distributed | None = None,
     ) -> None:
-        self.folder, self.settings, self.team = folder, settings, team or Distributed()
+        self.folder, self.settings, self.start = folder, settings, start
+        self.distributed = distributed or Distributed()
         if settings.tensorboard:
             curves.log(folder, [])
+        require_buildable(settings, device)
         kind = kind_for(corpus.settings, settings.mode)
         assert kind
         config = model_folder.ModelConfig(kind, settings, corpus.codecs[kind], corpus.fingerprint)
-        self.objective = kind.objective(config.codec, corpus.items[kind], corpus.dev, settings)
-        self.dev = corpus.dev
+        self.dev = affordable(config.codec, corpus.dev, settings.max_length)
+        self.objective = kind.objective(config.codec, corpus.items[kind], self.dev, settings)
         self.kept = _short_enough(self.objective.sizes, settings.max_length)
         torch.manual_seed(settings.seed)
         with enough_memory(f"this model is too large for the {'GPU' if device.type == 'cuda' else 'CPU'}"):
             model = config.network()
             self.config = model_folder.initialize(config, model, start)
             pretrained = bool(config.codec.pretrained_files)
-            self.state = TrainState(model.to(device), settings, self.objective.loss, self.team, pretrained)
+            self.state = TrainState(
+                model.to(device), settings, self.objective.loss, self.distributed, pretrained
+            )
         self.progress = Progress()
         self.batches: list[np.ndarray] = []  # of the current epoch
         self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
+        self.saved_step: int | None = None  # that of the newest checkpoint
         self.interrupted = Event()
 
     def steps(self) -> Iterator[int]:
         """Train until a limit is reached, giving the number of items after each step."""
-        team = self.team
-        with claim(self.folder, self.config) if team.is_main else nullcontext(), enough_memory(LOWER):
-            progress = self._resume()
-            self._plan_epoch()
-            started = time.monotonic() - progress.seconds
-            while not team.any(team.is_main and self.stop_reason()):
+        distributed, is_main = self.distributed, self.distributed.is_main
+        advice = (
+            f"lower batch_tokens (and raise accumulate to match) or max_length, with a new {option('out')}"
+        )
+        with claim(self.folder, self.config) if is_main else nullcontext(), enough_memory(advice):
+            self._begin()
+            started = time.monotonic() - self.progress.seconds
+            while not distributed.any(is_main and self.stop_reason()):
                 count = self._step()
-                progress.seconds = time.monotonic() - started
-                if team.is_main and (progress.step % self.settings.validate_every == 0 or self.stop_reason()):
+                self.progress.seconds = time.monotonic() - started
+                if distributed.any(self.interrupted.is_set()):  # no validation, as a kill may follow soon
+                    self.interrupted.set()
+                    if is_main:
+                        self._save()
+                    return
+                if is_main and self._validation_is_due():
                     self._validate()
                 yield count
-                if team.any(self.interrupted.is_set()):
-                    self.interrupted.set()
-                    if team.is_main:
-                        self._check()
-                        checkpoint.save(self.folder, self.state, progress)
-                    return
-            if team.is_main and (progress.losses or self.unread):  # it resumed with a limit already passed
-                self._validate()
-
-    def _resume(self) -> Progress:
-        team = self.team
-        if team.is_main:
-            logger.info("Training %s on %s items.", self.state, f"{len(self.kept):,}")
-        if team.any(team.is_main and checkpoint.exists(self.folder)):
-            if team.any(not checkpoint.exists(self.folder)):
-                raise UserError("to resume, every machine must see this folder", self.folder)
-            if not team.is_main:
-                self.progress = checkpoint.restore(self.folder, self.state, repair=False)
-            team.wait()  # before the leader may delete a damaged file
-            if team.is_main:
-                self.progress = checkpoint.restore(self.folder, self.state)
-                logger.info("Resuming from step %d.", self.progress.step)
-                self._publish()
-        return self.progress
 
     @property
     def epochs(self) -> float:
         return self.progress.epoch + self.progress.batch / len(self.batches)
+
+    @property
+    def new_validation(self) -> Validation | None:
+        """That of the current step, if it had one."""
+        history = self.progress.history
+        return history[-1] if history and history[-1].step == self.progress.step else None
 
     def shares(self) -> dict[str, float]:
         """How much of each limit is used up."""
@@ -118,17 +116,67 @@ class Trainer:
         return {name: done / limit for name, done in used.items() if (limit := getattr(self.settings, name))}
 
     def stop_reason(self) -> str | None:
+        settings, progress = self.settings, self.progress
         for name, share in self.shares().items():
             if share >= 1:
-                return f"reached the limit of {getattr(self.settings, name):g} {name}"
-        if self.settings.patience and self.progress.history:
-            since = max(self.progress.best.step, self.settings.warmup)
-            if (
-                self.progress.history[-1].step - since
-                >= self.settings.patience * self.settings.validate_every
-            ):
-                return f"no gain in {self.settings.patience} validations"
+                return f"reached the limit of {getattr(settings, name):g} {name}"
+        if settings.patience and progress.history and progress.candidates:
+            waited = progress.history[-1].step - max(progress.best.step, settings.warmup)
+            if waited >= settings.patience * settings.validate_every:
+                return f"no gain in {settings.patience} validations"
         return None
+
+    def _begin(self) -> None:
+        distributed = self.distributed
+        if distributed.is_main:
+            logger.info("Training %s on %s items.", self.state, f"{len(self.kept):,}")
+        resuming = distributed.any(distributed.is_main and checkpoint.exists(self.folder))
+        if resuming:
+            if distributed.any(not checkpoint.exists(self.folder)):
+                raise UserError("to resume, every machine must see this folder", self.folder)
+            if not distributed.is_main:
+                self.progress = checkpoint.restore(self.folder, self.state, repair=False)
+            distributed.wait()  # before the main process may delete a damaged file
+            if distributed.is_main:
+                self.progress = checkpoint.restore(self.folder, self.state)
+        self._plan_epoch()
+        if distributed.is_main and resuming:
+            self._catch_up()
+        elif distributed.is_main and self.start:
+            self._measure_baseline()
+
+    def _catch_up(self) -> None:
+        """Do what a kill may have cut short after the checkpoint, and replace weights that are lost."""
+        progress = self.progress
+        logger.info("Resuming from step %d.", progress.step)
+        self.saved_step = progress.step
+        lost = bool(progress.candidates) and progress.best.step < progress.step and not self._has_weights()
+        if lost:
+            message = (
+                "the best weights, of step %d, are missing or damaged; those of step %d take their place"
+            )
+            logger.warning(message, progress.best.step, progress.step)
+            progress.first_candidate = progress.step
+            self._save()
+        if not self.new_validation and (lost or self._validation_is_due()):
+            self._validate()
+        else:
+            self._publish()
+
+    def _has_weights(self) -> bool:
+        try:
+            load_tensors(self.folder / model_folder.WEIGHTS)
+        except UserError:
+            return False
+        return True
+
+    def _measure_baseline(self) -> None:
+        """The weights that fine-tuning begins with are kept until a validation beats them."""
+        self.progress.select_by_loss = len(self.dev) < MIN_DEV_FOR_BLEU
+        self.progress.baseline = baseline = self._measure()
+        logger.info("Before fine-tuning: dev loss %.3f, dev BLEU %.1f.", baseline.dev_loss, baseline.dev_bleu)
+        self._save()
+        self._publish()
 
     def _plan_epoch(self) -> None:
         rng = np.random.default_rng([self.settings.seed, 0, self.progress.epoch])
@@ -139,14 +187,13 @@ class Trainer:
         rng = np.random.default_rng([self.settings.seed, 1, progress.step])
         group = self.batches[progress.batch : progress.batch + self.settings.accumulate]
         progress.step += 1
-        tokens, parts = sum(int(objective.tokens[indices].sum()) for indices in group), []
+        tokens, micro_batches = sum(int(objective.tokens[indices].sum()) for indices in group), []
         for indices in group:
             items = [objective.item(i, rng) for i in indices]
-            ours = self.team.share(items)  # with none, a process still joins the exchange of gradients
-            parts.append(
-                MicroBatch(objective.batch(self.state.model, ours or items[:1]), bool(ours) / tokens)
-            )
-        self.unread.append(self.state.update(parts, progress.step))
+            ours = self.distributed.share(items)  # with none, a process still joins the exchange of gradients
+            batch = objective.batch(self.state.model, ours or items[:1])
+            micro_batches.append(MicroBatch(batch, 1 / tokens if ours else 0.0))
+        self.unread.append(self.state.update(micro_batches, progress.step))
         if len(self.unread) == READ_EVERY:
             self._read_losses()
         progress.batch += len(group)
@@ -159,49 +206,74 @@ class Trainer:
         self.progress.losses += [self._finite(float(loss)) for loss in self.unread]
         self.unread = []
 
-    def _check(self) -> None:
-        """Called before anything is saved, so that a run that has diverged never is."""
+    def _save(self) -> None:
+        """A run that has diverged is never saved."""
         self._read_losses()
-        self._finite(
-            float(torch.nn.utils.get_total_norm([p.detach() for p in self.state.parameters], math.inf))
-        )
+        weights = [parameter.detach() for parameter in self.state.parameters]
+        self._finite(float(torch.nn.utils.get_total_norm(weights, math.inf)))
+        began, step = time.monotonic(), self.progress.step
+        checkpoint.save(self.folder, self.state, self.progress, same_step=step == self.saved_step)
+        if self.saved_step is None:
+            self.distributed.warn_of_slow_save(time.monotonic() - began)
+        self.saved_step = step
+
+    def _validation_is_due(self) -> bool:
+        if not self.progress.losses and not self.unread:
+            return False
+        return self.progress.step % self.settings.validate_every == 0 or bool(self.stop_reason())
 
     def _validate(self) -> None:
+        """The steps are saved first, so that nothing that befalls a validation can cost them."""
         progress = self.progress
-        self._check()
-        with torch.inference_mode(), deterministic_algorithms(self.settings.deterministic):
+        if progress.step != self.saved_step:
+            self._save()
+        progress.history.append(self._measure())
+        progress.losses = []
+        snapshots.save(self.folder, self.state.model, progress.step, self.settings.snapshots)
+        self._save()
+        self._publish()
+
+    def _measure(self) -> Validation:
+        progress = self.progress
+        largest = max(self.dev, key=lambda example: len(example.graph.nodes) + len(example.graph.edges))
+        advice = (
+            f"it ran out in validation, where the largest graph is `{largest.id}`; the steps so far are saved"
+        )
+        with (
+            enough_memory(advice),
+            torch.inference_mode(),
+            deterministic_algorithms(self.settings.deterministic),
+        ):
             loss, outputs = self.objective.validate(self.state.averaged.eval())
-        result = Validation(
+        return Validation(
             step=progress.step,
             epoch=self.epochs,
             seconds=progress.seconds,
             learning_rate=learning_rate(progress.step, self.settings),
-            train_loss=float(np.mean(progress.losses)),
+            train_loss=float(np.mean(progress.losses)) if progress.losses else 0.0,
             dev_loss=self._finite(loss),
             dev_bleu=dev_bleu(outputs, self.dev),
         )
-        progress.history.append(result)
-        progress.losses = []
-        snapshots.save(self.folder, self.state.model, progress.step, self.settings.snapshots)
-        checkpoint.save(self.folder, self.state, progress)
-        self._publish()
 
     def _publish(self) -> None:
         """Write what follows from the checkpoint. Resuming does so again, in case a kill came between."""
-        if self.progress.history and self.progress.best.step == self.progress.step:
+        progress = self.progress
+        if progress.candidates and progress.best.step == progress.step:
             model_folder.save_weights(self.folder, self.state.averaged)
-        lines = "".join(json.dumps(asdict(validation)) + "\n" for validation in self.progress.history)
+        lines = "".join(json.dumps(asdict(validation)) + "\n" for validation in progress.history)
         storage.write_bytes(self.folder / model_folder.LOG, lines.encode())
-        curves.plot(self.folder, self.progress.history)
+        curves.plot(self.folder, progress.history, progress.best if progress.candidates else None)
         if self.settings.tensorboard:
-            curves.log(self.folder, self.progress.history)
+            curves.log(self.folder, progress.history)
 
-    def _finite(self, loss: float) -> float:
-        if not math.isfinite(loss):
-            cause = f"the loss or a weight became {loss} by step {self.progress.step}, and that was not saved"
+    def _finite(self, value: float) -> float:
+        if not math.isfinite(value):
+            cause = (
+                f"the loss or a weight became {value} by step {self.progress.step}, and that was not saved"
+            )
             remedy = "precision=fp32" if self.state.precision == "fp16" else "a lower learning_rate"
-            raise UserError(f"{cause}; train again with {remedy} and another --out", self.folder)
-        return loss
+            raise UserError(f"{cause}; train again with {remedy} and another {option('out')}", self.folder)
+        return value
 
 
 def _short_enough(sizes: np.ndarray, most: int) -> np.ndarray:
@@ -211,8 +283,6 @@ def _short_enough(sizes: np.ndarray, most: int) -> np.ndarray:
             f"every training graph is too long for max_length={most}; the shortest has {sizes.min()} pieces"
         )
     if len(kept) < len(sizes):
-        message = (
-            "%d of %d training graphs are too long and are left out; --set max_length=%d would keep them"
-        )
+        message = "%d of %d training graphs are too long and are left out; max_length=%d keeps them"
         logger.warning(message, len(sizes) - len(kept), len(sizes), sizes.max())
     return kept
