@@ -5,7 +5,7 @@
 set -euo pipefail
 source "$(dirname "$0")/webnlg-split.sh"
 
-g2t preprocess --task kg --backbone "${BACKBONE:-google-t5/t5-small}" \
+g2t preprocess --task kg --no-readable-labels --backbone "${BACKBONE:-google-t5/t5-small}" \
     --train "$out/train.jsonl" --dev "$out/seen.jsonl" --out "$out/data"
 g2t train "$out/data" --out "$out/model" --preset small --epochs 1 --seed 1 "$@"
 g2t decode "$out/model" "$out/unseen.jsonl" --out "$out/dev.txt"
