@@ -1,9 +1,10 @@
 """Time the encoder, forwards and backwards, on each attention back end as graphs grow.
 
-Usage: python benchmarks/backends.py
+Usage: python benchmarks/backends.py [NODES ...]
 """
 
 import random
+import sys
 import timeit
 
 import numpy as np
@@ -32,5 +33,5 @@ def milliseconds(size: int, backend: str) -> float:
 
 if __name__ == "__main__":
     print("nodes  dense ms  sparse ms")
-    for size in (8, 16, 32, 64, 128, 640):
+    for size in [int(size) for size in sys.argv[1:]] or (8, 16, 32, 64, 128, 640):
         print(f"{size:5}  {milliseconds(size, 'dense'):8.0f}  {milliseconds(size, 'sparse'):9.0f}")

@@ -58,8 +58,8 @@ def main() -> None:
         for start in tqdm(starts, f"Epoch {epoch + 1}", mininterval=30):
             batch = sorted(train[start : start + 8], key=lambda pair: len(pair[0]))
             tokens = encode([text for _, text in batch]).attention_mask.sum()
-            for part in filter(None, (batch[:6], batch[6:])):  # the same gradient, with half the padding
-                graphs, texts = (encode(list(side)) for side in zip(*part, strict=True))
+            for some in filter(None, (batch[:6], batch[6:])):  # the same gradient, with half the padding
+                graphs, texts = (encode(list(side)) for side in zip(*some, strict=True))
                 labels = texts.input_ids.masked_fill(texts.attention_mask == 0, -100)
                 with torch.autocast(device, torch.bfloat16):
                     loss = model(**graphs, labels=labels).loss

@@ -19,11 +19,11 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
-from safetensors.numpy import load_file, save
 
 from graph2text.core.example import Edge, Example, Graph
 from graph2text.corpus.vocabulary import END
 from graph2text.formats import jsonl, read_items
+from graph2text.models.weights import load_tensors, save_tensors
 from graph2text.prepared.corpus import PreparedCorpus
 
 DEV_SENTENCES, INPUTS, CONCEPTS, EDGES = 20, (10_000, 40_000), 2000, 3000
@@ -77,9 +77,9 @@ def untrained(data, folder, preset):
     """Its output is tilted towards ending a text at once, as it would otherwise never end one."""
     brief = (f"--set={pair}" for pair in ("steps=1", "batch_tokens=50", "snapshots=0", "copying=false"))
     g2t("train", data, "--out", folder, "--preset", preset, "--device", "cpu", *brief)
-    weights = load_file(folder / "weights.safetensors")
+    weights = load_tensors(folder / "weights.safetensors")
     weights["norm.bias"] += 20 * weights["embedding.weight"][END]
-    (folder / "weights.safetensors").write_bytes(save(weights))
+    save_tensors(folder / "weights.safetensors", weights)
 
 
 def decode(corpora, out, _):

@@ -12,12 +12,11 @@ import pytest
 from conftest import g2t, write_treebank
 
 from graph2text.core.errors import UserError
-from graph2text.corpus import chunks, workers
+from graph2text.corpus import chunks, store, workers
 from graph2text.corpus.arrays import Reader, append
 from graph2text.corpus.batching import fill_batches
 from graph2text.corpus.inputs import Inputs
 from graph2text.formats import jsonl, read_items
-from graph2text.prepared import corpus as prepared
 from graph2text.prepared.preprocess import preprocess
 from graph2text.samples.trees import treebank
 from graph2text.settings import Preprocessing
@@ -104,11 +103,11 @@ def test_dev_items_that_train_has_are_counted(tmp_path, small_chunks):
 
 
 def test_stored_items_are_those_of_the_codec(files, tmp_path, small_chunks, monkeypatch):
-    monkeypatch.setattr(prepared, "BLOCK", 7)
+    monkeypatch.setattr(store, "BLOCK", 7)
     examples = list(read_items([str(files / "dev.amr")]))
     corpus = preprocess(examples, tmp_path, dev=examples[:1])
     items = [corpus.codec.encode(example, example.texts[0], training=True) for example in examples]
-    for field in prepared.TRAIN.fields:
+    for field in corpus.codec.store.fields:
         expected = [getattr(item, field).tolist() for item in items]
         assert [getattr(item, field).tolist() for item in corpus.train] == expected
         assert corpus.train.lengths(field).tolist() == [len(values) for values in expected]
@@ -133,7 +132,7 @@ def test_a_failure_while_encoding_leaves_the_old_corpus(files, tmp_path, monkeyp
     preprocess([str(files / "dev.amr")], tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     (tmp_path / ".g2t-left-by-a-kill").mkdir()
-    monkeypatch.setattr(prepared, "append", lambda *_: 1 / 0)
+    monkeypatch.setattr(store, "append", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         preprocess([str(files / "unseen.amr")], tmp_path)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
