@@ -31,12 +31,6 @@ class Task:
     small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
 
     @property
-    def formats(self) -> tuple[str, ...]:
-        """Those that are made for it, with its default first."""
-        names = [name for name, format in FORMATS.items() if self.name in format.tasks]
-        return tuple(dict.fromkeys([self.default_format, *names]))
-
-    @property
     def text_hint(self) -> str:
         targets = f"{option('train_target')} and {option('dev_target')}"
         return self.text_advice.format(targets=targets, treebank=option("format", "treebank"))

@@ -1,6 +1,7 @@
 """Files as people export them. Each has its right result here, as a default model of triples would see it."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -217,6 +218,16 @@ def test_there_is_an_example_of_each_format():
             assert list(read_items([path], format.name, selection=selection))
     named_only = {"treebank", "sr", "groups"}  # their examples are detected as `conllu` and `text`
     assert found == {*GRAPH_FORMATS, *TEXT_FORMATS} - named_only
+
+
+def test_the_guides_files_give_an_item_for_each_entity(monkeypatch):
+    monkeypatch.chdir(DATA.parent)
+    guide = (DATA.parent / "docs" / "exports.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^g2t decode en-kg (.*)", guide, re.MULTILINE)
+    assert len(commands) == 5
+    for arguments in commands:
+        lines = g2t("inspect", *arguments.split(), "--task", "kg", "--json").stdout.splitlines()
+        assert json.loads(lines[0])["id"] == "Mira Holt"
 
 
 @pytest.mark.parametrize(

@@ -274,6 +274,7 @@ def test_nothing_is_fetched_or_expanded(content, read, tmp_path, monkeypatch):
         ('<?xml version="1.0"?>\n<rss><item/></rss>', "XML with the root <rss>"),
         ("mr,ref\n,A text.", ":2: `mr` holds '', which is no graph"),
         ('```json\n{"triples": []}\n```', "Markdown fence"),
+        ("<a:a> <a:b> <a:c> <a:g> .\n<a:a> <a:b> c .", ":2: this is not valid N-Quads"),
         ("digraph G {\na -> b }", "a graph in DOT"),
         ("<!DOCTYPE html>\n<html>", "a web page"),
         (b"SQLite format 3\0", "an SQLite database"),
@@ -423,7 +424,7 @@ def test_spacys_and_stanzas_trees_equal_their_conllu():
     doc = Doc(
         SimpleNamespace(
             i=i, text=word.text, lemma_=word.lemma, pos_=word.upos, tag_="", morph=word.feats or "",
-            dep_=word.deprel.replace("root", "ROOT"), whitespace_=token.spaces_after, is_space=False,
+            dep_=word.deprel.replace("root", "ROOT"), whitespace_=token.spaces_after,
         )
         for i, (word, token) in enumerate(zip(stanza_words, tokens, strict=True))
     )  # fmt: skip

@@ -77,13 +77,6 @@ def validated(
     return item
 
 
-def accept(
-    item: Example | UserError, format: str, check: Callable[[Example], None], skip_invalid: bool
-) -> Example | None:
-    """`validated`, for callers that still pass the item's own format."""
-    return validated(item, check, skip_invalid)
-
-
 def reject(error: UserError, skip_invalid: bool) -> None:
     if not skip_invalid:
         raise error

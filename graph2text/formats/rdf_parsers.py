@@ -123,7 +123,8 @@ def _reason(error: Exception, text: str) -> tuple[str, int | None]:
     message = " ".join(str(error).split())[:200]
     if place := re.match(r"\S*:([0-9]+):[0-9]+: ", message):
         return message[place.end() :], int(place[1])
-    return message, None
+    shown = str(error).rpartition("\n")[2]  # the parser of N-Quads ends with the line itself
+    return message, next((n for n, line in enumerate(text.split("\n"), 1) if repr(line) == shown), None)
 
 
 def parse_text(text: str, collector: Collector) -> Statements:

@@ -168,7 +168,8 @@ def _bare_header(lines: list[str], first: Record, selection: Selection) -> Heade
         and not has_numbers
         and not HEADINGS & {name.lower() for name in header.names[::2]}
     ):
-        cause = f"there is no header, so each row is read as a triple, from ({', '.join(table[0])}) on"
+        shown = ", ".join(cell.strip() for cell in table[0])
+        cause = f"there is no header, so each row is read as a triple, from ({shown}) on"
         logger.warning("%s", first.error(cause))
         return Header(header.separator, list(PARTS))
     if any(map(_is_sentence, table[0])) or ROW_WITH_ID.fullmatch(lines[0]):

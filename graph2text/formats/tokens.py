@@ -55,12 +55,12 @@ def _without_gaps(tree: TokenList, ids: list[int], place: str) -> TokenList:
 
 def _of_spacy(words: Any) -> TokenList:
     """White space is a token in spaCy, and no word. A Span's root is the word whose head lies outside it."""
-    kept = [word for word in words if not word.is_space]
+    kept = [word for word in words if word.text.strip()]
     ids = {word.i: number for number, word in enumerate(kept, 1)}
     tokens = []
     for word in kept:
         head = word.head
-        while head.is_space and head.head.i != head.i:
+        while not head.text.strip() and head.head.i != head.i:
             head = head.head
         number = 0 if head.i == word.i else ids.get(head.i, 0)
         touches = not word.whitespace_ and word.i + 1 in ids
