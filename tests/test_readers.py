@@ -295,6 +295,18 @@ def test_a_json_array_may_be_one_line_longer_than_any_item(read, monkeypatch):
     assert len(read(json.dumps([{"triples": ABC}] * 20))) == 20
 
 
+@pytest.mark.parametrize("limit, most", [("NODES", 2), ("EDGES", 1), ("CHARACTERS", None)])
+def test_a_file_too_large_for_one_item_can_be_cut_up(limit, most, read, monkeypatch):
+    content = "<a:a> <a:b> <a:c> .\n<a:d> <a:b> <a:e> .\n"
+    if most:
+        monkeypatch.setattr(f"graph2text.formats.limits.{limit}", most)
+    else:
+        content += f"#{' ' * 50_000}\n" * 81
+    with pytest.raises(UserError, match="which is the limit.*`group='subject'`"):
+        read(content)
+    assert len(read(content, group="subject")) == 2
+
+
 def test_a_name_that_is_not_utf8_is_refused():
     with pytest.raises(UserError, match=r"caf\\xe9.amr: this name is not valid UTF-8"):
         list(read_items([os.fsdecode(b"caf\xe9.amr")]))

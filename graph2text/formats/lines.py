@@ -108,12 +108,14 @@ class Spooled:
             yield number, line[:-1].decode()
 
 
-def whole(lines: Lines, path: str, most: int = limits.CHARACTERS) -> str:
+def whole(lines: Lines, path: str, most: int = limits.CHARACTERS, advice: str = "") -> str:
     """The text of a file that can only be parsed at once."""
     text = io.StringIO()
     for _, line in lines:
         text.write(line + "\n")
-        limits.check_size(text.tell(), path, 1, "file", most)
+        if text.tell() > most:
+            cause = f"this file has more than {most:,} characters, which is the limit; split it{advice}"
+            raise UserError(cause, path, 1)
     return text.getvalue()
 
 

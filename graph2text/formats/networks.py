@@ -14,8 +14,7 @@ from xml.etree import ElementTree
 
 from graph2text.core.errors import UserError, missing_extra
 from graph2text.core.example import Example
-from graph2text.formats import json_records, limits, property_graphs, safe_xml, terms
-from graph2text.formats.lines import whole
+from graph2text.formats import json_records, property_graphs, safe_xml, terms
 from graph2text.formats.property_graphs import Link, Vertex
 from graph2text.formats.rows import find_key
 from graph2text.formats.selection import Selection
@@ -103,9 +102,9 @@ def read_gexf(source: Source) -> Items:
 
 
 def _read_xml(source: Source, name: str, parse: Callable[[Any, ElementTree.Element], Any]) -> Items:
-    path, is_cut = source.path, source.selection.group in ("subject", "row")
+    path = source.path
     networkx = _import(name, path)
-    text = whole(source.lines, path, limits.DOCUMENT if is_cut else limits.CHARACTERS)
+    text = source.whole_graph()
     try:
         with _parsing(name, path):
             root = ElementTree.fromstring(safe_xml.vetted(text, path))

@@ -7,8 +7,7 @@ from typing import Any
 
 from graph2text.core.errors import UserError, missing_extra
 from graph2text.core.example import Example
-from graph2text.formats import json_records, limits, naming, safe_xml, terms
-from graph2text.formats.lines import whole
+from graph2text.formats import json_records, naming, safe_xml, terms
 from graph2text.formats.source import Source
 from graph2text.formats.terms import Term
 from graph2text.formats.triples import Origin, Triple, items_of
@@ -50,7 +49,7 @@ def read(source: Source) -> Iterator[Example | UserError]:
         parse = rdf_parsers.parse_json_ld
     else:
         parse = rdf_parsers.parse_text
-    text = whole(source.lines, path, limits.CHARACTERS if group == "file" else limits.DOCUMENT)
+    text = source.whole_graph()
     try:
         statements = parse(text, rdf_parsers.Collector(path, is_one_item=group == "file"))
     except UserError as error:

@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from graph2text.core.errors import option
 from graph2text.formats import limits
-from graph2text.formats.lines import Lines, decode_lines, read_chunks
+from graph2text.formats.lines import Lines, decode_lines, read_chunks, whole
 from graph2text.formats.selection import DEFAULT_SELECTION, Selection
 
 MAX_OPENING = 10_000  # comments and blank lines to look at
@@ -53,6 +54,12 @@ class Source:
             size += len(line) + 1
             if size > limits.CHARACTERS:
                 return
+
+    def whole_graph(self) -> str:
+        """The text of a file that is one item, or that may be far larger if a `group` cuts it up."""
+        if self.selection.group in ("subject", "row"):
+            return whole(self.lines, self.path, limits.DOCUMENT)
+        return whole(self.lines, self.path, advice=f", or give {option('group', 'subject')}")
 
     @cached_property
     def opening(self) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.formats import limits
 from graph2text.formats.terms import Term
 from graph2text.formats.terms import local_name as local_name
 
@@ -84,7 +85,12 @@ def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterato
                 f"add an `id` column, or give {option('group', 'subject')}"
             )
         else:
-            yield _item(members, _name(members[0], group, path), texts)
+            item = _item(members, _name(members[0], group, path), texts)
+            if group == "file" and isinstance(item, Example) and len(item.graph.nodes) > limits.NODES:
+                item = item.error(
+                    f"{limits.too_many('nodes', limits.NODES)}, or give {option('group', 'subject')}"
+                )
+            yield item
 
 
 def _described(triple: Triple) -> Hashable:
