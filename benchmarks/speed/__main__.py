@@ -1,55 +1,152 @@
-"""Measure graph2text and its peers in turn, on the CPU. `make bench` sets it up; see docs/speed.md."""
+"""Race graph2text against its peers on the CPU. `make bench` sets it up; see docs/speed.md."""
 
 import json
 import os
 import subprocess
 import sys
-import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
 
 import click
 import sacrebleu
 
-from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.core.environment import HUGE_PAGES
 
 HERE = Path(__file__).parent.absolute()
-CONTESTANTS = {
-    "Transformer": "ours train transformer",
-    "HetGT": "ours train hetgt",
-    "JoeyNMT": "peers train_joeynmt",
-    "HetGT, decoding": "ours decode hetgt sick/dev.jsonl fp32",
-    "JoeyNMT, decoding": "peers decode_joeynmt",
-    "t5-small": "ours decode t5 captions.en fp32",
-    "transformers": "peers decode_transformers",
-    "CTranslate2": "peers decode_ctranslate2 fp32",
-    "t5-small, int8": "ours decode t5 captions.en int8",
-    "CTranslate2, int8": "peers decode_ctranslate2 int8",
-}
-RATIOS = {
-    "train_baseline": ("Transformer", "JoeyNMT"),
-    "train_hetgt": ("HetGT", "JoeyNMT"),
-    "decode_joeynmt": ("HetGT, decoding", "JoeyNMT, decoding"),
-    "decode_transformers": ("t5-small", "transformers"),
-    "decode_ctranslate2": ("t5-small", "CTranslate2"),
-    "decode_ctranslate2_int8": ("t5-small, int8", "CTranslate2, int8"),
-}
+HEADER = """\
+| Key | Items a second: ours, theirs | Ratio (range) | Peak MB | Pieces a text | BLEU | Their setting |
+|---|---|---|---|---|---|---|"""
 
 
-def bleu(name: str, texts: list[str], work: Path) -> float:
-    """It shows that the two sides of a ratio write about as well, and so about as much."""
-    if not name.endswith("decoding"):
-        return sacrebleu.corpus_bleu(
-            texts, [(work / "captions.de").read_text("utf-8").split("\n")[:-1]]
-        ).score
-    corpus = PreparedCorpus(work / "sick")
-    if name.startswith("JoeyNMT"):
-        pieces = ([int(word) for word in text.split() if word.isdigit()] for text in texts)
-        texts = [
-            corpus.codec.decode(ids, corpus.codec.encode(e))
-            for ids, e in zip(pieces, corpus.dev, strict=True)
-        ]
-    return sacrebleu.corpus_bleu(texts, [[e.texts[0] for e in corpus.dev]], lowercase=True).score
+@dataclass(frozen=True)
+class Row:
+    data: str  # the function of prepare.py
+    count: int  # items in a round
+    ours: str  # a function of ours.py and its arguments
+    theirs: dict[str, str]  # the same of peers.py, for each of their settings; the fastest counts
+    by_piece: bool = False  # the two sides write other texts, so the ratio is of pieces a second
+
+
+def threadings(command: str) -> dict[str, str]:
+    return {f"`{name}_threads`": f"{command} {name}" for name in ("intra", "inter")}
+
+
+ROWS = {
+    "train_hetgt": Row("sick", 768, "train_hetgt", {"sorted batches": "train_joeynmt"}),
+    "train_t5": Row("webnlg", 128, "train_t5", {"bf16": "train_peft bf16", "fp32": "train_peft fp32"}),
+    "decode_transformers": Row(
+        "captions", 64, "decode t5 captions fp32", {"sorted batches": "decode_transformers"}
+    ),
+    "decode_ctranslate2": Row(
+        "captions", 128, "decode t5 captions fp32", threadings("decode_ctranslate2 float32")
+    ),
+    "decode_ctranslate2_int8": Row(
+        "captions", 128, "decode t5 captions int8", threadings("decode_ctranslate2 int8")
+    ),
+    "decode_ready": Row("ready", 64, "decode {ready} ready int8", threadings("decode_ready"), by_piece=True),
+}
+CONVERSIONS = {"captions": "convert_t5", "ready": "convert_ready"}
+
+
+@dataclass(frozen=True)
+class Bench:
+    corpora: str
+    peers: Path
+    ready: str
+    work: Path
+    threads: int
+    rounds: int
+    clock: str
+
+    def start(self, script: str, *arguments: object) -> subprocess.Popen:
+        """graph2text asks torch for huge pages, so the peers get them too."""
+        python = self.peers / "bin" / "python" if script == "peers" else sys.executable
+        with (self.work / "errors.log").open("a") as log:
+            return subprocess.Popen(
+                [python, HERE / f"{script}.py", *map(str, arguments)],
+                cwd=self.work,
+                env=os.environ | HUGE_PAGES | {"OMP_NUM_THREADS": str(self.threads)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+
+    def failure(self, process: subprocess.Popen) -> click.ClickException:
+        return click.ClickException(f"{' '.join(map(str, process.args))} failed; see {self.work}/errors.log")
+
+    def run(self, script: str, *arguments: object) -> str:
+        process = self.start(script, *arguments)
+        output, _ = process.communicate()
+        if process.returncode:
+            raise self.failure(process)
+        return output
+
+    def answer(self, process: subprocess.Popen) -> str:
+        if line := process.stdout.readline():
+            return line
+        raise self.failure(process)
+
+    def prepare(self, data: str) -> None:
+        """Once for a work folder, and again for another ready model."""
+        done, model = self.work / f"{data}.done", [self.ready] if data == "ready" else []
+        if done.exists() and done.read_text() == "".join(model):
+            return
+        click.echo(f"Preparing {data}", err=True)
+        self.run("prepare", data, self.corpora, *model)
+        if data in CONVERSIONS:
+            self.run("peers", CONVERSIONS[data])
+        done.write_text("".join(model))
+
+    def race(self, row: Row, count: int) -> dict[str, list[dict]]:
+        """Each contestant's rounds. They warm up one after another, and then take turns."""
+        commands = {"ours": ["ours", *(word.format(ready=self.ready) for word in row.ours.split())]}
+        commands |= {name: ["peers", *command.split()] for name, command in row.theirs.items()}
+        with ExitStack() as stack:
+            processes = {}
+            for name, command in commands.items():
+                processes[name] = stack.enter_context(self.start(*command, count))
+                self.answer(processes[name])
+            rounds: dict[str, list[dict]] = {name: [] for name in commands}
+            for number in range(self.rounds):
+                for name, process in processes.items():
+                    print(number, file=process.stdin, flush=True)
+                    rounds[name].append(json.loads(self.answer(process)))
+        return rounds
+
+    def measure(self, row: Row, count: int) -> dict:
+        sides = {name: self.summary(row, count, rounds) for name, rounds in self.race(row, count).items()}
+        ours = sides.pop("ours")
+        setting = max(sides, key=lambda name: median(sides[name]["speeds"]))
+        ratios = [a / b for a, b in zip(ours["speeds"], sides[setting]["speeds"], strict=True)]
+        return {"ratio": median(ratios), "ratios": ratios, "ours": ours, "setting": setting, "theirs": sides}
+
+    def summary(self, row: Row, count: int, rounds: list[dict]) -> dict:
+        figures = {
+            "rate": median(count / one[self.clock] for one in rounds),
+            "speeds": [(one["pieces"] if row.by_piece else count) / one[self.clock] for one in rounds],
+            "peak_mb": rounds[-1]["peak_mb"],
+        }
+        if texts := [text for one in rounds for text in one.get("texts", ())]:
+            lines = (self.work / f"{row.data}.jsonl").read_bytes().splitlines()[: len(texts)]
+            references = list(zip_longest(*(json.loads(line)["references"] for line in lines)))
+            figures["bleu"] = sacrebleu.corpus_bleu(texts, references, lowercase=True).score
+            figures["pieces"] = sum(one["pieces"] for one in rounds) / len(texts)
+        return figures
+
+
+def table_row(key: str, result: dict) -> str:
+    sides, ratios = (result["ours"], result["theirs"][result["setting"]]), result["ratios"]
+
+    def both(name: str, form: str) -> str:
+        return ", ".join(format(side[name], form) for side in sides if name in side)
+
+    ratio = f"{result['ratio']:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    cells = both("rate", ".1f"), ratio, both("peak_mb", ".0f"), both("pieces", ".1f"), both("bleu", ".1f")
+    return f"| `{key}` | {' | '.join(cells)} | {result['setting']} |"
 
 
 @click.command(help=__doc__)
@@ -59,74 +156,47 @@ def bleu(name: str, texts: list[str], work: Path) -> float:
 @click.option(
     "--peers", default=".venv-peers", type=click.Path(exists=True, path_type=Path), help="Their environment."
 )
-@click.option(
-    "--work", default="runs/speed", type=click.Path(path_type=Path), help="Keeps the trained models."
-)
+@click.option("--ready", default="en-kg", help="The model of decode_ready: a name, or an absolute path.")
+@click.option("--work", default="runs/speed", type=click.Path(path_type=Path), help="Keeps the set-up.")
 @click.option("--threads", default=os.cpu_count())
-@click.option("--repeats", default=3)
-@click.option("--only", multiple=True, type=click.Choice(list(RATIOS)))
-@click.option("--json", "as_json", is_flag=True)
+@click.option("--repeats", default=3, type=click.IntRange(0), help="Rounds; 0 only sets up.")
+@click.option("--scale", default=1.0, type=click.FloatRange(0.01, 5), help="Multiplies a round's items.")
+@click.option("--only", multiple=True, type=click.Choice([*ROWS, "first_text"]))
+@click.option("--cpu-time", is_flag=True, help="For a busy machine, with --threads 1.")
+@click.option("--json", "as_json", is_flag=True, help="Print the ratios at the end, and no table.")
 def main(
-    corpora: str, peers: Path, work: Path, threads: int, repeats: int, only: tuple, as_json: bool
+    corpora: str,
+    peers: Path,
+    ready: str,
+    work: Path,
+    threads: int,
+    repeats: int,
+    scale: float,
+    only: tuple[str, ...],
+    cpu_time: bool,
+    as_json: bool,
 ) -> None:
-    pythons = {"ours": sys.executable, "peers": peers.absolute() / "bin" / "python"}
-    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-
-    def call(*command: object) -> str:
-        done = subprocess.run([*map(str, command)], cwd=work, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            raise click.ClickException(done.stderr)
-        return done.stdout.rstrip().rpartition("\n")[2]
-
-    def contest(side: str, *arguments: str) -> str:
-        return call(pythons[side], HERE / f"{side}.py", *arguments)
-
-    def seconds(*arguments: str) -> float:
-        start = time.perf_counter()
-        call(sys.executable, *arguments)
-        return time.perf_counter() - start
-
     work.mkdir(parents=True, exist_ok=True)
-    for side, arguments in {"ours": [corpora], "peers": []}.items():
-        if not (work / f"{side}.ready").exists():
-            click.echo(f"Training the models of {side}.py", err=True)
-            contest(side, "prepare", *arguments)
-            (work / f"{side}.ready").touch()
-
-    ratios = {key: pair for key, pair in RATIOS.items() if key in (only or RATIOS)}
-    runs: dict[str, list[dict]] = {name: [] for pair in ratios.values() for name in pair}
-    delays = []
-    for _ in range(repeats):
-        for name, found in runs.items():
-            found.append(json.loads(contest(*CONTESTANTS[name].split())))
-            click.echo(f"{name}: {found[-1]['rate']:.1f} a second", err=True)
-        imports = seconds("-c", "import graph2text.graphs._dgl")
-        delays.append(
-            seconds("-m", "graph2text", "decode", "hetgt", "one.jsonl", "--device", "cpu") - imports
-        )
-
+    clock = "cpu_seconds" if cpu_time else "seconds"
+    bench = Bench(corpora, peers.absolute(), ready, work, threads, repeats, clock)
+    rows = {key: row for key, row in ROWS.items() if key in only or not only}
+    if repeats * scale > 7.5:
+        raise click.UsageError("the rounds would need more items than there are; lower --repeats or --scale")
     details = {}
-    for name, found in runs.items():
-        rates, last = [run["rate"] for run in found], found[-1]
-        details[name] = {
-            "rate": median(rates),
-            "lowest": min(rates),
-            "highest": max(rates),
-            "peak_mb": last["peak_mb"],
-        }
-        if last["texts"]:
-            details[name]["bleu"] = bleu(name, last["texts"], work)
-        if "peak_rate" in last:
-            details[name]["percent_of_peak"] = 100 * median(rates) / max(run["peak_rate"] for run in found)
-    results = {key: details[ours]["rate"] / details[theirs]["rate"] for key, (ours, theirs) in ratios.items()}
-    results["first_sentence_seconds"] = median(delays)
+    click.echo(HEADER, err=as_json)
+    for key, row in rows.items():
+        bench.prepare(row.data)
+        if repeats:
+            details[key] = bench.measure(row, max(round(row.count * scale), 1))
+            click.echo(table_row(key, details[key]), err=as_json)
+    results = {key: result["ratio"] for key, result in details.items()}
+    if repeats and ("first_text" in only or not only):
+        bench.prepare("ready")
+        delay = median(float(bench.run("ours", "first_text", ready)) for _ in range(repeats))
+        click.echo(f"\nThe first text came {delay:.1f} s after torch was imported.", err=as_json)
+        results["first_text_seconds"] = delay
     if as_json:
-        click.echo(json.dumps(results | {"threads": threads, "contestants": details}))
-        return
-    for name, figures in details.items():
-        click.echo(f"{name:24}" + "  ".join(f"{key} {value:.1f}" for key, value in figures.items()))
-    for key, value in results.items():
-        click.echo(f"{key:24}{value:.2f}")
+        click.echo(json.dumps(results | {"threads": threads, "details": details}))
 
 
 if __name__ == "__main__":

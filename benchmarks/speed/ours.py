@@ -1,109 +1,72 @@
-"""graph2text on the same work, and the files that both sides read."""
+"""graph2text's side of each row, with its default settings but for the sizes."""
 
-import gzip
 import sys
 import tempfile
-import timeit
-from functools import partial
+import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import common
 import torch
-from common import BATCH, BEAM, lines, report
-from torch.utils.flop_counter import FlopCounterMode
-
-from graph2text.api.decoding import Decoding
-from graph2text.api.loading import LoadedModel
-from graph2text.cli import main
-from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.settings import SequenceSettings
-from graph2text.training.trainer import Trainer
-
-SIZES = {"width": common.WIDTH, "feed_forward": common.FEED_FORWARD, "heads": common.HEADS}
-SIZES |= {"encoder_layers": common.LAYERS, "decoder_layers": common.LAYERS, "dropout": common.DROPOUT}
-SIZES |= {"copying": False, "average": 0, "precision": "fp32", "learning_rate": 2e-3, "warmup": 100}
+from common import BATCH, BEAM
 
 
-def g2t(*arguments: object) -> None:
-    main([str(argument) for argument in arguments], standalone_mode=False)
+def train_hetgt(count: str) -> None:
+    sizes = {"width": common.WIDTH, "feed_forward": common.FEED_FORWARD, "heads": common.HEADS}
+    layers = {"encoder_layers": common.LAYERS, "decoder_layers": common.LAYERS}
+    _train("sick", "small", sizes | layers | {"dropout": common.DROPOUT}, int(count), BATCH)
 
 
-def write(name: str, rows: list[str]) -> None:
-    Path(name).write_text("".join(row + "\n" for row in rows), encoding="utf-8")
+def train_t5(count: str) -> None:
+    _train("webnlg", "lora", {"rank": common.RANK, "dropout": common.T5_DROPOUT}, int(count), common.T5_BATCH)
 
 
-def batch_tokens(corpus: PreparedCorpus) -> int:
-    """As many batches in an epoch as JoeyNMT has."""
-    return round(corpus.codec.sizes(corpus.train)[: common.TIMED].mean() * (BATCH + 0.5))
+def _train(data: str, preset: str, chosen: dict, count: int, batch: int) -> None:
+    """On the first `count` items, in as many batches as the peer makes of them."""
+    from graph2text.prepared.corpus import PreparedCorpus
+    from graph2text.training.choices import choose_settings
+    from graph2text.training.trainer import Trainer
 
-
-def prepare(corpora: str) -> None:
-    """JoeyNMT gets our own pieces of the linearised graph and of the text, as words."""
-    sick = Path(corpora, "amr", "sick-silver")
-    g2t("preprocess", "--train", sick / "train.amr.gz", "--dev", sick / "dev.amr.gz", "--out", "sick")
-    corpus = PreparedCorpus(Path("sick"))
-    train = [corpus.train[i] for i in range(len(corpus.train))]
-    dev = [corpus.codec.encode(example, example.texts[0]) for example in corpus.dev]
-    for name, items in {"train": train, "timed": train[: common.TIMED], "dev": dev}.items():
-        write(f"{name}.src", [" ".join(map(str, item.linear)) for item in items])
-        write(f"{name}.trg", [" ".join(map(str, item.target[:-1])) for item in items])
-    write("vocabulary.txt", ["<unk>", "<pad>", "<s>", "</s>", *map(str, range(len(corpus.codec.vocabulary)))])
-    write("one.jsonl", lines("sick/dev.jsonl")[:1])
-    pairs = [
-        f"--set={key}={value}" for key, value in (SIZES | {"batch_tokens": batch_tokens(corpus)}).items()
-    ]
-    g2t("train", "sick", "--out", "hetgt", "--epochs", common.EPOCHS, "--device", "cpu", *pairs)
-
-    files = (Path(corpora, "nmt", "multi30k", f"dev.{language}.gz") for language in ("en", "de"))
-    sides = (gzip.decompress(path.read_bytes()).decode().split("\n")[: common.CAPTIONS] for path in files)
-    captions = sorted(zip(*sides, strict=True), key=lambda pair: len(pair[0]))  # spares `generate` padding
-    for i, language in enumerate(("en", "de")):
-        write(f"captions.{language}", [pair[i] for pair in captions])
-    backbone = "--task", "nmt", "--backbone", common.T5, "--prompt", common.PROMPT
-    g2t(
-        "preprocess",
-        *backbone,
-        "--train",
-        "captions.en",
-        "--train-target",
-        "captions.de",
-        "--out",
-        "captions",
-    )
-    # One step that changes nothing: the model has its adapters, and still equals the peers' t5-small.
-    g2t("train", "captions", "--out", "t5", "--steps", 1, "--set", "learning_rate=1e-20", "--device", "cpu")
-
-
-def train(encoder: str) -> None:
-    corpus = PreparedCorpus(Path("sick"))
-    settings = SequenceSettings(**SIZES, encoder=encoder, batch_tokens=batch_tokens(corpus))
+    corpus = PreparedCorpus(Path(data))
+    tokens = round(corpus.codec.sizes(corpus.train)[:count].mean() * (batch + 1))
+    never = {"epochs": 10**6, "validate_every": 10**6}
+    settings = choose_settings(corpus, None, preset, None, chosen | never | {"batch_tokens": tokens})
     with tempfile.TemporaryDirectory() as folder:
-        run = Trainer(corpus, Path(folder), settings, torch.device("cpu"))
-        run.kept = run.kept[: common.TIMED]
-        steps = run.steps()
+        trainer = Trainer(corpus, Path(folder), settings, torch.device("cpu"))
+        trainer.kept = trainer.kept[:count]
+        steps = trainer.steps()
 
         def epoch() -> None:
             done = 0
-            while done < common.TIMED:
+            while done < count:
                 done += next(steps)
 
-        with FlopCounterMode(display=False) as counter:
-            epoch()
-        x = torch.randn(2048, 2048)
-        peak = 2 * len(x) ** 3 / min(timeit.repeat(lambda: x @ x, number=1, repeat=8))
-        report(common.TIMED, epoch, lambda: None, peak_rate=common.TIMED * peak / counter.get_total_flops())
+        common.race_training(epoch)
         steps.close()
 
 
-def decode(model: str, path: str, precision: str) -> None:
+def decode(model: str, data: str, precision: str, count: str) -> None:
+    """The generator alone, so no text is verified."""
+    from graph2text.api.loading import LoadedModel
+    from graph2text.formats import read_items
+    from graph2text.settings import DecodeOptions
+
     loaded = LoadedModel.open([model], device="cpu", precision=precision)
-    decoding = Decoding(loaded, path, beam=BEAM, batch_size=BATCH)
-    examples = list(decoding.items())
+    generator, options = loaded.generator, loaded.resolve(DecodeOptions(beam=BEAM))
 
-    def texts(count: int) -> list[str]:
-        return [output.text for output in loaded.generator.generate(examples[:count], decoding.options)]
+    def texts(examples: Sequence) -> list[tuple[str, int]]:
+        return [(output.text, len(output.pieces)) for output in generator.generate(examples, options)]
 
-    report(len(examples), partial(texts, len(examples)), partial(texts, 8))
+    common.race_decoding(list(read_items([f"{data}-graphs.jsonl"])), int(count), texts)
+
+
+def first_text(model: str) -> None:
+    """Print the seconds from having imported torch to having a text."""
+    start = time.perf_counter()
+    import graph2text
+
+    graph2text.load(model, device="cpu").generate("one.jsonl")
+    print(time.perf_counter() - start)
 
 
 if __name__ == "__main__":
