@@ -7,6 +7,7 @@ import torch
 from conftest import g2t
 from test_backbone import EXAMPLES, disturbed, make_backbone, network
 
+from graph2text.backbone import t5
 from graph2text.core.errors import UserError
 from graph2text.nn import inference
 
@@ -55,6 +56,15 @@ def test_half_precision_scores_nearly_as_fp32_and_is_refused_on_a_cpu(
     model.optimize_for_inference(precision)
     assert model.output.weight.dtype == inference.HALVES[precision]
     torch.testing.assert_close(model(batch), expected, atol=error, rtol=0)
+
+
+@torch.inference_mode()
+def test_a_long_graph_is_read_in_blocks_to_the_same_effect(tmp_path, monkeypatch):
+    codec, model = network(make_backbone(tmp_path))
+    batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
+    expected = model(batch)
+    monkeypatch.setattr(t5, "BLOCK", 7)
+    torch.testing.assert_close(model(batch), expected, atol=1e-4, rtol=1e-4)
 
 
 def test_int8_decodes_nearly_as_fp32(model, files, monkeypatch):

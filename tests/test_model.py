@@ -5,6 +5,8 @@ import pytest
 import torch
 from helpers import random_examples
 
+from graph2text.backbone.lora import LowRankLinear
+from graph2text.backbone.t5 import RMSNorm
 from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Dropout
@@ -176,6 +178,18 @@ def test_cuda_agrees_with_the_cpu():
     expected = model(collate(ITEMS, False, CPU))
     actual = model.to(cuda)(collate(ITEMS, False, cuda))
     torch.testing.assert_close(actual.cpu(), expected, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("bf16, error", [(False, 1e-5), (True, 0.03)])
+def test_our_own_gradients_of_lora_and_t5s_norm_are_autograds(bf16, error):
+    norm, layer = randomized(RMSNorm(12, 0.1)), randomized(LowRankLinear(torch.nn.Linear(12, 9), 3))
+    x, direction = torch.randn(5, 12, requires_grad=True), torch.randn(5, 9)
+    plain = torch.nn.functional.rms_norm(x, [12], norm.weight, 0.1) @ layer.merged_weight().T
+    with torch.autocast("cpu", enabled=bf16):
+        fast = layer(norm(x)).mul_(1)  # in place, as T5's ReLU is
+    inputs = x, norm.weight, layer.a, layer.b
+    found, expected = ([y, *torch.autograd.grad((y * direction).sum(), inputs)] for y in (fast, plain))
+    assert all((a - b).norm() < error * b.norm() for a, b in zip(found, expected, strict=True))
 
 
 def test_dropout_keeps_its_rate_and_the_mean():

@@ -5,8 +5,12 @@ from dataclasses import replace
 
 import pytest
 import torch
+from test_backbone import EXAMPLES, make_backbone
+from test_backbone import network as backbone_network
+from test_model import CODEC, ITEMS, network
 
 from graph2text.api.loading import LoadedModel
+from graph2text.core.example import Example, Graph, Node
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, START
 from graph2text.formats import read_items
 from graph2text.graphs.anonymize import SLOTS
@@ -14,7 +18,7 @@ from graph2text.search.beam import beam_search, likeliest
 from graph2text.search.loops import LoopBreaker
 from graph2text.search.sampling import Sampling, draw, sample
 from graph2text.sequence.batch import collate
-from graph2text.sequence.generation import ModelScorer, generate
+from graph2text.sequence.generation import ModelScorer, _batches, generate
 
 VOCABULARY = 4
 
@@ -73,10 +77,15 @@ def test_a_wide_beam_lists_the_best_texts(length_penalty):
 
 @pytest.mark.parametrize("vocabulary", [7, 1024, 1100])
 def test_the_likeliest_moves_are_those_of_topk(vocabulary):
-    totals = torch.randn(4, 5, vocabulary, generator=torch.Generator().manual_seed(0))
-    totals[0, -1, -3:] += 9  # past the last whole block
-    totals[1, 2, :5] += 9  # all in one block
-    torch.testing.assert_close(likeliest(totals, 5), tuple(totals.flatten(1).topk(5)))
+    generator = torch.Generator().manual_seed(0)
+    log_probs, scores = (
+        torch.randn(4, 5, vocabulary, generator=generator),
+        torch.randn(4, 5, generator=generator),
+    )
+    log_probs[0, 1, -3:] += 9  # past the last whole block
+    log_probs[1, 2, :5] += 9  # all in one block
+    expected = (log_probs + scores[:, :, None]).flatten(1).topk(5)
+    torch.testing.assert_close(likeliest(log_probs, scores, 5), tuple(expected))
 
 
 def test_dropping_finished_items_late_as_on_a_gpu_changes_nothing(monkeypatch):
@@ -87,7 +96,7 @@ def test_dropping_finished_items_late_as_on_a_gpu_changes_nothing(monkeypatch):
 
     at_once = search()
     for module in ("beam", "sampling"):
-        monkeypatch.setattr(f"graph2text.decoding.{module}.time_to_drop", lambda step, _: step % 8 == 0)
+        monkeypatch.setattr(f"graph2text.search.{module}.time_to_wait", lambda step, _: step % 8 == 0)
     assert search() == at_once
 
 
@@ -139,6 +148,85 @@ def test_the_loop_breaker_forbids_just_what_would_complete_a_loop():
     scorers = LoopBreaker(Uncached(looping, 5), 5, limits.device), Uncached(filtered, 5), Uncached(looping, 5)
     fast, slow, free = (beam_search(scorer, limits, 3, 1.0) for scorer in scorers)
     assert fast == slow != free
+
+
+@torch.inference_mode()
+def test_the_shared_cache_scores_each_beam_as_its_whole_text_does():
+    model, limits = network(), torch.tensor([14, 3, 9, 14, 6])
+
+    def whole_text(item, prefix):
+        target = torch.tensor([*prefix[1:], END]).numpy()
+        return model(model.collate([replace(ITEMS[item], target=target)]))[-1]
+
+    class Compared:
+        def __init__(self):
+            self.state, self.slow = model.encode(model.collate(ITEMS)), Uncached(whole_text, len(ITEMS))
+
+        def step(self, previous):
+            found, alive = model.step(previous, self.state), previous != END
+            torch.testing.assert_close(found[alive], self.slow.step(previous)[alive], atol=1e-4, rtol=1e-4)
+            return found.index_fill_(2, torch.tensor(END), -50)
+
+        def select(self, items, rows):
+            self.state.select(items, rows)
+            self.slow.select(items, rows)
+
+    scorer = Compared()
+    beam_search(scorer, limits, 3, 1)
+    assert scorer.state.history.visible.shape[2] < 3 * 15  # slots were used again
+
+
+class Scripted:
+    """A scorer that can write only these texts of pieces, each likelier than the next."""
+
+    texts = ()
+
+    def __init__(self, model, vocabulary, items):
+        scorer = Uncached(self.log_probs, len(items))
+        self.step, self.select = scorer.step, scorer.select
+
+    def log_probs(self, item, prefix):
+        weights = torch.zeros(len(CODEC.vocabulary))
+        for rank, pieces in enumerate(self.texts):
+            ids = (START, *map(CODEC.vocabulary.pieces.index, pieces), END)
+            if ids[: len(prefix)] == prefix and len(prefix) < len(ids):
+                weights[ids[len(prefix)]] += 0.9**rank
+        return (weights / weights.sum().clamp(min=1e-9)).log()
+
+
+def texts_of(monkeypatch, script, item=ITEMS[0], **options):
+    monkeypatch.setattr(Scripted, "texts", script)
+    monkeypatch.setattr("graph2text.sequence.generation.ModelScorer", Scripted)
+    (output,) = generate([network()], CODEC, [item], 2, 0, **options)
+    return [one.text for one in (output, *output.others)]
+
+
+A, B, HALF = ["<0x61>"], ["<0x62>"], ["<0x61>", "<0xC3>"]
+
+
+@pytest.mark.parametrize("sampling", [None, Sampling(top_p=1)])
+def test_texts_differ_and_have_no_broken_character(sampling, monkeypatch):
+    script = [A, ["▁", *A], HALF, [*A, "▁"], B, [*HALF, "<0xA9>"]]
+    assert sorted(texts_of(monkeypatch, script, n_best=3, sampling=sampling)) == ["a", "aé", "b"]
+    assert texts_of(monkeypatch, [A, ["▁", *A]], n_best=3, sampling=sampling) == ["a"]
+    assert texts_of(monkeypatch, [HALF], n_best=2, sampling=sampling) == ["a"]
+
+
+def test_a_graphs_own_replacement_character_is_kept(monkeypatch):
+    item = CODEC.encode(Example("1", Graph([Node("a\ufffd")], [])))
+    assert texts_of(monkeypatch, [[*A, "<0xEF>", "<0xBF>", "<0xBD>"]], item, n_best=2) == ["a\ufffd"]
+
+
+def test_a_backbone_writes_no_sentinel(tmp_path):
+    codec, model = backbone_network(make_backbone(tmp_path))
+    items = [codec.encode(example) for example in EXAMPLES[:2]]
+    outputs = generate([model], codec, items, 1, 0, n_best=8, sampling=Sampling(temperature=100, top_p=1))
+    texts = [one.text for output in outputs for one in (output, *output.others)]
+    assert len(set(texts)) == 16 and not any("<" in text for text in texts)
+
+
+def test_a_large_graph_is_not_batched_with_small_ones():
+    assert sorted(_batches([10, 3000, 10, 12, 10], None, 1)) == [[0, 2, 4], [3, 1]]
 
 
 @pytest.fixture(scope="module")

@@ -47,18 +47,22 @@ class EdgeBias(nn.Module):
         self.weight = nn.Parameter(torch.zeros(heads, types + 2 * (2 * DEPTH - 1) + 4))
 
     def forward(self, paths: Tensor) -> Tensor:
-        """(batch, paths, length, length) -> (batch, heads, length, length)"""
+        """(batch, paths, rows, length) -> (batch, heads, rows, length)"""
         return (self.weight * BIAS_SCALE @ paths.flatten(2)).unflatten(2, paths.shape[2:])
 
 
 @torch.no_grad()
 def find_paths(graph: "dgl.DGLGraph", layout: Layout) -> Tensor:
-    """(batch, paths, length, length): 1 where a path of that kind leads to a row from a column."""
-    edges = {kind: adjacency(layout, graph.edges(etype=kind)).float() for kind in sorted(graph.etypes)}
+    """(batch, paths, length, length): true where a path of that kind leads to a row from a column."""
+    edges = {kind: adjacency(layout, graph.edges(etype=kind)) for kind in sorted(graph.etypes)}
+
+    def joined(first: Tensor, second: Tensor) -> Tensor:
+        return first.float() @ second.float() > 0
+
     down = [edges["default"]]
     for _ in range(2 * DEPTH - 1):
-        down.append((down[-1] @ down[0]).sign())
-    siblings = [(down[a] @ down[b].mT).sign() for a in (0, 1) for b in (0, 1)]
+        down.append(joined(down[-1], down[0]))
+    siblings = [joined(down[a], down[b].mT) for a in (0, 1) for b in (0, 1)]
     return torch.stack([*edges.values(), *down[1:], *(path.mT for path in down[1:]), *siblings], dim=1)
 
 

@@ -70,10 +70,10 @@ class BackboneCodec(PieceCodec):
             return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
 
         nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
-        edges.append((len(nodes), len(nodes), self.edge_types.index("self")))
+        end_loop = np.array([[len(nodes), len(nodes), self.edge_types.index("self")]], np.int32)
         return Item(
             nodes=np.array([*nodes, END], np.int32),
-            edges=np.array(edges, np.int32),
+            edges=np.concatenate([edges, end_loop]),
             linear=np.array([], np.int32),
             target=np.array([*vocabulary.encode_text(text, fillers), END], np.int32),
             fillers=fillers,

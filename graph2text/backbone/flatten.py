@@ -9,7 +9,9 @@ source to each piece of its target (Ribeiro et al. 2021), so `self` joins the pi
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
+
+import numpy as np
 
 from graph2text.core.example import Graph, Node
 from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, walk
@@ -43,7 +45,7 @@ def flatten(graph: Graph) -> tuple[LeviGraph[Node], list[int | Node]]:
 
 def spell_out(
     graph: Graph, pieces_of: Callable[[Node], list[int]], types: Sequence[str], prompt: Sequence[int] = ()
-) -> tuple[list[int], list[tuple[int, int, int]]]:
+) -> tuple[list[int], np.ndarray]:
     """The text's pieces, and rows of source, target and index in `types`."""
     levi, text = flatten(graph)
     pieces, places = list(prompt), [list[int]() for _ in levi.nodes]
@@ -52,6 +54,7 @@ def spell_out(
         pieces += pieces_of(levi.nodes[entry] if isinstance(entry, int) else entry)
         if isinstance(entry, int):
             places[entry] += range(start, len(pieces))
-    rows = [(*pair, kind) for s, t, kind in levi.edge_rows(types) for pair in product(places[s], places[t])]
+    rows = (row for s, t, kind in levi.edge_rows(types) for row in product(places[s], places[t], [kind]))
     outside = set(range(len(pieces))).difference(*places)
-    return pieces, rows + [(i, i, types.index("self")) for i in sorted(outside)]
+    loops = ((i, i, types.index("self")) for i in sorted(outside))
+    return pieces, np.fromiter(chain.from_iterable(chain(rows, loops)), np.int32).reshape(-1, 3)

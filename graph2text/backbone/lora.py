@@ -1,10 +1,40 @@
 """Low-rank tuning (LoRA; Hu et al. 2022): a frozen matrix W acts as W + BA, and only A and B are trained."""
 
 from functools import cached_property
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
+
+from graph2text.nn.layers import downcast
+
+ROWS = 32  # oneDNN compiles a kernel for each shape in bf16, so a CPU's rows are padded to a multiple of this
+
+
+class LowRankProduct(torch.autograd.Function):
+    """x W^T + x A^T B^T, with no gradient for W. Autograd would pass over the output three more times."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, weight: Tensor, a: Tensor, b: Tensor) -> Tensor:
+        padded = _padded(x)
+        low = padded @ a.T
+        context.save_for_backward(padded, low, weight, a, b)
+        return (padded @ weight.T).addmm_(low, b.T)[: len(x)].detach()  # a view could not be changed in place
+
+    @staticmethod
+    def backward(context: Any, of_output: Tensor) -> tuple[Tensor | None, None, Tensor, Tensor]:
+        x, low, weight, a, b = context.saved_tensors
+        padded, of_x = _padded(of_output), None
+        of_low = padded @ b
+        if context.needs_input_grad[0]:
+            of_x = (padded @ weight).addmm_(of_low, a)[: len(of_output)]
+        return of_x, None, of_low.T @ x, (low.T @ padded).T
+
+
+def _padded(x: Tensor) -> Tensor:
+    if not x.is_cpu or x.dtype == torch.float32 or len(x) % ROWS == 0:
+        return x
+    return torch.cat([x, x.new_zeros(-len(x) % ROWS, x.shape[1])])
 
 
 class LowRankLinear(nn.Module):
@@ -31,13 +61,11 @@ class LowRankLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """(rows, inputs) -> (rows, outputs)"""
-        weight: Tensor = self.weight
-        if torch.is_autocast_enabled(x.device.type):
-            x = x.to(torch.get_autocast_dtype(x.device.type))
-            if self._lowered is None:
-                self._lowered = weight.to(x.dtype)
-            weight = self._lowered
-        return torch.addmm(linear(x, weight), linear(x, self.a), self.b.T, alpha=self.scale)
+        x = downcast(x)
+        if x.dtype != self.weight.dtype and self._lowered is None:
+            self._lowered = self.weight.to(x.dtype)
+        weight = self.weight if x.dtype == self.weight.dtype else self._lowered
+        return LowRankProduct.apply(x, weight, self.a.to(x.dtype), (self.b * self.scale).to(x.dtype))
 
 
 def add_lora(network: nn.Module, rank: int) -> None:
@@ -54,6 +82,10 @@ def merge_lora(network: nn.Module) -> None:
     for parent in list(network.modules()):
         for name, layer in parent.named_children():
             if isinstance(layer, LowRankLinear):
-                merged = nn.Linear(layer.weight.shape[1], len(layer.weight), bias=False, device="meta")
-                merged.weight = nn.Parameter(layer.merged_weight(), requires_grad=False)
-                setattr(parent, name, merged)
+                setattr(parent, name, plain_linear(layer.merged_weight()))
+
+
+def plain_linear(weight: Tensor) -> nn.Linear:
+    layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
+    layer.weight = nn.Parameter(weight.detach(), requires_grad=False)
+    return layer

@@ -12,10 +12,10 @@ from torch.utils.checkpoint import checkpoint
 from graph2text.backbone import t5
 from graph2text.backbone.adapters import Adapter, EdgeBias, NeighbourEmbedding, find_paths, graph_distances
 from graph2text.backbone.codec import BackboneCodec
-from graph2text.backbone.lora import add_lora, merge_lora
+from graph2text.backbone.lora import add_lora, merge_lora, plain_linear
 from graph2text.backbone.pretrained import read_t5
 from graph2text.core.errors import UserError
-from graph2text.nn.layers import Dropout
+from graph2text.nn.layers import Dropout, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.nn.network import MAX_LAYERS
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
@@ -45,7 +45,7 @@ class GraphT5(Graph2Seq):
             self.encoder = nn.ModuleList(t5.EncoderLayer(shape, rate) for _ in range(shape.encoder_layers))
             self.decoder = nn.ModuleList(t5.decoder_layer(shape, rate) for _ in range(shape.decoder_layers))
             self.encoder_bias, self.decoder_bias = t5.PositionBias(shape, False), t5.PositionBias(shape, True)
-            self.encoder_norm, self.decoder_norm = (nn.RMSNorm(shape.width, shape.epsilon) for _ in range(2))
+            self.encoder_norm, self.decoder_norm = (t5.RMSNorm(shape.width, shape.epsilon) for _ in range(2))
         self.requires_grad_(settings.tuning in ("layers", "full"))
         if settings.tuning == "lora":
             add_lora(self.encoder, settings.rank)
@@ -121,20 +121,22 @@ class GraphT5(Graph2Seq):
 
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         merge_lora(self)
-        if not self.output:  # a linear layer of its own can be packed
-            self.output = nn.Linear(self.shape.width, self.shape.vocabulary, bias=False, device="meta")
-            self.output.weight = self.embedding.weight
+        table = (self.output or self.embedding).weight
+        if self.added_output is not None:
+            table, self.added_output = torch.cat([table, self.added_output]), None
+        self.output = plain_linear(table)  # which can be packed
         super().optimize_for_inference(precision)
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         names = self.settings.subgraphs if self.settings.structure else ()
         subgraphs = [read_subgraph(batch.graph, name, layout, self.settings.backend) for name in names]
         paths = find_paths(batch.graph, layout) if self.biases else None
+        if paths is not None and layout.length <= t5.BLOCK:
+            paths = paths.float()  # once for all layers
         if paths is not None and self.settings.graph_positions:
             bias = self.encoder_bias.of_distances(graph_distances(paths, self.edge_types))
         else:
             bias = self.encoder_bias(layout.length)
-        bias = torch.where(layout.mask[:, None, None], bias, -torch.inf)
         x = self._embed(batch.pieces)
         if self.neighbours:
             x = self.neighbours(x, layout, paths, self.edge_types)
@@ -145,11 +147,17 @@ class GraphT5(Graph2Seq):
     def _encoder_block(
         self, i: int, x: Tensor, layout: Layout, bias: Tensor, paths: Tensor, subgraphs: Sequence[Subgraph]
     ) -> Tensor:
-        x = self.encoder[i](x, layout, bias + self.biases[i](paths) if self.biases else bias)
+        padding = torch.where(layout.mask[:, None, None], 0.0, -torch.inf)
+
+        def of_graph(rows: slice) -> Tensor:
+            return padding + self.biases[i](paths[:, :, rows].float()) if self.biases else padding
+
+        x = self.encoder[i](x, layout, bias, of_graph)
         return self.adapters[i](x, subgraphs) if self.adapters else x
 
     def score_pieces(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
         bias = self.decoder_bias(state.position + 1 if stepping else layout.length, state.position)
+        bias = state.history.spread(bias[0, :, 0]) if stepping else bias
         x = self._embed(previous)
         for i, (layer, cache) in enumerate(zip(self.decoder, state.caches, strict=True)):
             x = self._run(layer, x, layout, cache, state.nodes.mask, stepping, bias)
@@ -158,7 +166,7 @@ class GraphT5(Graph2Seq):
         logits = self.output(x) if self.output else nn.functional.linear(x, self.embedding.weight)
         if self.added_output is not None:
             logits = torch.cat([logits, nn.functional.linear(x, self.added_output)], dim=-1)
-        return logits.log_softmax(dim=-1, dtype=torch.float32)
+        return log_softmax(logits)
 
     def _embed(self, pieces: Tensor) -> Tensor:
         size = self.shape.vocabulary

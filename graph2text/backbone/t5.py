@@ -1,16 +1,49 @@
 """The parts of T5 (Raffel et al. 2020) and Flan-T5, on packed rows, and our names for their weights."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from graph2text.nn.decoder import Attention, DecoderLayer
-from graph2text.nn.layers import Dropout
+from graph2text.nn.layers import Dropout, downcast
 from graph2text.nn.layout import Layout
 from graph2text.settings import T5Shape
+
+BLOCK = 512  # places whose attention is computed at a time
+
+
+class Normalize(torch.autograd.Function):
+    """y = x / sqrt(mean(x^2) + epsilon), in a third of the passes over x that autograd would make."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, epsilon: float) -> Tensor:
+        factor = x.norm(dim=-1, keepdim=True).square_().div_(x.shape[-1]).add_(epsilon).rsqrt_()
+        y = x * factor
+        context.save_for_backward(y, factor)
+        return y
+
+    @staticmethod
+    def backward(context: Any, of_y: Tensor) -> tuple[Tensor, None]:
+        y, factor = context.saved_tensors
+        along = (of_y * y).mean(dim=-1, keepdim=True)
+        return of_y.addcmul(y, along, value=-1).mul_(factor), None
+
+
+class RMSNorm(nn.Module):
+    """Torch has a kernel for it only on a GPU."""
+
+    def __init__(self, width: int, epsilon: float) -> None:
+        super().__init__()
+        self.weight, self.epsilon = nn.Parameter(torch.ones(width)), epsilon
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not x.is_cpu:
+            return nn.functional.rms_norm(x, self.weight.shape, self.weight, self.epsilon)
+        return Normalize.apply(x, self.epsilon) * self.weight
 
 
 class PositionBias(nn.Module):
@@ -23,8 +56,9 @@ class PositionBias(nn.Module):
 
     def forward(self, length: int, first: int = 0) -> Tensor:
         """(1, heads, length - first, length): of the places from `first` on, for every place."""
-        places = torch.arange(length, device=self.weight.device)
-        return self.of_distances((places - places[first:, None])[None])
+        ahead = torch.arange(1 - length, length - first, device=self.weight.device)
+        by_distance = self.of_distances(ahead[None, None])[:, :, 0]
+        return by_distance.unfold(2, length, 1).flip(2).contiguous()
 
     def of_distances(self, ahead: Tensor) -> Tensor:
         """How far each key is ahead (batch, queries, keys) -> (batch, heads, queries, keys)"""
@@ -42,14 +76,14 @@ class FeedForward(nn.Module):
 
     def __init__(self, shape: T5Shape, dropout: float) -> None:
         super().__init__()
-        self.norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.norm = RMSNorm(shape.width, shape.epsilon)
         self.gate = nn.Linear(shape.width, shape.feed_forward, bias=False) if shape.gated else None
         self.inner = nn.Linear(shape.width, shape.feed_forward, bias=False)
         self.outer = nn.Linear(shape.feed_forward, shape.width, bias=False)
         self.dropout = Dropout(dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        normed = self.norm(x)
+        normed = downcast(self.norm(x))
         h = self.inner(normed)
         h = h * nn.functional.gelu(self.gate(normed), approximate="tanh") if self.gate else h.relu_()
         return x + self.dropout(self.outer(h))
@@ -58,22 +92,32 @@ class FeedForward(nn.Module):
 class EncoderLayer(nn.Module):
     def __init__(self, shape: T5Shape, dropout: float) -> None:
         super().__init__()
-        self.text_norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.text_norm = RMSNorm(shape.width, shape.epsilon)
         self.text = Attention(shape.width, shape.heads, shape.head, t5=True)
         self.dropout = Dropout(dropout)
         self.feed_forward = FeedForward(shape, dropout)
 
-    def forward(self, x: Tensor, layout: Layout, bias: Tensor) -> Tensor:
-        normed = self.text_norm(x)
-        z = self.text.attend(
-            layout.pad(self.text.query(normed)), layout.pad(self.text.key_value(normed)), bias
-        )
+    def forward(
+        self, x: Tensor, layout: Layout, bias: Tensor, more: Callable[[slice], Tensor] | None = None
+    ) -> Tensor:
+        """`bias` is (batch, heads, length, length). `more` gives what to add to some of its rows.
+
+        Attention takes a block of rows at a time, as several such tensors could fill the memory.
+        """
+        normed = downcast(self.text_norm(x))
+        query, key_value = layout.pad(self.text.query(normed)), layout.pad(self.text.key_value(normed))
+        parts = []
+        for start in range(0, layout.length, BLOCK):
+            rows = slice(start, start + BLOCK)
+            scores = bias[:, :, rows] + more(rows) if more else bias[:, :, rows]
+            parts.append(self.text.attend(query[:, rows], key_value, scores))
+        z = torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
         return self.feed_forward(x + self.dropout(self.text.output(layout.pack(z))))
 
 
 def decoder_layer(shape: T5Shape, dropout: float) -> DecoderLayer:
     return DecoderLayer(
-        partial(nn.RMSNorm, shape.width, shape.epsilon),
+        partial(RMSNorm, shape.width, shape.epsilon),
         partial(Attention, shape.width, shape.heads, shape.head, t5=True),
         partial(FeedForward, shape, dropout),
         dropout,

@@ -1,32 +1,13 @@
 """The Transformer decoder (Vaswani et al. 2017), pre-norm, for whole texts or one step at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
-from graph2text.nn.layers import Dropout, full_precision, upcast
+from graph2text.nn.cache import Cache
+from graph2text.nn.layers import Dropout, downcast, full_precision, upcast
 from graph2text.nn.layout import Layout
-
-
-@dataclass
-class Cache:
-    """One layer's keys and values. All the beams of a graph share those of its nodes."""
-
-    nodes: Tensor  # (batch, nodes, 2 * width)
-    past: Tensor | None = None  # (length, batch * beam, 2 * width)
-    rows: Tensor | None = None  # those of `past` that the search goes on with, if not all
-
-    def extend(self, newest: Tensor) -> Tensor:
-        """Add (batch * beam, 2 * width), and give (batch * beam, length, 2 * width), with just one copy."""
-        grown = newest.new_empty(1 if self.past is None else len(self.past) + 1, *newest.shape)
-        if self.past is not None:
-            rows = torch.arange(len(newest), device=newest.device) if self.rows is None else self.rows
-            torch.index_select(self.past, 1, rows, out=grown[:-1])
-        grown[-1] = newest
-        self.past, self.rows = grown, None
-        return grown.transpose(0, 1)
 
 
 class Attention(nn.Module):
@@ -87,14 +68,13 @@ class DecoderLayer(nn.Module):
     ) -> Tensor:
         """`layout` groups the rows of x by graph: a text's tokens or, if `stepping`, each beam's newest.
 
-        `mask` marks the nodes that are no padding. A `bias` on the text's scores must itself hide the future.
+        `mask` marks the nodes that are no padding. A `bias` on the text's scores must itself hide the future
+        and, if `stepping`, the other beams.
         """
-        normed = self.text_norm(x)
-        query, key_value = self.text.query(normed), self.text.key_value(normed)
-        if stepping:
-            z = self.text.attend(query[:, None], cache.extend(key_value), bias).squeeze(1)
-        else:
-            z = layout.pack(self.text.attend(layout.pad(query), layout.pad(key_value), bias, bias is None))
+        normed = downcast(self.text_norm(x))
+        query, key_value = layout.pad(self.text.query(normed)), layout.pad(self.text.key_value(normed))
+        key_value = cache.extend(key_value) if stepping else key_value
+        z = layout.pack(self.text.attend(query, key_value, bias, causal=bias is None))
         x = x + self.dropout(self.text.output(z))
 
         query = layout.pad(self.graph.query(self.graph_norm(x)))

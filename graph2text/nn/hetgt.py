@@ -10,14 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.graphs._dgl import dgl
-from graph2text.nn.layers import Dropout, FeedForward, full_precision
+from graph2text.nn.layers import Dropout, FeedForward, downcast, full_precision
 from graph2text.nn.layout import Layout
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
 from graph2text.settings import Encoder
 
 
-class DotProductScorer(nn.Module):
-    """Equation 3: e_ij = (x_i W^Q) (x_j W^K)^T / sqrt(d_z)."""
+class DotProductAttention(nn.Module):
+    """Attention with equation 3: e_ij = (x_i W^Q) (x_j W^K)^T / sqrt(d_z)."""
 
     def __init__(self, settings: Encoder) -> None:
         super().__init__()
@@ -27,11 +27,11 @@ class DotProductScorer(nn.Module):
     def forward(self, x: Tensor, values: Tensor, subgraph: Subgraph) -> Tensor:
         query, key = self.query(x).view_as(values).float(), self.key(x).view_as(values).float()
         with full_precision():
-            return subgraph.dot(query * values.shape[-1] ** -0.5, key)
+            return subgraph.attend_by_dot(query * values.shape[-1] ** -0.5, key, values)
 
 
-class AdditiveScorer(nn.Module):
-    """Equation 5: e_ij = LeakyReLU(a^T [x_i W^V; x_j W^V]), with `a` kept as its two halves."""
+class AdditiveAttention(nn.Module):
+    """Attention with equation 5: e_ij = LeakyReLU(a^T [x_i W^V; x_j W^V]). `a` is kept as its two halves."""
 
     def __init__(self, settings: Encoder) -> None:
         super().__init__()
@@ -40,13 +40,14 @@ class AdditiveScorer(nn.Module):
 
     def forward(self, x: Tensor, values: Tensor, subgraph: Subgraph) -> Tensor:
         own, other = ((values * half).sum(dim=-1, keepdim=True) for half in self.a)  # (nodes, heads, 1)
-        return nn.functional.leaky_relu(subgraph.add(own, other), 0.01)
+        with full_precision():
+            return subgraph.attend(nn.functional.leaky_relu(subgraph.add(own, other), 0.01), values)
 
 
 class HetGTLayer(nn.Module):
     """Equation 6: z = FFN(concat(z^G1, ..., z^GM) W^O), with pre-norm residual connections.
 
-    The subgraphs share W^V, and each has a scorer of its own.
+    The subgraphs share W^V, and each scores its pairs with weights of its own.
     """
 
     def __init__(self, settings: Encoder) -> None:
@@ -55,9 +56,9 @@ class HetGTLayer(nn.Module):
         self.norm = nn.LayerNorm(settings.width)
         self.value = nn.Linear(settings.width, settings.width)
         self.scorers = nn.ModuleList(
-            DotProductScorer(settings)
+            DotProductAttention(settings)
             if name == "full" or settings.attention == "dot"
-            else AdditiveScorer(settings)
+            else AdditiveAttention(settings)
             for name in settings.subgraphs
         )
         self.output = nn.Linear(len(settings.subgraphs) * settings.width, settings.width)
@@ -65,13 +66,10 @@ class HetGTLayer(nn.Module):
         self.feed_forward = FeedForward(settings)
 
     def forward(self, x: Tensor, subgraphs: Sequence[Subgraph]) -> Tensor:
-        normed = self.norm(x)
+        normed = downcast(self.norm(x))
         values = self.value(normed).unflatten(-1, (self.heads, -1)).float()  # (nodes, heads, head)
-        z = []
-        for scorer, subgraph in zip(self.scorers, subgraphs, strict=True):
-            scores = scorer(normed, values, subgraph)
-            with full_precision():
-                z.append(subgraph.attend(scores, values).flatten(1))
+        pairs = zip(self.scorers, subgraphs, strict=True)
+        z = [attention(normed, values, subgraph).flatten(1) for attention, subgraph in pairs]
         return self.feed_forward(x + self.dropout(self.output(torch.cat(z, dim=-1))))
 
 

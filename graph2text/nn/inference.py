@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from graph2text.core.errors import UserError, option
 
 SMALLEST = 512 * 512  # weights; below that, oneDNN's set-up for each new shape costs more than it saves
+WHOLE = 2.0**23  # added to a small fp32 number, it leaves that rounded in the lowest bits
 HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 
@@ -32,8 +33,9 @@ class Int8Linear(nn.Module):
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
 
     def forward(self, x: Tensor) -> Tensor:
-        scale = x.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(127)
-        rounded = x.div(scale).add_(128.5).to(torch.int16).to(torch.uint8)
+        largest = torch.maximum(x.amax(dim=-1, keepdim=True), x.amin(dim=-1, keepdim=True).neg_())
+        scale = largest.clamp_(min=1e-12).div_(127)
+        rounded = x.div(scale).add_(WHOLE + 128).view(torch.int32).to(torch.uint8)
         y = torch.ops.onednn.qlinear_pointwise(
             rounded,
             1.0,

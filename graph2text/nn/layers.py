@@ -16,6 +16,20 @@ def upcast(x: Tensor) -> Tensor:
     return x.float() if x.is_cpu else x
 
 
+def downcast(x: Tensor) -> Tensor:
+    """To autocast's precision, if it is on. Otherwise each linear layer that reads x converts it anew."""
+    if x.is_meta or not torch.is_autocast_enabled(x.device.type):
+        return x
+    return x.to(torch.get_autocast_dtype(x.device.type))
+
+
+def log_softmax(logits: Tensor) -> Tensor:
+    """In fp32. With no gradient it overwrites them, as fresh memory of this size costs as much as the sum."""
+    if logits.requires_grad or logits.dtype != torch.float32:
+        return logits.log_softmax(dim=-1, dtype=torch.float32)
+    return torch.log_softmax(logits, dim=-1, out=logits)
+
+
 def initialize(network: nn.Module) -> None:
     for module in network.modules():
         if isinstance(module, nn.Linear):

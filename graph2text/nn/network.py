@@ -14,6 +14,7 @@ class Network(nn.Module):
     title: str  # what it is, in a few words
     width: int  # of its states
     has_unused_parameters = False  # in some batches, which training in several processes must be told
+    precision = "fp32"  # of its large products in decoding
 
     @property
     def device(self) -> torch.device:
@@ -46,3 +47,4 @@ class Network(nn.Module):
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         """After this it can be neither trained nor saved."""
         inference.pack_linear_layers(self, precision)
+        self.precision = precision

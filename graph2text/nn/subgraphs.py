@@ -9,6 +9,7 @@ from typing import Protocol
 
 import torch
 from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
 
 from graph2text.core.devices import send
 from graph2text.graphs._dgl import dgl
@@ -22,11 +23,11 @@ class Subgraph(Protocol):
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         """own_i + other_j, both (nodes, heads, 1)."""
 
-    def dot(self, own: Tensor, other: Tensor) -> Tensor:
-        """own_i . other_j, both (nodes, heads, head)."""
-
     def attend(self, scores: Tensor, values: Tensor) -> Tensor:
         """Equations 2 and 4: z_i = sum over neighbours j of softmax_j(e_ij) v_j. It may change `scores`."""
+
+    def attend_by_dot(self, query: Tensor, key: Tensor, values: Tensor) -> Tensor:
+        """The same for e_ij = query_i . key_j. All three are (nodes, heads, head)."""
 
 
 def adjacency(layout: Layout, edges: tuple[Tensor, Tensor]) -> Tensor:
@@ -52,12 +53,14 @@ class DenseSubgraph:
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return self._pad(own) + self._pad(other).mT
 
-    def dot(self, own: Tensor, other: Tensor) -> Tensor:
-        return self._pad(own) @ self._pad(other).mT
-
     def attend(self, scores: Tensor, values: Tensor) -> Tensor:
         weights = scores.add_(self.mask).softmax(dim=-1)
         return self.layout.pack((weights @ self._pad(values)).transpose(1, 2))
+
+    def attend_by_dot(self, query: Tensor, key: Tensor, values: Tensor) -> Tensor:
+        """Torch's fused attention never holds all the scores, so its memory grows only with the length."""
+        z = scaled_dot_product_attention(*map(self._pad, (query, key, values)), self.mask, scale=1)
+        return self.layout.pack(z.transpose(1, 2))
 
     def _pad(self, x: Tensor) -> Tensor:
         return self.layout.pad(x).transpose(1, 2)  # (batch, heads, length, ...)
@@ -72,11 +75,11 @@ class SparseSubgraph:
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return dgl.ops.u_add_v(self.graph, other, own)
 
-    def dot(self, own: Tensor, other: Tensor) -> Tensor:
-        return dgl.ops.u_dot_v(self.graph, other, own)
-
     def attend(self, scores: Tensor, values: Tensor) -> Tensor:
         return dgl.ops.u_mul_e_sum(self.graph, values, dgl.ops.edge_softmax(self.graph, scores))
+
+    def attend_by_dot(self, query: Tensor, key: Tensor, values: Tensor) -> Tensor:
+        return self.attend(dgl.ops.u_dot_v(self.graph, key, query), values)
 
 
 def read_subgraph(graph: "dgl.DGLGraph", name: str, layout: Layout, backend: str) -> Subgraph:

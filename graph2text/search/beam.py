@@ -1,5 +1,6 @@
 """Batched beam search over anything that scores the next piece."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -8,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from graph2text.corpus.vocabulary import END, START
+from graph2text.nn.cache import time_to_wait
 
 BLOCK = 128
 
@@ -16,7 +18,7 @@ class Scorer(Protocol):
     def step(self, previous: Tensor) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary).
 
-        The caller may overwrite them.
+        The caller may overwrite them. A beam whose piece is END is dead, and its result is never used.
         """
 
     def select(self, items: Tensor, rows: Tensor) -> None:
@@ -28,27 +30,35 @@ class Hypothesis(NamedTuple):
     score: float
 
 
-def likeliest(totals: Tensor, beam: int) -> tuple[Tensor, Tensor]:
-    """Of the moves (batch, beam, vocabulary), the scores and flat indices of those to make, best first.
+def likeliest(log_probs: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor]:
+    """Of the moves (batch, beam, vocabulary), the totals and flat indices of those to make, best first.
 
-    This is `topk`, which is slow, on only the blocks with the greatest maxima and the moves left over.
+    A move's total adds its beam's score. This is `topk`, which is slow, on only the blocks with the
+    greatest maxima and the pieces left over.
     """
-    moves = totals.flatten(1)
-    whole = moves.shape[1] // BLOCK * BLOCK
-    if whole < 4 * beam * BLOCK:
-        scores, choices = moves.topk(min(beam, moves.shape[1]))
-        return scores, choices
-    places = torch.arange(moves.shape[1], device=moves.device)
-    blocks = moves[:, :whole].unflatten(1, (-1, BLOCK)).amax(dim=2).topk(beam).indices
-    inside = (blocks[:, :, None] * BLOCK + places[:BLOCK]).flatten(1)
-    candidates = torch.cat([inside, places[whole:].expand(len(moves), -1)], dim=1)
-    scores, order = moves.gather(1, candidates).topk(beam)
-    return scores, candidates.gather(1, order)
+    count, width, vocabulary = log_probs.shape
+    blocks = vocabulary // BLOCK
+    if width * blocks < 4 * beam:
+        totals, choices = (log_probs + scores[:, :, None]).flatten(1).topk(min(beam, width * vocabulary))
+        return totals, choices
+    maxima = log_probs[:, :, : blocks * BLOCK].unflatten(2, (blocks, BLOCK)).amax(dim=3)
+    chosen = (maxima + scores[:, :, None]).flatten(1).topk(beam).indices
+    starts = chosen // blocks * vocabulary + chosen % blocks * BLOCK
+    places = torch.arange(max(BLOCK, width), device=scores.device)
+    left_over = places[:width, None] * vocabulary + blocks * BLOCK + places[: vocabulary % BLOCK]
+    inside = (starts[:, :, None] + places[:BLOCK]).flatten(1)
+    candidates = torch.cat([inside, left_over.flatten().expand(count, -1)], dim=1)
+    totals = log_probs.flatten(1).gather(1, candidates) + scores.gather(1, candidates // vocabulary)
+    totals, order = totals.topk(beam)
+    return totals, candidates.gather(1, order)
 
 
-def time_to_drop(step: int, device: torch.device) -> bool:
-    """To learn which items have finished is to wait for a GPU, so there they stay for a few more steps."""
-    return device.type == "cpu" or step % 8 == 0
+def survivors(going: Tensor) -> Tensor:
+    """The places where `going` is true. The last of them fill the gaps, so that few change their place."""
+    places = going.nonzero().squeeze(1)
+    order = torch.arange(len(places), device=going.device)
+    order[~going[: len(places)]] = places[places >= len(places)]
+    return order
 
 
 def beam_search(
@@ -57,12 +67,15 @@ def beam_search(
     beam: int,
     length_penalty: float,
     n_best: int = 1,
-    choose: Callable[[Tensor, int], tuple[Tensor, Tensor]] = likeliest,
+    choose: Callable[[Tensor, int], tuple[Tensor, Tensor]] | None = None,
+    margin: float = math.inf,
 ) -> list[list[Hypothesis]]:
     """The `n_best` texts of each item, by log-probability / length^length_penalty, with END counted.
 
     A text has at most `limits` (batch,) pieces before its END. An item is finished when no open
     text can be among them any more; or when `beam` texts have ended and none that is open is ahead.
+    `choose` picks the moves from their totals, if they are not to be the likeliest.
+    A text is given up once its log-probability is `margin` behind that of the best, open or ended.
     """
     device, count = limits.device, len(limits)
     found: dict[int, list[Hypothesis]] = {}
@@ -75,10 +88,14 @@ def beam_search(
 
     while len(items):
         kept, (_, width, length) = torch.arange(len(items), device=device), texts.shape
-        totals = scorer.step(texts[:, :, -1]).add_(scores[:, :, None])  # (batch, beam, vocabulary)
-        endings = totals[:, :, END].clone()
-        totals[:, :, END].fill_(-torch.inf)
-        scores, choices = choose(totals, beam)
+        log_probs = scorer.step(texts[:, :, -1])  # (batch, beam, vocabulary)
+        endings, vocabulary = log_probs[:, :, END] + scores, log_probs.shape[2]
+        log_probs[:, :, END].fill_(-torch.inf)
+        if choose:
+            scores, choices = choose(log_probs.add_(scores[:, :, None]), beam)
+        else:
+            scores, choices = likeliest(log_probs, scores, beam)
+        del log_probs  # so that the next step can have its memory
         scores = scores.masked_fill((length > limits)[:, None], -torch.inf)
 
         # A text ends only if that is among the `beam` best moves.
@@ -88,20 +105,27 @@ def beam_search(
         best_scores, winners = torch.cat([best_scores, endings / length**length_penalty], dim=1).topk(n_best)
         best = pad(torch.cat([best, texts], dim=1)[kept[:, None], winners], (0, 1), value=END)
 
+        if margin < math.inf:
+            leading = torch.maximum(scores[:, :1], best_scores[:, -1:] * length**length_penalty)
+            scores = scores.masked_fill(scores < leading - margin, -torch.inf)
+            alive = max(int(scores.isfinite().sum(dim=1).max()), 1)
+            scores, choices = scores[:, :alive], choices[:, :alive]
+
         can_win = scores[:, 0] / (limits + 1) ** length_penalty > best_scores[:, -1]
         ahead = scores[:, 0] / length**length_penalty > best_scores[:, -1]
         going = can_win & (ahead | (ended < beam))
         scores = scores.masked_fill(~going[:, None], -torch.inf)
-        parents, pieces = choices // totals.shape[2], choices % totals.shape[2]
+        parents, pieces = choices // vocabulary, (choices % vocabulary).masked_fill(scores.isinf(), END)
         texts = torch.cat([texts[kept[:, None], parents], pieces[:, :, None]], dim=2)
-        if time_to_drop(length, device) and not going.all():
+        if time_to_wait(length, device) and not going.all():
             finished = (x[~going].tolist() for x in (items, best, best_scores))
             found |= {item: _hypotheses(rows, values) for item, rows, values in zip(*finished, strict=True)}
-            kept = kept[going]
+            kept = survivors(going)
             items, limits, texts, scores, parents, best, best_scores, ended = (
                 x[kept] for x in (items, limits, texts, scores, parents, best, best_scores, ended)
             )
-        scorer.select(kept, (kept[:, None] * width + parents).flatten())
+        if len(items):
+            scorer.select(kept, (kept[:, None] * width + parents).flatten())
     return [found[item] for item in range(count)]
 
 

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from graph2text.corpus.vocabulary import END, START
-from graph2text.search.beam import Hypothesis, Scorer, time_to_drop
+from graph2text.nn.cache import time_to_wait
+from graph2text.search.beam import Hypothesis, Scorer, survivors
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def sample(
         pieces = draw(log_probs, uniform[items, step], sampling)
         texts[items, step + 1] = pieces.masked_fill_(ended | (limits[items] == step), END)
         scores[items] += log_probs.gather(1, pieces[:, None]).squeeze(1).masked_fill(ended, 0)
-        if time_to_drop(step + 1, device):
-            going = (pieces != END).nonzero().flatten()
+        if time_to_wait(step + 1, device):
+            going = survivors(pieces != END)
             if not len(going):
                 break
             items = items[going]

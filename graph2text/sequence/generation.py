@@ -1,7 +1,7 @@
 """From prepared items to texts, in the items' order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import torch
@@ -10,7 +10,7 @@ from torch import Tensor
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example
 from graph2text.core.sentence import spell
-from graph2text.corpus.batching import BATCH_SIZE, by_size
+from graph2text.corpus.batching import BATCH_NODES, BATCH_SIZE, by_size
 from graph2text.corpus.vocabulary import END, FIRST_SLOT
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.interface import Advance, Attention, Generator, Output, Score
@@ -24,6 +24,11 @@ from graph2text.sequence.graph2seq import Graph2Seq
 from graph2text.sequence.items import Item
 from graph2text.sequence.pieces import PieceCodec, Pieces
 from graph2text.settings import DecodeOptions
+
+BROKEN = "\ufffd"  # what the bytes of half a character decode to
+TRIES = 3  # searches for n distinct texts, each for twice as many as the last
+MAX_TEXTS = 1000  # of one item in one search
+INT8_MARGIN = 3.5  # of log-probability; see docs/speed.md
 
 
 class SequenceGenerator(Generator):
@@ -133,11 +138,17 @@ def generate(
     sampling: Sampling | None = None,
     rules: Sequence[Sequence[Rule]] = (),  # of each item
 ) -> list[Output]:
-    """Decode in batches of like size, telling `advance` how many items each one finished."""
-    device, copies = models[0].device, n_best if sampling else 1
-    outputs = {}
-    sizes, room = [len(item.nodes) * max(copies, n_best // 5) for item in items], batch_multiplier(device)
-    for indices in by_size(sizes, batch_size or BATCH_SIZE * room, room):
+    """Each item's best text, or a sample, with up to `n_best` - 1 others that all differ.
+
+    Different pieces can spell the same text, and byte pieces can spell half a character. Lists and
+    samples leave those out, and an item that is then short of texts is searched again.
+    `advance` is told how many items each batch finished.
+    """
+    device = models[0].device
+    inexact = models[0].precision == "int8" and n_best == 1
+
+    def search(indices: list[int], count: int) -> list[list[Hypothesis]]:
+        copies = count if sampling else 1
         batch = [items[i] for i in indices for _ in range(copies)]
         limits = join([[length_limit(item) for item in batch]], device)
         scorer: Scorer = Ensemble([ModelScorer(model.eval(), codec.vocabulary, batch) for model in models])
@@ -145,21 +156,62 @@ def generate(
             scorer = LoopBreaker(scorer, len(batch), device)
         if sampling:
             drawn = sample(scorer, limits, list(product(indices, range(copies))), sampling, length_penalty)
-            found = [drawn[start : start + copies] for start in range(0, len(drawn), copies)]
-        elif rules:
+            return [drawn[start : start + copies] for start in range(0, len(drawn), copies)]
+        if rules:
             bound = Constrained(scorer, [rules[i] for i in indices], device)
-            found = beam_search(bound, limits, max(beam, n_best), length_penalty, n_best, bound.choose)
-        else:
-            found = beam_search(scorer, limits, max(beam, n_best), length_penalty, n_best)
-        for i, hypotheses in zip(indices, found, strict=True):
-            first, *others = (as_output(hypothesis, items[i], codec) for hypothesis in hypotheses)
-            outputs[i] = first._replace(others=tuple(others))
-        advance(len(indices))
+            return beam_search(bound, limits, max(beam, count), length_penalty, count, bound.choose)
+        margin = INT8_MARGIN if inexact else math.inf
+        return beam_search(scorer, limits, max(beam, count), length_penalty, count, margin=margin)
+
+    outputs: dict[int, Output] = {}
+    waiting, count, several = list(range(len(items))), n_best, bool(sampling) or n_best > 1
+    for tries_left in reversed(range(TRIES if several and not rules else 1)):
+        is_last = not tries_left or 2 * count > MAX_TEXTS
+        sizes = [len(items[i].nodes) * (count if sampling else max(count // 5, 1)) for i in waiting]
+        for places in _batches(sizes, batch_size, batch_multiplier(device)):
+            indices, before = [waiting[place] for place in places], len(outputs)
+            for i, hypotheses in zip(indices, search(indices, count), strict=True):
+                found = [as_output(hypothesis, items[i], codec) for hypothesis in hypotheses]
+                found = _distinct(found, items[i], codec) if several else found
+                if len(found) >= n_best or is_last:
+                    first, *others = found[:n_best] or [_mended(hypotheses[0], items[i], codec)]
+                    outputs[i] = first._replace(others=tuple(others))
+            advance(len(outputs) - before)
+        waiting, count = [i for i in waiting if i not in outputs], 2 * count
     return [outputs[i] for i in range(len(items))]
 
 
+def _batches(sizes: Sequence[int], most: int | None, room: int) -> Iterator[list[int]]:
+    """Of like size. A large graph leaves a batch of small ones, which would all be padded to its size."""
+    for indices in by_size(sizes, most or BATCH_SIZE * room, room):
+        while len(indices) * sizes[indices[-1]] > 2 * BATCH_NODES * room and len(indices) > 1:
+            fitting = max(2 * BATCH_NODES * room // sizes[indices[-1]], 1)
+            yield indices[-fitting:]
+            indices = indices[:-fitting]
+        yield indices
+
+
+def _distinct(outputs: Sequence[Output], item: Item, codec: PieceCodec) -> list[Output]:
+    """The first with each text, but for those with a broken character that is not the graph's own."""
+    texts: dict[str, Output] = {}
+    for output in outputs:
+        if BROKEN not in output.text or BROKEN in codec.decode(item.nodes.tolist(), item):
+            texts.setdefault(output.text, output)
+    return list(texts.values())
+
+
+def _mended(hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
+    """Without its broken characters."""
+    text = codec.decode(hypothesis.pieces, item).replace(BROKEN, "")
+    return _output(" ".join(text.split()), hypothesis, item, codec)
+
+
 def as_output(hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
-    text, truncated = codec.decode(hypothesis.pieces, item), len(hypothesis.pieces) == length_limit(item)
+    return _output(codec.decode(hypothesis.pieces, item), hypothesis, item, codec)
+
+
+def _output(text: str, hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
+    truncated = len(hypothesis.pieces) == length_limit(item)
     words = codec.sentence(text)
     return Output(
         spell(words) if words else text, hypothesis.score, truncated, words, pieces=hypothesis.pieces
@@ -170,7 +222,7 @@ def as_output(hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
 def log_probabilities(models: Sequence[Graph2Seq], items: Sequence[Item]) -> list[float]:
     """Of each item's own target."""
     totals: dict[int, float] = {}
-    for indices in by_size([max(len(item.nodes), len(item.target)) for item in items]):
+    for indices in _batches([max(len(item.nodes), len(item.target)) for item in items], len(items), 1):
         batches = [model.collate([items[i] for i in indices]) for model in models]
         log_probs = mean_probability(
             [model.eval()(batch) for model, batch in zip(models, batches, strict=True)]

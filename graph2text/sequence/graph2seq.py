@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from graph2text.nn.decoder import Cache, DecoderLayer
-from graph2text.nn.layout import Grid, Layout
+from graph2text.corpus.vocabulary import END
+from graph2text.nn.cache import Cache, History, keep_rows
+from graph2text.nn.decoder import DecoderLayer
+from graph2text.nn.layers import downcast
+from graph2text.nn.layout import Cells, Grid, Layout
 from graph2text.nn.network import Network
 from graph2text.sequence.batch import Batch, collate
 from graph2text.sequence.copying import Nodes, Trace
@@ -20,8 +23,9 @@ class State:
 
     nodes: Nodes
     caches: list[Cache]
+    history: History
     written: Tensor | None = None  # (batch * beam, nodes)
-    position: int = 0
+    position: int = 0  # in the texts, of the piece that the next step reads
 
     def trace(self, previous: Tensor, stepping: bool) -> Trace:
         """Match each graph's nodes with pieces (batch, length), or (batch, beam) if `stepping`."""
@@ -34,12 +38,11 @@ class State:
     def select(self, graphs: Tensor, rows: Tensor) -> None:
         """Go on with these graphs, and with these rows of (batch * beam) as their beams."""
         if len(graphs) < len(self.nodes.mask):
-            self.nodes = Nodes(*(tensor[graphs] for tensor in self.nodes))
+            self.nodes = Nodes(*(keep_rows(tensor, graphs) for tensor in self.nodes))
             for cache in self.caches:
-                cache.nodes = cache.nodes.index_select(0, graphs)
+                cache.keep(graphs)
         self.written = None if self.written is None else self.written[rows]
-        for cache in self.caches:
-            cache.rows = rows
+        self.history.select(graphs, rows)
 
 
 class Graph2Seq(Network):
@@ -71,14 +74,25 @@ class Graph2Seq(Network):
 
     def encode(self, batch: Batch) -> State:
         layout = Layout(batch.graph.batch_num_nodes(), self.device)
-        nodes = self.read_nodes(batch, layout)
-        caches = [Cache(layout.pad(layer.graph.key_value(nodes))) for layer in self.decoder_layers]
-        return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.mask), caches)
+        nodes, history = self.read_nodes(batch, layout), History(layout.batch, self.device)
+        read = downcast(nodes)
+        caches = [Cache(layout.pad(layer.graph.key_value(read)), history) for layer in self.decoder_layers]
+        return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.mask), caches, history)
 
     def step(self, previous: Tensor, state: State) -> Tensor:
-        """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
+        """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary).
+
+        On a CPU, a beam whose piece is END is left out of the work, and gets another beam's result.
+        """
         batch, beam = previous.shape
-        log_probs = self.score_pieces(previous.flatten(), Grid(batch, beam), state, True)
+        state.history.advance(beam)
+        alive = previous != END
+        if previous.is_cpu and not alive.all():
+            layout = Cells(alive)
+            log_probs = self.score_pieces(layout.pack(previous), layout, state, True)
+            log_probs = log_probs.index_select(0, (alive.flatten().cumsum(0) - 1).clamp(min=0))
+        else:
+            log_probs = self.score_pieces(previous.flatten(), Grid(batch, beam), state, True)
         state.position += 1
         return log_probs.unflatten(0, (batch, beam))
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from graph2text.graphs.levi import EDGE_TYPES
 from graph2text.nn.decoder import Attention, DecoderLayer
 from graph2text.nn.hetgt import HetGTEncoder
-from graph2text.nn.layers import Embedding, FeedForward, initialize
+from graph2text.nn.layers import Embedding, FeedForward, initialize, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.sequence.batch import Batch
 from graph2text.sequence.codec import SequenceCodec
@@ -58,10 +58,9 @@ class HetGTModel(Graph2Seq):
         if self.copier:
             trace = state.trace(layout.pad(previous), stepping)
             x = x + self.copier.read(state.nodes, trace, layout)
+        own_text = state.history.visible[:, None] if stepping else None
         for layer, cache in zip(self.decoder, state.caches, strict=True):
-            x = layer(x, layout, cache, state.nodes.mask, stepping)
+            x = layer(x, layout, cache, state.nodes.mask, stepping, own_text)
         x = self.norm(x)
         logits = nn.functional.linear(x, self.embedding.weight).float()
-        return (
-            self.copier(x, logits, state.nodes, trace, layout) if self.copier else logits.log_softmax(dim=-1)
-        )
+        return self.copier(x, logits, state.nodes, trace, layout) if self.copier else log_softmax(logits)
