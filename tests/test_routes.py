@@ -16,6 +16,7 @@ from graph2text import UserError
 from graph2text.api import reading
 from graph2text.cli import console, decode
 from graph2text.cli.options import as_flag
+from graph2text.faithfulness.passages import Reading
 from graph2text.interface import Output, Score
 from graph2text.sequence.generation import SequenceGenerator
 from graph2text.settings import DecodeOptions
@@ -233,3 +234,23 @@ def test_a_pickle_stands_alone(model, tree_model, trees, tmp_path):
         assert twice.decode(graphs) == results == pickle.loads(pickle.dumps(results))
         with pytest.raises(UserError, match="changed since it was loaded"):
             pickle.dumps(opened)
+
+
+def test_a_model_of_triples_verifies_by_its_setting_and_takes_templates(tmp_path, monkeypatch):
+    def doubting(passages):
+        return [Reading([0.02] * len(passage.triples), []) for passage in passages]
+
+    monkeypatch.setattr("graph2text.api.faithfulness.load_checker", lambda device: doubting)
+    graphs = [[("Mira_Holt", "birthPlace", town)] for town in ("Velm", "Osk")]
+    data = graph2text.preprocess(graphs, tmp_path / "data", task="kg", train_target=["A b."] * 2)
+    sizes = {"width": 16, "encoder_layers": 1, "decoder_layers": 1}
+    trained = graph2text.train(data, tmp_path / "model", preset="tiny", steps=1, verify=True, **sizes)
+    assert "facts" not in trained.decode(graphs[:1], verify=False, beam=1)[0]
+    (plain,) = trained.decode(graphs[:1], n_best=2)
+    assert plain.text == "The birth place of Mira Holt is Velm." and plain.plain == [0]
+    assert [text.faithful for text in plain.n_best] == [True, False]
+    (path := tmp_path / "own.toml").write_text('birthPlace = "{subject} hails from {object}."')
+    (worded,) = trained.decode(graphs[:1], templates=path)
+    assert worded.text == "Mira Holt hails from Velm." and worded.facts[0]["stated"]
+    line = graph2text.convert(graphs)[0]
+    assert records("decode", tmp_path / "model", "-", "--templates", path, stdin=line) == [worded]
