@@ -46,7 +46,7 @@ def _cause(schema: type[Checked], key: str, fault: Mapping[str, Any]) -> str:
         return f"settings have no sections; remove `[{key}]`, and write each as `key = value`"
     value = reprlib.repr(value) if isinstance(value, list) else value
     if key in Preprocessing.model_fields and key not in schema.model_fields:
-        return f"`{key}` is chosen by `g2t preprocess`; see its --help"
+        return f"`{key}` is chosen by `g2t preprocess`, when the corpus is prepared"
     if fault["type"] == "extra_forbidden":
         for other in SCHEMAS:
             if key in other.model_fields:
