@@ -128,6 +128,7 @@ def signature_owner(node, imported):
 def toy(files, trees, tmp_path_factory):
     """A folder with a few items of each task, a tiny T5, and the corpora that some benchmarks name."""
     from test_backbone import make_backbone
+    from transformers import AutoTokenizer
 
     from graph2text.samples import pairs
 
@@ -146,7 +147,8 @@ def toy(files, trees, tmp_path_factory):
     for name, content in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    make_backbone(folder / "t5")
+    t5 = make_backbone(folder / "t5")
+    AutoTokenizer.from_pretrained(t5, pad_token="<pad>").save_pretrained(t5)  # plain_t5.py pads with it
     return folder
 
 
