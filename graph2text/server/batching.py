@@ -15,9 +15,7 @@ from graph2text.core.errors import UserError
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 64
-# After a batch, its clients are likely to ask again. They get this share of its time to join the next.
-PATIENCE = 0.25
-MAX_PATIENCE = 0.1  # seconds
+PATIENCE = 0.25  # the most seconds that a batch waits for the clients of the last
 
 Record = dict[str, Any]
 
@@ -74,7 +72,11 @@ class Batcher:
         return [result for part in parts for result in part]
 
     async def run(self) -> None:
-        """Work until cancelled."""
+        """Work until cancelled.
+
+        A batch's clients are likely to ask again, so the next batch waits a little for as many requests.
+        Otherwise steady clients would stay split into small groups that take turns.
+        """
         loop = asyncio.get_running_loop()
         with ThreadPoolExecutor(1) as thread:
             while True:
@@ -88,8 +90,7 @@ class Batcher:
                     own, results = results[: len(job.items)], results[len(job.items) :]
                     if not job.results.cancelled():
                         job.results.set_result(own)
-                expected = len(self._waiting) + len(batch)
-                patience = min(PATIENCE * (time.monotonic() - start), MAX_PATIENCE)
+                expected, patience = len(self._waiting) + len(batch), min(time.monotonic() - start, PATIENCE)
                 with suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(self._until_waiting(expected), patience)
 

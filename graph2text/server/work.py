@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from graph2text.api.checking import verdicts
+from graph2text.api.decoding import Decoding
 from graph2text.api.loading import LoadedModel
-from graph2text.api.model import Model
+from graph2text.api.portions import Portion
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.drawing.faults import draw_faults
 from graph2text.formats import Selection, objects
+from graph2text.formats.parser import parse_lazily
 from graph2text.server.batching import Record
 from graph2text.server.messages import GraphsRequest
 from graph2text.tasks import TASKS, Task, likeliest_task
@@ -48,7 +50,10 @@ class Generate:
     request: object = None  # if set, it shares no batch: samples depend on an item's place in its batch
 
     def __call__(self, examples: Sequence[Example]) -> list[Record]:
-        return list(Model(self.model).decode(examples, **dict(self.options)))
+        """They are read and validated already, which `Model.decode` would do again."""
+        decoding = Decoding(self.model, [], **dict(self.options))
+        parsed = list(parse_lazily(iter(examples), self.model.codec.settings.parser))
+        return [decoding.result(item) for item in decoding.decode(Portion(0, parsed))]
 
 
 @dataclass(frozen=True)
