@@ -3,7 +3,7 @@
     python -m benchmarks.evaluate_memory CORPORA/webnlg/v3.0-en/train.tar.gz [--items N] [FLAGS OF EVALUATE]
 
 The corpus is repeated up to N items. Each text gets its item's number, so that no cache can help.
-An item's output is its first reference without the first word.
+An item's output is its first reference without the first word. The fact checker is left out.
 """
 
 import argparse
@@ -36,7 +36,17 @@ def main(arguments: list[str] | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         graphs, outputs = Path(folder, "graphs.jsonl"), Path(folder, "outputs.txt")
         write_items(given.corpus, given.items, graphs, outputs)
-        command = [sys.executable, "-m", "graph2text", "evaluate", outputs, "--input", graphs, *flags]
+        command = [
+            sys.executable,
+            "-m",
+            "graph2text",
+            "evaluate",
+            outputs,
+            "--input",
+            graphs,
+            "--no-facts",
+            *flags,
+        ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = usage.ru_utime + usage.ru_stime

@@ -72,7 +72,9 @@ function markChosenAlternative() {
   }
 }
 
+// The last verdict goes first, as it is not this text's.
 async function checkText() {
+  for (const id of ["verdict", "facts", "faults"]) $(id).replaceChildren();
   markChosenAlternative();
   showCheck(await askForOne("check", { task: shown.model.task, graphs: [shown.graph], texts: [$("text").value] }));
 }
