@@ -177,7 +177,7 @@ def test_no_string_is_a_path(port, tmp_path):
         ({"model": "amr", "graphs": [], "seed": 2}, 400, "`seed` needs `sample=True`"),
         ({"model": "amr", "graphs": [], "sample": True, "top_p": float("nan")}, 400, "`top_p`"),
         ({"model": "amr", "graphs": [], "format": "penman"}, 400, "`format` cannot be `penman`"),
-        ({"model": "trees", "graphs": [], "n_best": 2}, 400, "`n_best` is only for"),
+        ({"model": "trees", "graphs": [], "sample": True}, 400, "`sample` is only for"),
         ({"model": "amr", "graphs": GRAPHS * 2}, 400, "this request has 16 graphs, and this server takes 12"),
         ({"model": "arm", "graphs": []}, 400, "there is no model `arm`"),
         ({"graphs": []}, 400, "say which `model`"),

@@ -141,7 +141,7 @@ class Evaluation:
 
     def _result(self, statistics: Statistics) -> dict[str, Any]:
         systems = [statistics.part(runs) for runs in self.runs_of]
-        entries = [system.summary() | system.fraction() for system in systems]
+        entries: list[dict[str, Any]] = [system.summary() | system.fraction() for system in systems]
         ours, *rivals = entries
         ours["signature"] = statistics.signature
         if self.options.confidence or rivals:

@@ -23,7 +23,7 @@ Record = dict[str, Any]
 class Work(Hashable, Protocol):
     """A call of the API with its options. The items of equal ones can share a batch."""
 
-    def __call__(self, items: Sequence[Any]) -> list[Record]: ...
+    def __call__(self, items: Sequence[Any], /) -> list[Record]: ...
 
 
 class QueueFull(Exception):
