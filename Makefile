@@ -3,15 +3,20 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11 python3.10; do \
 	$$p -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: demo setup test lint format bench gpu-check
+.PHONY: demo setup test test-slow lint format bench gpu-check
 
-demo: setup
-	$(BIN)/g2t demo
+# The first run downloads the ready models' backbone, which is 1 GB.
+demo: .venv/installed-models
+	$(BIN)/g2t decode en-ud data/example.sr.conllu
+	$(BIN)/g2t decode en-kg data/products.csv
 
 setup: .venv/installed
 
 test: setup
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+test-slow: setup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
 lint: setup
 	$(BIN)/ruff check .
@@ -36,8 +41,12 @@ gpu-check:
 	.venv-peers/bin/pip install --requirement $<
 	touch $@
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed-models: pyproject.toml constraints.txt data/models/pyproject.toml
 	@test -n "$(PYTHON)" || { echo "graph2text needs Python 3.10, 3.11 or 3.12: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable . --editable data/models
+	touch $@
+
+.venv/installed: .venv/installed-models
 	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
 	touch $@

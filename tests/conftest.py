@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from checkers import no_checker  # noqa: F401
 from click.testing import CliRunner
 
 from graph2text.cli import main

@@ -64,29 +64,3 @@ def find_paths(graph: "dgl.DGLGraph", layout: Layout) -> Tensor:
         down.append(joined(down[-1], down[0]))
     siblings = [joined(down[a], down[b].mT) for a in (0, 1) for b in (0, 1)]
     return torch.stack([*edges.values(), *down[1:], *(path.mT for path in down[1:]), *siblings], dim=1)
-
-
-def graph_distances(paths: Tensor, types: Sequence[str]) -> Tensor:
-    """(batch, length, length): the text's distances, but at most two pieces for each step along a path."""
-    places = torch.arange(paths.shape[-1], device=paths.device)
-    ahead = (places - places[:, None]).expand(len(paths), -1, -1)
-    down = [paths[:, sorted(types).index("default")], *paths[:, len(types) :][:, : 2 * DEPTH - 1].unbind(1)]
-    for steps, path in enumerate(down, 1):
-        ahead = torch.where((path + path.mT) > 0, ahead.clamp(-2 * steps - 1, 2 * steps + 1), ahead)
-    return ahead
-
-
-class NeighbourEmbedding(nn.Module):
-    """x + W_up W_down [mean of x one and two steps up; the same down]"""
-
-    def __init__(self, width: int, rank: int) -> None:
-        super().__init__()
-        self.down = nn.Linear(width, 4 * rank, bias=False)
-        self.up = nn.Linear(4 * rank, width, bias=False)
-        nn.init.zeros_(self.up.weight)
-
-    def forward(self, x: Tensor, layout: Layout, paths: Tensor, types: Sequence[str]) -> Tensor:
-        one, two = paths[:, sorted(types).index("default")], paths[:, len(types)]
-        parts = layout.pad(self.down(x)).float().chunk(4, dim=-1)
-        near = [p / p.sum(dim=-1, keepdim=True).clamp(min=1) for p in (one, two, one.mT, two.mT)]
-        return x + self.up(layout.pack(torch.cat([p @ h for p, h in zip(near, parts, strict=True)], dim=-1)))

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from graph2text.backbone import t5
-from graph2text.backbone.adapters import Adapter, EdgeBias, NeighbourEmbedding, find_paths, graph_distances
+from graph2text.backbone.adapters import Adapter, EdgeBias, find_paths
 from graph2text.backbone.codec import BackboneCodec
 from graph2text.backbone.lora import add_lora, merge_lora, plain_linear
 from graph2text.backbone.pretrained import read_t5
@@ -65,7 +65,6 @@ class GraphT5(Graph2Seq):
         self.text_adapters = nn.ModuleList(
             Adapter(shape.width, settings, False) for _ in self.decoder if alone
         )
-        self.neighbours = NeighbourEmbedding(shape.width, 48) if settings.neighbour_embeddings else None
         self.biases = nn.ModuleList(
             EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
         )
@@ -133,13 +132,8 @@ class GraphT5(Graph2Seq):
         paths = find_paths(batch.graph, layout) if self.biases else None
         if paths is not None and layout.length <= t5.BLOCK:
             paths = paths.float()  # once for all layers
-        if paths is not None and self.settings.graph_positions:
-            bias = self.encoder_bias.of_distances(graph_distances(paths, self.edge_types))
-        else:
-            bias = self.encoder_bias(layout.length)
+        bias = self.encoder_bias(layout.length)
         x = self._embed(batch.pieces)
-        if self.neighbours:
-            x = self.neighbours(x, layout, paths, self.edge_types)
         for i in range(len(self.encoder)):
             x = self._run(self._encoder_block, i, x, layout, bias, paths, subgraphs)
         return self.dropout(self.encoder_norm(x))

@@ -57,18 +57,13 @@ class PositionBias(nn.Module):
     def forward(self, length: int, first: int = 0) -> Tensor:
         """(1, heads, length - first, length): of the places from `first` on, for every place."""
         ahead = torch.arange(1 - length, length - first, device=self.weight.device)
-        by_distance = self.of_distances(ahead[None, None])[:, :, 0]
-        return by_distance.unfold(2, length, 1).flip(2).contiguous()
-
-    def of_distances(self, ahead: Tensor) -> Tensor:
-        """How far each key is ahead (batch, queries, keys) -> (batch, heads, queries, keys)"""
         count = len(self.weight) // (1 if self.causal else 2)
         exact, distance = count // 2, ahead.abs()
         far = (distance.clamp(min=1) / exact).log() / math.log(self.max_distance / exact) * (count - exact)
         bucket = torch.where(distance < exact, distance, (exact + far.long()).clamp(max=count - 1))
         bias = nn.functional.embedding(bucket if self.causal else bucket + count * (ahead > 0), self.weight)
-        bias = bias.permute(0, 3, 1, 2).contiguous()
-        return bias.masked_fill(ahead[:, None] > 0, -torch.inf) if self.causal else bias
+        by_distance = bias.T.masked_fill(ahead > 0, -torch.inf) if self.causal else bias.T
+        return by_distance[None].unfold(2, length, 1).flip(2).contiguous()
 
 
 class FeedForward(nn.Module):

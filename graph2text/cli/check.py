@@ -8,7 +8,7 @@ import click
 from graph2text.cli import options
 from graph2text.cli.console import emit, say
 from graph2text.cli.reading import selection_options
-from graph2text.formats import TEXT_READERS, Selection
+from graph2text.formats import TEXT_FORMATS, Selection
 from graph2text.tasks import TASKS
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ SKIPPED = {
 @click.option("--templates", metavar="FILE", help="Trust the sentences that these templates give.")
 @options.device
 @options.format
-@click.option("--text-format", type=click.Choice(list(TEXT_READERS)), help="The texts' format, likewise.")
+@click.option("--text-format", type=click.Choice(list(TEXT_FORMATS)), help="The texts' format, likewise.")
 @selection_options
 @options.encoding
 @options.skip_invalid

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from graph2text.formats import GRAPH_READERS, TEXT_READERS
+from graph2text.formats import GRAPH_FORMATS, TEXT_FORMATS
 from graph2text.kinds import MODES
 from graph2text.settings import Preprocessing, SequenceSettings
 
@@ -15,10 +15,10 @@ MODEL_HELP = "MODEL is a folder, the name of a ready model (see `g2t models`), o
 FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
 
 format = click.option(
-    "--format", type=click.Choice(list(GRAPH_READERS)), help="The graphs' format, if its detection is wrong."
+    "--format", type=click.Choice(list(GRAPH_FORMATS)), help="The graphs' format, if its detection is wrong."
 )
 target_format = click.option(
-    "--target-format", type=click.Choice(list(TEXT_READERS)), help="The targets' format, likewise."
+    "--target-format", type=click.Choice(list(TEXT_FORMATS)), help="The targets' format, likewise."
 )
 edges = click.option(
     "--edges", multiple=True, metavar="FILE", help="Edge lists, if INPUT has only node labels."

@@ -17,8 +17,6 @@ from graph2text.formats.source import Source
 
 logger = logging.getLogger(__name__)
 
-GRAPH_READERS, TEXT_READERS = GRAPH_FORMATS, TEXT_FORMATS
-
 
 def read_items(
     paths: Iterable[str],

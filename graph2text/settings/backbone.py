@@ -42,12 +42,6 @@ class BackboneSettings(SequenceSettings):
     rank: Shape[int] = Field(
         default=16, ge=1, le=1024, description="With tuning=lora: the rank of each change."
     )
-    graph_positions: Shape[bool] = Field(
-        default=False, description="Let a piece's ancestors and descendants count as near it in the text."
-    )
-    neighbour_embeddings: Shape[bool] = Field(
-        default=False, description="Add the embeddings of a piece's neighbours to its own."
-    )
     checkpointing: Resumable[bool] = Field(
         default=False, description="Save memory by computing each layer twice."
     )

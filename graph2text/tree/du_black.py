@@ -67,7 +67,7 @@ class GraphAttentionLayer(nn.Module):
     def forward(self, g: Tensor, subgraph: Subgraph) -> Tensor:
         keys, values = (x.unflatten(-1, (self.heads, -1)).float() for x in (self.w(g), g))
         with full_precision():
-            g = subgraph.attend(subgraph.dot(keys * keys.shape[-1] ** -0.5, keys), values).flatten(1)
+            g = subgraph.attend_by_dot(keys * keys.shape[-1] ** -0.5, keys, values).flatten(1)
         return g + self.feed_forward(g)
 
 
