@@ -1,7 +1,6 @@
 """Standard output carries results, in UTF-8. Standard error carries everything else."""
 
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -12,20 +11,12 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from graph2text.text.terminal import printable
+
 PLAIN_INTERVAL = 30  # seconds between lines of progress where there is no terminal
 # Control characters other than tab and line feed, those that reorder text, and lone surrogates.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _bars: list[Progress] = []  # those on the terminal
-
-
-def printable(text: str) -> str:
-    r"""With nothing that a terminal would obey. The escapes are JSON's, so JSON keeps its meaning.
-
-    >>> print(printable("\x1b[2Jotter"))
-    \u001b[2Jotter
-    """
-    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def emit(lines: Iterable[str]) -> None:

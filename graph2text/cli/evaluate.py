@@ -14,6 +14,7 @@ from graph2text.evaluation.metrics import METRICS, TOKENIZERS
 from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.formats import TEXT_FORMATS, Selection
 from graph2text.tasks import TASKS
+from graph2text.text.terminal import printable
 
 FORMAT = click.Choice(list(TEXT_FORMATS))
 
@@ -131,7 +132,7 @@ def command(
         **keywords,
     )
     if as_json:
-        emit([tables.printable(json.dumps(results, ensure_ascii=False))])
+        emit([printable(json.dumps(results, ensure_ascii=False))])
     else:
         emit(tables.lines(results, ours.name or hyp, table or "text"))
 

@@ -9,11 +9,12 @@ from tabulate import tabulate
 
 from graph2text.api.inspection import convert, inspect
 from graph2text.cli import options
-from graph2text.cli.console import emit, printable
+from graph2text.cli.console import emit
 from graph2text.cli.reading import selection_options
 from graph2text.formats import Selection
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.tasks import TASKS
+from graph2text.text.terminal import printable
 
 MOST_ATTENDED = 3
 

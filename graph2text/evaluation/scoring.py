@@ -15,7 +15,7 @@ from graph2text.evaluation import advice, faults, meteor, metrics, sr19
 from graph2text.evaluation.groups import Groups, of_graphs
 from graph2text.evaluation.options import ScoringOptions
 from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Statistics, interval
-from graph2text.evaluation.tables import printable
+from graph2text.text.terminal import printable
 
 logger = logging.getLogger(__name__)
 

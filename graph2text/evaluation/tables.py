@@ -9,10 +9,10 @@ from tabulate import tabulate
 from graph2text.evaluation import faults
 from graph2text.evaluation.metrics import METRICS
 from graph2text.evaluation.resampling import Results
+from graph2text.text.terminal import printable
 
 STYLES = ("text", "markdown", "latex")
 # Controls, marks that turn the direction of writing, and halves of surrogate pairs.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Table(NamedTuple):
@@ -44,15 +44,6 @@ def title(metric: str) -> str:
 def systems(result: dict[str, Any]) -> list[dict[str, Any]]:
     """Each system's entry for one metric."""
     return [result, *result.get("comparisons", {}).values()]
-
-
-def printable(text: str) -> str:
-    r"""With nothing that a terminal would obey. The escapes are JSON's, so JSON keeps its meaning.
-
-    >>> print(printable("\x1b[2Jotter"))
-    \u001b[2Jotter
-    """
-    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _spread(entry: dict[str, Any]) -> str:
