@@ -163,8 +163,8 @@ def test_the_shared_cache_scores_each_beam_as_its_whole_text_does():
             self.state, self.slow = model.encode(model.collate(ITEMS)), Uncached(whole_text, len(ITEMS))
 
         def step(self, previous):
-            found, alive = model.step(previous, self.state), previous != END
-            torch.testing.assert_close(found[alive], self.slow.step(previous)[alive], atol=1e-4, rtol=1e-4)
+            found = model.step(previous, self.state)
+            torch.testing.assert_close(found, self.slow.step(previous), atol=1e-4, rtol=1e-4)
             return found.index_fill_(2, torch.tensor(END), -50)
 
         def select(self, items, rows):

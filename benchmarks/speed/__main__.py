@@ -1,5 +1,6 @@
 """Race graph2text against its peers on the CPU. `make bench` sets it up; see docs/speed.md."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -14,6 +15,7 @@ import click
 import sacrebleu
 
 from graph2text.core.environment import HUGE_PAGES
+from graph2text.models.locate import locate
 
 HERE = Path(__file__).parent.absolute()
 HEADER = """\
@@ -93,13 +95,15 @@ class Bench:
     def prepare(self, data: str) -> None:
         """Once for a work folder, and again for another ready model."""
         done, model = self.work / f"{data}.done", [self.ready] if data == "ready" else []
-        if done.exists() and done.read_text() == "".join(model):
+        weights = b"".join((locate(name) / "weights.safetensors").read_bytes() for name in model)
+        checksum = hashlib.sha256(weights).hexdigest()
+        if done.exists() and done.read_text() == checksum:
             return
         click.echo(f"Preparing {data}", err=True)
         self.run("prepare", data, self.corpora, *model)
         if data in CONVERSIONS:
             self.run("peers", CONVERSIONS[data])
-        done.write_text("".join(model))
+        done.write_text(checksum)
 
     def race(self, row: Row, count: int) -> dict[str, list[dict]]:
         """Each contestant's rounds. They warm up one after another, and then take turns."""

@@ -11,6 +11,7 @@ from pathlib import Path
 import common
 import torch
 from common import write
+from safetensors.torch import save_file
 
 import graph2text
 from graph2text.backbone.lora import merge_lora
@@ -18,6 +19,7 @@ from graph2text.backbone.t5 import rename
 from graph2text.cli import main
 from graph2text.core.devices import CPU
 from graph2text.core.example import Example
+from graph2text.corpus.vocabulary import UNKNOWN
 from graph2text.formats.jsonl import dumps
 from graph2text.models import folder as model_folder
 from graph2text.models.locate import locate
@@ -101,18 +103,19 @@ def ready(corpora: str, name: str) -> None:
 
     merge_lora(model)
     ours, backbone = model.state_dict(), config.codec.settings.backbone
-    theirs = transformers.T5ForConditionalGeneration.from_pretrained(backbone)
-    theirs.resize_token_embeddings(len(config.codec.vocabulary.pieces), mean_resizing=False)
     ours["embedding.weight"] = torch.cat([ours["embedding.weight"], ours["added"]])
-    if "output.weight" in ours:
-        ours["output.weight"] = torch.cat([ours["output.weight"], torch.zeros_like(ours["added"])])
-    # Renaming their weights' numbers tells which of them make up each of ours.
-    weights = list(theirs.state_dict().values())
-    numbers = {key: torch.tensor([i]) for i, key in enumerate(theirs.state_dict())}
+    if "output.weight" in ours:  # an added piece gets the score of <unk>
+        unknown = ours["output.weight"][UNKNOWN].expand_as(ours["added"])
+        ours["output.weight"] = torch.cat([ours["output.weight"], unknown])
+    theirs = transformers.T5Config.from_pretrained(backbone, vocab_size=len(ours["embedding.weight"]))
+    with torch.device("meta"):
+        names = list(transformers.T5ForConditionalGeneration(theirs).state_dict())
+    # Renaming the numbers of their weights tells which of them make up each of ours.
+    weights, numbers = {}, {name: torch.tensor([i]) for i, name in enumerate(names)}
     for key, parts in rename(numbers, config.codec.shape).items():
-        for i, part in zip(parts, ours[key].chunk(len(parts)), strict=True):
-            weights[i].copy_(part)
+        weights |= {names[i]: x.clone() for i, x in zip(parts, ours[key].chunk(len(parts)), strict=True)}
     theirs.save_pretrained("merged")
+    save_file(weights, "merged/model.safetensors")
     transformers.AutoTokenizer.from_pretrained(backbone).save_pretrained("merged")
     Path("pieces.json").write_text(json.dumps(config.codec.vocabulary.pieces))
 

@@ -15,6 +15,7 @@ from graph2text.backbone.codec import BackboneCodec
 from graph2text.backbone.lora import add_lora, merge_lora, plain_linear
 from graph2text.backbone.pretrained import read_t5
 from graph2text.core.errors import UserError
+from graph2text.nn.inference import pack_linear_layers
 from graph2text.nn.layers import Dropout, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.nn.network import MAX_LAYERS
@@ -119,7 +120,9 @@ class GraphT5(Graph2Seq):
         return 2 ** round(math.log2(max(float(weight.detach().square().mean().sqrt()), MIN_LR_SCALE)))
 
     def optimize_for_inference(self, precision: str = "fp32") -> None:
-        merge_lora(self)
+        for layer in (*self.encoder, *self.decoder):  # one at a time, so that no whole merged copy is made
+            merge_lora(layer)
+            pack_linear_layers(layer, precision)
         table = (self.output or self.embedding).weight
         if self.added_output is not None:
             table, self.added_output = torch.cat([table, self.added_output]), None

@@ -27,14 +27,6 @@ class Layout:
         return x.flatten(0, 1).index_select(0, self.cells)
 
 
-class Cells(Layout):
-    """A layout of just those cells of a grid in which `mask` (batch, length) is true."""
-
-    def __init__(self, mask: Tensor) -> None:
-        self.batch, self.length = mask.shape
-        self.cells = mask.flatten().nonzero().squeeze(1)
-
-
 class Grid(Layout):
     """A layout with no padding, which therefore copies nothing."""
 

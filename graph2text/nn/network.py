@@ -14,7 +14,6 @@ class Network(nn.Module):
     title: str  # what it is, in a few words
     width: int  # of its states
     has_unused_parameters = False  # in some batches, which training in several processes must be told
-    precision = "fp32"  # of its large products in decoding
 
     @property
     def device(self) -> torch.device:
@@ -47,4 +46,6 @@ class Network(nn.Module):
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         """After this it can be neither trained nor saved."""
         inference.pack_linear_layers(self, precision)
-        self.precision = precision
+        if precision == "int8":  # a weight that is a view of its file keeps all of that in memory
+            for weight in self.parameters():
+                weight.data = weight.data.clone()

@@ -1,6 +1,5 @@
 """Batched beam search over anything that scores the next piece."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -18,7 +17,7 @@ class Scorer(Protocol):
     def step(self, previous: Tensor) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary).
 
-        The caller may overwrite them. A beam whose piece is END is dead, and its result is never used.
+        The caller may overwrite them.
         """
 
     def select(self, items: Tensor, rows: Tensor) -> None:
@@ -68,14 +67,12 @@ def beam_search(
     length_penalty: float,
     n_best: int = 1,
     choose: Callable[[Tensor, int], tuple[Tensor, Tensor]] | None = None,
-    margin: float = math.inf,
 ) -> list[list[Hypothesis]]:
     """The `n_best` texts of each item, by log-probability / length^length_penalty, with END counted.
 
     A text has at most `limits` (batch,) pieces before its END. An item is finished when no open
     text can be among them any more; or when `beam` texts have ended and none that is open is ahead.
     `choose` picks the moves from their totals, if they are not to be the likeliest.
-    A text is given up once its log-probability is `margin` behind that of the best, open or ended.
     """
     device, count = limits.device, len(limits)
     found: dict[int, list[Hypothesis]] = {}
@@ -105,17 +102,11 @@ def beam_search(
         best_scores, winners = torch.cat([best_scores, endings / length**length_penalty], dim=1).topk(n_best)
         best = pad(torch.cat([best, texts], dim=1)[kept[:, None], winners], (0, 1), value=END)
 
-        if margin < math.inf:
-            leading = torch.maximum(scores[:, :1], best_scores[:, -1:] * length**length_penalty)
-            scores = scores.masked_fill(scores < leading - margin, -torch.inf)
-            alive = max(int(scores.isfinite().sum(dim=1).max()), 1)
-            scores, choices = scores[:, :alive], choices[:, :alive]
-
         can_win = scores[:, 0] / (limits + 1) ** length_penalty > best_scores[:, -1]
         ahead = scores[:, 0] / length**length_penalty > best_scores[:, -1]
         going = can_win & (ahead | (ended < beam))
         scores = scores.masked_fill(~going[:, None], -torch.inf)
-        parents, pieces = choices // vocabulary, (choices % vocabulary).masked_fill(scores.isinf(), END)
+        parents, pieces = choices // vocabulary, choices % vocabulary
         texts = torch.cat([texts[kept[:, None], parents], pieces[:, :, None]], dim=2)
         if time_to_wait(length, device) and not going.all():
             finished = (x[~going].tolist() for x in (items, best, best_scores))

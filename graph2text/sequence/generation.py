@@ -28,7 +28,6 @@ from graph2text.settings import DecodeOptions
 BROKEN = "\ufffd"  # what the bytes of half a character decode to
 TRIES = 3  # searches for n distinct texts, each for twice as many as the last
 MAX_TEXTS = 1000  # of one item in one search
-INT8_MARGIN = 3.5  # of log-probability; see docs/speed.md
 
 
 class SequenceGenerator(Generator):
@@ -145,7 +144,6 @@ def generate(
     `advance` is told how many items each batch finished.
     """
     device = models[0].device
-    inexact = models[0].precision == "int8" and n_best == 1
 
     def search(indices: list[int], count: int) -> list[list[Hypothesis]]:
         copies = count if sampling else 1
@@ -160,8 +158,7 @@ def generate(
         if rules:
             bound = Constrained(scorer, [rules[i] for i in indices], device)
             return beam_search(bound, limits, max(beam, count), length_penalty, count, bound.choose)
-        margin = INT8_MARGIN if inexact else math.inf
-        return beam_search(scorer, limits, max(beam, count), length_penalty, count, margin=margin)
+        return beam_search(scorer, limits, max(beam, count), length_penalty, count)
 
     outputs: dict[int, Output] = {}
     waiting, count, several = list(range(len(items))), n_best, bool(sampling) or n_best > 1

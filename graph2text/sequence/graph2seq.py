@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from graph2text.corpus.vocabulary import END
 from graph2text.nn.cache import Cache, History, keep_rows
 from graph2text.nn.decoder import DecoderLayer
 from graph2text.nn.layers import downcast
-from graph2text.nn.layout import Cells, Grid, Layout
+from graph2text.nn.layout import Grid, Layout
 from graph2text.nn.network import Network
 from graph2text.sequence.batch import Batch, collate
 from graph2text.sequence.copying import Nodes, Trace
@@ -80,19 +79,10 @@ class Graph2Seq(Network):
         return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.mask), caches, history)
 
     def step(self, previous: Tensor, state: State) -> Tensor:
-        """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary).
-
-        On a CPU, a beam whose piece is END is left out of the work, and gets another beam's result.
-        """
+        """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
         batch, beam = previous.shape
         state.history.advance(beam)
-        alive = previous != END
-        if previous.is_cpu and not alive.all():
-            layout = Cells(alive)
-            log_probs = self.score_pieces(layout.pack(previous), layout, state, True)
-            log_probs = log_probs.index_select(0, (alive.flatten().cumsum(0) - 1).clamp(min=0))
-        else:
-            log_probs = self.score_pieces(previous.flatten(), Grid(batch, beam), state, True)
+        log_probs = self.score_pieces(previous.flatten(), Grid(batch, beam), state, True)
         state.position += 1
         return log_probs.unflatten(0, (batch, beam))
 
