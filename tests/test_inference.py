@@ -7,7 +7,7 @@ import torch
 from conftest import g2t
 from test_backbone import EXAMPLES, disturbed, make_backbone, network
 
-from graph2text.backbone import t5
+from graph2text.backbone import adapters, t5
 from graph2text.core.errors import UserError
 from graph2text.nn import inference
 
@@ -64,6 +64,7 @@ def test_a_long_graph_is_read_in_blocks_to_the_same_effect(tmp_path, monkeypatch
     batch = disturbed(model).collate([codec.encode(example, example.texts[0]) for example in EXAMPLES])
     expected = model(batch)
     monkeypatch.setattr(t5, "BLOCK", 7)
+    monkeypatch.setattr(adapters, "SPARSE_FROM", 7)
     torch.testing.assert_close(model(batch), expected, atol=1e-4, rtol=1e-4)
 
 

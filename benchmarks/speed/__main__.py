@@ -38,7 +38,7 @@ def threadings(command: str) -> dict[str, str]:
 
 ROWS = {
     "train_hetgt": Row("sick", 768, "train_hetgt", {"sorted batches": "train_joeynmt"}),
-    "train_t5": Row("webnlg", 128, "train_t5", {"bf16": "train_peft bf16", "fp32": "train_peft fp32"}),
+    "train_t5": Row("webnlg", 96, "train_t5", {"bf16": "train_peft bf16", "fp32": "train_peft fp32"}),
     "decode_transformers": Row(
         "captions", 64, "decode t5 captions fp32", {"sorted batches": "decode_transformers"}
     ),
@@ -48,7 +48,7 @@ ROWS = {
     "decode_ctranslate2_int8": Row(
         "captions", 128, "decode t5 captions int8", threadings("decode_ctranslate2 int8")
     ),
-    "decode_ready": Row("ready", 64, "decode {ready} ready int8", threadings("decode_ready"), by_piece=True),
+    "decode_ready": Row("ready", 32, "decode {ready} ready int8", threadings("decode_ready"), by_piece=True),
 }
 CONVERSIONS = {"captions": "convert_t5", "ready": "convert_ready"}
 

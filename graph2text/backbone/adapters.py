@@ -7,13 +7,14 @@ from torch import Tensor, nn
 
 from graph2text.graphs._dgl import dgl
 from graph2text.nn.hetgt import HetGTLayer
-from graph2text.nn.layers import initialize
+from graph2text.nn.layers import full_precision, initialize
 from graph2text.nn.layout import Layout
 from graph2text.nn.subgraphs import Subgraph, adjacency
 from graph2text.settings import Encoder
 
 BIAS_SCALE = 16  # so that these scores move as fast as those that T5 has for distances
 DEPTH = 3  # in relations, as far as which kinship is told apart
+SPARSE_FROM = 512  # pieces; the time of a dense product grows with their cube
 
 
 class Adapter(nn.Module):
@@ -57,7 +58,11 @@ def find_paths(graph: "dgl.DGLGraph", layout: Layout) -> Tensor:
     edges = {kind: adjacency(layout, graph.edges(etype=kind)) for kind in sorted(graph.etypes)}
 
     def joined(first: Tensor, second: Tensor) -> Tensor:
-        return first.float() @ second.float() > 0
+        sparse = first.is_cpu and layout.length > SPARSE_FROM
+        with full_precision():
+            return (
+                torch.bmm((first.to_sparse() if sparse else first).float(), second.float().contiguous()) > 0
+            )
 
     down = [edges["default"]]
     for _ in range(2 * DEPTH - 1):

@@ -6,9 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from graph2text.nn.layers import downcast
-
-ROWS = 32  # oneDNN compiles a kernel for each shape in bf16, so a CPU's rows are padded to a multiple of this
+from graph2text.nn.layers import downcast, pad_rows
 
 
 class LowRankProduct(torch.autograd.Function):
@@ -16,7 +14,7 @@ class LowRankProduct(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, x: Tensor, weight: Tensor, a: Tensor, b: Tensor) -> Tensor:
-        padded = _padded(x)
+        padded = pad_rows(x)
         low = padded @ a.T
         context.save_for_backward(padded, low, weight, a, b)
         return (padded @ weight.T).addmm_(low, b.T)[: len(x)].detach()  # a view could not be changed in place
@@ -24,17 +22,11 @@ class LowRankProduct(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, of_output: Tensor) -> tuple[Tensor | None, None, Tensor, Tensor]:
         x, low, weight, a, b = context.saved_tensors
-        padded, of_x = _padded(of_output), None
+        padded, of_x = pad_rows(of_output), None
         of_low = padded @ b
         if context.needs_input_grad[0]:
             of_x = (padded @ weight).addmm_(of_low, a)[: len(of_output)]
         return of_x, None, of_low.T @ x, (low.T @ padded).T
-
-
-def _padded(x: Tensor) -> Tensor:
-    if not x.is_cpu or x.dtype == torch.float32 or len(x) % ROWS == 0:
-        return x
-    return torch.cat([x, x.new_zeros(-len(x) % ROWS, x.shape[1])])
 
 
 class LowRankLinear(nn.Module):

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.nn.cache import Cache
-from graph2text.nn.layers import Dropout, downcast, full_precision, upcast
+from graph2text.nn.layers import Dropout, Linear, downcast, full_precision, upcast
 from graph2text.nn.layout import Layout
 
 
@@ -19,9 +19,9 @@ class Attention(nn.Module):
     def __init__(self, width: int, heads: int, head: int, t5: bool = False) -> None:
         super().__init__()
         self.heads, self.scale = heads, 1 if t5 else head**-0.5
-        self.query = nn.Linear(width, heads * head, bias=not t5)
-        self.key_value = nn.Linear(width, 2 * heads * head, bias=not t5)
-        self.output = nn.Linear(heads * head, width, bias=not t5)
+        self.query = Linear(width, heads * head, bias=not t5)
+        self.key_value = Linear(width, 2 * heads * head, bias=not t5)
+        self.output = Linear(heads * head, width, bias=not t5)
 
     def attend(self, query: Tensor, key_value: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
         """Projected (batch, length, width) over (batch, keys, 2 * width).

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.graphs._dgl import dgl
-from graph2text.nn.layers import Dropout, FeedForward, downcast, full_precision
+from graph2text.nn.layers import Dropout, FeedForward, Linear, downcast, full_precision
 from graph2text.nn.layout import Layout
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
 from graph2text.settings import Encoder
@@ -21,8 +21,8 @@ class DotProductAttention(nn.Module):
 
     def __init__(self, settings: Encoder) -> None:
         super().__init__()
-        self.query = nn.Linear(settings.width, settings.width)
-        self.key = nn.Linear(settings.width, settings.width, bias=False)
+        self.query = Linear(settings.width, settings.width)
+        self.key = Linear(settings.width, settings.width, bias=False)
 
     def forward(self, x: Tensor, values: Tensor, subgraph: Subgraph) -> Tensor:
         query, key = self.query(x).view_as(values).float(), self.key(x).view_as(values).float()
@@ -54,14 +54,14 @@ class HetGTLayer(nn.Module):
         super().__init__()
         self.heads = settings.heads
         self.norm = nn.LayerNorm(settings.width)
-        self.value = nn.Linear(settings.width, settings.width)
+        self.value = Linear(settings.width, settings.width)
         self.scorers = nn.ModuleList(
             DotProductAttention(settings)
             if name == "full" or settings.attention == "dot"
             else AdditiveAttention(settings)
             for name in settings.subgraphs
         )
-        self.output = nn.Linear(len(settings.subgraphs) * settings.width, settings.width)
+        self.output = Linear(len(settings.subgraphs) * settings.width, settings.width)
         self.dropout = Dropout(settings.dropout)
         self.feed_forward = FeedForward(settings)
 
@@ -79,7 +79,7 @@ class Join(nn.Module):
     def __init__(self, count: int, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(count * width)
-        self.projection = nn.Linear(count * width, width)
+        self.projection = Linear(count * width, width)
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
         return self.projection(self.norm(torch.cat(list(states), dim=-1))).float()

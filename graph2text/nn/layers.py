@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 from graph2text.settings import Encoder
 
+ROWS = 32
+
 
 def full_precision() -> torch.autocast:
     """Keep attention's small products in fp32 on a CPU, where each new shape in bf16 costs a compilation."""
@@ -21,6 +23,13 @@ def downcast(x: Tensor) -> Tensor:
     if x.is_meta or not torch.is_autocast_enabled(x.device.type):
         return x
     return x.to(torch.get_autocast_dtype(x.device.type))
+
+
+def pad_rows(x: Tensor) -> Tensor:
+    """In bf16 a CPU compiles a kernel for each new shape. With rows in multiples of ROWS, shapes recur."""
+    if not x.is_cpu or x.dtype == torch.float32 or x.ndim != 2 or len(x) % ROWS == 0:
+        return x
+    return torch.cat([x, x.new_zeros(-len(x) % ROWS, x.shape[1])])
 
 
 def log_softmax(logits: Tensor) -> Tensor:
@@ -41,6 +50,14 @@ def initialize(network: nn.Module) -> None:
 def without_autocast(x: Tensor) -> torch.autocast:
     """For LSTMs, which CUDA's autocast would run in fp16, where their gradients can vanish."""
     return torch.autocast("cuda" if x.is_cuda else "cpu", enabled=False)
+
+
+class Linear(nn.Linear):
+    """For packed rows, whose number differs from batch to batch."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        padded = pad_rows(downcast(x))
+        return super().forward(padded) if len(padded) == len(x) else super().forward(padded)[: len(x)]
 
 
 class Dropout(nn.Module):
@@ -85,7 +102,8 @@ class FeedForward(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.dropout(self.outer(self.inner(self.norm(x)).relu()))
+        normed = pad_rows(downcast(self.norm(x)))
+        return x + self.dropout(self.outer(self.inner(normed).relu())[: len(x)])
 
 
 def mlp(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
