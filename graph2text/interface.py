@@ -176,6 +176,10 @@ class Generator(ABC):
         """What the model looked at as it wrote, if it can tell."""
         return None
 
+    def rescore_with(self, language_model: str) -> None:
+        """Let it help to rank texts, or none if it is empty. Only for kinds that list this option."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, eq=False)
 class Kind:

@@ -54,6 +54,20 @@ def test_lifting_is_what_fronts_question_words(trees, tree_model):
     assert counts == [sum(example.texts[0].startswith("What did") for example in read(unseen)), 0] != [0, 0]
 
 
+def test_n_best_lists_and_ensembles(trees, tree_model):
+    dev = trees / "dev.conllu"
+    items = [json.loads(line) for line in lines(tree_model, dev, "--json", "--n-best", 3)]
+    assert [item["text"] for item in items] == lines(tree_model, dev, "--ensemble", tree_model)
+    assert max(len({other["text"] for other in item["n_best"]}) for item in items) == 3
+
+
+def test_a_language_model_is_named_when_decoding(trees, tree_model, files, model, tmp_path):
+    pytest.importorskip("transformers")
+    flag = "--language-model", tmp_path
+    assert "cannot be loaded" in g2t("decode", tree_model, trees / "dev.conllu", *flag, ok=False).stderr
+    assert "--mode tree" in g2t("decode", model, files / "dev.amr", *flag, ok=False).stderr
+
+
 def test_unseen_words_keep_their_spelling(tree_model):
     rows = [
         "1 Žofia-Ω _ PROPN _ _ 2 nsubj",

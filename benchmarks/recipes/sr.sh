@@ -1,5 +1,9 @@
 # Shared by the surface-realisation recipes, which set `corpora` and `out`.
 
+# The `small` preset for a few epochs of a large treebank. The recipe adds the steps.
+short_run=(--preset small --set family_layers=1 --set dropout=0.15 --set batch_tokens=1500 --set warmup=50
+    --set average=0.98 --set validate_every=400)
+
 # fit EPOCHS TRAIN TRAIN-TREEBANK INPUT TREEBANK [flags for g2t train]
 # TRAIN and INPUT are the task's files, or the treebanks again.
 fit() {

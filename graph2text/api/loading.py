@@ -59,6 +59,7 @@ class LoadedModel:
         device: str = "auto",
         parser: str | None = None,
         precision: str = "fp32",
+        language_model: str | None = None,
     ) -> "LoadedModel":
         choice("device", device, DEVICES)
         choice("precision", precision, PRECISIONS)
@@ -79,8 +80,17 @@ class LoadedModel:
                 config = replace(config, codec=_with_parser(config.codec, parser, folders[0]))
             for network in networks:
                 network.optimize_for_inference(precision)
-        keywords = {"device": device, "parser": parser, "precision": precision}
-        return cls(folders, stamps, keywords, config, networks, config.kind.generator(config.codec, networks))
+            generator = config.kind.generator(config.codec, networks)
+            if language_model is not None:
+                _require_option(config, "language_model", option("language_model"), folders[0])
+                generator.rescore_with(language_model)
+        keywords = {
+            "device": device,
+            "parser": parser,
+            "precision": precision,
+            "language_model": language_model,
+        }
+        return cls(folders, stamps, keywords, config, networks, generator)
 
     @property
     def codec(self) -> Codec:

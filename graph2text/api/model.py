@@ -94,7 +94,11 @@ def load(
     ensemble: Iterable[File] = (),
     parser: str | None = None,
     precision: str = "fp32",
+    language_model: str | None = None,
 ) -> Model:
     """Open a model: a folder, a ready model's name, or hf://OWNER/NAME. The keywords are `g2t decode`'s."""
     others = [ensemble] if isinstance(ensemble, str | os.PathLike) else ensemble
-    return Model(LoadedModel.open([folder, *others], device=device, parser=parser, precision=precision))
+    loaded = LoadedModel.open(
+        [folder, *others], device=device, parser=parser, precision=precision, language_model=language_model
+    )
+    return Model(loaded)

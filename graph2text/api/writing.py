@@ -127,7 +127,7 @@ class Delivery:
         """All but the graphs that the lines depend on."""
         model, options = self.decoding.model, self.decoding.options
         chosen = options.model_dump(exclude={"batch_size"}), options.lists_n_best, self.as_json
-        loaded = model.stamps, model.keywords["parser"], model.keywords["precision"]
+        loaded = model.stamps, [model.keywords[name] for name in ("parser", "precision", "language_model")]
         return repr((__version__, loaded, chosen, self.decoding.writer.templates))
 
 

@@ -49,6 +49,11 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option(
     "--lifting/--no-lifting", default=None, help="Tree mode: allow non-projective orders; likewise."
 )
+@click.option(
+    "--language-model",
+    metavar="NAME",
+    help="Tree mode: a causal language model, to help rank the beam's texts.",
+)
 @click.option("--derive-hints", is_flag=True, help="For sr: take `lin` hints from a treebank's true order.")
 @click.option("--no-hints", is_flag=True, help="For sr: ignore the hints that the input states.")
 @click.option(
@@ -85,6 +90,7 @@ def command(
     device: str,
     parser: str | None,
     precision: str,
+    language_model: str | None,
     selection: Selection,
     **flags: Any,
 ) -> None:
@@ -101,7 +107,11 @@ def command(
     with init_distributed(place) as processes:
         try:
             loaded = LoadedModel.open(
-                [model, *ensemble], device=place.type, parser=parser, precision=precision
+                [model, *ensemble],
+                device=place.type,
+                parser=parser,
+                precision=precision,
+                language_model=language_model,
             )
             decoding = Decoding(loaded, path, **asdict(selection), **flags)
         except OtherModeNeeded as error:

@@ -46,7 +46,10 @@ class TreeGenerator(Generator):
     def __init__(self, codec: TreeCodec, models: Sequence[Realizer]) -> None:
         self.pipeline, self.settings = Pipeline(models, codec.lexicon), models[0].settings
         self.device = models[0].device
-        self.language_models: dict[str, LanguageModel] = {}
+        self.rescore_with(self.settings.language_model)
+
+    def rescore_with(self, language_model: str) -> None:
+        self.language_model = LanguageModel(language_model, self.device) if language_model else None
 
     def generate(
         self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
@@ -54,20 +57,22 @@ class TreeGenerator(Generator):
         if options.lifting and not self.settings.lifting:
             raise UserError("this model was trained without `lifting`")
         batch_size = options.batch_size or BATCH_SIZE * batch_multiplier(self.device)
-        name, beam = self.settings.language_model, max(options.beam or 1, options.n_best)
-        margin = inf if options.n_best > 1 else RESCORING_MARGIN if name else MARGIN
-        search = SearchOptions(beam, beam if name else options.n_best, margin, bool(options.lifting))
+        search = SearchOptions(max(options.beam or 1, options.n_best), lifting=bool(options.lifting))
+        if options.n_best > 1:
+            search = search._replace(texts=options.n_best, margin=inf)
+        if self.language_model:
+            search = search._replace(
+                texts=search.beam, margin=RESCORING_MARGIN if options.n_best == 1 else inf
+            )
         found = self.pipeline.realize([example.graph for example in examples], search, batch_size, advance)
-        if name:
-            found = self._rescore(found, name)
+        if self.language_model:
+            found = self._rescore(found, self.language_model)
         return [best._replace(others=tuple(others[: options.n_best - 1])) for best, *others in found]
 
-    def _rescore(self, found: list[list[Output]], name: str) -> list[list[Output]]:
+    def _rescore(self, found: list[list[Output]], language_model: LanguageModel) -> list[list[Output]]:
         """Rank each tree's texts with the language model's help. Their scores stay as they are."""
-        if name not in self.language_models:
-            self.language_models[name] = LanguageModel(name, self.device)
         texts = [output.text for outputs in found if len(outputs) > 1 for output in outputs]
-        log_probs = dict(zip(texts, self.language_models[name](texts), strict=True))
+        log_probs = dict(zip(texts, language_model(texts), strict=True))
 
         def total(output: Output) -> float:
             return output.score + self.settings.language_model_weight * log_probs.get(output.text, 0)

@@ -94,6 +94,7 @@ class LanguageModel:
         with loading(name, "the `language_model` setting") as transformers:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             model = transformers.AutoModelForCausalLM.from_pretrained(name, **NO_CODE)
+        trust.grant(name)
         if self.tokenizer.eos_token_id is None:
             raise UserError(f"`{name}` is no causal language model, as `language_model` must be")
         dtype = torch.bfloat16 if prefers_bf16(device, model.config.hidden_size) else torch.float32
