@@ -155,7 +155,7 @@ def toy(files, trees, tmp_path_factory):
 @pytest.mark.slow
 def test_the_settings_of_every_recipe_train_and_decode(calls, toy, monkeypatch):
     monkeypatch.chdir(toy)
-    left_out = {"epochs", "minutes", "seed", "bert", "word_vectors"}  # the last two need a download
+    left_out = {"epochs", "minutes", "seed"} | {"bert", "word_vectors", "language_model"}  # need a download
     small = {"width": 8, "heads": 2, "feed_forward": 8, "steps": 1, "beam": 1, "verify": False}
     runs = set()
     for recipe in RECIPES:

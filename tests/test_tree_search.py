@@ -21,7 +21,6 @@ from graph2text.tree.codec import TreeCodec
 from graph2text.tree.generation import Pipeline, TreeGenerator
 from graph2text.tree.items import encode_sentence
 from graph2text.tree.lexicon import HIDDEN, Lexicon
-from graph2text.tree.objective import _divergence
 
 SR = Preprocessing(task="sr")
 PRESENT, THIRD, PAST = "Tense=Pres", "Number=Sing|Person=3|Tense=Pres", "Tense=Past"
@@ -108,13 +107,6 @@ def test_training_hides_tags_and_keeps_the_answers():
     assert not hidden.attributes[:, XPOS].any() and 0 < np.count_nonzero(hidden.attributes[:, FEATS]) < 40
     assert (hidden.feats == item.attributes[:, FEATS]).all() and hidden.feats.all()
     assert (hidden.attributes[:, :XPOS] == item.attributes[:, :XPOS]).all()
-
-
-def test_r_drop_is_the_mean_of_both_divergences():
-    first, second = torch.tensor([[0.0, 1, -torch.inf]]), torch.tensor([[2.0, 0, -torch.inf]])
-    p, q = (torch.distributions.Categorical(logits=scores[0, :2]) for scores in (first, second))
-    kl = torch.distributions.kl_divergence
-    torch.testing.assert_close(_divergence(first, second), (kl(p, q) + kl(q, p)) / 2)
 
 
 def test_a_form_is_not_put_before_a_letter_that_it_avoids():

@@ -8,8 +8,8 @@ source "$(dirname "$0")/sr.sh"
 
 ud=$corpora/ud/en_ewt_2.16
 g2t preprocess --task sr --train "$ud/train.conllu.gz" --dev "$ud/dev.conllu.gz" --out "$out/data"
-g2t train "$out/data" --out "$out/model" --seed 1 --steps 1100 --set decay_until=1100 "${short_run[@]}" \
-    --set hint_dropout=1 --set tag_dropout=0.3 "$@"
+g2t train "$out/data" --out "$out/model" "${english[@]}" --steps 1100 --set decay_until=1100 \
+    --set validate_every=400 --set dropout=0.15 --set hint_dropout=1 --set tag_dropout=0.3 "$@"
 echo "== readable text"
 readable "$ud/dev.conllu.gz"
 echo "== readable text, without XPOS"

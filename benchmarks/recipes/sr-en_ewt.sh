@@ -8,7 +8,8 @@ source "$(dirname "$0")/sr.sh"
 
 ud=$corpora/ud/en_ewt input=$corpora/sr/sr19-en_ewt/dev.t1.conllu.gz treebank=$corpora/ud/en_ewt/dev.conllu.gz
 g2t preprocess --task sr --train "$ud/train.conllu.gz" --dev "$input" --dev-target "$treebank" --out "$out/data"
-g2t train "$out/data" --out "$out/model" --preset large --steps 3000 --seed 1 "$@"
+g2t train "$out/data" --out "$out/model" "${english[@]}" --steps 4500 --set decay_until=4500 \
+    --set weight_decay=0.1 "$@"
 scores
 echo "== readable text, from the trees of UD 2.16"
 readable "$corpora/ud/en_ewt_2.16/dev.conllu.gz"

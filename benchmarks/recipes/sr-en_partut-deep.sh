@@ -28,9 +28,9 @@ python3 "$(dirname "$0")/../deep_inputs.py" "$corpora/ud/en_ewt/train.conllu.gz"
 pooled+=(--train "$out/ewt.t2.conllu" --train-target "$corpora/ud/en_ewt/train.conllu.gz")
 
 g2t preprocess --task sr "${pooled[@]}" "${dev[@]}" --skip-invalid --out "$out/pooled-data"
-g2t train "$out/pooled-data" --out "$out/pooled" --preset large --seed 1 --set word_vectors=google-t5/t5-base \
-    --set width=160 --set heads=5 --set tagging=false --set tag_dropout=0 --set hint_dropout=0 \
-    --steps 2200 --set decay_until=2200 --set validate_every=550 "$@"
+g2t train "$out/pooled-data" --out "$out/pooled" "${english[@]}" --steps 4000 --set decay_until=4000 \
+    --set weight_decay=0.1 --set word_vectors=google-t5/t5-base \
+    --set tagging=false --set tag_dropout=0 --set hint_dropout=0 "$@"
 g2t preprocess --from "$out/pooled" "${own[@]}" "${dev[@]}" --out "$out/data"
 g2t train "$out/data" --out "$out/model" --from "$out/pooled" --steps 120 --set decay_until=120 \
     --set warmup=10 --set learning_rate=0.0015 --set average=0.9 --set validate_every=40 "$@"

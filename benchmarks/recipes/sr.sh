@@ -1,8 +1,10 @@
 # Shared by the surface-realisation recipes, which set `corpora` and `out`.
 
-# The `small` preset for a few epochs of a large treebank. The recipe adds the steps.
-short_run=(--preset small --set family_layers=1 --set dropout=0.15 --set batch_tokens=1500 --set warmup=50
-    --set average=0.98 --set validate_every=400)
+# The English recipes' changes to the `small` preset.
+english=(--preset small --seed 1 --set family_layers=1 --set batch_tokens=1500 --set warmup=50 --set average=0.98)
+# The `small` preset without its later additions, as it was when the figures of `fit` were measured.
+plain=(--preset small --seed 1 --set sentence_lstm=false --set tagging=false --set tag_dropout=0
+    --set optimizer=adamw --set warmup=200)
 
 # fit EPOCHS TRAIN TRAIN-TREEBANK INPUT TREEBANK [flags for g2t train]
 # TRAIN and INPUT are the task's files, or the treebanks again.
@@ -12,7 +14,7 @@ fit() {
     shift 5
     [[ $train == "$targets" ]] || local paired=(--train-target "$targets")
     g2t preprocess --task sr --train "$train" ${paired+"${paired[@]}"} --dev "$input" --dev-target "$treebank" --out "$out/data"
-    g2t train "$out/data" --out "$out/model" --preset small --epochs "$epochs" --seed 1 "$@"
+    g2t train "$out/data" --out "$out/model" "${plain[@]}" --epochs "$epochs" "$@"
 }
 
 scores() {

@@ -61,9 +61,6 @@ class TreeSettings(Training):
     tag_dropout: float = Field(
         default=0, ge=0, le=1, description="Share of trees trained without XPOS, and without some features."
     )
-    consistency: float = Field(
-        default=0, ge=0, description="Weight of R-Drop, which trains on each tree twice; 0 for none."
-    )
     word_dropout: float = Field(default=0.2, ge=0, le=1, description="Chance to hide a lemma or an affix.")
     hint_dropout: float = Field(default=0.25, ge=0, le=1, description="Share of trees trained without hints.")
     language_model: Resumable[str] = Field(
@@ -90,26 +87,6 @@ ADDITIONS = {"sentence_lstm": True, "tagging": True, "tag_dropout": 0.2}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {**FIRST_PRESETS["tiny"], **ADDITIONS},
     "small": {**FIRST_PRESETS["small"], **ADDITIONS, "optimizer": "muon", "warmup": 80},
-    "large": {
-        **SHARED,
-        **ADDITIONS,
-        "width": 192,
-        "heads": 6,
-        "feed_forward": 384,
-        "encoder_layers": 3,
-        "family_layers": 2,
-        "dropout": 0.3,
-        "word_dropout": 0.3,
-        "consistency": 1,
-        "optimizer": "muon",
-        "learning_rate": 0.005,
-        "weight_decay": 0.15,
-        "batch_tokens": 3000,
-        "warmup": 100,
-        "steps": 3000,
-        "decay_until": 3000,
-        "validate_every": 750,
-    },
     "paper": {
         "encoder": "gat",
         "width": 512,

@@ -1,7 +1,5 @@
 """The tree model: one encoder, and over it the stages that tag, lift, order, fill and inflect."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 
@@ -19,18 +17,6 @@ from graph2text.tree.lifting import MAX_LIFTS
 from graph2text.tree.pointer import FamilyPointer
 from graph2text.tree.pretrained import Bert, WordVectors
 from graph2text.tree.tagger import Tagger
-
-
-class Answer(NamedTuple):
-    scores: Tensor  # (decisions, classes)
-    right: Tensor  # (decisions,)
-
-
-def cross_entropy(answers: list[Answer]) -> Tensor:
-    losses = [
-        nn.functional.cross_entropy(scores.float(), right, reduction="sum") for scores, right in answers
-    ]
-    return torch.stack(losses).sum()
 
 
 class Realizer(Network):
@@ -97,11 +83,6 @@ class Realizer(Network):
 
     def forward(self, batch: TreeBatch) -> Tensor:
         """The summed loss of all stages, each given the right answers of those before it."""
-        answers, spelling_loss = self.answer(batch)
-        return spelling_loss + cross_entropy(answers)
-
-    def answer(self, batch: TreeBatch) -> tuple[list[Answer], Tensor]:
-        """The scores of every decision but the speller's, and the speller's loss."""
         x, g = self.encode(batch.trees)
         context = self.context(self.read_sentences(x, g, batch.sentences), batch.outlines, batch.sentences)
         answers = [
@@ -117,7 +98,7 @@ class Realizer(Network):
         if self.filler and batch.gaps and (steps := batch.fillings):
             gaps = self.filler.read(g, batch.trees, batch.gaps).index_select(0, steps.gap)
             answers.append((self.filler(gaps, steps.last_but_one, steps.last), steps.right))
-        spelling_loss = g.new_zeros(())
+        losses = [nn.functional.cross_entropy(u.float(), right, reduction="sum") for u, right in answers]
         if len(batch.edited):
-            spelling_loss = -self.speller(context[batch.edited], batch.letters, batch.edits).sum()
-        return [Answer(*answer) for answer in answers], spelling_loss
+            losses.append(-self.speller(context[batch.edited], batch.letters, batch.edits).sum())
+        return torch.stack(losses).sum()

@@ -16,7 +16,7 @@ from graph2text.tree.batch import TreeBatch, collate_trees, drop_hints, hide_tag
 from graph2text.tree.codec import TreeCodec
 from graph2text.tree.generation import realize
 from graph2text.tree.items import TreeItem, encode_sentence
-from graph2text.tree.network import Realizer, cross_entropy
+from graph2text.tree.network import Realizer
 
 
 class TreeObjective(Objective):
@@ -35,16 +35,10 @@ class TreeObjective(Objective):
         return drop_hints(item, self.lexicon) if rng.random() < self.settings.hint_dropout else item
 
     def batch(self, model: Realizer, items: Sequence[TreeItem]) -> TreeBatch:
-        if self.settings.consistency:
-            items = [*items, *items]
         return collate_trees(items, self.settings, bool(model.filler), model.device)
 
     def loss(self, model: Realizer, batch: TreeBatch) -> Tensor:
-        if not self.settings.consistency:
-            return model(batch)
-        answers, spelling_loss = model.answer(batch)
-        disagreement = sum(_divergence(*answer.scores.tensor_split(2)) for answer in answers)
-        return (spelling_loss + cross_entropy(answers)) / 2 + self.settings.consistency * disagreement
+        return model(batch)
 
     def validate(self, model: Realizer) -> tuple[float, list[Output]]:
         """Dev trees whose reference is only a text have no loss."""
@@ -54,9 +48,3 @@ class TreeObjective(Objective):
             total += float(model(collate_trees(items, self.settings, bool(model.filler), model.device)))
         outputs = realize(model, self.lexicon, self.graphs, 1, batch_size=256)
         return total / max(sum(sizes), 1), outputs
-
-
-def _divergence(first: Tensor, second: Tensor) -> Tensor:
-    """R-Drop (Liang et al. 2021): the mean KL divergence, both ways, between two passes with dropout."""
-    p, q = (scores.float().clamp(min=-1e4).log_softmax(dim=-1) for scores in (first, second))
-    return ((p.exp() - q.exp()) * (p - q)).sum() / 2
