@@ -90,7 +90,7 @@ def test_the_releases_command_line_resumes_though_presets_have_changed(kind, rel
 
 
 def test_a_fitted_schedule_is_kept_on_resuming(released):
-    released("sequence")
+    released("backbone")
     command = "train", "data", "--from", "model", "--out", "tuned", "--device", "cpu", "--steps"
     g2t(*command, 1)
     first = stored_settings("tuned")

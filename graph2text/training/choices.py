@@ -17,7 +17,7 @@ from graph2text.training import checkpoint
 from graph2text.training.schedule import fit_schedule, is_few, run_length, warn_of_misfit
 
 OF_ONE_RUN = (*LIMITS, "patience", "decay_until")  # fine-tuning does not take these over
-GENTLE = 0.5  # of the small preset's rate, at most, for fine-tuning on few items
+GENTLE = 0.5  # of the small preset's rate, at most, for fine-tuning a pretrained network on few items
 
 
 def choose_settings(
@@ -70,7 +70,7 @@ def _for_fine_tuning(
 ) -> dict[str, Any]:
     """The earlier model's settings, but for those that suited only its own run, corpus or machine."""
     base = dict(earlier) | {key: getattr(small, key) for key in OF_ONE_RUN}
-    if is_few(sizes):
+    if is_few(sizes) and codec.pretrained_files:
         base["learning_rate"] = min(earlier.learning_rate, GENTLE * small.learning_rate)
     if is_few(sizes) or (on_cpu and codec.pretrained_files):
         base["batch_tokens"] = min(earlier.batch_tokens, small.batch_tokens)
