@@ -7,7 +7,7 @@ import torch
 from test_backbone import make_backbone
 
 from graph2text.core.errors import UserError
-from graph2text.faithfulness.checker.encoding import OBJECT, encode
+from graph2text.faithfulness.checker.encoding import TRIPLE, encode
 from graph2text.faithfulness.checker.model import MANIFEST, WEIGHTS, Checker
 from graph2text.faithfulness.passages import Passage
 from graph2text.faithfulness.triples import Triple
@@ -19,7 +19,7 @@ PASSAGE = Passage("Zoë Holt was born in Velm, a town of 4,071.", TRIPLES)
 @pytest.fixture(scope="module")
 def checker(tmp_path_factory):
     torch.manual_seed(0)
-    checker = Checker(str(make_backbone(tmp_path_factory.mktemp("checker") / "t5")), rank=2)
+    checker = Checker(str(make_backbone(tmp_path_factory.mktemp("checker") / "t5")), rank=2, first_tuned=0)
     for weight in checker.network.trained().values():
         weight.data = (weight.data + 0.05 * torch.randn_like(weight)).half().float()
     return checker
@@ -37,8 +37,20 @@ def test_a_reading_depends_neither_on_the_batch_nor_on_the_order_of_triples(chec
 def test_names_in_capitals_and_grouped_digits_are_known_as_the_graphs(checker):
     shouted = Passage(PASSAGE.text.replace("Zoë Holt", "ZOË HOLT"), TRIPLES)
     assert checker.read([shouted]) == checker.read([PASSAGE])
-    assert 2 * OBJECT + 1 in encode(Passage("It has 4,071.", TRIPLES[1:]), checker.tokenizer).roles
-    assert 2 * OBJECT + 1 not in encode(Passage("It has 4,017.", TRIPLES[1:]), checker.tokenizer).roles
+    assert TRIPLE + 1 in encode(Passage("It has 4,071.", TRIPLES[1:]), checker.tokenizer).roles
+    assert TRIPLE + 1 not in encode(Passage("It has 4,017.", TRIPLES[1:]), checker.tokenizer).roles
+
+
+def test_an_untrained_checker_gives_the_backbones_own_odds_of_yes(checker):
+    from transformers import T5ForConditionalGeneration
+
+    fresh, passage = Checker(checker.backbone, rank=2, first_tuned=0), Passage(PASSAGE.text, TRIPLES[:1])
+    pieces = torch.from_numpy(encode(passage, fresh.tokenizer).pieces)[None]
+    theirs = T5ForConditionalGeneration.from_pretrained(checker.backbone).eval()
+    logits = theirs(pieces, decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits[0, 0].detach()
+    yes, no = (fresh.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
+    assert yes != no
+    assert fresh.read([passage])[0].stated == pytest.approx([(logits[yes] - logits[no]).sigmoid()], abs=1e-4)
 
 
 def test_a_stored_checker_reads_alike_and_a_changed_one_is_refused(checker, tmp_path):

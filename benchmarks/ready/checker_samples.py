@@ -158,7 +158,7 @@ def stems(text: str) -> list[str]:
 
 
 class Sampler:
-    """Draws from each corpus by its share. Within one, rare properties are drawn more than their due."""
+    """Draws from each corpus by its share. Within one, rare properties and small graphs are favoured."""
 
     def __init__(self, corpora: list[tuple[list[Pair], float]]) -> None:
         self.random = random.Random(0)
@@ -166,7 +166,9 @@ class Sampler:
         weights = []
         for pairs, share in corpora:
             counts = Counter(triple.property for pair in pairs for triple in pair.triples)
-            rarity = [sum(counts[t.property] ** -0.3 for t in p.triples) / len(p.triples) for p in pairs]
+            rarity = [
+                sum(counts[t.property] ** -0.3 for t in p.triples) / len(p.triples) ** 1.5 for p in pairs
+            ]
             scale = share / sum(rarity)
             weights += [scale * weight for weight in rarity]
         self.weights = list(accumulate(weights))
@@ -209,7 +211,7 @@ class Sampler:
 
     def sample(self) -> Sample:
         draft = self.true_draft()
-        faults = self.random.choices([0, 1, 2], [25, 60, 15 if len(draft.asked) > 2 else 0])[0]
+        faults = self.random.choices([0, 1, 2], [20, 60, 30 if len(draft.asked) > 2 else 0])[0]
         for _ in range(12):
             if faults:
                 i = self.random.randrange(len(draft.asked))
@@ -229,7 +231,7 @@ class Sampler:
     def true_draft(self) -> Draft:
         """Some are made long. Some get other entities, so that a triple's plausibility tells nothing."""
         draft = Draft.of(self.plain(self.draw()))
-        for _ in range(self.random.choices([0, 1, 2, 4], [80, 12, 5, 3])[0]):
+        for _ in range(self.random.choices([0, 1, 2, 4], [87, 9, 3, 1])[0]):
             other = Draft.of(self.plain(self.draw()))
             subject = other.said[0].subject
             apart = not any(self.similar(a.property, b.property) for a in draft.said for b in other.said)

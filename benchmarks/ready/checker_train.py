@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,21 +10,23 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from benchmarks.ready import checker_dev
 from benchmarks.ready.checker_samples import UNKNOWN, Pair, Sample, Sampler
+from graph2text.backbone.lora import LowRankLinear
 from graph2text.core.devices import choose_device
 from graph2text.faithfulness.checker.encoding import Encoded, encode
-from graph2text.faithfulness.checker.model import Checker, by_length
+from graph2text.faithfulness.checker.model import Checker
 from graph2text.faithfulness.checker.network import Batch
 from graph2text.faithfulness.passages import Passage
 from graph2text.faithfulness.triples import read_triples
 from graph2text.formats import read_items
 
-SHARES = {"WebNLG": 0.3, "Rel2Text": 0.1, "en-kg's corpus": 0.6}
-MAX_PIECES = 420
+SHARES = {"WebNLG": 0.35, "Rel2Text": 0.2, "en-kg's corpus": 0.45}
+MAX_PIECES = 320
 WARMUP = 0.04
+
+Labels = tuple[np.ndarray, ...]  # for a passage's triples, for the pieces of its text, and for its whole text
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -33,27 +34,30 @@ def read_pairs(path: Path) -> list[Pair]:
     return [Pair(read_triples(e.graph), text) for e in examples if e.graph.edges for text in e.texts]
 
 
-class Batches(IterableDataset):
-    """Passages of like length, with their labels: for triples, for pieces of texts, and for whole texts."""
-
-    def __init__(self, sampler: Sampler, checker: Checker, pieces: int, seed: int) -> None:
-        self.sampler, self.tokenizer, self.pieces, self.seed = sampler, checker.tokenizer, pieces, seed
-
-    def __iter__(self) -> Iterator[tuple[list[Encoded], list[np.ndarray]]]:
-        worker = get_worker_info()
-        self.sampler.random.seed(100 * self.seed + (worker.id if worker else 0))
-        while True:
-            samples = [self.sampler.sample() for _ in range(self.pieces // 16)]
-            encoded = [encode(Passage(s.text, s.triples), self.tokenizer) for s in samples]
-            groups = [g for g in by_length(encoded, self.pieces) if len(encoded[g[-1]].pieces) <= MAX_PIECES]
-            self.sampler.random.shuffle(groups)
-            for group in groups:
-                if len(group) * len(encoded[group[-1]].pieces) > self.pieces / 3:
-                    labels = zip(*(_labels(samples[i], encoded[i]) for i in group), strict=True)
-                    yield [encoded[i] for i in group], [np.concatenate(kind) for kind in labels]
+def batches(sampler: Sampler, checker: Checker, pieces: int) -> Iterator[list[tuple[Encoded, Labels]]]:
+    """Passages of like length. A filler rounds a batch's size up, as a CPU compiles for each shape."""
+    while True:
+        samples = [sampler.sample() for _ in range(pieces // 5)]
+        encoded = [encode(Passage(sample.text, sample.triples), checker.tokenizer) for sample in samples]
+        groups, size = [[]], 0
+        for sample, one in sorted(zip(samples, encoded, strict=True), key=lambda pair: len(pair[1].pieces)):
+            if len(one.pieces) <= MAX_PIECES:
+                if size + len(one.pieces) > pieces - 2:
+                    groups[-1].append(_filler(2 + (-size - 2) % 64))
+                    groups.append([])
+                    size = 0
+                groups[-1].append((one, _labels(sample, one)))
+                size += len(one.pieces)
+        yield from sampler.random.sample(groups[:-1], len(groups) - 1)
 
 
-def _labels(sample: Sample, encoded: Encoded) -> tuple[np.ndarray, ...]:
+def _filler(length: int) -> tuple[Encoded, Labels]:
+    zeros, places = np.zeros(length, np.int64), np.arange(length)
+    encoded = Encoded(zeros, zeros, places // (length - 1), places, np.zeros((length - 1, 2)))
+    return encoded, tuple(np.full(count, UNKNOWN) for count in (1, length - 1, 1))
+
+
+def _labels(sample: Sample, encoded: Encoded) -> Labels:
     added = np.array([0, *sample.added])[encoded.spans[:, 1]]
     return np.array(sample.stated), added, np.array([sample.adds])
 
@@ -64,21 +68,18 @@ def known_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return (losses * known).sum() / known.sum().clamp(min=1)
 
 
-def train(checker: Checker, batches: Batches, options: argparse.Namespace) -> None:
+def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> None:
     """The rate falls to nothing by the last step, or by the last second if that comes first."""
     network, device = checker.network, torch.device(options.device)
     weights = list(network.trained().values())
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    loader = DataLoader(
-        batches,
-        batch_size=None,
-        collate_fn=tuple,
-        num_workers=options.workers,
-        prefetch_factor=12 if options.workers else None,
-        multiprocessing_context="fork" if options.workers else None,
-    )
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Linear | LowRankLinear) and not layer.weight.requires_grad:
+            layer.weight.data = layer.weight.data.bfloat16()  # autocast would convert it at each step
     start, totals, passages = time.monotonic(), torch.zeros(3, device=device), 0
-    for step, (encoded, labels) in enumerate(loader, 1):
+    for step, group in enumerate(batches(sampler, checker, options.pieces), 1):
+        encoded = [one for one, _ in group]
+        labels = map(np.concatenate, zip(*(own for _, own in group), strict=True))
         seconds = time.monotonic() - start
         progress = max(step / options.steps, seconds / options.seconds)
         if progress > 1:
@@ -94,53 +95,40 @@ def train(checker: Checker, batches: Batches, options: argparse.Namespace) -> No
             stated, added = network(batch)
         adds = torch.segment_reduce(added, "max", lengths=lengths, unsafe=True)
         losses = torch.stack([known_loss(*pair) for pair in zip((stated, added, adds), targets, strict=True)])
-        (losses[0] + 0.5 * losses[1] + 0.2 * losses[2]).backward()
+        (losses[0] + 0.4 * losses[1] + 0.1 * losses[2]).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1)
         optimizer.step()
         optimizer.zero_grad()
         totals += losses.detach()
-        passages += len(encoded)
+        passages += len(encoded) - 1
         if step % options.log == 0:
             means = " ".join(f"{total / options.log:.4f}" for total in totals.tolist())
-            print(f"step {step}, {seconds:.0f} s, {passages} passages, losses {means}", flush=True)
+            print(
+                f"step {step}, {seconds:.0f} s, {time.process_time():.0f} s of CPU, {passages} passages, losses {means}",
+                flush=True,
+            )
             totals.zero_()
-        if step % (10 * options.log) == 0:
+        if step % (4 * options.log) == 0:
             checker.save(options.out)
     checker.save(options.out)
     print(f"trained for {step - 1} steps, on {passages} passages", flush=True)
-
-
-def score(checker: Checker, corpora: Path, out: Path) -> None:
-    """The network alone. `checker_scores` scores the whole check."""
-    sets = {"chimera": checker_dev.chimera(corpora), **checker_dev.corruptions(corpora)}
-    raw = {}
-    for name, cases in sets.items():
-        readings = checker.read([Passage(case.text, read_triples(case.example.graph)) for case in cases])
-        raw[name] = [{"stated": r.stated, "added": max(p for _, p in r.added)} for r in readings]
-        stated = [probability for reading in readings for probability in reading.stated]
-        for threshold in (0.3, 0.5, 0.7, 0.9):
-            found = [probability < threshold for probability in stated]
-            if name == "chimera":
-                result = checker_dev.f1(found, [not label for case in cases for label in case.stated])
-            else:
-                result = f"{sum(found) / len(found):.1%} of {len(found)} flagged"
-            print(f"{name}, below {threshold}: {result}")
-    (out / "dev.json").write_text(json.dumps(raw))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("corpora", "kg", "out"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--backbone", default="google-t5/t5-base")
-    parser.add_argument("--device", default="cuda")
-    parser.add_argument("--rank", type=int, default=32)
-    parser.add_argument("--rate", type=float, default=1.5e-3)
+    parser.add_argument("--backbone", default="google/flan-t5-base")
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--rank", type=int, default=16)
+    parser.add_argument(
+        "--first-tuned", type=int, default=4, help="the encoder's layers before it stay frozen"
+    )
+    parser.add_argument("--rate", type=float, default=8e-4)
     parser.add_argument("--steps", type=int, default=4000)
     parser.add_argument("--seconds", type=float, default=float("inf"))
-    parser.add_argument("--pieces", type=int, default=12000, help="in a batch")
-    parser.add_argument("--workers", type=int, default=3)
-    parser.add_argument("--log", type=int, default=100)
+    parser.add_argument("--pieces", type=int, default=1024, help="in a batch")
+    parser.add_argument("--log", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     begun = time.monotonic()
@@ -162,11 +150,11 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     torch.manual_seed(options.seed)
-    checker = Checker(options.backbone, options.rank)
+    sampler.random.seed(options.seed)
+    checker = Checker(options.backbone, options.rank, options.first_tuned)
     checker.network.to(choose_device(options.device))
     options.seconds -= time.monotonic() - begun
-    train(checker, Batches(sampler, checker, options.pieces, options.seed), options)
-    score(checker, options.corpora, options.out)
+    train(checker, sampler, options)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """A passage and its triples as one sequence of pieces.
 
-    hypothesis: Mira Holt | birth place | Velm      segment 1
-    hypothesis: Mira Holt | employer | Osk Air      segment 2
-    premise: Mira Holt was born in Velm. </s>       segment 0
+    Mira Holt was born in Velm. Can we infer the following?      segment 0
+    The birth place of Mira Holt is Velm. </s>                   segment 1
+    Mira Holt works for Osk Air. </s>                            segment 2
 
-Every triple takes the positions just before the text, so the order of the triples changes nothing.
+A triple is asked as its plain sentence. Each takes the positions just after the question, so the order of the
+triples changes nothing.
 """
 
 import re
@@ -17,16 +18,14 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from graph2text.faithfulness.passages import Passage
-from graph2text.faithfulness.triples import Triple
+from graph2text.faithfulness.plain import plain_sentence
 
-# T5 learnt entailment with these words.
-TEXT_PROMPT, TRIPLE_PROMPT = "premise: ", "hypothesis: "
+QUESTION = " Can we infer the following?"  # Flan-T5 learnt entailment with these words
 MAX_TRIPLE_PIECES = 128
 WORD = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|[^\W\d_]+")
 PUNCTUATION = dict(zip("‘’“”–—−", "''\"\"---", strict=True))
-# A piece's role is 2 * part + 1 if the other side has its word, and else 2 * part.
-TEXT, SUBJECT, PROPERTY, OBJECT = range(4)
-ROLES = 8
+# A piece's role is its side, plus 1 if the other side has its word.
+TEXT, TRIPLE, ROLES = 0, 2, 4
 
 
 class Encoded(NamedTuple):
@@ -34,37 +33,32 @@ class Encoded(NamedTuple):
     roles: np.ndarray
     segments: np.ndarray
     positions: np.ndarray
-    spans: np.ndarray  # (text's pieces, 2) characters of the text; empty for the prompt and the end
+    spans: np.ndarray  # (text's pieces, 2) characters of the text; empty for the question
 
 
 def encode(passage: Passage, tokenizer: Tokenizer) -> Encoded:
-    triples = [Triple(*map(_plain, triple)) for triple in passage.triples]
-    graph_words = [word for triple in triples for label in triple for word in WORD.findall(label)]
+    claims = [_plain(plain_sentence(triple)) for triple in passage.triples]
+    graph_words = WORD.findall(_plain(" ".join(label for triple in passage.triples for label in triple)))
     text = _recased(_plain(passage.text), graph_words)
     in_text, in_graph = set(map(_key, WORD.findall(text))), set(map(_key, graph_words))
 
-    pieces, roles = [], []
-    for subject, property, value in triples:
-        parts = [f"{TRIPLE_PROMPT}{subject}", f" | {property}", f" | {value}"]
-        line = "".join(parts)
-        encoding = tokenizer.encode(line, add_special_tokens=False)
-        ends = np.array(encoding.offsets)[:MAX_TRIPLE_PIECES, 1]
-        part = np.repeat([SUBJECT, PROPERTY, OBJECT], [len(part) for part in parts])
+    encoding = tokenizer.encode(text + QUESTION, add_special_tokens=False)
+    spans = np.array(encoding.offsets)
+    spans[spans[:, 1] > len(text)] = 0
+    pieces, roles = [np.array(encoding.ids)], [TEXT + _shared(" " + text, in_graph)[spans[:, 1]]]
+    for claim in claims:
+        encoding = tokenizer.encode(claim)
         pieces.append(np.array(encoding.ids[:MAX_TRIPLE_PIECES]))
-        roles.append((2 * part + _shared(line, in_text))[ends - 1])
-    encoding = tokenizer.encode(TEXT_PROMPT + text)
-    spans = (np.array(encoding.offsets) - len(TEXT_PROMPT)).clip(min=0)
-    pieces.append(np.array(encoding.ids))
-    roles.append(2 * TEXT + _shared(" " + text, in_graph)[spans[:, 1]])
+        ends = np.array(encoding.offsets)[:MAX_TRIPLE_PIECES, 1]
+        roles.append(TRIPLE + _shared(" " + claim, in_text)[ends])
 
     lengths = [len(segment) for segment in pieces]
-    start = max(lengths[:-1], default=0)
-    positions = [np.arange(start - length, start) for length in lengths[:-1]]
+    positions = [np.arange(lengths[0]), *(lengths[0] + np.arange(length) for length in lengths[1:])]
     return Encoded(
         pieces=np.concatenate(pieces),
         roles=np.concatenate(roles),
-        segments=np.repeat([*range(1, len(lengths)), 0], lengths),
-        positions=np.concatenate([*positions, start + np.arange(lengths[-1])]),
+        segments=np.repeat(np.arange(len(lengths)), lengths),
+        positions=np.concatenate(positions),
         spans=spans,
     )
 

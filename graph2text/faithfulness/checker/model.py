@@ -6,7 +6,7 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 from tokenizers import Tokenizer
 
 from graph2text.backbone.lora import merge_lora
@@ -28,18 +28,20 @@ class CheckerConfig(BaseModel):
     backbone: str
     backbone_checksum: str
     rank: PositiveInt
+    first_tuned: NonNegativeInt
     checksum: str  # SHA-256 of the file of weights
 
 
 class Checker:
     """An untrained one, unless it comes from `load`."""
 
-    def __init__(self, backbone: str, rank: int) -> None:
+    def __init__(self, backbone: str, rank: int, first_tuned: int) -> None:
         t5 = read_t5(backbone)
         self.backbone, self.backbone_checksum, self.rank = backbone, t5.checksum(), rank
         self.tokenizer = Tokenizer.from_str(t5.tokenizer)
         self.tokenizer.no_truncation()
-        self.network = CheckerNetwork(t5.shape, t5.weights(), rank)
+        yes, no = (self.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
+        self.network = CheckerNetwork(t5.shape, t5.weights(), rank, first_tuned, yes, no)
 
     @classmethod
     def load(cls, folder: Path) -> "Checker":
@@ -50,7 +52,7 @@ class Checker:
             content = (folder / WEIGHTS).read_bytes()
             if hashlib.sha256(content).hexdigest() != config.checksum:
                 raise ValueError("its checksum differs")
-        checker = cls(config.backbone, config.rank)
+        checker = cls(config.backbone, config.rank, config.first_tuned)
         if checker.backbone_checksum != config.backbone_checksum:
             raise UserError(
                 f"`{config.backbone}` is not the backbone that this checker was trained on", folder
@@ -74,6 +76,7 @@ class Checker:
             backbone=self.backbone,
             backbone_checksum=self.backbone_checksum,
             rank=self.rank,
+            first_tuned=self.network.first_tuned,
             checksum=hashlib.sha256(content).hexdigest(),
         )
         write_bytes(folder / WEIGHTS, content)
