@@ -50,7 +50,8 @@ def test_an_untrained_checker_gives_the_backbones_own_odds_of_yes(checker):
     logits = theirs(pieces, decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits[0, 0].detach()
     yes, no = (fresh.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
     assert yes != no
-    assert fresh.read([passage])[0].stated == pytest.approx([(logits[yes] - logits[no]).sigmoid()], abs=1e-4)
+    expected = float((logits[yes] - logits[no]).sigmoid())
+    assert fresh.read([passage])[0].stated == pytest.approx([expected], abs=1e-4)
 
 
 def test_a_stored_checker_reads_alike_and_a_changed_one_is_refused(checker, tmp_path):

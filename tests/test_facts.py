@@ -107,14 +107,30 @@ def test_an_empty_text_states_nothing():
     assert [fact.probability for fact in verdict(MIRA, " ").facts] == [0, 0]
 
 
-def test_the_spelling_check_overrules_a_checker_that_misses_a_digit():
-    def credulous(batch):
-        return [Reading([0.9] * len(passage.triples), []) for passage in batch]
+def credulous(batch):
+    return [Reading([0.9] * len(passage.triples), []) for passage in batch]
 
+
+def test_the_spelling_check_overrules_a_checker_that_misses_a_digit():
     (found,) = check_texts(
         [example([("Velm", "population", "4071")])], ["Velm has 4,017 people."], KG, credulous
     )
     assert not found.facts[0].stated and [addition.text for addition in found.added] == ["4,017"]
+
+
+@pytest.mark.parametrize(
+    "text, stated",
+    [
+        ("Cam, made by Osk, is not waterproof.", [True, True]),
+        ("The Osk camera Cam isn't waterproof.", [True, True]),
+        ("Cam, made by Osk, is waterproof.", [False, True]),
+        ("Cam is not waterproof. It was never made by Osk.", [True, False]),
+    ],
+)
+def test_negative_words_overrule_a_checker_that_misses_them(text, stated):
+    graph = example([("Cam", "waterproof", "false"), ("Cam", "maker", "Osk")])
+    (found,) = check_texts([graph], [text], KG, credulous)
+    assert [fact.stated for fact in found.facts] == stated
 
 
 def test_a_plain_sentence_counts_only_as_a_whole_sentence():

@@ -13,7 +13,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from benchmarks.ready import checker_dev
 from benchmarks.ready.checker_samples import UNKNOWN, Pair, Sample, Sampler
-from graph2text.backbone.lora import LowRankLinear
 from graph2text.core.devices import choose_device
 from graph2text.faithfulness.checker.encoding import Encoded, encode
 from graph2text.faithfulness.checker.model import Checker
@@ -74,7 +73,7 @@ def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> No
     weights = list(network.trained().values())
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
     for layer in network.modules():
-        if isinstance(layer, torch.nn.Linear | LowRankLinear) and not layer.weight.requires_grad:
+        if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
             layer.weight.data = layer.weight.data.bfloat16()  # autocast would convert it at each step
     start, totals, passages = time.monotonic(), torch.zeros(3, device=device), 0
     for step, group in enumerate(batches(sampler, checker, options.pieces), 1):
@@ -103,12 +102,10 @@ def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> No
         passages += len(encoded) - 1
         if step % options.log == 0:
             means = " ".join(f"{total / options.log:.4f}" for total in totals.tolist())
-            print(
-                f"step {step}, {seconds:.0f} s, {time.process_time():.0f} s of CPU, {passages} passages, losses {means}",
-                flush=True,
-            )
+            times = f"{seconds:.0f} s, {time.process_time():.0f} s of CPU"
+            print(f"step {step}, {times}, {passages} passages, losses {means}", flush=True)
             totals.zero_()
-        if step % (4 * options.log) == 0:
+        if step % (2 * options.log) == 0:
             checker.save(options.out)
     checker.save(options.out)
     print(f"trained for {step - 1} steps, on {passages} passages", flush=True)
@@ -119,6 +116,7 @@ def main() -> None:
     for name in ("corpora", "kg", "out"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--backbone", default="google/flan-t5-base")
+    parser.add_argument("--start", type=Path, help="a checker to go on training")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rank", type=int, default=16)
     parser.add_argument(
@@ -151,7 +149,11 @@ def main() -> None:
     gc.enable()
     torch.manual_seed(options.seed)
     sampler.random.seed(options.seed)
-    checker = Checker(options.backbone, options.rank, options.first_tuned)
+    torch.set_flush_denormal(True)  # T5's sharp attention gives many such numbers, which a CPU is slow at
+    if options.start:
+        checker = Checker.load(options.start)
+    else:
+        checker = Checker(options.backbone, options.rank, options.first_tuned)
     checker.network.to(choose_device(options.device))
     options.seconds -= time.monotonic() - begun
     train(checker, sampler, options)

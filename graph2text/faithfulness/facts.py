@@ -19,6 +19,7 @@ from graph2text.faithfulness import spelling
 from graph2text.faithfulness.mentions import Span
 from graph2text.faithfulness.passages import Passage, Reading, Window, terms, windows
 from graph2text.faithfulness.plain import Templates, from_template, plain_sentence
+from graph2text.faithfulness.polarity import contradicted
 from graph2text.faithfulness.spelling import Findings
 from graph2text.faithfulness.triples import Triple, read_triples
 from graph2text.models.locate import installed, locate
@@ -28,6 +29,7 @@ CHECKER = "en-check"
 STATED, ADDED = 0.5, 0.5  # the probabilities from which a fact counts as stated, and words as added
 # What the spelling check's evidence takes from a fact's log-odds, when it cannot find the subject or object.
 UNSPELT = {"number": 4.0, "name": 2.0, "concept": 1.0}
+CONTRADICTED = 3.0  # likewise, when a negative word is lacking or is out of place
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
 
 Reader = Callable[[Sequence[Passage]], list[Reading]]
@@ -162,9 +164,11 @@ class FactCheck:
             for i, probability in zip(window.triples, reading.stated, strict=True):
                 probabilities[i] = max(probabilities[i], probability)
         unspelt = {finding.node: UNSPELT[finding.kind] for finding in self.findings.missing}
-        facts = []
+        facts, denied = [], contradicted(self.text, self.triples)
         for i, edge in enumerate(graph.edges):
             doubt = max(unspelt.get(edge.source, 0), unspelt.get(edge.target, 0))
+            if i in denied:
+                doubt += CONTRADICTED
             triple = graph.nodes[edge.source].label, edge.label, graph.nodes[edge.target].label
             facts.append(Fact(triple, 1.0 if i in self.certain else _lowered(probabilities[i], doubt)))
         added = self._additions(readings)

@@ -64,9 +64,11 @@ class Checker:
         return checker
 
     def for_inference(self, device: str) -> "Checker":
-        """It can then be neither trained nor saved."""
+        """It can then be neither trained nor saved. An x86 CPU runs it in int8."""
         merge_lora(self.network)
-        pack_linear_layers(self.network.to(choose_device(device)), "fp32")
+        self.network.to(choose_device(device))
+        is_x86 = self.network.roles.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        pack_linear_layers(self.network, "int8" if is_x86 else "fp32")
         return self
 
     def save(self, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Flan-T5 as a checker: its decoder answers yes or no for each triple, and a head marks what the text adds."""
+"""Flan-T5 as a checker: its decoder says yes or no to each triple, and a head marks what the text adds."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.backbone.lora import add_lora
-from graph2text.backbone.t5 import EncoderLayer, FeedForward, PositionBias
+from graph2text.backbone.t5 import EncoderLayer, FeedForward, PositionBias, RMSNorm
 from graph2text.faithfulness.checker.encoding import ROLES, Encoded
 from graph2text.nn.layers import mlp
 from graph2text.nn.layout import Layout
@@ -47,16 +47,16 @@ class Batch(NamedTuple):
 class AnswerLayer(nn.Module):
     """A layer of T5's decoder, for its first step alone.
 
-    One piece attends only to itself, which is a linear map. Over the passage, the projections of keys and values
-    are applied to the few queries and results, and not to the many pieces: q (K x) = (q K) x.
+    One piece attends only to itself, which is a linear map. Over the passage, the projections of keys and
+    values are applied to the few queries and results, and not to the many pieces: q (K x) = (q K) x.
     """
 
     def __init__(self, shape: T5Shape) -> None:
         super().__init__()
         inner = shape.heads * shape.head
-        self.text_norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.text_norm = RMSNorm(shape.width, shape.epsilon)
         self.text = nn.Linear(shape.width, shape.width, bias=False)
-        self.graph_norm = nn.RMSNorm(shape.width, shape.epsilon)
+        self.graph_norm = RMSNorm(shape.width, shape.epsilon)
         self.query = nn.Linear(shape.width, inner, bias=False)
         self.key_value = nn.Parameter(torch.empty(2, shape.heads, shape.head, shape.width))
         self.output = nn.Linear(inner, shape.width, bias=False)
@@ -70,7 +70,7 @@ class AnswerLayer(nn.Module):
         return {prefix + name: own[name] for name in self.state_dict()}
 
     def forward(self, x: Tensor, triples: Layout, passages: Tensor, visible: Tensor) -> Tensor:
-        """x (triples, width) over `passages` (batch, length, width); `visible` is (batch, triples, 1, length)."""
+        """x (triples, width), `passages` (batch, length, width), `visible` (batch, triples, 1, length)"""
         x = x + self.text(self.text_norm(x))
         keys, values = self.key_value
         query = self.query(self.graph_norm(x)).float().unflatten(1, keys.shape[:2])
@@ -96,10 +96,10 @@ class CheckerNetwork(nn.Module):
             self.embedding = nn.Embedding(shape.vocabulary, shape.width)
             self.encoder = nn.ModuleList(EncoderLayer(shape, 0) for _ in range(shape.encoder_layers))
             self.encoder_bias = PositionBias(shape, causal=False)
-            self.encoder_norm = nn.RMSNorm(shape.width, shape.epsilon)
+            self.encoder_norm = RMSNorm(shape.width, shape.epsilon)
             layers = [AnswerLayer(shape) for _ in range(shape.decoder_layers)]
             self.decoder = nn.ModuleList(layers)
-            self.decoder_norm = nn.RMSNorm(shape.width, shape.epsilon)
+            self.decoder_norm = RMSNorm(shape.width, shape.epsilon)
         weights = dict(backbone)
         for i, layer in enumerate(layers):
             weights |= layer.weights_from(backbone, f"decoder.{i}.")
