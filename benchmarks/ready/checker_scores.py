@@ -25,7 +25,7 @@ def share(flags: list[bool]) -> str:
     return f"{sum(flags) / len(flags):6.1%}"
 
 
-def report(corpora: Path, reader: Reader) -> None:
+def report(corpora: Path, reader: Reader, every: int) -> None:
     cases = chimera(corpora)
     start, cpu_start = time.perf_counter(), time.process_time()
     verdicts = checked(cases, reader)
@@ -44,7 +44,7 @@ def report(corpora: Path, reader: Reader) -> None:
     print("Rel2Text: texts, and those flagged by their fact, by anything, and by the spelling check alone")
     rows = {}
     for kind, cases in corruptions(corpora).items():
-        verdicts = checked(cases, reader)
+        verdicts = checked(cases[::every], reader)
         rows[kind] = [(not v.facts[0].stated, not v.faithful, bool(v.findings.missing)) for v in verdicts]
     rows["all false"] = [flags for kind, row in rows.items() if kind != "true" for flags in row]
     for kind, row in rows.items():
@@ -56,8 +56,13 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--checker", default=CHECKER)
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth text of Rel2Text")
     options = parser.parse_args()
-    report(options.corpora, Checker.load(locate(options.checker)).for_inference(options.device).read)
+    report(
+        options.corpora,
+        Checker.load(locate(options.checker)).for_inference(options.device).read,
+        options.every,
+    )
 
 
 if __name__ == "__main__":
