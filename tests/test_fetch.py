@@ -166,7 +166,7 @@ def test_multi30k_gets_its_trees_once_there_is_a_parser(server, tmp_path, monkey
     nlp.initialize()
     nlp.to_disk(tmp_path / "nlp")
     g2t(*command)
-    assert len(server.asked) == len(texts)
+    assert len(server.asked) == len(set(texts.values()))  # each content is downloaded once
     graphs = [example.graph for example in read_items([str(folder / "dev.en.conllu.gz")])]
     assert [node.label for node in graphs[0].nodes] == ["Otters", "sleep", "in", "dev", "."]
     assert [(graph.kind, len(graph.edges)) for graph in graphs] == [("parsed sentence", n) for n in (4, 2)]
