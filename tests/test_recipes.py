@@ -38,8 +38,8 @@ def test_ldc_recipes_on_a_mock_of_the_release(name, release, copy, prefix, tmp_p
 def test_the_example_files_hold_the_same_items():
     amr, jsonl = (list(read_items([str(ROOT / "data" / f"example.{kind}")])) for kind in ("amr", "jsonl"))
     assert amr == jsonl
-    for path in (ROOT / "data").glob("example.*"):
-        assert read_texts([str(path)]) == [example.texts for example in amr]
+    for kind in ("amr", "blocks.txt", "conllu", "jsonl", "tsv", "txt"):
+        assert read_texts([str(ROOT / "data" / f"example.{kind}")]) == [example.texts for example in amr]
 
 
 def test_help_lists_every_setting():
