@@ -33,7 +33,7 @@ class TrainCommand(click.Command):
                 if shown
                 else "Settings, with their values in the small preset,"
             )
-            with formatter.section(f"{title} for {kind.settings.purpose}"):
+            with formatter.section(f"{title} for {kind.settings.purpose()}"):
                 formatter.write_dl([row for row in rows if row not in shown])
             shown = shown or rows
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from graph2text.core.errors import option
 from graph2text.settings.base import Checked, Resumable, Shape
 from graph2text.settings.sequence import SequenceSettings
 
@@ -30,8 +31,6 @@ class T5Shape(Checked):
 class BackboneSettings(SequenceSettings):
     """The same for a pretrained model. The sizes and subgraphs are those of the adapters in its encoder."""
 
-    purpose = "a corpus from `g2t preprocess --backbone`"
-
     structure: Shape[bool] = Field(
         default=True, description="Give the encoder the graph's edges; false is the baseline."
     )
@@ -45,6 +44,10 @@ class BackboneSettings(SequenceSettings):
     checkpointing: Resumable[bool] = Field(
         default=False, description="Save memory by computing each layer twice."
     )
+
+    @classmethod
+    def purpose(cls) -> str:
+        return f"a corpus from preprocess {option('backbone')}"
 
     @model_validator(mode="after")
     def _backbone_decides(self) -> "BackboneSettings":

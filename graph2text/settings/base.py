@@ -6,6 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
+from graph2text.core.errors import option
+
 T = TypeVar("T")
 Shape = Annotated[T, "shape"]  # it makes the network what it is, so fine-tuning cannot change it
 Resumable = Annotated[T, "resumable"]  # it may differ when a run resumes
@@ -76,7 +78,6 @@ class Training(Encoder):
     """What all kinds of model share."""
 
     mode: ClassVar[str]
-    purpose: ClassVar[str]  # which models have these settings, in words
 
     batch_tokens: int = Field(
         default=600, ge=1, description="Pieces in a batch, counting each item's longer side."
@@ -132,6 +133,11 @@ class Training(Encoder):
     )
     seed: int = Field(default=1, ge=0, lt=2**63, description="Seed for weights, batches and dropout.")
     beam: Resumable[int] = Field(default=5, ge=1, description="The model's default beam size.")
+
+    @classmethod
+    def purpose(cls) -> str:
+        """Which models have these settings, in words."""
+        return f"models of {option('mode', cls.mode)}"
 
     def require_trusted(self, folder: Path) -> None:
         """Refuse stored settings that would load something that the user has not asked for."""

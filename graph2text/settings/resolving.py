@@ -50,7 +50,7 @@ def _cause(schema: type[Checked], key: str, fault: Mapping[str, Any]) -> str:
     if fault["type"] == "extra_forbidden":
         for other in SCHEMAS:
             if key in other.model_fields:
-                return f"`{key}` is only for {other.purpose}"
+                return f"`{key}` is only for {other.purpose()}"
         return f"there is no setting `{key}`; {suggest(key.lower(), schema.model_fields)}"
     if fault["type"] == "literal_error":
         choices = fault["ctx"]["expected"].split("'")[1::2]

@@ -20,7 +20,6 @@ class SequenceSettings(Architecture, Training):
     """A sequence model, its training and its default search: the keys of `--set` and `--config`."""
 
     mode = "sequence"
-    purpose = "models of sequence mode"
 
     label_smoothing: float = Field(default=0.1, ge=0, lt=1, description="Probability spread over all pieces.")
     length_penalty: Resumable[float] = Field(

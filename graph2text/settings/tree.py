@@ -17,7 +17,6 @@ class TreeSettings(Training):
     """A tree model, its training and its default search. Its batches and lengths count words."""
 
     mode = "tree"
-    purpose = "models of tree mode"
 
     encoder: Shape[Literal["hetgt", "gat"]] = Field(
         default="hetgt", description="`gat`, Du and Black's, ignores subgraphs, attention and aggregation."
