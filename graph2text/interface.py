@@ -68,7 +68,7 @@ class Codec(ABC):
 
     store: ClassVar[Store]  # of its training items
     files: ClassVar[tuple[str, ...]]  # that `save` may write
-    pretrained_files: ClassVar[tuple[str, ...]] = ()  # those of them that `load` can fetch again
+    is_pretrained: ClassVar[bool] = False  # its vocabulary is a pretrained model's
     settings: Preprocessing
 
     @property
@@ -85,6 +85,10 @@ class Codec(ABC):
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...
+
+    def save_own(self, folder: Path) -> None:
+        """Without what a pretrained model supplies, which `load` then fetches again."""
+        self.save(folder)
 
     @abstractmethod
     def with_settings(self, settings: Preprocessing) -> "Codec":

@@ -33,13 +33,13 @@ AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
 @dataclass(frozen=True, kw_only=True)
 class StoredBackbone(StoredPieces):
     backbone: T5Shape
-    tokenizer_checksum: str = ""
+    tokenizer_checksum: str = ""  # in place of a copy of the tokeniser
 
 
 @dataclass(frozen=True)
 class BackboneCodec(PieceCodec):
     files = VOCABULARY_FILE, TOKENIZER_FILE
-    pretrained_files = (TOKENIZER_FILE,)
+    is_pretrained = True
 
     vocabulary: BackboneVocabulary
     shape: T5Shape
@@ -106,11 +106,12 @@ class BackboneCodec(PieceCodec):
         return self.vocabulary.decode_text(list(ids), item.fillers)
 
     def save(self, folder: Path) -> None:
-        tokenizer = self.vocabulary.tokenizer
-        self.save_vocabulary(
-            folder, backbone=self.shape.model_dump(), tokenizer_checksum=_checksum(tokenizer)
-        )
-        storage.write_bytes(folder / TOKENIZER_FILE, tokenizer.encode())
+        self.save_vocabulary(folder, backbone=self.shape.model_dump())
+        storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
+
+    def save_own(self, folder: Path) -> None:
+        checksum = _checksum(self.vocabulary.tokenizer)
+        self.save_vocabulary(folder, backbone=self.shape.model_dump(), tokenizer_checksum=checksum)
 
     @classmethod
     def load(cls, folder: Path, settings: Preprocessing) -> "BackboneCodec":
@@ -127,8 +128,8 @@ class BackboneCodec(PieceCodec):
 
 
 def _tokenizer(folder: Path, backbone: str, checksum: str) -> str:
-    """The folder's own copy. An exported model may leave it out, and then it is the backbone's."""
-    if (folder / TOKENIZER_FILE).exists() or not checksum:
+    """The folder's own copy or, where an export has only its checksum, the backbone's."""
+    if not checksum:
         return (folder / TOKENIZER_FILE).read_bytes().decode()
     tokenizer = read_t5(backbone).tokenizer
     if _checksum(tokenizer) != checksum:

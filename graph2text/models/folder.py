@@ -42,6 +42,10 @@ class ModelConfig:
     pretrained: str = ""  # that of the pretrained weights, if it does not store them
 
     def save(self, folder: Path) -> None:
+        self.save_manifest(folder)
+        self.codec.save(folder)
+
+    def save_manifest(self, folder: Path) -> None:
         fields = {
             "written_by": f"graph2text {__version__}",
             "mode": self.kind.mode,
@@ -52,7 +56,6 @@ class ModelConfig:
             "settings": self.settings.model_dump(),
         }
         storage.write_manifest(folder / MANIFEST, VERSION, fields)
-        self.codec.save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> "ModelConfig":

@@ -70,9 +70,9 @@ def _for_fine_tuning(
 ) -> dict[str, Any]:
     """The earlier model's settings, but for those that suited only its own run, corpus or machine."""
     base = dict(earlier) | {key: getattr(small, key) for key in OF_ONE_RUN}
-    if is_few(sizes) and codec.pretrained_files:
+    if is_few(sizes) and codec.is_pretrained:
         base["learning_rate"] = min(earlier.learning_rate, GENTLE * small.learning_rate)
-    if is_few(sizes) or (on_cpu and codec.pretrained_files):
+    if is_few(sizes) or (on_cpu and codec.is_pretrained):
         base["batch_tokens"] = min(earlier.batch_tokens, small.batch_tokens)
     return base
 

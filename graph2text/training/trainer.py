@@ -69,7 +69,7 @@ class Trainer:
         with enough_memory(f"this model is too large for the {'GPU' if device.type == 'cuda' else 'CPU'}"):
             model = config.network()
             self.config = model_folder.initialize(config, model, start)
-            pretrained = bool(config.codec.pretrained_files)
+            pretrained = config.codec.is_pretrained
             self.state = TrainState(
                 model.to(device), settings, self.objective.loss, self.distributed, pretrained
             )
