@@ -117,6 +117,7 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     parser.add_argument("--backbone", default="google/flan-t5-base")
     parser.add_argument("--start", type=Path, help="a checker to go on training")
+    parser.add_argument("--shift", type=float, default=0, help="stored, to be added to the log-odds")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rank", type=int, default=16)
     parser.add_argument(
@@ -154,6 +155,7 @@ def main() -> None:
         checker = Checker.load(options.start)
     else:
         checker = Checker(options.backbone, options.rank, options.first_tuned)
+    checker.shift = options.shift
     checker.network.to(choose_device(options.device))
     options.seconds -= time.monotonic() - begun
     train(checker, sampler, options)

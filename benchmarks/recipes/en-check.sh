@@ -10,5 +10,5 @@ python3 -m benchmarks.ready.kg_corpus "$corpora" "$out/corpus"
 awk 'NR % 5 == 0' "$out/corpus/train.jsonl" >"$out/pairs.jsonl"
 train=(python3 -m benchmarks.ready.checker_train "$corpora" "$out/pairs.jsonl")
 "${train[@]}" "$out/first" --steps 40
-"${train[@]}" "$out/model" --start "$out/first" --seed 2 --pieces 640 --steps 55 "$@"
+"${train[@]}" "$out/model" --start "$out/first" --seed 2 --pieces 640 --steps 55 --shift 0.7 "$@"
 python3 -m benchmarks.ready.checker_scores "$corpora" --checker "$out/model"

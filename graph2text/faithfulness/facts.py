@@ -178,13 +178,13 @@ class FactCheck:
         return Verdict(self.example.id, faithful, score, facts, added, self.findings)
 
     def _additions(self, readings: Sequence[Reading]) -> list[Addition]:
-        """Runs of words that the checker marks, or that the spelling check calls invented numbers.
+        """Runs of words that the checker marks, or that the spelling check calls invented.
 
         A run needs a word that the graph lacks, as a passage is read with only some of the triples.
         """
         marks = _marks(self.windows, readings)
         for finding in self.findings.invented:
-            if finding.kind == "number" and finding.label[0].isdigit():
+            if finding.kind == "name" or finding.label[0].isdigit():
                 marks |= dict.fromkeys(range(*finding.spans[0]), 1.0)
         runs: list[Addition] = []
         for word in re.finditer(r"\w+(?:[-.,'’]\w+)*", self.text):

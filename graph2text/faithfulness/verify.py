@@ -22,7 +22,7 @@ from graph2text.interface import Output
 from graph2text.tasks import Task
 
 CANDIDATES = 4
-SURE = 0.8  # the probability that each fact of a candidate needs; a text has only to reach STATED
+SURE = 0.65  # the probability that each fact of a candidate needs; a text has only to reach STATED
 SHOWN = 3  # the items of a long list that the model is shown
 ROUNDS = 4  # the most times that a text of several groups is checked whole
 

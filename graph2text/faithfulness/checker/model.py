@@ -29,6 +29,7 @@ class CheckerConfig(BaseModel):
     backbone_checksum: str
     rank: PositiveInt
     first_tuned: NonNegativeInt
+    shift: float = 0  # added to each triple's log-odds, so that 0.5 is the best threshold on the dev sets
     checksum: str  # SHA-256 of the file of weights
 
 
@@ -38,6 +39,7 @@ class Checker:
     def __init__(self, backbone: str, rank: int, first_tuned: int) -> None:
         t5 = read_t5(backbone)
         self.backbone, self.backbone_checksum, self.rank = backbone, t5.checksum(), rank
+        self.shift = 0.0
         self.tokenizer = Tokenizer.from_str(t5.tokenizer)
         self.tokenizer.no_truncation()
         yes, no = (self.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
@@ -53,6 +55,7 @@ class Checker:
             if hashlib.sha256(content).hexdigest() != config.checksum:
                 raise ValueError("its checksum differs")
         checker = cls(config.backbone, config.rank, config.first_tuned)
+        checker.shift = config.shift
         if checker.backbone_checksum != config.backbone_checksum:
             raise UserError(
                 f"`{config.backbone}` is not the backbone that this checker was trained on", folder
@@ -79,6 +82,7 @@ class Checker:
             backbone_checksum=self.backbone_checksum,
             rank=self.rank,
             first_tuned=self.network.first_tuned,
+            shift=self.shift,
             checksum=hashlib.sha256(content).hexdigest(),
         )
         write_bytes(folder / WEIGHTS, content)
@@ -91,7 +95,9 @@ class Checker:
         readings = {}
         for group in by_length(encoded, BATCH_PIECES):
             stated, added = self.network(Batch.of([encoded[i] for i in group], self.network.roles.device))
-            of_triples = stated.sigmoid().cpu().split([len(passages[i].triples) for i in group])
+            of_triples = (
+                (stated + self.shift).sigmoid().cpu().split([len(passages[i].triples) for i in group])
+            )
             of_pieces = added.sigmoid().cpu().split([len(encoded[i].spans) for i in group])
             for i, triples, pieces in zip(group, of_triples, of_pieces, strict=True):
                 spans = [(start, end) for start, end in encoded[i].spans.tolist()]
