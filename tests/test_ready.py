@@ -101,13 +101,13 @@ def test_a_backbone_in_the_older_file_format_has_the_same_checksum(tuned, tmp_pa
 
 def test_a_model_is_found_by_name_and_on_the_hub(tuned, tmp_path, monkeypatch):
     monkeypatch.setattr(locate, "PACKAGE", "our_models")
-    assert "pip install ./data/models" in g2t("decode", "en-amr", GRAPHS, ok=False).stderr
-    assert "did you mean `en-amr`" in g2t("decode", "en_amr", GRAPHS, ok=False).stderr
-    shutil.copytree(tuned / "shared", tmp_path / "our_models" / "en-amr")
+    assert "pip install ./data/models" in g2t("decode", "en-ud", GRAPHS, ok=False).stderr
+    assert "did you mean `en-ud`" in g2t("decode", "en_ud", GRAPHS, ok=False).stderr
+    shutil.copytree(tuned / "shared", tmp_path / "our_models" / "en-ud")
     monkeypatch.syspath_prepend(tmp_path)
-    assert scores("en-amr") == scores(tuned / "shared")
+    assert scores("en-ud") == scores(tuned / "shared")
     listed = {line.split()[0]: line.split()[-1] for line in g2t("models").stdout.splitlines()}
-    assert (listed["en-amr"], listed["en-kg"]) == ("yes", "no")
+    assert (listed["en-ud"], listed["en-kg"]) == ("yes", "no")
 
     def download(repository, local_dir, allow_patterns):
         assert repository == "owner/name"

@@ -79,7 +79,14 @@ def test_unseen_words_keep_their_spelling(tree_model):
     assert lines(tree_model, "-", stdin=text) == ["Žofia-Ω sold 90,210.5 quøkkas."]
 
 
-@pytest.mark.parametrize("which", ["tree_model", "sequence_model"])
+@pytest.fixture(scope="module")
+def unsure_tree_model(trees):
+    """A trained one is so sure of this grammar that all its scores are 0, whatever it is told."""
+    g2t("train", trees / "data", "--out", trees / "unsure", *TREE_TOY, "--steps", 2)
+    return trees / "unsure"
+
+
+@pytest.mark.parametrize("which", ["unsure_tree_model", "sequence_model"])
 def test_neither_order_nor_forms_leak(which, trees, request):
     """Shuffle and renumber the rows, and blank FORM, DEPS, MISC and the comments."""
     model, unseen, rng = request.getfixturevalue(which), trees / "unseen.conllu", random.Random(0)

@@ -24,10 +24,9 @@ class ReadyModel(NamedTuple):
 
 
 READY = {
-    "en-kg": ReadyModel("kg", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0"),
-    "en-amr": ReadyModel("amr", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0, for research"),
-    "en-ud": ReadyModel("sr", "", 14, "CC BY-SA 4.0"),
-    "en-check": ReadyModel("check", "google-t5/t5-base", 14, "CC BY-NC-SA 4.0"),
+    "en-kg": ReadyModel("kg", "google/flan-t5-base", 13, "CC BY-NC-SA 4.0"),
+    "en-ud": ReadyModel("sr", "", 7, "CC BY-SA 4.0"),
+    "en-check": ReadyModel("check", "google/flan-t5-base", 4, "CC BY-NC-SA 4.0"),
 }
 
 
