@@ -170,6 +170,7 @@ def test_a_model_that_does_not_fit_says_so(model, monkeypatch):
         graph2text.load(model)
 
 
+@pytest.mark.slow
 def test_two_processes_write_the_output_of_one(model, graphs, tmp_path):
     path, out = tmp_path / "graphs", tmp_path / "out"
     path.write_text("".join([*graphs[:5], BAD, *graphs[5:]]))

@@ -38,6 +38,7 @@ def test_the_score_is_the_programs_own(tmp_path, language):
     assert json.loads(result.stdout)["meteor"]["score"] == pytest.approx(100 * float(theirs))
 
 
+@pytest.mark.slow
 def test_english_with_all_four_modules(tmp_path):
     """The figure is that of `java -jar meteor-1.5.jar OUTPUTS REFERENCES -l en -norm`."""
     outputs = [

@@ -239,9 +239,9 @@ def test_mistakes_name_their_remedy(trees, tree_model, sequence_model, files, da
         ("decode", sequence_model, dev, "--lemmas"): "g2t train DATA --out MODEL --mode tree",
         ("decode", tree_model, dev, "--length-penalty", 1): "only for models of --mode sequence",
         ("decode", model, amr, "--tokenized"): "--task sr",
-        ("decode", model, dev): "needs AMR graphs; this input (conllu) is for --task nmt or sr",
+        ("decode", model, dev): "needs AMR graphs; this input (conllu) is for --task sr or --task nmt",
         ("decode", tree_model, amr): "needs dependency trees",
-        ("preprocess", "--train", dev, *out): "--task nmt or sr",
+        ("preprocess", "--train", dev, *out): "--task sr or --task nmt",
         (
             "preprocess",
             "--task",

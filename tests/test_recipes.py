@@ -19,6 +19,7 @@ ROOT = Path(__file__).parent.parent
         ("2017t10", "abstract_meaning_representation_amr_2.0", "alignments", "amr-release-2.0"),
     ],
 )
+@pytest.mark.slow
 def test_ldc_recipes_on_a_mock_of_the_release(name, release, copy, prefix, tmp_path):
     data = tmp_path / "my corpora" / release / "data"
     (data / "amrs" / "split").mkdir(parents=True)

@@ -145,6 +145,7 @@ def test_the_search(visit, searched):
 
 
 @pytest.mark.filterwarnings("ignore:.telnetlib")
+@pytest.mark.slow
 def test_the_search_in_firefox(searched):
     if not (program := shutil.which("firefox-esr")):
         pytest.skip("there is no `firefox-esr` on the PATH")
@@ -236,6 +237,7 @@ def test_three_systems_on_a_phone(visit, tmp_path):
     assert box["height"] > 20 and 0 < box["x"] < PHONE["width"] - box["width"]
 
 
+@pytest.mark.slow
 def test_of_3000_examples_only_a_page_is_built(visit, tmp_path):
     graphs = [Example(f"item-{i}.", Graph([Node("otter")], [])) for i in range(3000)]
     evaluate(["Otter."] * 2999 + ["No."], graphs=graphs, report=tmp_path / "r.html")

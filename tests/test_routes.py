@@ -140,9 +140,9 @@ def test_an_exports_keys_are_chosen_wherever_graphs_are_read(loaded, model, tmp_
 def test_a_ready_model_is_named_wherever_a_model_is(model, few, tmp_path, monkeypatch):
     monkeypatch.setattr("graph2text.models.locate.installed", lambda name: model)
     inputs = few, "--skip-invalid"
-    assert records("score", "en-amr", *inputs, "--ensemble", "en-amr")[0]["pieces"]
-    assert records("inspect", *inputs, "--item", 1, "--model", "en-amr")[0]["attention"]
-    g2t("preprocess", "--train", *inputs, "--from", "en-amr", "--out", tmp_path / "data")
+    assert records("score", "en-ud", *inputs, "--ensemble", "en-ud")[0]["pieces"]
+    assert records("inspect", *inputs, "--item", 1, "--model", "en-ud")[0]["attention"]
+    g2t("preprocess", "--train", *inputs, "--from", "en-ud", "--out", tmp_path / "data")
     assert (tmp_path / "data" / "subwords.model").read_bytes() == (model / "subwords.model").read_bytes()
 
 

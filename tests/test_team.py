@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 import torch
 from conftest import TOY, TREE_TOY, g2t
 from safetensors.torch import load_file
@@ -30,6 +31,7 @@ def assert_same_moments(first, second):
     torch.testing.assert_close(*moments, atol=2e-5, rtol=1e-3)
 
 
+@pytest.mark.slow
 def test_two_processes_make_the_update_of_one_and_resume(data, tmp_path):
     chosen = {"batch_tokens": 40, "accumulate": 3}
     corpus = PreparedCorpus(data)
@@ -46,6 +48,7 @@ def test_two_processes_make_the_update_of_one_and_resume(data, tmp_path):
     assert_same_moments(tmp_path / "alone", tmp_path / "together")
 
 
+@pytest.mark.slow
 def test_so_do_they_for_trees(trees, tmp_path):
     flags = trees / "data", *TREE_TOY, "--steps", 4, "--set=batch_tokens=30", "--set=clip_norm=0"
     flags += "--set=dropout=0", "--set=word_dropout=0", "--out"

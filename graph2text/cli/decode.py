@@ -24,7 +24,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     "--break-loops/--no-break-loops", default=None, help="Forbid a phrase three times in a row; likewise."
 )
 @click.option("--n-best", type=int, metavar="N", help="With --json: list N texts for each item.")
-@click.option("--faithful", is_flag=True, help="Require every name and number, and penalise repetition.")
+@click.option(
+    "--faithful", is_flag=True, help="Require every name, number and negation, and penalise repetition."
+)
 @click.option(
     "--verify/--no-verify",
     default=None,
