@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +14,7 @@ from graph2text.tasks import TASKS
 if TYPE_CHECKING:
     from graph2text.faithfulness.facts import Verdict
 
-SKIPPED = {
+SKIPPED: dict[str, Any] = {
     "id": None,
     "faithful": None,
     "faithfulness_score": None,

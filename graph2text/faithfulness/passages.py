@@ -127,7 +127,7 @@ def _assign(passages: Sequence[str], triples: Sequence[Triple]) -> list[list[int
         shares = Counter[str]()
         for label, weight in zip(triple, (1.5, 1, 2), strict=True):
             for term in (found := terms(label)):
-                shares[term] += weight / len(found) ** 0.5  # type: ignore[assignment]
+                shares[term] += weight / len(found) ** 0.5
         weights = {
             t: n * math.log(1 + len(passages) / len(places[t])) for t, n in shares.items() if t in places
         }

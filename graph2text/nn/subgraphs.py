@@ -59,7 +59,8 @@ class DenseSubgraph:
 
     def attend_by_dot(self, query: Tensor, key: Tensor, values: Tensor) -> Tensor:
         """Torch's fused attention never holds all the scores, so its memory grows only with the length."""
-        z = scaled_dot_product_attention(*map(self._pad, (query, key, values)), self.mask, scale=1)
+        q, k, v = map(self._pad, (query, key, values))
+        z = scaled_dot_product_attention(q, k, v, self.mask, scale=1)
         return self.layout.pack(z.transpose(1, 2))
 
     def _pad(self, x: Tensor) -> Tensor:
