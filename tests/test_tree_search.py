@@ -156,6 +156,12 @@ def test_equal_words_make_one_choice():
     assert sum(np.exp(output.score) for output in (best, *best.others)) == pytest.approx(1, abs=1e-4)
 
 
+def test_doubled_commas_come_last():
+    (best,) = generate([network()], [phrase("a a NOUN _ _", "b b NOUN _ _", ",", ",")], n_best=12)
+    doubled = [", ," in spell(output.sentence, "lemmas") for output in (best, *best.others)]
+    assert doubled == [False] * 6 + [True] * 6
+
+
 def test_words_that_look_alike_keep_one_order_in_any_batch():
     graphs = [phrase("a a X _ _", *(f"_ я{c}яяя X _ _" for c in "гвба"[:count])) for count in (2, 3, 4)]
     for batch_size in (1, 2, 64):

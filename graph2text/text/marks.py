@@ -1,4 +1,4 @@
-"""Brackets and quotation marks, known by their Unicode properties alone.
+"""Brackets, quotation marks and commas, known by their Unicode properties alone.
 
 >>> pair_marks(["«", "a", "(", "b", ")", "»", '"', "c", '"'])
 [(2, 4), (0, 5), (6, 8)]
@@ -12,6 +12,8 @@ import regex
 
 QUOTE = regex.compile(r"\p{Quotation_Mark}{1,2}|``?")
 OPENING, CLOSING = regex.compile(r"\p{Ps}"), regex.compile(r"\p{Pe}")
+# Marks that part a sentence and do not end it: commas, colons and semicolons, in any script.
+DIVIDING = regex.compile(r"(?!\p{Sentence_Terminal})\p{Terminal_Punctuation}")
 
 
 @lru_cache(maxsize=2**14)
