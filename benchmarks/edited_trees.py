@@ -6,6 +6,7 @@ Each trial changes one dev tree, and leaves every XPOS as it was. A form is righ
 that lemma with the new features. A trial counts only if there is such a form, and it is not the old one.
 """
 
+import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from graph2text.graphs.trees import heads_of
 from graph2text.models.folder import load
 from graph2text.tree.generation import realize
 
+MAX_TRIALS = 200  # of each kind
 OPPOSITES = {"Tense=Pres": "Tense=Past", "Number=Sing": "Number=Plur"}
 OPPOSITES |= {new: old for old, new in OPPOSITES.items()}
 Forms = dict[tuple[str, str], set[tuple[frozenset[str], str]]]  # by lemma and UPOS: features and form
@@ -108,7 +110,8 @@ def main(folder: str, dev: str, train: str, show: str = "") -> None:
             if show and not is_right:
                 print(f"    {expected}: {output.text}")
 
-    for name, some in sorted(trials.items()):
+    for name, every in sorted(trials.items()):
+        some = random.Random(1).sample(every, min(len(every), MAX_TRIALS))
         outputs = realize(model, config.codec.lexicon, [each.graph for each in some], model.settings.beam)
         results = [
             any(

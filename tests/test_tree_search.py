@@ -72,6 +72,14 @@ def test_unseen_tags_back_off_to_known_ones(given, expected, version):
     assert f"{word.xpos} {word.feats}" == expected
 
 
+@pytest.mark.parametrize("number, verb", [("Number=Sing", THIRD), ("Number=Plur", PRESENT)])
+def test_blank_words_agree_with_their_noun(number, verb):
+    words = [Word("root", "walk", "VERB", "VBZ", "_", 0), Word("nsubj", "cat", "NOUN", "NN", number, 0)]
+    words.append(Word("det", "this", "DET", "DT", "_", 0))
+    walk, _, this = (reading.word for reading in Backoff(ENGLISH).read(Tree(words, [-1, 0, 1])))
+    assert (this.feats, walk.feats) == (number, verb)
+
+
 def test_unseen_subtypes_back_off():
     relations = ["obl:agent", "nmod", "nmod:poss", "A1"]
     assert [*map(Backoff(ENGLISH).relation, relations)] == ["obl", "nmod:poss", "nmod:poss", "A1"]

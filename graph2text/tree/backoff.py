@@ -3,14 +3,14 @@
 A model can be trusted with a set of tags if it saw them on this lemma, or on many lemmas. Otherwise:
 
     a stale or absent XPOS    is set aside, so that the features decide
-    too few features          are completed, from the context if the model has a tagger
+    too few features          are completed so that it agrees, and a tagger chooses among those that do
     too many features         are cut to the most that it can be trusted with
     an unknown relation       loses its subtype
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from graph2text.graphs.trees import Tree, Word
@@ -57,9 +57,9 @@ class Backoff:
             return [Reading(word) for word in tree.words]
         only_xpos = all(word.feats == "_" for word in tree.words)
         readings = []
-        for word in tree.words:
+        for word, shared in zip(tree.words, _agreement(tree), strict=True):
             xpos, feats, completions = self._read(
-                fold(word.lemma), word.upos, word.xpos, word.feats, only_xpos
+                fold(word.lemma), word.upos, word.xpos, word.feats, shared, only_xpos
             )
             known = Word(self.relation(word.relation), word.lemma, word.upos, xpos, feats, word.hint)
             readings.append(Reading(known, completions))
@@ -79,7 +79,7 @@ class Backoff:
         return next((other for other in nearest if other in self.relations), relation)
 
     def _read_tags(
-        self, lemma: str, upos: str, xpos: str, feats: str, only_xpos: bool
+        self, lemma: str, upos: str, xpos: str, feats: str, shared: frozenset[str], only_xpos: bool
     ) -> tuple[str, str, Sequence[str]]:
         """The XPOS and the features to use, and any completions of those."""
         features = _features(feats) & self.features
@@ -97,6 +97,7 @@ class Backoff:
             return self._xpos(xpos, same), same[0].feats, ()
         if fuller := [tags for tags in suitable if tags.features > features]:
             fuller = _like_xpos(fuller, [tags for tags in known if tags.xpos == xpos], only_xpos)
+            fuller = [tags for tags in fuller if not _conflict(tags.features, shared)] or fuller
             completions = list(dict.fromkeys(tags.feats for tags in fuller))
             if self.has_tagger and len(completions) > 1:
                 # With HIDDEN among them the features are unknown as a whole, as they are in training.
@@ -116,6 +117,35 @@ class Backoff:
 
 def _features(feats: str) -> frozenset[str]:
     return frozenset(feats.split("|")) - {"_"}
+
+
+def _agreement(tree: Tree) -> Iterator[frozenset[str]]:
+    """What each word would take from the noun that it modifies, or from its clause's single subject."""
+    relations = [word.relation.split(":")[0] for word in tree.words]
+    conjoined = {head for head, relation in zip(tree.heads, relations, strict=True) if relation == "conj"}
+    subjects = {
+        tree.heads[i]: i for i, name in enumerate(relations) if name == "nsubj" and i not in conjoined
+    }
+    for i, (head, relation) in enumerate(zip(tree.heads, relations, strict=True)):
+        if relation in ("det", "amod") and head >= 0:
+            yield _agreeing(tree.words[head].upos, tree.words[head].feats)
+        elif (subject := subjects.get(head if relation in ("aux", "cop") else i)) is not None:
+            is_predicate = tree.words[i].upos in ("VERB", "AUX", "ADJ")
+            yield _agreeing(tree.words[subject].upos, tree.words[subject].feats if is_predicate else "_")
+        else:
+            yield frozenset()
+
+
+@lru_cache(maxsize=2**12)
+def _agreeing(upos: str, feats: str) -> frozenset[str]:
+    stated = frozenset(name for name in _features(feats) if name.startswith(AGREEMENT))
+    return stated | {"Person=3"} if upos in ("NOUN", "PROPN") else stated
+
+
+def _conflict(first: frozenset[str], second: frozenset[str]) -> bool:
+    """Whether they give one feature different values."""
+    both = first | second
+    return len({feature.partition("=")[0] for feature in both}) < len(both)
 
 
 def _like_xpos(options: list[Tags], with_xpos: list[Tags], wholly: bool) -> list[Tags]:
