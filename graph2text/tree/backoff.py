@@ -97,7 +97,7 @@ class Backoff:
             return self._xpos(xpos, same), same[0].feats, ()
         if fuller := [tags for tags in suitable if tags.features > features]:
             fuller = _like_xpos(fuller, [tags for tags in known if tags.xpos == xpos], only_xpos)
-            fuller = [tags for tags in fuller if not _conflict(tags.features, shared)] or fuller
+            fuller = _in_agreement(fuller, shared) or fuller
             completions = list(dict.fromkeys(tags.feats for tags in fuller))
             if self.has_tagger and len(completions) > 1:
                 # With HIDDEN among them the features are unknown as a whole, as they are in training.
@@ -140,6 +140,16 @@ def _agreement(tree: Tree) -> Iterator[frozenset[str]]:
 def _agreeing(upos: str, feats: str) -> frozenset[str]:
     stated = frozenset(name for name in _features(feats) if name.startswith(AGREEMENT))
     return stated | {"Person=3"} if upos in ("NOUN", "PROPN") else stated
+
+
+def _in_agreement(options: list[Tags], shared: frozenset[str]) -> list[Tags]:
+    """Those that fit the shared features. One that states them ousts one that is only silent on them."""
+    fitting = [tags for tags in options if not _conflict(tags.features, shared)]
+    return [
+        tags
+        for tags in fitting
+        if not any(tags.features < other.features <= tags.features | shared for other in fitting)
+    ]
 
 
 def _conflict(first: frozenset[str], second: frozenset[str]) -> bool:
