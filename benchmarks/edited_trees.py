@@ -105,7 +105,7 @@ def main(folder: str, dev: str, train: str, show: str = "") -> None:
             trials[name].append(first)
 
     def report(name: str, outputs: list, results: list[bool], wanted: list) -> None:
-        print(f"{name:<25}{100 * sum(results) / len(results):6.1f}% of {len(results):,}")
+        print(f"{name:<25}{100 * sum(results) / max(len(results), 1):6.1f}% of {len(results):,}")
         for output, is_right, expected in zip(outputs, results, wanted, strict=True):
             if show and not is_right:
                 print(f"    {expected}: {output.text}")

@@ -27,14 +27,15 @@ QUICK = [f"--set={key}={value}" for key, value in ADAPTERS.items()] + ["--device
 EXAMPLES = [Example(e.id, e.graph, ["An otter opens the gate."]) for e in random_examples(6)]
 
 
-def make_backbone(folder, flan=False):
+def make_backbone(folder, flan=False, decoder_layers=3):
     letters = [chr(code) for code in range(33, 127) if chr(code) not in "<{^~"]
     pieces = ["<pad>", "</s>", "<unk>", "▁", *letters, "▁the", "▁otter", "▁gate", "er"]
     pieces += [f"<extra_id_{i}>" for i in reversed(range(100))]
     tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 2))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
-    sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 2, "num_decoder_layers": 3, "num_heads": 3}
+    sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 2, "num_heads": 3}
+    sizes |= {"num_decoder_layers": decoder_layers}
     sizes |= {"relative_attention_num_buckets": 8, "relative_attention_max_distance": 12}
     kind = {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False} if flan else {}
     torch.manual_seed(0)

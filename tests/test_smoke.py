@@ -147,7 +147,7 @@ def toy(files, trees, tmp_path_factory):
     for name, content in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    t5 = make_backbone(folder / "t5")
+    t5 = make_backbone(folder / "t5", decoder_layers=2)  # transformers cannot generate with unequal stacks
     AutoTokenizer.from_pretrained(t5, pad_token="<pad>").save_pretrained(t5)  # plain_t5.py pads with it
     return folder
 
