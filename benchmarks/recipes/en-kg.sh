@@ -30,3 +30,7 @@ for name in webnlg rel2text; do
     echo "$name"
     g2t evaluate "$out/$name.txt" --ref "$out/$name.jsonl" --lowercase --metrics bleu,chrf++
 done
+
+# Texts to read one by one, of model-written company graphs and of Wikidata entities.
+head -n 50 "$out/corpus/quintd.jsonl" | cat benchmarks/ready/kg/company.jsonl - >"$out/read.jsonl"
+g2t decode "$out/en-kg" "$out/read.jsonl" --precision int8 --device cpu --out "$out/read.txt"
