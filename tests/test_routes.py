@@ -51,7 +51,7 @@ def few(files, tmp_path_factory):
 
 
 def test_every_flag_of_decode_is_a_keyword():
-    of_load = {"model", "device", "ensemble", "parser", "precision"}
+    of_load = {"model", "device", "ensemble", "parser", "precision", "language_model"}
     keywords = {*DecodeOptions.model_fields, *reading.KEYWORDS, "templates"}
     assert {flag.name for flag in decode.command.params} - of_load - {"path", "out", "as_json"} == keywords
     assert all(name in graph2text.Model.decode.__doc__ for name in keywords)
