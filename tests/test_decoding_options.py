@@ -94,7 +94,7 @@ def test_fine_tuning_learns_the_new_data_and_keeps_the_old(model, files, tmp_pat
         "--out",
         tmp_path / "data",
     )
-    train = "train", tmp_path / "data", "--from", model, "--out", tmp_path / "model", "--steps", 70
+    train = "train", tmp_path / "data", "--from", model, "--out", tmp_path / "model", "--steps", 160
     g2t(*preprocess)
     assert "prepare it with --from" in g2t(*train, ok=False).stderr
     assert "which --from keeps" in g2t(*preprocess, "--from", model, "--no-subwords", ok=False).stderr
