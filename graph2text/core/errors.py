@@ -13,7 +13,7 @@ EXTRAS = {
     "networkx": ["networkx>=3.4"],
     "parquet": ["pyarrow>=14.0.1"],
     "parse": ["spacy>=3.7"],
-    "pretrained": ["tokenizers", "transformers>=4.40"],
+    "pretrained": ["tokenizers<1", "transformers>=4.40"],
     "rdf": ["rdflib>=7"],
     "serve": ["fastapi", "uvicorn"],
     "tensorboard": ["tensorboard>=2.14"],
