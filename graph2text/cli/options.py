@@ -49,6 +49,11 @@ mode = click.option(
 )
 
 
+def files(flag: str, help: str) -> Callable[[Any], Any]:
+    """A flag that names a file, and may repeat."""
+    return click.option(flag, type=PATH, multiple=True, metavar="FILE", help=help)
+
+
 def setting(
     name: str, kind: type[Preprocessing | SequenceSettings] = SequenceSettings
 ) -> Callable[[Any], Any]:

@@ -22,25 +22,11 @@ from graph2text.tasks import TASKS
     metavar="FILE",
     help="Training graphs; may repeat.",
 )
-@click.option(
-    "--dev", type=options.PATH, multiple=True, metavar="FILE", help="Validation graphs; may repeat."
-)
-@click.option(
-    "--train-target",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="The sentences of --train: one a line, or a treebank.",
-)
-@click.option("--dev-target", type=options.PATH, multiple=True, metavar="FILE", help="Likewise for --dev.")
-@click.option(
-    "--train-edges",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Edge lists, if --train has only node labels.",
-)
-@click.option("--dev-edges", type=options.PATH, multiple=True, metavar="FILE", help="Likewise for --dev.")
+@options.files("--dev", help="Validation graphs; may repeat.")
+@options.files("--train-target", help="The sentences of --train: one a line, or a treebank.")
+@options.files("--dev-target", help="Likewise for --dev.")
+@options.files("--train-edges", help="Edge lists, if --train has only node labels.")
+@options.files("--dev-edges", help="Likewise for --dev.")
 @click.option(
     "--from", "start", type=options.PATH, metavar="MODEL", help="Prepare as for this model, to fine-tune it."
 )

@@ -14,13 +14,7 @@ from graph2text.formats import Selection
 @click.command("score", epilog=options.MODEL_HELP)
 @click.argument("model", type=options.PATH)
 @click.argument("path", metavar="INPUT", type=options.PATH)
-@click.option(
-    "--target",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="The texts; by default each graph's first own.",
-)
+@options.files("--target", help="The texts; by default each graph's first own.")
 @options.length_penalty
 @options.ensemble
 @click.option(
