@@ -1,3 +1,4 @@
+import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -120,6 +121,7 @@ def command(
             raise UserError(
                 f"{error}; train one with `g2t train DATA --out MODEL --mode {error.mode}`"
             ) from None
+        gc.freeze()  # so that the collector does not walk torch's modules and the model again and again
         with progress_bar("Decoding") as progress:
             delivery = Delivery(decoding, as_json, processes, progress)
             if out is None or str(out) == "-":

@@ -29,8 +29,7 @@ from graph2text.tree.ordering import Order, Search, average, find_orders
 from graph2text.tree.pretrained import LanguageModel
 
 SURE_OF_LIFT = 0.8  # a wrong lift breaks up a phrase, and a right one must still find its place
-MARGIN = 10  # of log-probability; the search for one text drops an order that is so far behind the best
-RESCORING_MARGIN = 6  # likewise for a language model, which seldom makes up more
+MARGIN = 6  # of log-probability; the search for one text drops an order that is so far behind the best
 FILLINGS = 4  # the most that are tried in a gap
 NO_WORD = "_"  # the deep track's node for an argument that the sentence leaves unsaid
 
@@ -61,9 +60,7 @@ class TreeGenerator(Generator):
         if options.n_best > 1:
             search = search._replace(texts=options.n_best, margin=inf)
         if self.language_model:
-            search = search._replace(
-                texts=search.beam, margin=RESCORING_MARGIN if options.n_best == 1 else inf
-            )
+            search = search._replace(texts=search.beam)
         found = self.pipeline.realize([example.graph for example in examples], search, batch_size, advance)
         if self.language_model:
             found = self._rescore(found, self.language_model)

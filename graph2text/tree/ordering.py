@@ -42,14 +42,6 @@ class Hypothesis(NamedTuple):
         return Hypothesis(state, (), state.candidates(), score, passed)
 
 
-class Move(NamedTuple):
-    cost: float  # moves sort by it
-    source: int  # the hypothesis that it extends
-    word: int
-    score: float
-    passed: int
-
-
 class Search:
     """One tree's beam."""
 
@@ -64,12 +56,15 @@ class Search:
             for word, family in self.members
             if mark_kind(self.marks[word]) and not tree.words[word].hint
         }
+        copies = Counter((self.keys[word], family) for word, family in self.members)
+        self.with_copies = {family for (_, family), count in copies.items() if count > 1}
         start = TreeSort(dependents(hosts))
         self.hypotheses = [Hypothesis(start, (), start.candidates())]
 
     def columns(self, hypothesis: Hypothesis) -> list[int]:
         """Its candidates' places among the members."""
-        return [self.index[word, hypothesis.state.family] for word in hypothesis.candidates]
+        family = hypothesis.state.family
+        return [self.index[word, family] for word in hypothesis.candidates]
 
     def step(self, log_probs: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
         """Given each candidate's, keep the best picks. Give the hypothesis and the member of each."""
@@ -77,26 +72,35 @@ class Search:
         for source, hypothesis in enumerate(self.hypotheses):
             for rank, (word, log_prob) in enumerate(self._choices(hypothesis, log_probs[source])):
                 score, passed = hypothesis.score + log_prob, hypothesis.passed + rank
-                moves.append(Move(passed * TIE - score, source, word, score, passed))
+                moves.append((passed * TIE - score, source, word, score, passed))
         moves.sort()
-        moves = [move for move in moves[: self.beam] if move.cost <= moves[0].cost + self.margin]
-        before = self.hypotheses
-        self.hypotheses = [before[move.source].pick(move.word, move.score, move.passed) for move in moves]
-        return [(move.source, self.index[move.word, before[move.source].state.family]) for move in moves]
+        before, self.hypotheses, picks = self.hypotheses, [], []
+        highest_cost = moves[0][0] + self.margin
+        for cost, source, word, score, passed in moves[: self.beam]:
+            if cost <= highest_cost:
+                self.hypotheses.append(before[source].pick(word, score, passed))
+                picks.append((source, self.index[word, before[source].state.family]))
+        return picks
 
     def _choices(self, hypothesis: Hypothesis, log_probs: Sequence[float]) -> list[tuple[int, float]]:
         """Equal subtrees, such as two commas, are one choice. Paired marks must enclose something."""
         if len(log_probs) == 1:
             return [(hypothesis.candidates[0], 0)]
-        allowed = [pair for pair in zip(hypothesis.candidates, log_probs, strict=True) if pair[1] > -inf]
-        copies = Counter(self.keys[word] for word, _ in allowed)
-        choices = []
-        for word, log_prob in allowed:
-            if count := copies.pop(self.keys[word], 0):
-                choices.append((word, log_prob + log(count)))
-        if hypothesis.state.family in self.with_marks:
+        family = hypothesis.state.family
+        choices = [pair for pair in zip(hypothesis.candidates, log_probs, strict=True) if pair[1] > -inf]
+        if family in self.with_copies:
+            choices = self._merge_copies(choices)
+        if family in self.with_marks:
             return [choice for choice in choices if self._can_pair(hypothesis, choice[0])] or choices
         return choices
+
+    def _merge_copies(self, choices: list[tuple[int, float]]) -> list[tuple[int, float]]:
+        copies = Counter(self.keys[word] for word, _ in choices)
+        merged = []
+        for word, log_prob in choices:
+            if count := copies.pop(self.keys[word], 0):
+                merged.append((word, log_prob + log(count)))
+        return merged
 
     def _can_pair(self, hypothesis: Hypothesis, word: int) -> bool:
         placed = [self.marks[other] for other in (*hypothesis.placed, word)]

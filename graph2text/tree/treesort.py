@@ -29,11 +29,15 @@ class TreeSort(NamedTuple):
 
     children: list[list[int]]
     waiting: tuple[int, ...] = (ROOTS,)  # the families still to order, the next one first
-    picked: tuple[Member, ...] = ()
+    ordered: tuple[tuple[int, Sequence[int]], ...] = ()  # each finished family, with its order
 
     @property
     def family(self) -> int:
         return self.waiting[0]
+
+    @property
+    def picked(self) -> list[Member]:
+        return [Member(word, family) for family, order in self.ordered for word in order]
 
     def candidates(self) -> list[int]:
         """The next family's words, or none when all are ordered."""
@@ -45,8 +49,7 @@ class TreeSort(NamedTuple):
         """The state after the next family is put in this order."""
         family = self.family
         below = [word for word in order if word != family and self.children[word]]
-        members = [Member(word, family) for word in order]
-        return TreeSort(self.children, (*below, *self.waiting[1:]), (*self.picked, *members))
+        return TreeSort(self.children, (*below, *self.waiting[1:]), (*self.ordered, (family, order)))
 
 
 def tree_sort(heads: Sequence[int], places: Sequence[int]) -> list[Member]:
@@ -54,7 +57,7 @@ def tree_sort(heads: Sequence[int], places: Sequence[int]) -> list[Member]:
     state = TreeSort(dependents(heads))
     while state.waiting:
         state = state.given(sorted(state.candidates(), key=places.__getitem__))
-    return list(state.picked)
+    return state.picked
 
 
 def tree_linearize(members: Iterable[Member]) -> list[int]:
