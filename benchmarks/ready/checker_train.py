@@ -13,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from benchmarks.ready import checker_dev
 from benchmarks.ready.checker_samples import UNKNOWN, Pair, Sample, Sampler
-from graph2text.core.devices import choose_device
+from graph2text.core.devices import choose_device, prefers_bf16
 from graph2text.faithfulness.checker.encoding import Encoded, encode
 from graph2text.faithfulness.checker.model import Checker
 from graph2text.faithfulness.checker.network import Batch
@@ -72,8 +72,9 @@ def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> No
     network, device = checker.network, torch.device(options.device)
     weights = list(network.trained().values())
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    in_bf16 = prefers_bf16(device, network.embedding.embedding_dim)
     for layer in network.modules():
-        if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+        if in_bf16 and isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
             layer.weight.data = layer.weight.data.bfloat16()  # autocast would convert it at each step
     start, totals, passages = time.monotonic(), torch.zeros(3, device=device), 0
     for step, group in enumerate(batches(sampler, checker, options.pieces), 1):
@@ -90,7 +91,7 @@ def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> No
             torch.tensor([len(e.spans) for e in encoded], device=device),
         )
         targets = [torch.from_numpy(kind).to(device) for kind in labels]
-        with torch.autocast(device.type, torch.bfloat16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=in_bf16):
             stated, added = network(batch)
         adds = torch.segment_reduce(added, "max", lengths=lengths, unsafe=True)
         losses = torch.stack([known_loss(*pair) for pair in zip((stated, added, adds), targets, strict=True)])
