@@ -1,10 +1,11 @@
 """Time and memory below the limits, at two sizes ten times apart; and how fast what is past them is refused.
 
-Usage: python -m benchmarks.limits [WORD]
+Usage: python -m benchmarks.limits [WORD...] [--scale SHARE]
 
-It runs the real commands on made-up files, those with WORD in their name if one is given. Time is CPU time.
+It runs the real commands on made-up files, those with a WORD in their name if any is given. Time is CPU time.
 """
 
+import argparse
 import gzip
 import io
 import random
@@ -13,7 +14,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -160,17 +161,19 @@ def commands(folder: Path, task: str, content: str, text: str) -> Iterator[str]:
         yield f"{seconds:.1f} s, {megabytes:.0f} MB"
 
 
-def main(folder: Path, word: str) -> None:
+def main(folder: Path, wanted: list[str], scale: float) -> None:
+    def chosen(names: Iterable[str]) -> list[str]:
+        return [name for name in names if any(word in name for word in wanted)]
+
     print("| Graph | Nodes | inspect | preprocess | evaluate |\n|---|---|---|---|---|")
-    for name, (task, size, make) in GRAPHS.items():
-        if word not in name:
-            continue
-        for nodes in (size, 10 * size):
+    for name in chosen(GRAPHS):
+        task, size, make = GRAPHS[name]
+        for nodes in (round(scale * size), round(scale * 10 * size)):
             print(
                 f"| {name} | {nodes:,} |", " | ".join(commands(folder, task, *make(nodes))), "|", flush=True
             )
     print("\n| Refused file | Cost | Message |\n|---|---|---|")
-    for name in [name for name in BOMBS if word in name]:
+    for name in chosen(BOMBS):
         (path := folder / "bomb").write_bytes(BOMBS[name]())
         seconds, megabytes, message = run("inspect", path, status=1)
         print(
@@ -180,5 +183,9 @@ def main(folder: Path, word: str) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the graphs' sizes")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), "".join(sys.argv[1:]))
+        main(Path(scratch), options.words, options.scale)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from checkers import no_checker  # noqa: F401
 from click.testing import CliRunner
+from toys import toy  # noqa: F401
 
 from graph2text.cli import main
 from graph2text.formats import conllu

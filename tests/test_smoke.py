@@ -1,7 +1,6 @@
-"""Every recipe and benchmark still fits the code that it calls. The tests marked `slow` also run them."""
+"""Every recipe and benchmark still fits the code that it calls. test_benchmarks.py runs the benchmarks."""
 
 import ast
-import gzip
 import inspect
 import os
 import subprocess
@@ -124,34 +123,6 @@ def signature_owner(node, imported):
     return found if inspect.isfunction(found) else None
 
 
-@pytest.fixture(scope="module")
-def toy(files, trees, tmp_path_factory):
-    """A folder with a few items of each task, a tiny T5, and the corpora that some benchmarks name."""
-    from test_backbone import make_backbone
-    from transformers import AutoTokenizer
-
-    from graph2text.samples import pairs
-
-    folder = tmp_path_factory.mktemp("toy")
-    amr, conllu = (files / "dev.amr").read_bytes(), (trees / "dev.conllu").read_bytes()
-    german = "".join(f"Der Otter schläft {count} Mal.\n" for count in range(20)).encode()
-    contents = {"amr": amr, "sr": conllu, "nmt": conllu, "german": german}
-    contents["kg"] = pairs.as_table(pairs.biographies(20)).encode()
-    contents |= {"amr.gz": gzip.compress(amr), "sr.gz": gzip.compress(conllu)}
-    for split in ("train", "dev"):
-        contents[f"corpora/nmt/multi30k/{split}.en.conllu.gz"] = gzip.compress(conllu)
-        contents[f"corpora/nmt/multi30k/{split}.de.gz"] = gzip.compress(german)
-    for name in ("little-prince", "massive", "bio"):
-        contents[f"corpora/amr/{name}/dev.amr.gz"] = contents["amr.gz"]
-    contents["corpora/webnlg/v3.0-en/dev.tar.gz"] = gzip.compress(contents["kg"])  # a name is never trusted
-    for name, content in contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    t5 = make_backbone(folder / "t5", decoder_layers=2)  # transformers cannot generate with unequal stacks
-    AutoTokenizer.from_pretrained(t5, pad_token="<pad>").save_pretrained(t5)  # plain_t5.py pads with it
-    return folder
-
-
 @pytest.mark.slow
 def test_the_settings_of_every_recipe_train_and_decode(calls, toy, monkeypatch):
     monkeypatch.chdir(toy)
@@ -172,38 +143,3 @@ def test_the_settings_of_every_recipe_train_and_decode(calls, toy, monkeypatch):
             more += ["--train-target", "german"] if task == "nmt" else []
             g2t("preprocess", "--task", task, "--train", task, *more, "--out", data)
         g2t("train", data, "--out", f"model-{number}", "--device", "cpu", *flags)  # its validation decodes
-
-
-# Each script's arguments at toy size, among the files of `toy`.
-TOY_RUNS = {
-    "backends": "8",
-    "deep_inputs": "sr.gz",
-    "edited_trees": "{trees} sr sr",
-    "evaluate_memory": "kg --items 40",
-    "false_alarms": "corpora",
-    "fuzz": "0.1",
-    "gpu": "--toy",
-    "grouping": "50",
-    "inflection": "{trees} sr",
-    "kills": "2",
-    "libraries": "amr sr",
-    "load": "{sequences} amr --graphs 8 --mixed 20 --no-verify",
-    "plain_t5": "amr.gz amr.gz plain/out.txt --model t5 --epochs 1",
-    "realize_speed": "{trees} sr",
-    "scale": "corpora --parts corpus --sentences 40",
-    "storage": "2",
-}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", TOY_RUNS)
-def test_a_benchmark_runs_at_toy_size(name, toy, request):
-    models = {"{trees}": "tree_model", "{sequences}": "model"}
-    words = [
-        request.getfixturevalue(models[word]) if word in models else word for word in TOY_RUNS[name].split()
-    ]
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
-    command = [sys.executable, "-m", f"benchmarks.{name}", *words]
-    result = subprocess.run(command, cwd=toy, env=env, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    assert (toy / "plain" / "out.txt").read_text() if name == "plain_t5" else result.stdout

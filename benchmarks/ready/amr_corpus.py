@@ -2,8 +2,8 @@
 
     python -m benchmarks.ready.amr_corpus CORPORA OUT
 
-train.jsonl has several differently augmented copies of each graph, and synthetic minimal pairs. Some
-copies state `:tense past|present|future` or `:number singular|plural`; no dev graph is given either.
+train.jsonl has differently augmented copies of the graphs, and synthetic minimal pairs. Some copies
+state `:tense past|present|future` or `:number singular|plural`; no dev graph is given either.
 
 The references of the three dev sets lose their markup, and Little Prince's are detokenised. No word or
 punctuation mark is added or removed. dev.jsonl is for validation, so its texts are cleaned as those of
@@ -27,23 +27,24 @@ from graph2text.core.example import Example, Graph, Node
 from graph2text.formats.jsonl import dumps
 from graph2text.text import numerals
 
-# How many copies each graph gets, on average. The `silver` corpora are parser output.
+# How many copies each graph gets, on average, so that one epoch suits one CPU core.
+# The `silver` corpora are parser output.
 COPIES = {
-    "little-prince": 9,
-    "bio": 10,
-    "massive": 9,
-    "bio-2015": 9,
-    "wiser-dialogue": 8,
-    "qald9": 6,
-    "scout": 3,
-    "para-silver": 4.5,
-    "sts-silver": 4,
-    "sick-silver": 1.5,
+    "little-prince": 2,
+    "bio": 2,
+    "massive": 2,
+    "bio-2015": 1.4,
+    "wiser-dialogue": 0.9,
+    "qald9": 0.7,
+    "scout": 0.5,
+    "para-silver": 0.7,
+    "sts-silver": 0.35,
+    "sick-silver": 0.12,
 }
 DEV_SETS = ("little-prince", "massive", "bio")
 TOKENIZED = ("little-prince", "bio-2015", "wiser-dialogue")
 UNCASED = ("massive", "scout", "wiser-dialogue", "qald9")
-TEMPLATE_ITEMS = 14000
+TEMPLATE_ITEMS = 3400
 NEGATION_WEIGHT = 1.5  # of a graph that has a negation
 # The shares of the copies that get each change, where it is possible.
 SHUFFLED, NEW_NAMES, NEW_NUMBERS, NEGATED, FUTURE, WITH_FEATURES = 0.7, 0.4, 0.4, 0.12, 0.1, 0.3
@@ -189,7 +190,7 @@ def _main_verb(example: Example, features: Sequence[amr_grammar.Feature]) -> amr
 
 
 def training_items(
-    pairs: Mapping[str, list[Example]], forms: amr_grammar.Forms, random: Random
+    pairs: Mapping[str, list[Example]], forms: amr_grammar.Forms, times: float, random: Random
 ) -> list[Example]:
     names = {
         corpus: [list(augment.replaceable_names(example.graph, example.texts[0])) for example in examples]
@@ -204,11 +205,11 @@ def training_items(
     for corpus, examples in pairs.items():
         start = len(items)
         for example, found in zip(examples, names[corpus], strict=True):
-            weight = COPIES[corpus] * (NEGATION_WEIGHT if augment.negations(example.graph) else 1)
+            weight = times * COPIES[corpus] * (NEGATION_WEIGHT if augment.negations(example.graph) else 1)
             items += copies(example, int(weight + random.random()), found, pools, forms, random)
         print(f"{corpus}: {len(examples)} graphs, {len(items) - start} items", flush=True)
     people = [name for name in pools[augment.Slot("person", "")] if re.fullmatch(r"[A-Z][A-Za-z ]+", name)]
-    templates = islice(amr_templates.minimal_pairs(random, people), TEMPLATE_ITEMS)
+    templates = islice(amr_templates.minimal_pairs(random, people), round(times * TEMPLATE_ITEMS))
     items += [Example(f"template.{i}", graph, [text]) for i, (graph, text) in enumerate(templates)]
     random.shuffle(items)
     return items
@@ -245,7 +246,7 @@ def main() -> None:
     )
     parser.add_argument("corpora", type=Path, help="the folder that holds amr/ and ud/")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--file-order", action="store_true", help="the same training items, none shuffled")
+    parser.add_argument("--times", type=float, default=1, help="this many times as many training items")
     arguments = parser.parse_args()
     gc.disable()  # millions of small objects, none in a cycle
 
@@ -258,8 +259,8 @@ def main() -> None:
     write_dev(arguments.out, dev, cases)
 
     pairs = training_pairs(corpora, [example for examples in dev.values() for example in examples], cases)
-    items = training_items(pairs, forms, Random(3))
-    write(arguments.out / "train.jsonl", shuffled(items, 0 if arguments.file_order else SHUFFLED, Random(4)))
+    items = training_items(pairs, forms, arguments.times, Random(3))
+    write(arguments.out / "train.jsonl", shuffled(items, SHUFFLED, Random(4)))
     roles = Counter(role for item in items for role in {edge.label for edge in item.graph.edges})
     length = sum(len(item.texts[0].split()) for item in items) / len(items)
     print(f"{len(items)} items, of {length:.1f} words on average")

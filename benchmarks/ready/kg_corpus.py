@@ -75,7 +75,7 @@ def swapped(examples: Sequence[Example], values: Values, copies: int) -> Iterato
                 yield copy
 
 
-def joined(examples: Sequence[Example], composer: Composer) -> Iterator[Example]:
+def joined(examples: Sequence[Example], composer: Composer, count: int) -> Iterator[Example]:
     """Single triples, given one subject. Two of them had subjects that end alike, where there are such."""
     rng, facts = composer.rng, []
     for example in examples:
@@ -94,7 +94,7 @@ def joined(examples: Sequence[Example], composer: Composer) -> Iterator[Example]
     by_last_word = defaultdict(list)
     for fact in facts:
         by_last_word[fact.subject.split()[-1]].append(fact)
-    for _ in range(JOINED):
+    for _ in range(count):
         first = rng.choice(facts)
         others = [rng.choice(by_last_word[first.subject.split()[-1]]), *rng.sample(facts, rng.randint(1, 5))]
         distinct = {
@@ -114,19 +114,21 @@ def rare_words(examples: Iterable[Example]) -> list[str]:
 
 
 def training_parts(
-    webnlg: list[Example], rel2text: list[Example], unseen: set[str], rng: random.Random
+    webnlg: list[Example], rel2text: list[Example], unseen: set[str], times: float, rng: random.Random
 ) -> dict[str, list[Example]]:
     webnlg, rel2text = list(cleaned(webnlg)), list(cleaned(rel2text))
     literal = [example for example in rel2text if added_words(example) <= 1]  # true of any subject
     values = Values(rng, rare_words(webnlg + rel2text))
     composer = Composer(read_lexicon(unseen), values)
-    composed = (composer.draw() for _ in range(COMPOSED))
+    composed = (composer.draw() for _ in range(round(times * COMPOSED)))
     return {
         "webnlg": webnlg,
         "webnlg-swapped": list(swapped(webnlg, values, WEBNLG_COPIES)),
         "rel2text": rel2text * REL2TEXT_REPEATS,
         "rel2text-swapped": list(swapped(literal, values, REL2TEXT_COPIES)),
-        "rel2text-joined": list(joined([e for e in literal if not added_words(e)], composer)),
+        "rel2text-joined": list(
+            joined([e for e in literal if not added_words(e)], composer, round(times * JOINED))
+        ),
         "composed": [
             Example("", graph, [text]) for graph, text in composed if not properties(graph) & unseen
         ],
@@ -142,6 +144,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder with webnlg/ and kg/ in it")
     parser.add_argument("out", type=Path)
+    parser.add_argument("--times", type=float, default=1, help="this many times as many synthetic graphs")
     arguments = parser.parse_args()
     corpora, out, rng = arguments.corpora, arguments.out, random.Random(SEED)
     out.mkdir(parents=True, exist_ok=True)
@@ -157,6 +160,7 @@ def main() -> None:
         read_webnlg(corpora / "webnlg/v3.0-en/train.tar.gz"),
         read_rel2text(corpora / "kg/rel2text/train.json.gz"),
         {name for example in rel2text_dev for name in properties(example.graph)},
+        arguments.times,
         rng,
     )
     train = []

@@ -11,7 +11,7 @@ from typing import Any
 
 WIDTH, FEED_FORWARD, HEADS, LAYERS, DROPOUT = 256, 1024, 4, 3, 0.1
 BATCH, BEAM = 64, 5
-T5, PROMPT = "google-t5/t5-small", "translate English to German:"
+T5, PROMPT = os.environ.get("G2T_T5", "google-t5/t5-small"), "translate English to German:"
 RANK, T5_DROPOUT, T5_BATCH = 16, 0.05, 16
 WARM_UP = 8  # items that are decoded before the clock starts
 THREADS = int(os.environ.get("OMP_NUM_THREADS", 1))

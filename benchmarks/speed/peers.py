@@ -16,7 +16,8 @@ def convert_t5() -> None:
     from ctranslate2.converters import TransformersConverter
 
     for kind in ("float32", "int8"):
-        TransformersConverter(common.T5).convert(f"t5-{kind}", quantization=kind, force=True)
+        converter = TransformersConverter(common.T5, copy_files=["tokenizer.json"])
+        converter.convert(f"t5-{kind}", quantization=kind, force=True)
 
 
 def convert_ready() -> None:
@@ -137,10 +138,9 @@ def decode_transformers(count: str) -> None:
 
 
 def decode_ctranslate2(kind: str, threading: str, count: str) -> None:
-    from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(common.T5, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(f"t5-{kind}/tokenizer.json")
     translate = _translator(f"t5-{kind}", kind, threading)
 
     def decode(items: Sequence[dict]) -> list[tuple[str, int]]:

@@ -1,0 +1,121 @@
+"""Every benchmark script runs at toy size, among the files of `toy`."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from conftest import g2t
+
+from benchmarks.speed.__main__ import ROWS, Bench
+
+ROOT = Path(__file__).parent.parent
+PEERS = ROOT / ".venv-peers"
+ARGUMENTS = {
+    "backends": "8",
+    "deep_inputs": "sr.gz",
+    "edited_trees": "{trees} sr sr",
+    "evaluate_memory": "kg --items 40",
+    "false_alarms": "corpora",
+    "fuzz": "0.1",
+    "gpu": "--toy",
+    "grouping": "50",
+    "inflection": "{trees} sr",
+    "kills": "2",
+    "libraries": "amr sr",
+    "limits": "flat header --scale 0.01",
+    "load": "{sequences} amr --graphs 8 --mixed 20 --no-verify",
+    "plain_t5": "amr.gz amr.gz plain/out.txt --model t5 --epochs 1",
+    "realize_speed": "{trees} sr",
+    "scale": "corpora --parts corpus --sentences 40",
+    "speed.memory": "tiny",
+    "storage": "2",
+}
+IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
+    f"ready.{name}" for name in ("amr_corpus", "amr_scores", "kg_corpus", "checker_train", "checker_scores")
+}
+
+
+def run(folder, name, *arguments):
+    command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    result = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_no_script_is_left_out():
+    paths = [path for path in (ROOT / "benchmarks").rglob("*.py") if '"__main__"' in path.read_text("utf-8")]
+    names = {".".join(path.relative_to(ROOT / "benchmarks").with_suffix("").parts) for path in paths}
+    assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_a_benchmark_runs(name, toy, request):
+    models = {"{trees}": "tree_model", "{sequences}": "model"}
+    words = [request.getfixturevalue(models[w]) if w in models else w for w in ARGUMENTS[name].split()]
+    printed = run(toy, name, *words)
+    assert (toy / "plain" / "out.txt").read_text() if name == "plain_t5" else printed
+
+
+@pytest.fixture(scope="module")
+def kg_model(toy):
+    """A stand-in for en-kg."""
+    data, model = toy / "kg-data", toy / "kg-model"
+    g2t("preprocess", "--task", "kg", "--backbone", toy / "t5", "--train", toy / "kg", "--out", data)
+    g2t("train", data, "--out", model, "--preset", "lora", "--steps", 1, "--set", "structure=false")
+    return model
+
+
+@pytest.mark.slow
+def test_the_scripts_of_en_amr_run(toy, tmp_path):
+    run(toy, "ready.amr_corpus", "corpora", tmp_path, "--times", 0.1)
+    for name in ("little-prince", "massive", "bio", "bio-shuffled", "edits"):
+        items = map(json.loads, (tmp_path / f"{name}.jsonl").read_text().splitlines())
+        (tmp_path / f"{name}.txt").write_text("".join(f"{item.get('text', 'No.')}\n" for item in items))
+    printed = [line.split() for line in run(toy, "ready.amr_scores", tmp_path, tmp_path).splitlines()]
+    assert ["mean", "100.0"] in printed
+    assert ["all", "0.0%", "(0", "of", "200)"] in printed
+
+
+@pytest.mark.slow
+def test_the_scripts_of_en_kg_and_en_check_run(toy, kg_model, tmp_path):
+    corpora, checker = toy / "corpora", tmp_path / "en-check"  # a folder comes before the ready model
+    run(tmp_path, "ready.kg_corpus", corpora, ".", "--times", 0.005)
+    sizes = "--backbone", toy / "t5", "--first-tuned", 1, "--steps", 2
+    assert "trained for 2 steps" in run(
+        tmp_path, "ready.checker_train", corpora, "train.jsonl", checker, *sizes
+    )
+    assert "all false" in run(tmp_path, "ready.checker_scores", corpora, "--every", 20)
+    sizes = "--model", kg_model, "--every", 100, "--sizes", 9
+    printed = run(tmp_path, "verify", corpora, "out", "webnlg", "read", "scale", *sizes)
+    assert printed.count("texts marked faithful") == 6
+
+
+@pytest.fixture
+def race(toy, monkeypatch):
+    """The work folder of the speed benchmark."""
+    monkeypatch.setenv("G2T_T5", str(toy / "t5"))
+    (toy / "race").mkdir(exist_ok=True)
+    return toy / "race"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["train_hetgt", "train_t5", "decode_transformers", "decode_ready"])
+def test_our_side_of_the_speed_benchmark_runs(key, toy, kg_model, race):
+    bench, row = Bench(str(toy / "corpora"), PEERS, str(kg_model), race, 1, 1, "seconds"), ROWS[key]
+    bench.run("prepare", row.data, bench.corpora, *[kg_model] * (row.data == "ready"))
+    (found,) = bench.race(replace(row, theirs={}), 2)["ours"]
+    assert bench.summary(row, 2, [found])["rate"] > 0
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not PEERS.exists(), reason="`make bench` installs the peers")
+def test_the_whole_speed_benchmark_runs(toy, kg_model, race):
+    places = "--corpora", "corpora", "--peers", PEERS, "--ready", kg_model, "--work", race / "whole"
+    results = json.loads(run(toy, "speed", *places, "--scale", 0.02, "--repeats", 1, "--json"))
+    assert all(results[key] > 0 for key in [*ROWS, "first_text_seconds"])
