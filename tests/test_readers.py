@@ -17,7 +17,7 @@ import rdflib
 from helpers import triples
 
 import graph2text
-from graph2text.api.arguments import examples_of
+from graph2text.api.reading import Reading
 from graph2text.core.errors import UserError
 from graph2text.core.sentence import spell
 from graph2text.corpus.inputs import Inputs
@@ -384,7 +384,7 @@ def test_a_frame_is_read_as_its_file_would_be():
     assert facts(graph2text.read(frame)) == [ABC, [("d", "e", "f")]]
     assert facts(graph2text.read([frame])) == [[*ABC, ("d", "e", "f")]]
     frame = pandas.DataFrame({"name": ["a", "d"], "b": ["c", "f"], "year": [None, 1931]}).set_index("name")
-    examples = examples_of(frame, "kg", None, "utf-8", Selection(subject="name"))
+    examples = Reading(subject="name").for_task(frame, "kg")
     assert facts(examples) == [ABC, [("d", "b", "f"), ("d", "year", "1931")]]
 
 

@@ -84,18 +84,6 @@ def read_all(
     return examples
 
 
-def examples_of(
-    graphs: Items,
-    task: str | None,
-    format: str | None,
-    encoding: str,
-    selection: Selection = DEFAULT_SELECTION,
-) -> list[Example]:
-    paths, items = sort_out(graphs, "graphs")
-    examples = read_all(paths, items, "graphs", task, format, encoding, selection=selection)
-    return [example for example in examples if example]
-
-
 def with_texts(
     examples: Sequence[Example | None], texts: Sequence[object], name: str, other: str
 ) -> list[Example | None]:

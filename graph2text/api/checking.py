@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from graph2text.api.arguments import File, Items, choice, read_all, sort_out
+from graph2text.api.arguments import File, Items, choice, sort_out
+from graph2text.api.reading import Reading
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.evaluation.files import read_hypotheses
 from graph2text.faithfulness.facts import Verdict, check_texts, has_facts, load_checker
 from graph2text.faithfulness.plain import read_templates
-from graph2text.formats import Selection
 from graph2text.tasks import TASKS, likeliest_task
 
 CHUNK = 256  # items that are checked, and given, together
@@ -33,13 +33,15 @@ def check(
 
     `texts` is a file, or has a string for each graph. The keywords are the command's flags.
     """
-    selection = Selection(group, subject, graph_key, text_key)
-    examples = read_all(*sort_out(graphs, "graphs"), "graphs", task, format, encoding, selection=selection)
+    reading = Reading(
+        format=format, encoding=encoding, group=group, subject=subject, graph_key=graph_key, text_key=text_key
+    )
+    examples = reading.for_task(graphs, task)
     paths, items = sort_out(texts, "texts")
     if len(paths) > 1:
         raise UserError("expected one file, or a list with a string for each graph", "texts")
     given = (
-        read_hypotheses(paths[0], len(examples), "graphs", None, encoding, selection=selection)
+        read_hypotheses(paths[0], len(examples), "graphs", None, encoding, selection=reading.selection)
         if paths
         else _strings(items)
     )

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from graph2text.api.arguments import Items, examples_of
+from graph2text.api.arguments import Items
+from graph2text.api.reading import Reading
 from graph2text.core.errors import UserError, suggest
-from graph2text.formats import Selection
 from graph2text.graphs import heterograph as batching
 from graph2text.graphs import levi
 from graph2text.graphs._dgl import dgl
@@ -39,7 +39,10 @@ def heterograph(
     `ndata["position"]` is a node's place in its own graph. The batch has the edge types of its graphs
     and any further `edge_types`. `task` says how to simplify them, and by default their format tells.
     """
-    examples = examples_of(graphs, task, format, encoding, Selection(group, subject, graph_key, text_key))
+    reading = Reading(
+        format=format, encoding=encoding, group=group, subject=subject, graph_key=graph_key, text_key=text_key
+    )
+    examples = [example for example in reading.for_task(graphs, task) if example]
     if not examples:
         raise UserError("there are no graphs here", "graphs")
     chosen = TASKS[task] if task else likeliest_task(*examples)

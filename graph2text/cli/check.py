@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -53,11 +54,12 @@ def command(
 
     TEXTS has a line for each graph, from any source. No reference is needed.
     """
-    from graph2text.api.arguments import read_all
     from graph2text.api.checking import verdicts
+    from graph2text.api.reading import Reading
     from graph2text.evaluation.files import read_hypotheses
 
-    examples = read_all([graphs], [], "graphs", task, format, encoding, skip_invalid, selection)
+    reading = Reading(format=format, encoding=encoding, skip_invalid=skip_invalid, **asdict(selection))
+    examples = list(reading.items([graphs], [], task))
     given = read_hypotheses(texts, len(examples), graphs, text_format, encoding, selection=selection)
     counts = Counter[str]()
     for verdict in verdicts(examples, given, task, templates, device):
