@@ -23,6 +23,12 @@ def faults(example, text, task="amr", **options):
     return [f"{fault} {entry['label']}" for fault, entries in found.items() for entry in entries]
 
 
+def test_a_tense_or_a_number_that_a_graph_asks_for_is_no_word_to_find():
+    example = parse("(s / sleep-01 :tense past :ARG0 (o / otter :number plural))")
+    assert faults(example, "The otters slept.") == []
+    assert faults(example, "They slept.") == ["missing otter"]
+
+
 def triples(*objects):
     return Example("1", graph_of(("Port_Velm", f"has{i}", label) for i, label in enumerate(objects)))
 

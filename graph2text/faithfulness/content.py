@@ -29,6 +29,8 @@ UNSAID = re.compile(
     r"relative-position|value-interval|byline|et-cetera|et-al|manner|location|"
     r"cite|publication|protein-segment|macro-molecular-complex|amino-acid|currency|[a-z]+-of|infer|exemplify"
 )
+# Attributes that ask for a form of their word, and are no word themselves.
+INFLECTIONS = {"tense": ("past", "present", "future"), "number": ("singular", "plural")}
 # An amount with its currency or unit, which a text may put into other words.
 MEASURE = re.compile(
     r"[$€£¥]?(?P<number>-?\d+(,\d{3})*(\.\d+)?)( ?%| ?°[CF]| [A-Z]{3}| (?!\w+illion|thousand)[a-z/]+[23²³]?)?"
@@ -52,7 +54,7 @@ def of_amr(graph: Graph) -> list[Content]:
     for i, node in enumerate(graph.nodes):
         parent, role = incoming[i][:2] if i in incoming else (i, "")
         label, owner = node.label, amr.SENSE.sub("", graph.nodes[parent].label)
-        if i in parts or role in ("wiki", "mode", "polite", "li"):
+        if i in parts or role in ("wiki", "mode", "polite", "li") or label in INFLECTIONS.get(role, ()):
             continue
         if role == "polarity" and label == "-":
             found.append(Content("negation", f"not {owner}", i, [owner]))
