@@ -7,7 +7,9 @@ scale   time and memory for ever larger graphs
 
 import argparse
 import json
+import re
 import resource
+import threading
 import time
 from pathlib import Path
 
@@ -44,7 +46,7 @@ def webnlg(model: graph2text.Model, options: argparse.Namespace) -> None:
 def read(model: graph2text.Model, options: argparse.Namespace) -> None:
     sets = {
         "company": graph2text.read(options.corpora / "kg/company/dev.jsonl.gz"),
-        "quintd": read_quintd(options.corpora / "kg/quintd-wikidata/dev.json.gz"),
+        "quintd": read_quintd(options.corpora / "kg/quintd-wikidata/dev.json.gz")[:50],
         "dbpedia-long": graph2text.read(options.corpora / "kg/dbpedia-long/dev.xml.gz")[::7],
     }
     for name, graphs in sets.items():
@@ -54,16 +56,28 @@ def read(model: graph2text.Model, options: argparse.Namespace) -> None:
         print(f"{name}: {summary(records)}", flush=True)
 
 
+def watch_own_memory(peaks: list[float]) -> None:
+    """Keep noting the gigabytes that Linux counts as the process's own, which leaves out mapped files."""
+    while True:
+        peaks.append(int(re.findall(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20)
+        time.sleep(0.05)
+
+
 def scale(model: graph2text.Model, options: argparse.Namespace) -> None:
     graphs = [e.graph for e in graph2text.read(options.corpora / "kg/dbpedia-long/dev.xml.gz")]
     triples = [(g.nodes[e.source].label, e.label, g.nodes[e.target].label) for g in graphs for e in g.edges]
+    own: list[float] = []
+    threading.Thread(target=watch_own_memory, args=[own], daemon=True).start()
     model.decode([triples[:2]], verify=True)
     for size in options.sizes:
         start, cpu_start = time.perf_counter(), time.process_time()
         records = model.decode([triples[:size]], verify=True)
         seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        print(f"{size} triples: {seconds:.1f} s, {cpu_seconds:.1f} s of CPU time, {peak:.2f} GB at the peak")
+        print(f"{size} triples: {seconds:.1f} s, {cpu_seconds:.1f} s of CPU time")
+        print(
+            f"  at the peak {max(own):.2f} GB of its own, and {peak:.2f} GB with the backbone's mapped file"
+        )
         print(" ", summary(records), flush=True)
 
 

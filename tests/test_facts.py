@@ -14,6 +14,7 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.faithfulness import facts, passages, planning
 from graph2text.faithfulness.facts import check_texts
+from graph2text.faithfulness.lists import as_list
 from graph2text.faithfulness.passages import Reading
 from graph2text.faithfulness.plain import plain_sentence, read_templates
 from graph2text.faithfulness.triples import Triple, read_triples
@@ -108,7 +109,7 @@ def test_an_empty_text_states_nothing():
 
 
 def credulous(batch):
-    return [Reading([0.9] * len(passage.triples), []) for passage in batch]
+    return [Reading([0.999] * len(passage.triples), []) for passage in batch]
 
 
 def test_the_spelling_check_overrules_a_checker_that_misses_a_digit():
@@ -129,6 +130,21 @@ def test_the_spelling_check_overrules_a_checker_that_misses_a_digit():
 )
 def test_negative_words_overrule_a_checker_that_misses_them(text, stated):
     graph = example([("Cam", "waterproof", "false"), ("Cam", "maker", "Osk")])
+    (found,) = check_texts([graph], [text], KG, credulous)
+    assert [fact.stated for fact in found.facts] == stated
+
+
+@pytest.mark.parametrize(
+    "text, stated",
+    [
+        ("Cam has a minimum speed of 3 and a maximum speed of 9.", [True, True]),
+        ("Cam has a maximum speed of 3 and a maximum speed of 9.", [False, True]),
+        ("Cam has a highest speed of 3, and a lowest of 9.", [False, False]),
+        ("Cam has speeds from a minimum of 3 to a maximum of 9.", [True, True]),
+    ],
+)
+def test_a_propertys_opposite_overrules_a_checker_that_misses_it(text, stated):
+    graph = example([("Cam", "minSpeed", "3"), ("Cam", "maxSpeed", "9")])
     (found,) = check_texts([graph], [text], KG, credulous)
     assert [fact.stated for fact in found.facts] == stated
 
@@ -192,6 +208,37 @@ def test_a_text_that_passes_is_kept_and_a_later_candidate_is_preferred_to_splitt
     assert verify([example(MIRA)], model(9), KG, reader=reader)[0].output == good
     bad = Output("Mira Holt got birth place Velm.", 0.0, False, others=(good,))
     assert verify([example(MIRA)], lambda examples, n: [bad], KG, reader=reader)[0].output == good
+
+
+@pytest.mark.parametrize(
+    "property, first, is_kept",
+    [
+        ("height", "Velm has a height of 18.", True),
+        ("height", "Velm has a height of 18, which is 18.", False),
+        ("height", "Velm has a height of 18 metres.", False),
+        ("heightM", "Velm has a height of 18 metres.", True),
+        ("height", "The town has a height of 18.", False),
+    ],
+)
+def test_a_candidate_that_repeats_guesses_a_unit_or_lacks_a_name_is_passed_over(property, first, is_kept):
+    graph, second = example([("Velm", property, "18")]), Output("Velm rises to 18.", -1.0, False)
+    best = Output(first, 0.0, False, others=(second,))
+    (found,) = verify([graph], lambda examples, n: [best], KG, reader=credulous)
+    assert found.output.text == (first if is_kept else second.text)
+
+
+@pytest.mark.parametrize(
+    "text, joined",
+    [
+        ("The Mill is in Velm. The Inn is in Velm.", "The Mill and the Inn are in Velm."),
+        ("Mill opened in Velm. Inn opened in Velm.", "Mill and Inn opened in Velm."),
+        ("Mill is a part of Velm. Inn is a part of Velm.", None),
+        ("Mill is in Velm. Inn is near Velm.", None),
+        ("Mill is in Velm. Velm has Inn.", None),
+    ],
+)
+def test_sentences_that_differ_only_in_their_subject_are_joined(text, joined):
+    assert as_list(text, [Triple(name, "place", "Velm") for name in ("Mill", "Inn")]) == (joined or text)
 
 
 def test_groups_shrink_until_they_pass_and_a_stubborn_fact_gets_its_plain_sentence():

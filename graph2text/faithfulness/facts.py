@@ -30,6 +30,7 @@ STATED, ADDED = 0.5, 0.5  # the probabilities from which a fact counts as stated
 # What the spelling check's evidence takes from a fact's log-odds, when it cannot find the subject or object.
 UNSPELT = {"number": 4.0, "name": 2.0, "concept": 1.0}
 CONTRADICTED = 3.0  # likewise, when a negative word is lacking or is out of place
+DOUBTED = 0.95  # the most that the checker is believed against such evidence
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
 
 Reader = Callable[[Sequence[Passage]], list[Reading]]
@@ -226,4 +227,6 @@ def _plain_sentences(text: str, triples: Sequence[Triple], templates: Templates)
 
 
 def _lowered(probability: float, log_odds: float) -> float:
+    if log_odds:
+        probability = min(probability, DOUBTED)
     return probability / (probability + (1 - probability) * math.exp(log_odds))

@@ -1,4 +1,4 @@
-"""Negative words as evidence against a fact, beside the checker's own reading.
+"""Negative words and opposites as evidence against a fact, beside the checker's own reading.
 
 >>> facts = [Triple("Cam", "waterproof", "false"), Triple("Cam", "maker", "Osk")]
 >>> contradicted("Cam is waterproof and is not made by Osk.", facts)
@@ -18,10 +18,21 @@ NEGATIVE = re.compile(r"\b(?:not|never|cannot|neither|nor|without|lacks?|non|no(
 CLAUSE_END = re.compile(r"[,;] |\b(?:and|but|while|though|although|which|who|where)\b")
 # A label with one of these may itself call for a negative word.
 NEGATIVE_LABEL = re.compile(r"(?i)\b(?:not?|non\w*|never|without|0|zero|n/a|un\w+|\w+less|free|\w+n['’]t)\b")
+# The checker seldom notices when a property's word gives way to its opposite.
+OPPOSITES = [
+    ("min|minimum|minimal|lowest", "max|maximum|maximal|highest"),
+    ("lower", "upper"),
+    ("inner|internal", "outer|external"),
+    ("male", "female"),
+    ("net", "gross"),
+    ("imports?", "exports?"),
+    ("north", "south"),
+    ("east", "west"),
+]
 
 
 def contradicted(text: str, triples: Sequence[Triple]) -> set[int]:
-    """The triples whose words stand only in clauses of the wrong polarity.
+    """The triples whose words stand only in clauses of the wrong polarity, or of the opposite property.
 
     A boolean is found by its property, and any other triple by its object.
     """
@@ -45,6 +56,22 @@ def contradicted(text: str, triples: Sequence[Triple]) -> set[int]:
                 is_wrong = own.isdisjoint(negative)
             else:
                 is_wrong = own <= negative and (value == "true" or own.isdisjoint(denials))
-            if is_wrong:
+            if is_wrong or all(_says_opposite(clauses[j], triples[i]) for j in own):
                 found.add(i)
     return found
+
+
+def _says_opposite(clause: str, triple: Triple) -> bool:
+    """Whether it has "maximum" for the property's "min", and the triple itself has no such word."""
+
+    def has(words: str, text: str) -> bool:
+        return bool(re.search(rf"\b(?:{words})\b", text, re.IGNORECASE))
+
+    return any(
+        has(own, triple.property)
+        and has(other, clause)
+        and not has(own, clause)
+        and not has(other, " ".join(triple))
+        for pair in OPPOSITES
+        for own, other in (pair, pair[::-1])
+    )

@@ -7,24 +7,25 @@ is halved, and a single triple that fails gets its plain sentence. The verdict i
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 from statistics import fmean
 from typing import NamedTuple
 
 from graph2text.core.example import Example, Graph
 from graph2text.faithfulness.facts import Reader, Verdict, check_texts, has_facts
+from graph2text.faithfulness.lists import SHOWN, as_list, is_long_list
 from graph2text.faithfulness.mentions import Span
 from graph2text.faithfulness.passages import sentences
 from graph2text.faithfulness.plain import Templates, from_template, plain_sentence
-from graph2text.faithfulness.planning import GROUP, Group, halves, later_names, list_end, plan
+from graph2text.faithfulness.planning import Group, halves, later_names, plan
 from graph2text.faithfulness.triples import read_triples
+from graph2text.graphs.labels import read_property
 from graph2text.interface import Output
 from graph2text.tasks import Task
 
 CANDIDATES = 4
-SURE = 0.65  # the probability that each fact of a candidate needs; a text has only to reach STATED
-SHOWN = 3  # the items of a long list that the model is shown
+SURE = 0.95  # the probability that each fact of a candidate needs; a text has only to reach STATED
 ROUNDS = 4  # the most times that a text of several groups is checked whole
+UNIT = r"(?:[ckm]?m[2²]?|\w*met(?:re|er)s?|feet|ft|miles?|square|sq|inhabitants per|kg|kilograms?|grams?)\b"
 
 Writer = Callable[[Sequence[Example], int], Sequence[Output]]  # the number says how many of the best to give
 
@@ -81,20 +82,10 @@ class Document:
         return replace(self.example, graph=Graph([graph.nodes[old] for old in ends], renumbered), texts=[])
 
     def shown(self, part: Part) -> Group:
-        """A model loses its way in a long list, so it writes the start and `completed` adds the rest."""
-        is_long_list = len(part.edges) > GROUP and list_end([self.triples[i] for i in part.edges])
-        return part.edges[:SHOWN] if is_long_list else part.edges
+        return part.edges[:SHOWN] if is_long_list([self.triples[i] for i in part.edges]) else part.edges
 
     def completed(self, part: Part, text: str) -> str:
-        triples = [self.triples[i] for i in part.edges]
-        if self.shown(part) == part.edges or not (end := list_end(triples)):
-            return text
-        items = [getattr(triple, end) for triple in triples]
-        comma = "; " if any(", " in item for item in items) else ", "
-        for a, b, c in permutations(map(re.escape, items[:SHOWN])):
-            if start := re.search(rf"{a}(?:,| and) (?:the )?{b},? and (?:the )?{c}", text, re.IGNORECASE):
-                return f"{text[: start.start()]}{comma.join(items[:-1])} and {items[-1]}{text[start.end() :]}"
-        return text
+        return as_list(text, [self.triples[i] for i in part.edges])
 
     def break_up(self, failed: Sequence[Part]) -> None:
         """Each gives way to its halves, which are yet to be written, or to its plain sentence."""
@@ -210,13 +201,25 @@ def _fill(
             ]
             found = check([d.subgraph(part.edges) for d, part, _, _ in trials], [text for *_, text in trials])
             for (document, part, output, text), verdict in zip(trials, found, strict=True):
-                if verdict.faithful and min(fact.probability for fact in verdict.facts) >= SURE:
+                if _is_good(text, verdict):
                     part.text, part.output = text, output
                     if len(part.edges) == len(document.triples):
                         verdicts[document] = verdict
         for document in dict.fromkeys(document for document, _ in waiting):
             document.break_up([part for part in document.parts if part.text is None])
     return verdicts
+
+
+def _is_good(text: str, verdict: Verdict) -> bool:
+    """A candidate must do more than pass, as passing it over costs only a plainer text.
+
+    A value that is unspelt or said twice, or a unit that the graph lacks, is a sign of a missed fault.
+    """
+    is_sure = min(fact.probability for fact in verdict.facts) >= SURE
+    labels = " ".join(read_property(label) for fact in verdict.facts for label in fact.triple)
+    guesses_unit = re.search(rf"\d ?{UNIT}", text) and not re.search(rf"(?i)(?<![a-z]){UNIT}", labels)
+    findings = verdict.findings
+    return verdict.faithful and is_sure and not (findings.missing or findings.repeated or guesses_unit)
 
 
 def _output(document: Document, text: str) -> Output:
