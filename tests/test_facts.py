@@ -217,14 +217,25 @@ def test_a_text_that_passes_is_kept_and_a_later_candidate_is_preferred_to_splitt
         ("height", "Velm has a height of 18, which is 18.", False),
         ("height", "Velm has a height of 18 metres.", False),
         ("heightM", "Velm has a height of 18 metres.", True),
-        ("height", "The town has a height of 18.", False),
     ],
 )
-def test_a_candidate_that_repeats_guesses_a_unit_or_lacks_a_name_is_passed_over(property, first, is_kept):
+def test_a_candidate_that_repeats_a_value_or_guesses_a_unit_is_passed_over(property, first, is_kept):
     graph, second = example([("Velm", property, "18")]), Output("Velm rises to 18.", -1.0, False)
     best = Output(first, 0.0, False, others=(second,))
     (found,) = verify([graph], lambda examples, n: [best], KG, reader=credulous)
     assert found.output.text == (first if is_kept else second.text)
+
+
+def test_a_part_of_a_text_must_spell_its_names_though_a_whole_text_need_not():
+    def write(examples, n_best):
+        return [Output("She came from a town.", 0.0, False) for _ in examples]
+
+    many = [
+        ("Mira", f"place{i}", name)
+        for i, name in enumerate(["Velm", "Osk", "Aln", "Ebb", "Ure", "Tay", "Wye", "Dee"])
+    ]
+    small, large = verify([example(many[:1]), example(many)], write, KG, reader=credulous)
+    assert small.plain == [] and large.plain == list(range(8))
 
 
 @pytest.mark.parametrize(

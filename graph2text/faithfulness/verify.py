@@ -23,7 +23,8 @@ from graph2text.interface import Output
 from graph2text.tasks import Task
 
 CANDIDATES = 4
-SURE = 0.95  # the probability that each fact of a candidate needs; a text has only to reach STATED
+# The probability that each fact of a candidate needs. The first cut costs a text most of its fluency.
+SURE_OF_WHOLE, SURE_OF_PART = 0.65, 0.9
 ROUNDS = 4  # the most times that a text of several groups is checked whole
 UNIT = r"(?:[ckm]?m[2²]?|\w*met(?:re|er)s?|feet|ft|miles?|square|sq|inhabitants per|kg|kilograms?|grams?)\b"
 
@@ -201,25 +202,26 @@ def _fill(
             ]
             found = check([d.subgraph(part.edges) for d, part, _, _ in trials], [text for *_, text in trials])
             for (document, part, output, text), verdict in zip(trials, found, strict=True):
-                if _is_good(text, verdict):
+                is_whole = len(part.edges) == len(document.triples)
+                if _is_good(text, verdict, is_whole):
                     part.text, part.output = text, output
-                    if len(part.edges) == len(document.triples):
+                    if is_whole:
                         verdicts[document] = verdict
         for document in dict.fromkeys(document for document, _ in waiting):
             document.break_up([part for part in document.parts if part.text is None])
     return verdicts
 
 
-def _is_good(text: str, verdict: Verdict) -> bool:
+def _is_good(text: str, verdict: Verdict, is_whole: bool) -> bool:
     """A candidate must do more than pass, as passing it over costs only a plainer text.
 
     A value that is unspelt or said twice, or a unit that the graph lacks, is a sign of a missed fault.
     """
-    is_sure = min(fact.probability for fact in verdict.facts) >= SURE
+    least = min(fact.probability for fact in verdict.facts)
+    is_sure = least >= SURE_OF_WHOLE if is_whole else least >= SURE_OF_PART and not verdict.findings.missing
     labels = " ".join(read_property(label) for fact in verdict.facts for label in fact.triple)
     guesses_unit = re.search(rf"\d ?{UNIT}", text) and not re.search(rf"(?i)(?<![a-z]){UNIT}", labels)
-    findings = verdict.findings
-    return verdict.faithful and is_sure and not (findings.missing or findings.repeated or guesses_unit)
+    return verdict.faithful and is_sure and not (verdict.findings.repeated or guesses_unit)
 
 
 def _output(document: Document, text: str) -> Output:
