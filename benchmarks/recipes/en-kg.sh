@@ -16,7 +16,7 @@ if [[ ! -f $out/data/corpus.json ]]; then
 fi
 g2t train "$out/data" --out "$out/model" --preset lora --seed 1 --steps 700 --set decay_until=700 --set warmup=20 \
     --set learning_rate=0.002 --set batch_tokens=600 --set max_length=200 --set structure=false --set dropout=0 \
-    --set average=0 --set validate_every=175 --set patience=0 --set snapshots=1 "$@"
+    --set average=0 --set validate_every=175 --set patience=0 --set snapshots=1 --set verify=true "$@"
 
 # The last weights are kept, as so few dev graphs cannot choose among checkpoints.
 rm -rf "$out/last" "$out/en-kg"
@@ -26,11 +26,11 @@ g2t export "$out/last" --out "$out/en-kg"
 awk "NR % 4 == 0" "$out/corpus/webnlg-dev.jsonl" >"$out/webnlg.jsonl"
 cp "$out/corpus/rel2text-dev.jsonl" "$out/rel2text.jsonl"
 for name in webnlg rel2text; do
-    g2t decode "$out/en-kg" "$out/$name.jsonl" --precision int8 --device cpu --out "$out/$name.txt"
+    g2t decode "$out/en-kg" "$out/$name.jsonl" --no-verify --precision int8 --device cpu --out "$out/$name.txt"
     echo "$name"
     g2t evaluate "$out/$name.txt" --ref "$out/$name.jsonl" --lowercase --metrics bleu,chrf++
 done
 
 # Texts to read one by one, of model-written company graphs and of Wikidata entities.
 head -n 50 "$out/corpus/quintd.jsonl" | cat benchmarks/ready/kg/company.jsonl - >"$out/read.jsonl"
-g2t decode "$out/en-kg" "$out/read.jsonl" --precision int8 --device cpu --out "$out/read.txt"
+g2t decode "$out/en-kg" "$out/read.jsonl" --no-verify --precision int8 --device cpu --out "$out/read.txt"
