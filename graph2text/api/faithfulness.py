@@ -6,6 +6,7 @@ from pathlib import Path
 from graph2text.api.arguments import File
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
+from graph2text.core.devices import batch_multiplier
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.faithfulness.facts import Reader, Verdict, check_texts, has_facts, load_checker
@@ -14,6 +15,8 @@ from graph2text.faithfulness.repair import generate_faithfully
 from graph2text.faithfulness.verify import verify
 from graph2text.interface import Advance, Output
 from graph2text.settings import DecodeOptions
+
+PARTS_AT_A_TIME = 12  # on a CPU; a large graph has hundreds, and the checker needs memory too
 
 
 class Writer:
@@ -44,9 +47,10 @@ class Writer:
 
     def _verified(self, examples: Sequence[Example], options: DecodeOptions) -> list[list[Candidate]]:
         """The verified text. In an n-best list the model's own best texts follow, each with its verdict."""
+        size = options.batch_size or PARTS_AT_A_TIME * batch_multiplier(self.model.networks[0].device)
 
         def search(some: Sequence[Example], n_best: int) -> list[Output]:
-            return self._search(some, options.model_copy(update={"n_best": n_best}))
+            return self._search(some, options.model_copy(update={"n_best": n_best, "batch_size": size}))
 
         reader = self._checker(examples)
         texts = [

@@ -68,7 +68,12 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     type=click.Choice(OUT_FORMATS),
     help="A line, a shared-task block or a tree for each item.",
 )
-@click.option("--batch-size", type=int, metavar="N", help="Most graphs at a time; 64, or 256 on a GPU.")
+@click.option(
+    "--batch-size",
+    type=int,
+    metavar="N",
+    help="Most graphs at a time; 64, or 12 with --verify, and four times that on a GPU.",
+)
 @click.option(
     "--precision",
     type=click.Choice(PRECISIONS),
