@@ -39,9 +39,7 @@ class GraphT5(Graph2Seq):
         self.title, self.width = "a sequence model with a backbone", shape.width
         self.backbone = codec.settings.backbone
         with torch.device("meta"):
-            self.embedding = nn.Embedding(
-                shape.vocabulary, shape.width, _weight=torch.empty(shape.vocabulary, shape.width)
-            )
+            self.embedding = t5.empty_embedding(shape)
             self.output = None if shape.tied else nn.Linear(shape.width, shape.vocabulary, bias=False)
             self.encoder = nn.ModuleList(t5.EncoderLayer(shape, rate) for _ in range(shape.encoder_layers))
             self.decoder = nn.ModuleList(t5.decoder_layer(shape, rate) for _ in range(shape.decoder_layers))

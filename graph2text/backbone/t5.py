@@ -110,6 +110,11 @@ class EncoderLayer(nn.Module):
         return self.feed_forward(x + self.dropout(self.text.output(layout.pack(z))))
 
 
+def empty_embedding(shape: T5Shape) -> nn.Embedding:
+    """Random weights on the meta device would import torch's compiler, which takes seconds."""
+    return nn.Embedding.from_pretrained(torch.empty(shape.vocabulary, shape.width), freeze=False)
+
+
 def decoder_layer(shape: T5Shape, dropout: float) -> DecoderLayer:
     return DecoderLayer(
         partial(RMSNorm, shape.width, shape.epsilon),

@@ -77,7 +77,8 @@ class Cache:
         slots = self.history.visible.shape[2]
         past = newest[:, :0] if self.past is None else self.past
         if past.shape[1] < slots:
-            past = pad(past, (0, 0, 0, slots * 3 // 2 + 8 - past.shape[1]))
+            expected = min(self.nodes.shape[1], 100) + 16  # a text is about as long as its graph
+            past = pad(past, (0, 0, 0, max(slots * 3 // 2 + 8, expected) - past.shape[1]))
         self.past = past.scatter_(1, self.history.newest[:, :, None].expand_as(newest), newest)
         return past[:, :slots]
 

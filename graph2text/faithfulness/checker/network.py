@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.backbone.lora import add_lora
-from graph2text.backbone.t5 import EncoderLayer, FeedForward, PositionBias, RMSNorm
+from graph2text.backbone.t5 import EncoderLayer, FeedForward, PositionBias, RMSNorm, empty_embedding
 from graph2text.faithfulness.checker.encoding import ROLES, Encoded
 from graph2text.nn.layers import mlp
 from graph2text.nn.layout import Layout
@@ -93,7 +93,7 @@ class CheckerNetwork(nn.Module):
     ) -> None:
         super().__init__()
         with torch.device("meta"):
-            self.embedding = nn.Embedding(shape.vocabulary, shape.width)
+            self.embedding = empty_embedding(shape)
             self.encoder = nn.ModuleList(EncoderLayer(shape, 0) for _ in range(shape.encoder_layers))
             self.encoder_bias = PositionBias(shape, causal=False)
             self.encoder_norm = RMSNorm(shape.width, shape.epsilon)
