@@ -80,6 +80,14 @@ def test_blank_words_agree_with_their_noun(number, verb):
     assert (this.feats, walk.feats) == (number, verb)
 
 
+def test_a_pronouns_form_may_be_its_lemma_and_gains_no_typo():
+    seen = ["our we PRON PRP$ Poss=Yes", "out our PRON PRP$ Poss=Yes|Typo=Yes"]
+    lexicon = Lexicon.learn([phrase(word) for word in seen * 3])
+    for feats in "Poss=Yes", "_":
+        ((word, _),) = Backoff(lexicon).read(Tree([Word("root", "our", "PRON", "PRP$", feats, 0)], [-1]))
+        assert lexicon.known_forms(word) == ["our"]
+
+
 def test_unseen_subtypes_back_off():
     relations = ["obl:agent", "nmod", "nmod:poss", "A1"]
     assert [*map(Backoff(ENGLISH).relation, relations)] == ["obl", "nmod:poss", "nmod:poss", "A1"]

@@ -18,6 +18,7 @@ from graph2text.text.edits import fold
 from graph2text.tree.lexicon import HIDDEN, OPEN_CLASS, Lexicon
 
 AGREEMENT = ("Case=", "Gender=", "Number=", "Person=")  # what a word may take from another
+TYPO = "Typo=Yes"  # which is never added
 
 
 class Tags(NamedTuple):
@@ -44,7 +45,7 @@ class Backoff:
         self.known: dict[str, list[Tags]] = defaultdict(list)  # by UPOS, commonest first
         for key in lexicon.tags or sorted(lexicon.forms, key=lambda key: -len(lexicon.forms[key])):
             upos, *xpos, feats = key.split(" ")
-            lemmas = frozenset([*lexicon.tags.get(key, ()), *lexicon.forms.get(key, ())])
+            lemmas = frozenset([*lexicon.tags.get(key, ()), *lexicon.tables.get(key, ())])
             self.known[upos].append(Tags(" ".join(xpos), feats, _features(feats), lemmas))
         self.features = {name for tags in self.known.values() for each in tags for name in each.features}
         self.relations = [
@@ -95,7 +96,9 @@ class Backoff:
             if is_seen and all(tags.xpos != xpos for tags in suitable):  # it is only rare
                 return xpos, same[0].feats, ()
             return self._xpos(xpos, same), same[0].feats, ()
-        if fuller := [tags for tags in suitable if tags.features > features]:
+        if fuller := [
+            tags for tags in suitable if tags.features > features and TYPO not in tags.features - features
+        ]:
             fuller = _like_xpos(fuller, [tags for tags in known if tags.xpos == xpos], only_xpos)
             fuller = _in_agreement(fuller, shared) or fuller
             completions = list(dict.fromkeys(tags.feats for tags in fuller))

@@ -130,16 +130,25 @@ class Lexicon:
         """They count from 1, as 0 ends a gap."""
         return {form: i for i, (form, _, _) in enumerate(self.function_words, 1)}
 
+    @cached_property
+    def tables(self) -> dict[str, dict[str, list[str]]]:
+        """`forms`, where a closed class's form is a lemma too: treebanks differ on "you" or "your"."""
+        tables = dict(self.forms)
+        for tags, table in self.forms.items():
+            if len({*table, *self.tags.get(tags, ())}) < OPEN_CLASS:
+                tables[tags] = {form: [form] for forms in table.values() for form in forms} | table
+        return tables
+
     def known_forms(self, word: Word) -> list[str]:
         if word.xpos != HIDDEN:
-            return self.forms.get(_tags(word), {}).get(fold(word.lemma), [])
+            return self.tables.get(_tags(word), {}).get(fold(word.lemma), [])
         tables = self._tables_without_xpos.get((word.upos, word.feats), [])
         return list(dict.fromkeys(form for table in tables for form in table.get(fold(word.lemma), [])))
 
     @cached_property
     def _tables_without_xpos(self) -> dict[tuple[str, str], list[dict[str, list[str]]]]:
         tables = defaultdict(list)
-        for tags, table in self.forms.items():
+        for tags, table in self.tables.items():
             upos, *_, feats = tags.split(" ")
             tables[upos, feats].append(table)
         return tables
