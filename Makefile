@@ -8,6 +8,7 @@ BIN := .venv/bin
 # The first run downloads the ready models' backbone, which is 1 GB.
 demo: .venv/installed-models
 	$(BIN)/g2t decode en-ud data/example.sr.conllu
+	$(BIN)/g2t decode en-amr data/example.amr
 	$(BIN)/g2t decode en-kg data/products.csv
 
 setup: .venv/installed

@@ -3,7 +3,7 @@
 # Usage, from the repository's root: en-amr.sh CORPORA OUT [flags for g2t train]
 # It is sized for one CPU core. The same command again resumes. BACKBONE and STEPS may give other values.
 set -euo pipefail
-corpora=$1 out=$2 steps=${STEPS:-750}
+corpora=$1 out=$2 steps=${STEPS:-940}
 shift 2
 
 if [[ ! -f $out/data/corpus.json ]]; then
