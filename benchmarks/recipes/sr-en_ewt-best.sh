@@ -12,8 +12,8 @@ for name in ewt gum lines partut; do
     pooled+=(--train "$ud/en_$name/train.conllu.gz")
 done
 g2t preprocess --task sr "${pooled[@]}" --dev "$input" --dev-target "$treebank" --out "$out/data"
-g2t train "$out/data" --out "$out/model" "${english[@]}" --steps 6000 --set decay_until=6000 \
-    --set weight_decay=0.1 --set width=160 --set heads=5 --set word_vectors=google-t5/t5-base \
+g2t train "$out/data" --out "$out/model" "${english[@]}" --steps 2400 --set decay_until=2400 \
+    --set validate_every=2400 --set weight_decay=0.1 --set width=160 --set heads=5 --set word_vectors=google-t5/t5-base \
     --set tagging=false --set tag_dropout=0 --set hint_dropout=0.1 \
     --set language_model=HuggingFaceTB/SmolLM2-135M --set beam=10 "$@"
 scores
