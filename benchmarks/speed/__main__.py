@@ -13,11 +13,14 @@ from statistics import median
 
 import click
 import sacrebleu
+import torch
 
 from graph2text.core.environment import HUGE_PAGES
 from graph2text.models.locate import locate
 
 HERE = Path(__file__).parent.absolute()
+# A CPU that only emulates bf16 takes many minutes for a round in it.
+PRECISIONS = ("bf16", "fp32") if torch.cpu._is_avx512_bf16_supported() else ("fp32",)
 HEADER = """\
 | Key | Items a second: ours, theirs | Ratio (range) | Peak MB | Pieces a text | BLEU | Their setting |
 |---|---|---|---|---|---|---|"""
@@ -38,7 +41,7 @@ def threadings(command: str) -> dict[str, str]:
 
 ROWS = {
     "train_hetgt": Row("sick", 768, "train_hetgt", {"sorted batches": "train_joeynmt"}),
-    "train_t5": Row("webnlg", 96, "train_t5", {"bf16": "train_peft bf16", "fp32": "train_peft fp32"}),
+    "train_t5": Row("webnlg", 96, "train_t5", {name: f"train_peft {name}" for name in PRECISIONS}),
     "decode_transformers": Row(
         "captions", 64, "decode t5 captions fp32", {"sorted batches": "decode_transformers"}
     ),
