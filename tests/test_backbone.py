@@ -71,7 +71,7 @@ def network(name, examples=EXAMPLES, task="amr", **settings):
 def disturbed(model):
     torch.manual_seed(0)
     for name, parameter in model.named_parameters():
-        if name.startswith(("adapters", "text_adapters", "biases")):
+        if name.startswith(("adapters", "text_adapters", "biases", "neighbours")):
             torch.nn.init.normal_(parameter, std=0.3)
     return model
 
@@ -91,7 +91,7 @@ def assert_equals_backbone(name, codec, model, examples):
 @pytest.mark.parametrize("flan, tuning", [(False, "layers"), (True, "adapters")])
 def test_the_untrained_model_equals_the_backbone(flan, tuning, tmp_path):
     name = make_backbone(tmp_path, flan)
-    assert_equals_backbone(name, *network(name, tuning=tuning), EXAMPLES)
+    assert_equals_backbone(name, *network(name, tuning=tuning, neighbour_embeddings=flan), EXAMPLES)
 
 
 def test_the_real_t5_small_is_read_as_transformers_reads_it(real_t5):
@@ -105,7 +105,7 @@ def test_the_real_t5_small_is_read_as_transformers_reads_it(real_t5):
 
 @torch.no_grad()
 def test_cached_steps_equal_the_whole_text_and_a_batch_equals_its_items(backbone):
-    codec, model = network(backbone, tuning="adapters")
+    codec, model = network(backbone, tuning="adapters", neighbour_embeddings=True)
     items, alone = [codec.encode(example, example.texts[0]) for example in EXAMPLES[:3]], []
     for item in items:
         batch = disturbed(model).collate([item])
@@ -129,6 +129,30 @@ def test_edges_matter_only_with_structure(structure, backbone):
     codec, model = network(backbone, examples, "nmt", structure=structure)
     first, second = (disturbed(model)(model.collate([codec.encode(example, "a")])) for example in examples)
     assert torch.equal(first, second) != structure
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+@torch.no_grad()
+def test_neighbour_embeddings_are_means_over_one_and_two_edges(example, backbone):
+    codec, model = network(backbone, neighbour_embeddings=True)
+    batch, seen = model.collate([codec.encode(example, "a")]), {}
+    layer = disturbed(model).neighbours
+    layer.register_forward_hook(lambda _, inputs, output: seen.update(x=inputs[0], output=output))
+    model(batch)
+    one = set(zip(*(ends.tolist() for ends in batch.graph.edges(etype="default")), strict=True))
+    two = {(a, d) for a, b in one for c, d in one if b == c}
+    kinds = [one, two, {(b, a) for a, b in one}, {(b, a) for a, b in two}]
+    for i, x in enumerate(seen["x"]):
+        means = []
+        for pairs, weight in zip(kinds, layer.down.weight.chunk(4), strict=True):
+            near = [weight @ seen["x"][j] for j, target in pairs if target == i]
+            means.append(torch.stack(near).mean(dim=0) if near else torch.zeros(len(weight)))
+        torch.testing.assert_close(seen["output"][i], x + layer.up(torch.cat(means)), atol=1e-4, rtol=1e-4)
+
+
+def test_neighbour_embeddings_need_the_edges():
+    with pytest.raises(ValueError, match="needs the edges"):
+        BackboneSettings(neighbour_embeddings=True, structure=False)
 
 
 def test_checkpointing_leaves_the_gradients_alone(backbone):

@@ -9,7 +9,7 @@ shift 2
 [[ -d $out/corpus ]] || python3 -m benchmarks.ready.amr_corpus "$corpora" "$out/corpus"
 [[ -d $out/data ]] || g2t preprocess --task amr --backbone google-t5/t5-small --train "$out/corpus/train.jsonl" \
     --dev "$out/corpus/little-prince.jsonl" --out "$out/data"
-for way in ${WAYS:-structure=false structure=true}; do
+for way in ${WAYS:-structure=false structure=true neighbour_embeddings=true}; do
     run=$out/${way/=/-}
     g2t train "$out/data" --out "$run/model" --preset lora --seed 1 --steps 200 --set decay_until=200 --set warmup=15 \
         --set learning_rate=0.003 --set batch_tokens=900 --set max_length=300 --set average=0 --set dropout=0 \

@@ -14,6 +14,7 @@ from graph2text.settings import Encoder
 
 BIAS_SCALE = 16  # so that these scores move as fast as those that T5 has for distances
 DEPTH = 3  # in relations, as far as which kinship is told apart
+NEIGHBOUR_WIDTH = 48  # of each of the four means in NeighbourEmbedding
 SPARSE_FROM = 512  # pieces; the time of a dense product grows with their cube
 
 
@@ -50,6 +51,29 @@ class EdgeBias(nn.Module):
     def forward(self, paths: Tensor) -> Tensor:
         """(batch, paths, rows, length) -> (batch, heads, rows, length)"""
         return (self.weight * BIAS_SCALE @ paths.flatten(2)).unflatten(2, paths.shape[2:])
+
+
+class NeighbourEmbedding(nn.Module):
+    """x_i + W_up [m_1; m_2; m_3; m_4], where m_k is the mean of W_k x_j over one kind of neighbour j.
+
+    The four kinds are one and two edges above i, which are its role and its parent, and the same below.
+    """
+
+    def __init__(self, width: int, types: Sequence[str]) -> None:
+        super().__init__()
+        self.one_edge, self.two_edges = sorted(types).index("default"), len(types)  # places in `find_paths`
+        self.down = nn.Linear(width, 4 * NEIGHBOUR_WIDTH, bias=False)
+        self.up = nn.Linear(4 * NEIGHBOUR_WIDTH, width, bias=False)
+        nn.init.zeros_(self.up.weight)
+
+    def forward(self, x: Tensor, layout: Layout, paths: Tensor) -> Tensor:
+        one, two = paths[:, self.one_edge].float(), paths[:, self.two_edges].float()
+        messages = layout.pad(self.down(x)).float().chunk(4, dim=-1)
+        means = [
+            (near / near.sum(dim=-1, keepdim=True).clamp(min=1)) @ message
+            for near, message in zip((one, two, one.mT, two.mT), messages, strict=True)
+        ]
+        return x + self.up(layout.pack(torch.cat(means, dim=-1)))
 
 
 @torch.no_grad()

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from graph2text.backbone import t5
-from graph2text.backbone.adapters import Adapter, EdgeBias, find_paths
+from graph2text.backbone.adapters import Adapter, EdgeBias, NeighbourEmbedding, find_paths
 from graph2text.backbone.codec import BackboneCodec
 from graph2text.backbone.lora import add_lora, merge_lora, plain_linear
 from graph2text.backbone.pretrained import read_t5
@@ -63,6 +63,9 @@ class GraphT5(Graph2Seq):
         )
         self.text_adapters = nn.ModuleList(
             Adapter(shape.width, settings, False) for _ in self.decoder if alone
+        )
+        self.neighbours = (
+            NeighbourEmbedding(shape.width, self.edge_types) if settings.neighbour_embeddings else None
         )
         self.biases = nn.ModuleList(
             EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
@@ -135,6 +138,8 @@ class GraphT5(Graph2Seq):
             paths = paths.float()  # once for all layers
         bias = self.encoder_bias(layout.length)
         x = self._embed(batch.pieces)
+        if self.neighbours:
+            x = self.neighbours(x, layout, paths)
         for i in range(len(self.encoder)):
             x = self._run(self._encoder_block, i, x, layout, bias, paths, subgraphs)
         return self.dropout(self.encoder_norm(x))

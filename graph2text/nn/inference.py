@@ -21,7 +21,7 @@ class PackedLinear(nn.Module):
 
 
 class Int8Linear(nn.Module):
-    """Each row of the weights and of the input has its own scale, so that no row is rounded to suit another."""
+    """Each row of the weights and of the input has its own scale, so that none is rounded to suit another."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()

@@ -34,6 +34,9 @@ class BackboneSettings(SequenceSettings):
     structure: Shape[bool] = Field(
         default=True, description="Give the encoder the graph's edges; false is the baseline."
     )
+    neighbour_embeddings: Shape[bool] = Field(
+        default=False, description="Add the embeddings of a piece's neighbours in the graph to its own."
+    )
     tuning: Literal["layers", "full", "adapters", "lora"] = Field(
         default="layers",
         description="Train all but the backbone's embeddings, everything, adapters, or low-rank changes.",
@@ -54,6 +57,12 @@ class BackboneSettings(SequenceSettings):
         for key in FIXED_BY_BACKBONE:
             if getattr(self, key) != SequenceSettings.model_fields[key].default:
                 raise ValueError(f"`{key}` is only for models that train from scratch, with no backbone")
+        return self
+
+    @model_validator(mode="after")
+    def _neighbours_need_edges(self) -> "BackboneSettings":
+        if self.neighbour_embeddings and not self.structure:
+            raise ValueError("`neighbour_embeddings` needs the edges, which structure=false leaves out")
         return self
 
 
