@@ -178,6 +178,12 @@ def test_doubled_commas_come_last():
     assert doubled == [False] * 6 + [True] * 6
 
 
+def test_a_comma_before_a_stop_comes_last():
+    (best,) = generate([network()], [phrase("a a NOUN _ _", ",", ".")], n_best=6)
+    clashes = [", ." in spell(output.sentence, "lemmas") for output in (best, *best.others)]
+    assert clashes == [False] * 4 + [True] * 2
+
+
 def test_words_that_look_alike_keep_one_order_in_any_batch():
     graphs = [phrase("a a X _ _", *(f"_ я{c}яяя X _ _" for c in "гвба"[:count])) for count in (2, 3, 4)]
     for batch_size in (1, 2, 64):

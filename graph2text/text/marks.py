@@ -14,6 +14,7 @@ QUOTE = regex.compile(r"\p{Quotation_Mark}{1,2}|``?")
 OPENING, CLOSING = regex.compile(r"\p{Ps}"), regex.compile(r"\p{Pe}")
 # Marks that part a sentence and do not end it: commas, colons and semicolons, in any script.
 DIVIDING = regex.compile(r"(?!\p{Sentence_Terminal})\p{Terminal_Punctuation}")
+TERMINAL = regex.compile(r"\p{Terminal_Punctuation}")  # those, and the marks that end a sentence
 
 
 @lru_cache(maxsize=2**14)
@@ -71,6 +72,17 @@ def can_pair(placed: Sequence[str], left: Sequence[str]) -> bool:
             return False
     unopened = sum(_sort_of(mark) in paired for mark in left) > len(opened)
     return "" in left or not (is_empty or unopened)
+
+
+def is_clash(first: str, second: str) -> bool:
+    """Whether two marks in a row part or enclose nothing.
+
+    >>> is_clash(",", ","), is_clash(",", "."), is_clash("(", ")"), is_clash(")", ","), is_clash("!", "!")
+    (True, True, True, False, False)
+    """
+    if DIVIDING.fullmatch(first):
+        return bool(TERMINAL.fullmatch(second))
+    return mark_kind(first) == "opening" and mark_kind(second) == "closing"
 
 
 def _sort_of(mark: str) -> str:

@@ -12,7 +12,7 @@ from torch import Tensor
 from graph2text.graphs.trees import Tree, dependents, subtree_keys
 from graph2text.nn.layout import Layout
 from graph2text.nn.tensors import join, lengths_of
-from graph2text.text.marks import DIVIDING, can_pair, mark_kind
+from graph2text.text.marks import can_pair, is_clash, mark_kind
 from graph2text.tree.batch import Families, Trees
 from graph2text.tree.pointer import FamilyPointer
 from graph2text.tree.treesort import TreeSort, tree_linearize, tree_sort
@@ -107,14 +107,14 @@ class Search:
         return can_pair(placed, [self.marks[other] for other in hypothesis.candidates if other != word])
 
     def orders(self) -> list[Order]:
-        """Best first, but those with the fewest doubled marks before all others."""
+        """Best first, but those with the fewest clashes of marks before all others."""
         orders = [Order(tree_linearize(each.state.picked), each.score) for each in self.hypotheses]
-        return sorted(orders, key=self._doubled_marks)
+        return sorted(orders, key=self._clashes)
 
-    def _doubled_marks(self, order: Order) -> int:
-        """Such as ", ,". They often come from two families, which the pointer orders apart."""
+    def _clashes(self, order: Order) -> int:
+        """Such as ", ," or ", .". They often come from two families, which the pointer orders apart."""
         marks = [self.marks[word] for word in order.tokens]
-        return sum(first == second for first, second in pairwise(marks) if DIVIDING.fullmatch(first))
+        return sum(is_clash(first, second) for first, second in pairwise(marks))
 
 
 class Scorer:
