@@ -6,6 +6,7 @@ import os
 import pickle
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -254,3 +255,13 @@ def test_a_model_of_triples_verifies_by_its_setting_and_takes_templates(tmp_path
     assert worded.text == "Mira Holt hails from Velm." and worded.facts[0]["stated"]
     line = graph2text.convert(graphs)[0]
     assert records("decode", tmp_path / "model", "-", "--templates", path, stdin=line) == [worded]
+
+
+@pytest.mark.parametrize(("graphs", "rate"), [(10, "0.25"), (50_000, "1,250")])
+def test_progress_gives_slow_and_fast_rates(graphs, rate, monkeypatch, capsys):
+    clock = SimpleNamespace(monotonic=iter([0, 0, 40]).__next__)
+    monkeypatch.setattr(console, "time", clock)
+    with console.progress_bar("Decoding") as advance:
+        advance(0, 0)
+        advance(graphs, 0.5)
+    assert capsys.readouterr().err.strip() == f"Decoding: 50%, {rate} graphs/s, 0:00:40 left"

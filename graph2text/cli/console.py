@@ -56,7 +56,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, float], None]]:
             start = now, share
             return
         graphs += count
-        status = f"{graphs / (now - start[0]):,.0f} graphs/s"
+        rate = graphs / (now - start[0])
+        status = f"{rate:,.0f} graphs/s" if rate >= 10 else f"{rate:.2f} graphs/s"
         if share > start[1]:
             left = (now - start[0]) * max(1 - share, 0) / (share - start[1])
             status += f", {timedelta(seconds=round(left))} left"
