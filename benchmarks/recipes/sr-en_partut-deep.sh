@@ -28,7 +28,7 @@ python3 "$(dirname "$0")/../deep_inputs.py" "$corpora/ud/en_ewt/train.conllu.gz"
 pooled+=(--train "$out/ewt.t2.conllu" --train-target "$corpora/ud/en_ewt/train.conllu.gz")
 
 g2t preprocess --task sr "${pooled[@]}" "${dev[@]}" --skip-invalid --out "$out/pooled-data"
-g2t train "$out/pooled-data" --out "$out/pooled" "${english[@]}" --steps 4000 --set decay_until=4000 \
+g2t train "$out/pooled-data" --out "$out/pooled" "${english[@]}" --steps 1600 --set decay_until=1600 \
     --set weight_decay=0.1 --set word_vectors=google-t5/t5-base \
     --set tagging=false --set tag_dropout=0 --set hint_dropout=0 "$@"
 g2t preprocess --from "$out/pooled" "${own[@]}" "${dev[@]}" --out "$out/data"
