@@ -18,8 +18,8 @@ from graph2text.core.devices import CPU
 from graph2text.core.example import Graph, Node
 from graph2text.formats import read_items
 from graph2text.graphs.trees import heads_of
+from graph2text.kinds.tree.generation import realize
 from graph2text.models.folder import load
-from graph2text.tree.generation import realize
 
 MAX_TRIALS = 200  # of each kind
 OPPOSITES = {"Tense=Pres": "Tense=Past", "Number=Sing": "Number=Plur"}

@@ -16,7 +16,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import graph2text
-from graph2text.formats import jsonl
+from graph2text.formats.datasets import jsonl
 
 
 def write_items(corpus: str, count: int, graphs: Path, outputs: Path) -> None:

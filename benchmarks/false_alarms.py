@@ -5,7 +5,7 @@ Usage: python benchmarks/false_alarms.py CORPORA
 
 import sys
 
-from graph2text.faithfulness.spelling import check, rates
+from graph2text.checking.spelling import check, rates
 from graph2text.formats import read_items
 from graph2text.tasks import TASKS
 

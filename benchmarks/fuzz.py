@@ -27,14 +27,15 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from graph2text.checking import spelling
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.core.shape import shape
-from graph2text.faithfulness import spelling
-from graph2text.formats import DEFAULT_SELECTION, Selection, jsonl, read_items, read_targets, read_texts
-from graph2text.formats.config import read_config
+from graph2text.formats import DEFAULT_SELECTION, Selection, read_items, read_targets, read_texts
+from graph2text.formats.datasets import jsonl
+from graph2text.formats.files.config import read_config
 from graph2text.graphs.levi import levi_graph, linearize
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 from graph2text.settings import Preprocessing, resolve
 from graph2text.tasks import analyze, likeliest_task
 

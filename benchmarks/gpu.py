@@ -23,10 +23,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from graph2text import formats
 from graph2text.core.devices import choose_device
 from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.datasets.samples.amr import as_file, sample
+from graph2text.datasets.samples.trees import treebank
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.prepared.preprocess import preprocess
-from graph2text.samples.amr import as_file, sample
-from graph2text.samples.trees import treebank
 from graph2text.settings import DecodeOptions
 from graph2text.training.choices import choose_settings
 from graph2text.training.trainer import Trainer

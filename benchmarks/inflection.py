@@ -11,9 +11,9 @@ import torch
 from graph2text.core.devices import CPU
 from graph2text.formats import read_items
 from graph2text.graphs.trees import unordered
+from graph2text.kinds.tree.generation import Pipeline
+from graph2text.kinds.tree.inflection import inflect
 from graph2text.models.folder import load
-from graph2text.tree.generation import Pipeline
-from graph2text.tree.inflection import inflect
 
 
 @torch.inference_mode()

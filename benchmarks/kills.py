@@ -16,7 +16,7 @@ from pathlib import Path
 from safetensors.numpy import load_file
 
 from graph2text.core.storage import SCRATCH_PREFIX
-from graph2text.samples.amr import as_file, sample
+from graph2text.datasets.samples.amr import as_file, sample
 
 G2T = [sys.executable, "-m", "graph2text"]
 STEPS_A_KILL = 8

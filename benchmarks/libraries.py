@@ -15,8 +15,9 @@ from unittest.mock import patch
 import penman
 from conllu.parser import DEFAULT_FIELD_PARSERS, parse_line
 
-from graph2text.formats import amr, conll, conllu
-from graph2text.formats.lines import read_lines
+from graph2text.formats.amr import amr
+from graph2text.formats.files.lines import read_lines
+from graph2text.formats.trees import conll, conllu
 
 
 def seconds(read: Callable[[], Iterable[object]]) -> float:

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from graph2text.formats import limits
+from graph2text.formats.files import limits
 
 GIGABYTE = 2**30
 

@@ -31,7 +31,7 @@ from typing import Any, NamedTuple
 import psutil
 
 import graph2text
-from graph2text.formats import jsonl
+from graph2text.formats.datasets import jsonl
 from graph2text.server.limits import BODY_BYTES
 
 CLIENTS, ROUNDS, READINGS = 32, 3, 10

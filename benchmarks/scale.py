@@ -22,7 +22,8 @@ import psutil
 
 from graph2text.core.example import Edge, Example, Graph
 from graph2text.corpus.vocabulary import END
-from graph2text.formats import jsonl, read_items
+from graph2text.formats import read_items
+from graph2text.formats.datasets import jsonl
 from graph2text.models.weights import load_tensors, save_tensors
 from graph2text.prepared.corpus import PreparedCorpus
 

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import graph2text
-from benchmarks.ready.kg_corpus import read_quintd
+from recipes.kg.corpus import read_quintd
 
 
 def summary(records: list[dict]) -> str:

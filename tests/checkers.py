@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from graph2text.faithfulness.passages import Reading
+from graph2text.checking.passages import Reading
 
 
 def read(passages):
@@ -22,12 +22,12 @@ def read(passages):
 def no_checker():
     """So that tests neither depend on the ready checker nor wait for it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("graph2text.faithfulness.facts.checker_available", lambda: False)
+        patch.setattr("graph2text.checking.facts.checker_available", lambda: False)
         yield
 
 
 @pytest.fixture
 def checker(monkeypatch):
-    monkeypatch.setattr("graph2text.faithfulness.facts.checker_available", lambda: True)
-    monkeypatch.setattr("graph2text.faithfulness.facts.load_checker", lambda device="auto": read)
+    monkeypatch.setattr("graph2text.checking.facts.checker_available", lambda: True)
+    monkeypatch.setattr("graph2text.checking.facts.load_checker", lambda device="auto": read)
     monkeypatch.setattr("graph2text.api.checking.load_checker", lambda device="auto": read)

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 from toys import toy  # noqa: F401
 
 from graph2text.cli import main
-from graph2text.formats import conllu
-from graph2text.samples.amr import as_file, sample
-from graph2text.samples.trees import treebank
+from graph2text.datasets.samples.amr import as_file, sample
+from graph2text.datasets.samples.trees import treebank
+from graph2text.formats.trees import conllu
 
 INPUTS = Path(__file__).parent / "inputs"
 TOY = "--preset tiny --set width=48 --set encoder_layers=2 --set decoder_layers=1 --set warmup=40".split()  # noqa: SIM905

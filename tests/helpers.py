@@ -1,7 +1,7 @@
 import random
 
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.formats import amr
+from graph2text.formats.amr import amr
 from graph2text.graphs.trees import derive_hints
 
 FUNCTION_WORDS = {"PUNCT", "ADP", "AUX"}

@@ -19,7 +19,7 @@ from conftest import g2t
 import graph2text
 from graph2text import Edge, Example, Graph, Node, UserError
 from graph2text.core.errors import EXTRAS
-from graph2text.formats import limits
+from graph2text.formats.files import limits
 from graph2text.graphs._dgl import dgl
 
 ROOT = Path(__file__).parent.parent

@@ -13,13 +13,13 @@ from helpers import parse, random_examples, random_graph
 from safetensors.torch import load_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from graph2text.backbone.codec import BackboneCodec
-from graph2text.backbone.flatten import flatten, spell_out
-from graph2text.backbone.network import GraphT5
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.corpus.vocabulary import UNKNOWN
 from graph2text.graphs.levi import EDGE_TYPES, linearize
-from graph2text.sequence.graph2seq import summed_loss
+from graph2text.kinds.backbone.codec import BackboneCodec
+from graph2text.kinds.backbone.flatten import flatten, spell_out
+from graph2text.kinds.backbone.network import GraphT5
+from graph2text.kinds.sequence.graph2seq import summed_loss
 from graph2text.settings import BackboneSettings, Preprocessing
 
 ADAPTERS = {"width": 8, "heads": 2, "feed_forward": 8, "subgraphs": "default,reverse", "dropout": 0}

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers"
 ARGUMENTS = {
     "backends": "8",
-    "deep_inputs": "sr.gz",
+    "recipes.deep_inputs": "sr.gz",
     "edited_trees": "{trees} sr sr",
     "evaluate_memory": "kg --items 40",
     "false_alarms": "corpora",
@@ -28,19 +28,20 @@ ARGUMENTS = {
     "libraries": "amr sr",
     "limits": "flat header --scale 0.01",
     "load": "{sequences} amr --graphs 8 --mixed 20 --no-verify",
-    "plain_t5": "amr.gz amr.gz plain/out.txt --model t5 --epochs 1",
+    "recipes.plain_t5": "amr.gz amr.gz plain/out.txt --model t5 --epochs 1",
     "realize_speed": "{trees} sr",
     "scale": "corpora --parts corpus --sentences 40",
     "speed.memory": "tiny",
     "storage": "2",
 }
 IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
-    f"ready.{name}" for name in ("amr_corpus", "amr_scores", "kg_corpus", "checker_train", "checker_scores")
+    f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus", "checker.train", "checker.scores")
 }
 
 
 def run(folder, name, *arguments):
-    command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]
+    module = name if name.startswith("recipes.") else f"benchmarks.{name}"
+    command = [sys.executable, "-m", module, *map(str, arguments)]
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     result = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
@@ -48,8 +49,9 @@ def run(folder, name, *arguments):
 
 
 def test_no_script_is_left_out():
-    paths = [path for path in (ROOT / "benchmarks").rglob("*.py") if '"__main__"' in path.read_text("utf-8")]
-    names = {".".join(path.relative_to(ROOT / "benchmarks").with_suffix("").parts) for path in paths}
+    paths = [*(ROOT / "benchmarks").rglob("*.py"), *(ROOT / "recipes").rglob("*.py")]
+    scripts = [path.relative_to(ROOT) for path in paths if '"__main__"' in path.read_text("utf-8")]
+    names = {".".join(path.with_suffix("").parts).removeprefix("benchmarks.") for path in scripts}
     assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN
 
 
@@ -59,7 +61,7 @@ def test_a_benchmark_runs(name, toy, request):
     models = {"{trees}": "tree_model", "{sequences}": "model"}
     words = [request.getfixturevalue(models[w]) if w in models else w for w in ARGUMENTS[name].split()]
     printed = run(toy, name, *words)
-    assert (toy / "plain" / "out.txt").read_text() if name == "plain_t5" else printed
+    assert (toy / "plain" / "out.txt").read_text() if name == "recipes.plain_t5" else printed
 
 
 @pytest.fixture(scope="module")
@@ -73,11 +75,11 @@ def kg_model(toy):
 
 @pytest.mark.slow
 def test_the_scripts_of_en_amr_run(toy, tmp_path):
-    run(toy, "ready.amr_corpus", "corpora", tmp_path, "--times", 0.1)
+    run(toy, "recipes.amr.corpus", "corpora", tmp_path, "--times", 0.1)
     for name in ("little-prince", "massive", "bio", "bio-shuffled", "edits"):
         items = map(json.loads, (tmp_path / f"{name}.jsonl").read_text().splitlines())
         (tmp_path / f"{name}.txt").write_text("".join(f"{item.get('text', 'No.')}\n" for item in items))
-    printed = [line.split() for line in run(toy, "ready.amr_scores", tmp_path, tmp_path).splitlines()]
+    printed = [line.split() for line in run(toy, "recipes.amr.scores", tmp_path, tmp_path).splitlines()]
     assert ["mean", "100.0"] in printed
     assert ["all", "0.0%", "(0", "of", "200)"] in printed
 
@@ -85,12 +87,12 @@ def test_the_scripts_of_en_amr_run(toy, tmp_path):
 @pytest.mark.slow
 def test_the_scripts_of_en_kg_and_en_check_run(toy, kg_model, tmp_path):
     corpora, checker = toy / "corpora", tmp_path / "en-check"  # a folder comes before the ready model
-    run(tmp_path, "ready.kg_corpus", corpora, ".", "--times", 0.005)
+    run(tmp_path, "recipes.kg.corpus", corpora, ".", "--times", 0.005)
     sizes = "--backbone", toy / "t5", "--first-tuned", 1, "--steps", 2
     assert "trained for 2 steps" in run(
-        tmp_path, "ready.checker_train", corpora, "train.jsonl", checker, *sizes
+        tmp_path, "recipes.checker.train", corpora, "train.jsonl", checker, *sizes
     )
-    assert "all false" in run(tmp_path, "ready.checker_scores", corpora, "--every", 20)
+    assert "all false" in run(tmp_path, "recipes.checker.scores", corpora, "--every", 20)
     sizes = "--model", kg_model, "--every", 100, "--sizes", 9
     printed = run(tmp_path, "verify", corpora, "out", "webnlg", "read", "scale", *sizes)
     assert printed.count("texts marked faithful") == 6

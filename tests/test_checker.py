@@ -6,11 +6,11 @@ import pytest
 import torch
 from test_backbone import make_backbone
 
+from graph2text.checking.checker.encoding import TRIPLE, encode
+from graph2text.checking.checker.model import MANIFEST, WEIGHTS, Checker
+from graph2text.checking.passages import Passage
 from graph2text.core.errors import UserError
-from graph2text.faithfulness.checker.encoding import TRIPLE, encode
-from graph2text.faithfulness.checker.model import MANIFEST, WEIGHTS, Checker
-from graph2text.faithfulness.passages import Passage
-from graph2text.faithfulness.triples import Triple
+from graph2text.graphs.facts import Triple
 
 TRIPLES = [Triple("Zoë Holt", "birth place", "Velm"), Triple("Velm", "population", "4071")]
 PASSAGE = Passage("Zoë Holt was born in Velm, a town of 4,071.", TRIPLES)

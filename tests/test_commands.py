@@ -7,8 +7,8 @@ import pytest
 from conftest import INPUTS, g2t
 
 from graph2text.cli import demo
-from graph2text.sequence import generation as generate
-from graph2text.sequence.graph2seq import Graph2Seq
+from graph2text.kinds.sequence import generation as generate
+from graph2text.kinds.sequence.graph2seq import Graph2Seq
 from graph2text.tasks import TASKS
 
 AMR = INPUTS / "amr"

@@ -11,11 +11,11 @@ from safetensors import safe_open
 from stored.make import KINDS
 from stored.public import PINNED, public
 
+from graph2text.kinds.sequence import pieces
+from graph2text.kinds.tree import lexicon
 from graph2text.models import folder as model_folder
 from graph2text.prepared import corpus as prepared
-from graph2text.sequence import pieces
 from graph2text.training import checkpoint
-from graph2text.tree import lexicon
 
 ARCHIVES = sorted((Path(__file__).parent / "stored").glob("v*/*.txz"))
 VERSIONS = {

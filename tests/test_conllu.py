@@ -9,9 +9,9 @@ from helpers import random_sentence, task_input
 
 from graph2text.core.example import Example
 from graph2text.core.sentence import spell
+from graph2text.datasets.samples.trees import treebank
 from graph2text.formats import read_items, read_texts
 from graph2text.graphs.trees import derive_hints, heads_of, unordered
-from graph2text.samples.trees import treebank
 
 SIZES = {
     "header-comment": [4, 4], "utf8-bom-crlf-no-final-newline": [4, 4], "multiword-and-empty-nodes": [7, 6],

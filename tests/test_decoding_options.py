@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from graph2text.api.loading import LoadedModel
 from graph2text.formats import read_items
-from graph2text.sequence.batch import collate
+from graph2text.kinds.sequence.batch import collate
 
 
 def records(*arguments, **options):

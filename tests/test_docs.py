@@ -5,7 +5,7 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 
 ROOT = Path(__file__).parent.parent
 PAPERS = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
@@ -20,5 +20,5 @@ def test_the_papers_page_names_real_code_settings_and_recipes():
     settings = {key for kind in KINDS.values() for key in kind.settings.model_fields}
     last_cells = "".join(re.findall(r"\.py` \|(.*)\|", PAPERS))
     assert set(re.findall(r"`(\w+)(?:=[\w,]+)?`", last_cells)) <= settings
-    recipes = {path.name for path in (ROOT / "benchmarks" / "recipes").iterdir()}
+    recipes = {path.name for path in (ROOT / "recipes").iterdir()}
     assert set(re.findall(r"`([\w-]+\.sh)`", PAPERS)) <= recipes

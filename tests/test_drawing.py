@@ -15,8 +15,8 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.graphs import draw
 from graph2text.drawing.placement import HEIGHT, place
-from graph2text.interface import Output
-from graph2text.sequence.attention import attend
+from graph2text.kinds.interface import Output
+from graph2text.kinds.sequence.attention import attend
 from graph2text.training import curves
 from graph2text.training.checkpoint import Validation
 

@@ -13,7 +13,7 @@ from sacrebleu.significance import PairedTest
 from graph2text import evaluate
 from graph2text.core.errors import UserError
 from graph2text.core.shape import shape
-from graph2text.samples.amr import as_file, sample
+from graph2text.datasets.samples.amr import as_file, sample
 
 TEXT = INPUTS / "text"
 

@@ -10,8 +10,8 @@ from helpers import triples
 
 from graph2text.core.errors import UserError
 from graph2text.formats import GRAPH_FORMATS, TEXT_FORMATS, Selection, read_items, read_targets, read_texts
+from graph2text.formats.files.source import Source
 from graph2text.formats.registry import format_of_graphs, format_of_texts
-from graph2text.formats.source import Source
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze, likeliest_task
 

@@ -9,18 +9,19 @@ from click.testing import CliRunner
 from helpers import parse
 
 from graph2text.api import checking
+from graph2text.checking import facts, passages
+from graph2text.checking.facts import check_texts
+from graph2text.checking.passages import Reading
 from graph2text.cli.check import command
+from graph2text.composing import planning
+from graph2text.composing.plain import plain_sentence, read_templates
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
-from graph2text.faithfulness import facts, passages, planning
-from graph2text.faithfulness.facts import check_texts
-from graph2text.faithfulness.lists import as_list
-from graph2text.faithfulness.passages import Reading
-from graph2text.faithfulness.plain import plain_sentence, read_templates
-from graph2text.faithfulness.triples import Triple, read_triples
-from graph2text.faithfulness.verify import verify
 from graph2text.formats.triples import graph_of
-from graph2text.interface import Output
+from graph2text.graphs.facts import Triple, read_triples
+from graph2text.kinds.interface import Output
+from graph2text.repair.lists import as_list
+from graph2text.repair.verify import verify
 from graph2text.tasks import TASKS
 
 KG = TASKS["kg"]

@@ -16,13 +16,13 @@ from test_search import VOCABULARY, Uncached, toy_log_probs
 
 from graph2text.api.decoding import Decoding
 from graph2text.api.loading import LoadedModel
+from graph2text.checking.content import Content
+from graph2text.checking.mentions import misspellings
 from graph2text.corpus.vocabulary import END, START
-from graph2text.faithfulness.content import Content
-from graph2text.faithfulness.mentions import misspellings
-from graph2text.faithfulness.repair import _nearest_place, _stuck_from
+from graph2text.kinds.sequence.generation import log_probabilities
+from graph2text.repair.repair import _nearest_place, _stuck_from
 from graph2text.search.beam import beam_search
 from graph2text.search.constraints import ENDING, OVERRUN, Constrained, Rule
-from graph2text.sequence.generation import log_probabilities
 
 GRAPH = """(f / find-01 :ARG0 (p / person :name (n / name :op1 "Zoë" :op2 "Quax"))
     :ARG1 (b / boat :quant 4071) :location (c / city :name (m / name :op1 "Xyzzy")) :duration 12.5)"""

@@ -6,11 +6,11 @@ import pytest
 from conftest import g2t
 from helpers import parse, random_graph
 
+from graph2text.checking.spelling import check, rates
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.faithfulness.spelling import check, rates
+from graph2text.english import numerals
 from graph2text.formats.triples import graph_of
 from graph2text.tasks import TASKS
-from graph2text.text import numerals
 
 VISIT = parse("""(v / visit-01 :polarity -
     :ARG0 (p / person :wiki "Holt" :name (n / name :op1 "Mira" :op2 "Holt"))

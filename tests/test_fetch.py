@@ -10,11 +10,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from conftest import g2t
 
-from graph2text.fetching import catalogue
-from graph2text.fetching.catalogue import CORPORA, Source
-from graph2text.fetching.fetch import download
-from graph2text.formats import conllu, read_items
-from graph2text.samples.trees import treebank
+from graph2text.datasets import catalogue
+from graph2text.datasets.catalogue import CORPORA, Source
+from graph2text.datasets.fetch import download
+from graph2text.datasets.samples.trees import treebank
+from graph2text.formats import read_items
+from graph2text.formats.trees import conllu
 
 SPLITS = ("train", "dev", "test")
 

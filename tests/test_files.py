@@ -10,7 +10,7 @@ import pytest
 from conftest import INPUTS, g2t
 
 from graph2text.core.errors import UserError
-from graph2text.formats.config import read_config
+from graph2text.formats.files.config import read_config
 from graph2text.settings import SequenceSettings, resolve
 
 ENTRY = "<entry><modifiedtripleset><mtriple>{}</mtriple></modifiedtripleset></entry>"

@@ -9,9 +9,11 @@ from helpers import parse, random_graph, triples
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
-from graph2text.formats import amr, jsonl, read_items, read_texts
-from graph2text.formats.lines import read_lines
-from graph2text.samples.amr import as_file, sample
+from graph2text.datasets.samples.amr import as_file, sample
+from graph2text.formats import read_items, read_texts
+from graph2text.formats.amr import amr
+from graph2text.formats.datasets import jsonl
+from graph2text.formats.files.lines import read_lines
 
 COUNTS = {
     "ldc-header": 2, "utf8-bom-crlf": 2, "utf16-bom": 2, "no-blank-lines-no-final-newline": 3,

@@ -8,12 +8,12 @@ from helpers import parse, random_examples, random_graph, random_sentence, tripl
 
 from graph2text.core.example import Example, Node
 from graph2text.corpus.batching import fill_batches, shuffled_batches
+from graph2text.datasets.samples.amr import as_file, sample
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import amr
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, locate
 from graph2text.graphs.levi import levi_graph, linearize
-from graph2text.samples.amr import as_file, sample
-from graph2text.sequence.codec import SequenceCodec
+from graph2text.kinds.sequence.codec import SequenceCodec
 from graph2text.settings import Preprocessing
 from graph2text.tasks import analyze
 from graph2text.text.words import join_words, split_words

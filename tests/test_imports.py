@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "graph2text"
@@ -14,7 +14,7 @@ ORDER = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs" / "architectu
 MODULES = {path.relative_to(PACKAGE): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
 LAYERED = {path: tree for path, tree in MODULES.items() if not path.parts[0].startswith("__")}
 # Repair steers the search piece by piece, and the checker is itself a small T5.
-MAY_USE_KINDS = {"kinds", "faithfulness", *KINDS}
+MAY_USE_KINDS = {"kinds", "checking", "repair"}
 
 
 def layer_of(path):
@@ -22,7 +22,7 @@ def layer_of(path):
 
 
 def imported_layers(tree):
-    """Those of imports inside functions, too."""
+    """Each layer with the name taken from it, for imports inside functions too."""
     for node in ast.walk(tree):
         names = []
         if isinstance(node, ast.Import):
@@ -30,9 +30,9 @@ def imported_layers(tree):
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, "write imports in full"
             names = [f"{node.module}.{alias.name}" for alias in node.names]
-        for package, layer, *_ in (name.split(".") for name in names if "." in name):
+        for package, layer, part, *_ in (f"{name}.".split(".") for name in names if "." in name):
             if package == "graph2text" and layer != "__version__":
-                yield layer
+                yield layer, part
 
 
 def test_the_manual_lists_every_layer():
@@ -43,7 +43,7 @@ def test_imports_point_up_the_list():
     wrong = [
         f"{path} imports {layer}"
         for path, tree in LAYERED.items()
-        for layer in imported_layers(tree)
+        for layer, _ in imported_layers(tree)
         if ORDER.index(layer) > ORDER.index(layer_of(path))
     ]
     assert not wrong
@@ -51,10 +51,10 @@ def test_imports_point_up_the_list():
 
 def test_other_layers_reach_a_kind_only_through_the_interface():
     wrong = [
-        f"{path} imports {layer}"
+        f"{path} imports {part}"
         for path, tree in LAYERED.items()
-        for layer in imported_layers(tree)
-        if layer in KINDS and layer_of(path) not in MAY_USE_KINDS
+        for layer, part in imported_layers(tree)
+        if layer == "kinds" and part in KINDS and layer_of(path) not in MAY_USE_KINDS
     ]
     assert not wrong
 
@@ -64,7 +64,7 @@ def test_nothing_else_asks_which_kind_it_holds():
     asks = re.compile(
         rf"""(mode|kind\.name) (==|!=|in) \(?"({kinds})"|isinstance\(.*(Settings|Codec|Realizer|T5)\b"""
     )
-    outside = (path for path in LAYERED if layer_of(path) not in {"kinds", *KINDS})
+    outside = (path for path in LAYERED if layer_of(path) != "kinds")
     assert not [path for path in outside if asks.search((PACKAGE / path).read_text("utf-8"))]
 
 

@@ -7,8 +7,8 @@ import torch
 from conftest import g2t
 from test_backbone import EXAMPLES, disturbed, make_backbone, network
 
-from graph2text.backbone import adapters, t5
 from graph2text.core.errors import UserError
+from graph2text.kinds.backbone import adapters, t5
 from graph2text.nn import inference
 
 pytestmark = pytest.mark.skipif(

@@ -1,12 +1,12 @@
 import random
 import re
 
-from benchmarks.ready.kg_composer import Composer, read_lexicon
-from benchmarks.ready.kg_references import Swapper, is_faithful, mend
-from benchmarks.ready.kg_values import Values
 from graph2text.core.example import Example
 from graph2text.formats.triples import graph_of
 from graph2text.graphs.labels import read_nodes
+from recipes.kg.composer import Composer, read_lexicon
+from recipes.kg.references import Swapper, is_faithful, mend
+from recipes.kg.values import Values
 
 BOOLEAN = re.compile("true|false|yes|no|y|n|0|1")
 GRAPH = graph_of([("Mira_Holt", "birthDate", "1974-06-02"), ("Mira_Holt", "weight", "64.0 (kilograms)")])

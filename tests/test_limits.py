@@ -15,9 +15,10 @@ from benchmarks import fuzz
 from benchmarks.limits import document, tree
 from graph2text.core.errors import UserError
 from graph2text.corpus.vocabulary import Vocabulary, learn_bpe
-from graph2text.faithfulness.forms import alike, alike_pairs
-from graph2text.formats import FORMATS, limits, read_items
-from graph2text.formats.source import Source
+from graph2text.english.forms import alike, alike_pairs
+from graph2text.formats import FORMATS, read_items
+from graph2text.formats.files import limits
+from graph2text.formats.files.source import Source
 
 GRAPH = b"(a / otter)\n"
 ROW = "{0}\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"

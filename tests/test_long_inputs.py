@@ -16,7 +16,7 @@ from filelock import FileLock
 import graph2text
 from graph2text import UserError
 from graph2text.api import decoding
-from graph2text.sequence.generation import SequenceGenerator
+from graph2text.kinds.sequence.generation import SequenceGenerator
 
 BAD = "(c / cut :ARG0 )\n\n"
 

@@ -5,16 +5,16 @@ import pytest
 import torch
 from helpers import random_examples
 
-from graph2text.backbone.lora import LowRankLinear
-from graph2text.backbone.t5 import RMSNorm
 from graph2text.graphs.levi import EDGE_TYPES
+from graph2text.kinds.backbone.lora import LowRankLinear
+from graph2text.kinds.backbone.t5 import RMSNorm
+from graph2text.kinds.sequence.batch import collate
+from graph2text.kinds.sequence.codec import SequenceCodec
+from graph2text.kinds.sequence.generation import generate
+from graph2text.kinds.sequence.graph2seq import summed_loss
+from graph2text.kinds.sequence.network import HetGTModel
 from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Dropout
-from graph2text.sequence.batch import collate
-from graph2text.sequence.codec import SequenceCodec
-from graph2text.sequence.generation import generate
-from graph2text.sequence.graph2seq import summed_loss
-from graph2text.sequence.network import HetGTModel
 from graph2text.settings import Architecture, Preprocessing, SequenceSettings
 from graph2text.training.muon import orthogonalize
 from graph2text.training.optimizers import learning_rate
@@ -165,7 +165,7 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     expected = model(batch), generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True)
     # DGL builds its graphs on the default device, so the batch is made beforehand, in decoding's order.
     pair = collate(sorted(ITEMS[:2], key=lambda item: len(item.nodes)), False, CPU)
-    monkeypatch.setattr("graph2text.sequence.graph2seq.collate", lambda *_: pair)
+    monkeypatch.setattr("graph2text.kinds.sequence.graph2seq.collate", lambda *_: pair)
     with torch.device("meta"):
         assert torch.equal(model(batch), expected[0])
         assert generate([model], CODEC, ITEMS[:2], 2, 1.0, break_loops=True) == expected[1]

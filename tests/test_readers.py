@@ -291,7 +291,7 @@ def test_the_true_cause_is_named(content, cause, read):
 
 
 def test_a_json_array_may_be_one_line_longer_than_any_item(read, monkeypatch):
-    monkeypatch.setattr("graph2text.formats.limits.CHARACTERS", 100)
+    monkeypatch.setattr("graph2text.formats.files.limits.CHARACTERS", 100)
     assert len(read(json.dumps([{"triples": ABC}] * 20))) == 20
 
 
@@ -299,7 +299,7 @@ def test_a_json_array_may_be_one_line_longer_than_any_item(read, monkeypatch):
 def test_a_file_too_large_for_one_item_can_be_cut_up(limit, most, read, monkeypatch):
     content = "<a:a> <a:b> <a:c> .\n<a:d> <a:b> <a:e> .\n"
     if most:
-        monkeypatch.setattr(f"graph2text.formats.limits.{limit}", most)
+        monkeypatch.setattr(f"graph2text.formats.files.limits.{limit}", most)
     else:
         content += f"#{' ' * 50_000}\n" * 81
     with pytest.raises(UserError, match="which is the limit.*`group='subject'`"):

@@ -15,8 +15,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 import graph2text
 from graph2text import UserError
-from graph2text.backbone.lora import LowRankLinear
-from graph2text.backbone.pretrained import read_t5
+from graph2text.kinds.backbone.lora import LowRankLinear
+from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.models import locate
 
 GRAPHS = Path(__file__).parent.parent / "data" / "example.amr"

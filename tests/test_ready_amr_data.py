@@ -2,8 +2,13 @@ from random import Random
 
 import pytest
 
-from benchmarks.ready import amr_augment, amr_corpus, amr_edits, amr_grammar, amr_templates, amr_text
-from benchmarks.ready.amr_templates import parse
+from recipes.amr import augment as amr_augment
+from recipes.amr import corpus as amr_corpus
+from recipes.amr import edits as amr_edits
+from recipes.amr import grammar as amr_grammar
+from recipes.amr import templates as amr_templates
+from recipes.amr import text as amr_text
+from recipes.amr.templates import parse
 
 
 @pytest.mark.parametrize(

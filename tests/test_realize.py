@@ -11,8 +11,8 @@ from helpers import task_input
 from safetensors.torch import load_file
 
 from graph2text.core.sentence import spell
+from graph2text.datasets.samples.amr import SYLLABLES
 from graph2text.formats import read_items
-from graph2text.samples.amr import SYLLABLES
 
 
 def read(path):
@@ -211,7 +211,7 @@ def test_bert_informs_inflection(trees, tmp_path):
     bert = transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces) + 1, **sizes)).eval()
     bert.save_pretrained(tmp_path / "bert")
 
-    from graph2text.tree.pretrained import Bert
+    from graph2text.kinds.tree.pretrained import Bert
 
     states = bert(torch.tensor([[2, 4, pieces.index("ka"), pieces.index("##ren"), 3]])).last_hidden_state[0]
     vectors = Bert(str(tmp_path / "bert"))([["the", "Karen"], ["the"] * 300], torch.device("cpu"), False)

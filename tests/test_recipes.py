@@ -7,7 +7,7 @@ import pytest
 from conftest import INPUTS, g2t
 
 from graph2text.formats import read_items, read_texts
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 
 ROOT = Path(__file__).parent.parent
 
@@ -28,7 +28,7 @@ def test_ldc_recipes_on_a_mock_of_the_release(name, release, copy, prefix, tmp_p
         (data / copy / "split" / split).mkdir(parents=True)
         for section in ("bolt", "proxy"):
             (data / copy / "split" / split / f"{prefix}-{copy}-{split}-{section}.txt").write_bytes(content)
-    recipe = ROOT / "benchmarks" / "recipes" / f"amr-ldc{name}.sh"
+    recipe = ROOT / "recipes" / f"amr-ldc{name}.sh"
     command = [recipe, tmp_path / "my corpora", tmp_path / "out", "--steps", "1", "--set", "width=16"]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     result = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PATH": path})

@@ -15,11 +15,11 @@ from conftest import g2t
 import graph2text
 from graph2text import UserError
 from graph2text.api import reading
+from graph2text.checking.passages import Reading
 from graph2text.cli import console, decode
 from graph2text.cli.options import as_flag
-from graph2text.faithfulness.passages import Reading
-from graph2text.interface import Output, Score
-from graph2text.sequence.generation import SequenceGenerator
+from graph2text.kinds.interface import Output, Score
+from graph2text.kinds.sequence.generation import SequenceGenerator
 from graph2text.settings import DecodeOptions
 
 OTTER = "(o / open-01 :ARG0 (o2 / otter) :ARG1 (g / gate))"

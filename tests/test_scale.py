@@ -16,9 +16,10 @@ from graph2text.corpus import chunks, store, workers
 from graph2text.corpus.arrays import Reader, append
 from graph2text.corpus.batching import fill_batches
 from graph2text.corpus.inputs import Inputs
-from graph2text.formats import jsonl, read_items
+from graph2text.datasets.samples.trees import treebank
+from graph2text.formats import read_items
+from graph2text.formats.datasets import jsonl
 from graph2text.prepared.preprocess import preprocess
-from graph2text.samples.trees import treebank
 from graph2text.settings import Preprocessing
 from graph2text.text.words import _split, split_words
 

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from stored.make import KINDS as STORED
 from stored.make import TINY
 
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 from graph2text.settings import resolve
 from graph2text.training.schedule import fit_schedule, run_length, warn_of_misfit
 
@@ -106,7 +106,7 @@ def test_fine_tuning_keeps_the_starting_weights_until_they_are_beaten(
     released("sequence")
     losses = iter(dev_losses)
     monkeypatch.setattr(
-        "graph2text.sequence.objective.SequenceObjective.validate", lambda *_: (next(losses), [])
+        "graph2text.kinds.sequence.objective.SequenceObjective.validate", lambda *_: (next(losses), [])
     )
     monkeypatch.setattr("graph2text.training.trainer.dev_bleu", lambda *_: 0.0)
     for steps in (1, 2):

@@ -14,11 +14,11 @@ from graph2text.core.example import Example, Graph, Node
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, START
 from graph2text.formats import read_items
 from graph2text.graphs.anonymize import SLOTS
+from graph2text.kinds.sequence.batch import collate
+from graph2text.kinds.sequence.generation import ModelScorer, _batches, generate
 from graph2text.search.beam import beam_search, likeliest
 from graph2text.search.loops import LoopBreaker
 from graph2text.search.sampling import Sampling, draw, sample
-from graph2text.sequence.batch import collate
-from graph2text.sequence.generation import ModelScorer, _batches, generate
 
 VOCABULARY = 4
 
@@ -196,7 +196,7 @@ class Scripted:
 
 def texts_of(monkeypatch, script, item=ITEMS[0], **options):
     monkeypatch.setattr(Scripted, "texts", script)
-    monkeypatch.setattr("graph2text.sequence.generation.ModelScorer", Scripted)
+    monkeypatch.setattr("graph2text.kinds.sequence.generation.ModelScorer", Scripted)
     (output,) = generate([network()], CODEC, [item], 2, 0, **options)
     return [one.text for one in (output, *output.others)]
 

@@ -22,7 +22,7 @@ from conftest import g2t
 import graph2text
 from graph2text.api.checking import check
 from graph2text.api.loading import LoadedModel
-from graph2text.samples.amr import sample
+from graph2text.datasets.samples.amr import sample
 from graph2text.server import run
 from graph2text.server.app import create_app
 from graph2text.server.batching import BATCH_SIZE, Batcher

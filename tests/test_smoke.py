@@ -14,13 +14,11 @@ import pytest
 from conftest import g2t
 
 from graph2text.cli import main, options
-from graph2text.kinds import kind_for
+from graph2text.kinds.registry import kind_for
 from graph2text.settings import Preprocessing, build_settings, resolve
 
 ROOT = Path(__file__).parent.parent
-RECIPES = sorted(
-    path.name for path in (ROOT / "benchmarks" / "recipes").glob("*.sh") if os.access(path, os.X_OK)
-)
+RECIPES = sorted(path.name for path in (ROOT / "recipes").glob("*.sh") if os.access(path, os.X_OK))
 SCRIPTS = sorted(path.relative_to(ROOT).as_posix() for path in (ROOT / "benchmarks").rglob("*.py"))
 ARGUMENTS = {"ldc.sh": ["RELEASE", "corpora", "out"], "faithful.sh": ["model", "graphs", "out"]}
 
@@ -45,7 +43,7 @@ def calls(tmp_path_factory):
             (folder / "corpora" / release / "data" / "amrs" / "split").mkdir(parents=True)
         (folder / "stand-ins").write_text(STAND_INS)
         result = subprocess.run(
-            [ROOT / "benchmarks" / "recipes" / recipe, *ARGUMENTS.get(recipe, ["corpora", "out"])],
+            [ROOT / "recipes" / recipe, *ARGUMENTS.get(recipe, ["corpora", "out"])],
             cwd=folder,
             env=os.environ | {"BASH_ENV": "stand-ins", "CALLS": str(folder / "calls"), "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,

@@ -20,7 +20,7 @@ from graph2text.core import storage, trust
 from graph2text.core.devices import CPU
 from graph2text.core.errors import UserError
 from graph2text.formats import read_items
-from graph2text.formats.parser import parse
+from graph2text.formats.trees.parser import parse
 from graph2text.models import folder as model_folder
 from graph2text.prepared.corpus import PreparedCorpus
 

@@ -28,7 +28,7 @@ SHORT = (
 
 @pytest.fixture(autouse=True)
 def no_search(monkeypatch):
-    monkeypatch.setattr("graph2text.sequence.objective.generate", lambda *_, **__: [])
+    monkeypatch.setattr("graph2text.kinds.sequence.objective.generate", lambda *_, **__: [])
     monkeypatch.setattr("graph2text.training.trainer.dev_bleu", lambda *_: 0.0)
 
 
@@ -120,7 +120,7 @@ def test_a_weight_that_is_not_finite_is_never_saved(data, tmp_path, monkeypatch)
 
 def test_a_failed_validation_loses_no_step(data, whole, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("graph2text.sequence.objective.generate", lambda *_, **__: torch.empty(2**60))
+        patch.setattr("graph2text.kinds.sequence.objective.generate", lambda *_, **__: torch.empty(2**60))
         message = g2t("train", data, *SHORT, "--out", tmp_path / "run", ok=False).stderr
     assert "in validation, where the largest graph is `dev" in message
     assert "Resuming from step 2" in g2t("train", data, *SHORT, "--out", tmp_path / "run").stderr

@@ -30,7 +30,7 @@ def assert_same_state(first, second):
 def bleus(monkeypatch):
     """Stands in for the slow part of validation. Append the scores that it is to give."""
     scores = []
-    monkeypatch.setattr("graph2text.sequence.objective.generate", lambda *_, **__: [])
+    monkeypatch.setattr("graph2text.kinds.sequence.objective.generate", lambda *_, **__: [])
     monkeypatch.setattr("graph2text.training.trainer.dev_bleu", lambda *_: scores.pop(0) if scores else 0.0)
     return scores
 

@@ -9,15 +9,15 @@ from spacy.training import Example as Annotated
 
 from graph2text.core import trust
 from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.datasets.samples.pairs import translate
+from graph2text.datasets.samples.trees import treebank
 from graph2text.formats import read_items
-from graph2text.formats.parser import parse
+from graph2text.formats.trees.parser import parse
 from graph2text.graphs.heterograph import subgraph_edges
 from graph2text.graphs.levi import levi_graph, linearize
 from graph2text.graphs.trees import heads_of
 from graph2text.models.folder import ModelConfig
 from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.samples.pairs import translate
-from graph2text.samples.trees import treebank
 
 EXAMPLES = treebank(860)
 TREEBANK = INPUTS / "conllu" / "header-comment.conllu"

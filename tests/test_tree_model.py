@@ -8,15 +8,15 @@ from helpers import random_sentence
 
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import derive_hints, unordered
+from graph2text.kinds.tree.batch import Families, Gaps, Trees, collate_trees
+from graph2text.kinds.tree.generation import realize
+from graph2text.kinds.tree.items import END, encode_sentence
+from graph2text.kinds.tree.lexicon import Lexicon
+from graph2text.kinds.tree.network import Realizer
+from graph2text.kinds.tree.ordering import Search, find_orders
+from graph2text.kinds.tree.treesort import tree_linearize, tree_sort
 from graph2text.settings import TreeSettings, resolve
 from graph2text.settings.tree import PRESETS
-from graph2text.tree.batch import Families, Gaps, Trees, collate_trees
-from graph2text.tree.generation import realize
-from graph2text.tree.items import END, encode_sentence
-from graph2text.tree.lexicon import Lexicon
-from graph2text.tree.network import Realizer
-from graph2text.tree.ordering import Search, find_orders
-from graph2text.tree.treesort import tree_linearize, tree_sort
 
 CPU = torch.device("cpu")
 GRAPHS = [random_sentence(seed, roots=1 + seed % 2) for seed in range(12)]
@@ -175,7 +175,7 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     model = network(lexicon, backend="dense", dropout=0.1, word_dropout=0.1, form_table=False)
     items = [encode_sentence(graph, lexicon) for graph in GRAPHS]
     expected = realize(model, lexicon, GRAPHS, 2)
-    from graph2text.tree import batch as tree_batch
+    from graph2text.kinds.tree import batch as tree_batch
 
     def on_the_cpu(*arguments, build=tree_batch.heterograph):  # DGL builds on the default device
         with torch.device("cpu"):

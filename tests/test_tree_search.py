@@ -12,15 +12,15 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import SPACE, TOUCH, spell
 from graph2text.graphs.trees import Tree, Word, unordered
+from graph2text.kinds.tree.backoff import Backoff
+from graph2text.kinds.tree.batch import FEATS, XPOS, hide_tags
+from graph2text.kinds.tree.codec import TreeCodec
+from graph2text.kinds.tree.generation import Pipeline, TreeGenerator
+from graph2text.kinds.tree.items import encode_sentence
+from graph2text.kinds.tree.lexicon import HIDDEN, Lexicon
 from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.text.marks import can_pair, pair_marks
 from graph2text.text.spacing import Spacing
-from graph2text.tree.backoff import Backoff
-from graph2text.tree.batch import FEATS, XPOS, hide_tags
-from graph2text.tree.codec import TreeCodec
-from graph2text.tree.generation import Pipeline, TreeGenerator
-from graph2text.tree.items import encode_sentence
-from graph2text.tree.lexicon import HIDDEN, Lexicon
 
 SR = Preprocessing(task="sr")
 PRESENT, THIRD, PAST = "Tense=Pres", "Number=Sing|Person=3|Tense=Pres", "Tense=Past"
@@ -234,7 +234,7 @@ def tiny_gpt(tmp_path_factory):
 
 
 def test_a_language_model_ranks_the_beams_texts(tiny_gpt):
-    from graph2text.tree.pretrained import LanguageModel
+    from graph2text.kinds.tree.pretrained import LanguageModel
 
     scorer, texts = LanguageModel(tiny_gpt, torch.device("cpu")), ["ab c", "a", "c" * 99]
     pieces = torch.tensor([[0, *scorer.tokenizer("a\n").input_ids]])
@@ -248,7 +248,7 @@ def test_a_language_model_ranks_the_beams_texts(tiny_gpt):
 
 
 def test_word_vectors_are_the_means_of_their_pieces(tiny_gpt):
-    from graph2text.tree.pretrained import WordVectors
+    from graph2text.kinds.tree.pretrained import WordVectors
 
     vectors = WordVectors(tiny_gpt)
     mean = vectors.table[vectors.tokenizer("ab").input_ids].mean(dim=0)

@@ -7,15 +7,16 @@ from helpers import WORDS, random_sentence, task_input
 from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import FUSE, SPACE, spell
-from graph2text.formats import conllu, read_items
+from graph2text.datasets.samples.trees import treebank
+from graph2text.formats import read_items
+from graph2text.formats.trees import conllu
 from graph2text.graphs.pairing import match, pair
 from graph2text.graphs.trees import Word, derive_hints, heads_of, labelled_graph, unordered
-from graph2text.samples.trees import treebank
+from graph2text.kinds.tree.lexicon import Lexicon
+from graph2text.kinds.tree.lifting import find_lifts, hosts_after
+from graph2text.kinds.tree.treesort import Member, tree_linearize, tree_sort
 from graph2text.text.edits import CASES, apply_edits, find_case, find_edits, fold
 from graph2text.text.spacing import Spacing, mark
-from graph2text.tree.lexicon import Lexicon
-from graph2text.tree.lifting import find_lifts, hosts_after
-from graph2text.tree.treesort import Member, tree_linearize, tree_sort
 
 
 def parse(text):

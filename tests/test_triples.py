@@ -9,11 +9,11 @@ from conftest import TOY, g2t
 from helpers import triples
 
 from graph2text.core.example import Example
+from graph2text.datasets.samples.pairs import as_table, biographies
 from graph2text.formats import read_items
 from graph2text.formats.triples import graph_of
 from graph2text.graphs import kg
-from graph2text.samples.pairs import as_table, biographies
-from graph2text.sequence.codec import SequenceCodec
+from graph2text.kinds.sequence.codec import SequenceCodec
 from graph2text.settings import Preprocessing
 
 FACTS = [("Mira_Holt", "birthPlace", "Velm,_Zorvia"), ("Mira_Holt", "height", '"1.70"^^xsd:double')]

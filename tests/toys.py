@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from graph2text.samples import amr, pairs
+from graph2text.datasets.samples import amr, pairs
 
 AMR_CORPORA = (
     "little-prince bio massive bio-2015 wiser-dialogue qald9 scout para-silver sts-silver sick-silver"

@@ -12,9 +12,9 @@ import time
 import torch
 
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.kinds import kind_for
+from graph2text.kinds.registry import kind_for
+from graph2text.kinds.sequence.generation import ModelScorer
 from graph2text.search.beam import beam_search
-from graph2text.sequence.generation import ModelScorer
 from graph2text.settings import Preprocessing
 
 MODELS = {"tiny": ("", "tiny"), "t5-small": ("google-t5/t5-small", "lora")}  # backbone and preset

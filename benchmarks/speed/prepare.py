@@ -14,17 +14,17 @@ from common import write
 from safetensors.torch import save_file
 
 import graph2text
-from graph2text.backbone.lora import merge_lora
-from graph2text.backbone.t5 import rename
 from graph2text.cli import main
 from graph2text.core.devices import CPU
 from graph2text.core.example import Example
 from graph2text.corpus.vocabulary import UNKNOWN
-from graph2text.formats.jsonl import dumps
+from graph2text.formats.datasets.jsonl import dumps
+from graph2text.kinds.backbone.lora import merge_lora
+from graph2text.kinds.backbone.t5 import rename
+from graph2text.kinds.sequence.generation import length_limit
 from graph2text.models import folder as model_folder
 from graph2text.models.locate import locate
 from graph2text.prepared.corpus import PreparedCorpus
-from graph2text.sequence.generation import length_limit
 
 MAX_ITEMS = 1000  # of WebNLG and Multi30k
 

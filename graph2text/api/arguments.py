@@ -9,7 +9,9 @@ from typing import Any
 from graph2text import formats
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.formats import DEFAULT_SELECTION, Selection, limits, networks, objects
+from graph2text.formats import DEFAULT_SELECTION, Selection, objects
+from graph2text.formats.files import limits
+from graph2text.formats.networks import networks
 from graph2text.tasks import TASKS
 
 File = str | os.PathLike[str]

@@ -5,11 +5,11 @@ from typing import Any
 
 from graph2text.api.arguments import File, Items, choice, sort_out
 from graph2text.api.reading import Reading
+from graph2text.checking.facts import Verdict, check_texts, has_facts, load_checker
+from graph2text.composing.plain import read_templates
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.evaluation.files import read_hypotheses
-from graph2text.faithfulness.facts import Verdict, check_texts, has_facts, load_checker
-from graph2text.faithfulness.plain import read_templates
 from graph2text.tasks import TASKS, likeliest_task
 
 CHUNK = 256  # items that are checked, and given, together

@@ -10,7 +10,7 @@ from graph2text.api.arguments import File, Items, choice, sort_out, stringify_pa
 from graph2text.api.reading import Reading, files_of
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.formats.lines import refuse_overwrite
+from graph2text.formats.files.lines import refuse_overwrite
 from graph2text.models.locate import locate
 from graph2text.prepared import preprocess as library
 from graph2text.prepared.corpus import PreparedCorpus

@@ -9,17 +9,17 @@ from typing import Any
 from graph2text.api.arguments import File, Items
 from graph2text.api.faithfulness import Writer
 from graph2text.api.loading import LoadedModel
-from graph2text.api.memory import within_memory
-from graph2text.api.portions import Portion, portions
 from graph2text.api.reading import KEYWORDS, Reading, source_of
 from graph2text.api.results import Candidate, Decoded, Result, json_line
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.formats.parser import parse_lazily
+from graph2text.formats.trees.parser import parse_lazily
 from graph2text.graphs import trees
-from graph2text.interface import Advance
+from graph2text.kinds.interface import Advance
 from graph2text.settings import DecodeOptions
+from graph2text.streaming.memory import within_memory
+from graph2text.streaming.portions import Portion, portions
 
 logger = logging.getLogger(__name__)
 

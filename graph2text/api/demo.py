@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from graph2text.core import storage
-from graph2text.formats import conllu
-from graph2text.samples import amr, pairs, trees
+from graph2text.datasets.samples import amr, pairs, trees
+from graph2text.formats.trees import conllu
 
 SIZES = {"train": 2000, "dev": 100, "unseen": 100}
 

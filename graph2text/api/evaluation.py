@@ -17,7 +17,7 @@ from graph2text.evaluation.groups import Groups
 from graph2text.evaluation.options import ScoringOptions
 from graph2text.evaluation.scoring import Evaluation, System
 from graph2text.formats import Selection
-from graph2text.formats.lines import refuse_overwrite
+from graph2text.formats.files.lines import refuse_overwrite
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""The one place where decoding calls on faithfulness/ to choose, repair or check its texts."""
+"""The one place where decoding calls on checking/ and repair/ to choose, repair or check its texts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,14 +6,14 @@ from pathlib import Path
 from graph2text.api.arguments import File
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
+from graph2text.checking.facts import Reader, Verdict, check_texts, has_facts, load_checker
+from graph2text.composing.plain import read_templates
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
-from graph2text.faithfulness.facts import Reader, Verdict, check_texts, has_facts, load_checker
-from graph2text.faithfulness.plain import read_templates
-from graph2text.faithfulness.repair import generate_faithfully
-from graph2text.faithfulness.verify import verify
-from graph2text.interface import Advance, Output
+from graph2text.kinds.interface import Advance, Output
+from graph2text.repair.repair import generate_faithfully
+from graph2text.repair.verify import verify
 from graph2text.settings import DecodeOptions
 
 PARTS_AT_A_TIME = 12  # on a CPU; a large graph has hundreds, and the checker needs memory too

@@ -12,12 +12,12 @@ from graph2text.core import storage
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.drawing.svg import sheet
-from graph2text.formats import jsonl
-from graph2text.formats.lines import refuse_overwrite
-from graph2text.formats.parser import parse
+from graph2text.formats.datasets import jsonl
+from graph2text.formats.files.lines import refuse_overwrite
+from graph2text.formats.trees.parser import parse
 from graph2text.graphs.levi import subgraphs
-from graph2text.interface import Codec, InputView
-from graph2text.kinds import kinds_for
+from graph2text.kinds.interface import Codec, InputView
+from graph2text.kinds.registry import kinds_for
 from graph2text.models.locate import locate
 from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.tasks import TASKS, likeliest_task

@@ -14,8 +14,8 @@ from graph2text.core.devices import choose_device
 from graph2text.core.environment import HUGE_PAGES, temporary_variables
 from graph2text.core.errors import UserError, option
 from graph2text.core.memory import enough_memory
-from graph2text.interface import Codec, Generator
-from graph2text.kinds import KINDS, MODES, kind_for
+from graph2text.kinds.interface import Codec, Generator
+from graph2text.kinds.registry import KINDS, MODES, kind_for
 from graph2text.models import folder as model_folder
 from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
 from graph2text.models.locate import locate

@@ -5,11 +5,11 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from graph2text.checking.spelling import check
 from graph2text.core.example import Example, Graph, Node
 from graph2text.core.sentence import spell
-from graph2text.faithfulness.spelling import check
-from graph2text.formats import conllu
-from graph2text.interface import Output
+from graph2text.formats.trees import conllu
+from graph2text.kinds.interface import Output
 from graph2text.settings import DecodeOptions
 from graph2text.tasks import Task
 

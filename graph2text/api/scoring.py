@@ -6,15 +6,15 @@ from typing import Any
 from graph2text import formats
 from graph2text.api.arguments import Items, choice, sort_out, with_texts
 from graph2text.api.loading import LoadedModel
-from graph2text.api.memory import within_memory
 from graph2text.api.reading import Reading, source_of
 from graph2text.api.results import Result, finite
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.corpus.inputs import Inputs
-from graph2text.formats.parser import parse
-from graph2text.interface import Score
+from graph2text.formats.trees.parser import parse
+from graph2text.kinds.interface import Score
 from graph2text.settings import DecodeOptions
+from graph2text.streaming.memory import within_memory
 
 SKIPPED = {"id": None, "text": "", "score": None, "log_probability": None, "pieces": 0}
 

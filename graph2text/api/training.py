@@ -10,7 +10,7 @@ from graph2text.api.arguments import File, choice, stringify_paths
 from graph2text.api.model import DEVICES, Model, load
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
-from graph2text.kinds import MODES
+from graph2text.kinds.registry import MODES
 from graph2text.models.locate import locate
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.training import snapshots

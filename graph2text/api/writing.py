@@ -13,15 +13,15 @@ from torch.distributed import all_gather_object
 
 from graph2text import __version__
 from graph2text.api.decoding import Decoding
-from graph2text.api.partial import partial_output
-from graph2text.api.portions import Portion, portions, with_pauses
 from graph2text.api.reading import is_pipe, is_standard_input
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.corpus.chunks import Chunks
-from graph2text.formats.archives import find_archive
-from graph2text.formats.lines import expand
+from graph2text.formats.files.archives import find_archive
+from graph2text.formats.files.lines import expand
 from graph2text.models.folder import FILES
+from graph2text.streaming.partial import partial_output
+from graph2text.streaming.portions import Portion, portions, with_pauses
 from graph2text.training.distributed import Distributed
 
 logger = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from graph2text.formats import TEXT_FORMATS, Selection
 from graph2text.tasks import TASKS
 
 if TYPE_CHECKING:
-    from graph2text.faithfulness.facts import Verdict
+    from graph2text.checking.facts import Verdict
 
 SKIPPED: dict[str, Any] = {
     "id": None,

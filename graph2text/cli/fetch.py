@@ -9,7 +9,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 from graph2text.cli import options
 from graph2text.cli.console import emit, say
 from graph2text.core.errors import UserError, suggest
-from graph2text.fetching.catalogue import CORPORA, Corpus
+from graph2text.datasets.catalogue import CORPORA, Corpus
 
 
 @click.command("fetch")
@@ -34,7 +34,7 @@ def command(names: tuple[str, ...], out: Path) -> None:
         if name not in CORPORA:
             raise UserError(f"there is no corpus `{name}` to fetch; {suggest(name, CORPORA)}")
 
-    from graph2text.fetching.fetch import add_trees, download, missing
+    from graph2text.datasets.fetch import add_trees, download, missing
 
     for name in names:
         corpus, folder = CORPORA[name], out / name

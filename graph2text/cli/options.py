@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from graph2text.formats import GRAPH_FORMATS, TEXT_FORMATS
-from graph2text.kinds import MODES
+from graph2text.kinds.registry import MODES
 from graph2text.settings import Preprocessing, SequenceSettings
 
 PATH = click.Path(path_type=Path)

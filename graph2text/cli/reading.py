@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from graph2text.formats.selection import GROUPS, Selection
+from graph2text.formats.files.selection import GROUPS, Selection
 
 OPTIONS = (
     click.option(

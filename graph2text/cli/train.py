@@ -11,8 +11,8 @@ import click
 from graph2text.cli import options
 from graph2text.cli.console import progress_bar, say
 from graph2text.core.errors import UserError
-from graph2text.formats.config import read_config
-from graph2text.kinds import KINDS
+from graph2text.formats.files.config import read_config
+from graph2text.kinds.registry import KINDS
 from graph2text.settings import resolve
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from graph2text.core.example import Example
 from graph2text.core.sentence import in_order, spell
 from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.formats import DEFAULT_SELECTION, Selection
-from graph2text.formats.parser import parse_lazily
+from graph2text.formats.trees.parser import parse_lazily
 from graph2text.graphs.pairing import pair
 from graph2text.graphs.trees import derive_hints
 from graph2text.settings import Preprocessing

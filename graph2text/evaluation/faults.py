@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graph2text.checking import facts, spelling
 from graph2text.core.errors import option
 from graph2text.core.example import Example
 from graph2text.evaluation.resampling import Runs, Statistics, two_sided_test
-from graph2text.faithfulness import facts, spelling
 from graph2text.tasks import TASKS, Task, likeliest_task
 
 logger = logging.getLogger(__name__)

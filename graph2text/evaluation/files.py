@@ -11,11 +11,11 @@ from graph2text.core.example import Example
 from graph2text.core.sentence import View, spelt
 from graph2text.evaluation.groups import Groups, by_metadata
 from graph2text.formats import DEFAULT_SELECTION, Selection
-from graph2text.formats.archives import find_archive
-from graph2text.formats.lines import expand, read_lines
+from graph2text.formats.files.archives import find_archive
+from graph2text.formats.files.lines import expand, read_lines
+from graph2text.formats.files.source import Source
+from graph2text.formats.files.text import read_groups as read_groups_of_lines
 from graph2text.formats.registry import FORMATS, format_of_texts
-from graph2text.formats.source import Source
-from graph2text.formats.text import read_groups as read_groups_of_lines
 from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)

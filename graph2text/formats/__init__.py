@@ -7,13 +7,14 @@ from dataclasses import replace
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
 from graph2text.core.sentence import View
-from graph2text.formats import edges, limits
-from graph2text.formats.lines import Spooled, expand, read_lines
+from graph2text.formats.amr import edges
+from graph2text.formats.files import limits
+from graph2text.formats.files.lines import Spooled, expand, read_lines
+from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
+from graph2text.formats.files.source import Source
 from graph2text.formats.registry import FORMATS, Format, format_of_graphs, format_of_texts
 from graph2text.formats.registry import GRAPH_FORMATS as GRAPH_FORMATS
 from graph2text.formats.registry import TEXT_FORMATS as TEXT_FORMATS
-from graph2text.formats.selection import DEFAULT_SELECTION, Selection
-from graph2text.formats.source import Source
 
 logger = logging.getLogger(__name__)
 

@@ -10,12 +10,16 @@ from penman.models.amr import model as amr_model
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph
-from graph2text.formats import conllu, jsonl, limits, networks, notations, rdf, records, tokens
+from graph2text.formats.datasets import jsonl, notations, records
+from graph2text.formats.files import limits
+from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
+from graph2text.formats.files.source import Source
+from graph2text.formats.networks import networks
+from graph2text.formats.rdf import rdf
 from graph2text.formats.registry import FORMATS, format_of_graphs
-from graph2text.formats.rows import PARTS, Record
-from graph2text.formats.selection import DEFAULT_SELECTION, Selection
-from graph2text.formats.source import Source
+from graph2text.formats.tables.rows import PARTS, Record
 from graph2text.formats.terms import is_absent
+from graph2text.formats.trees import conllu, tokens
 from graph2text.formats.triples import Origin
 
 KINDS = (

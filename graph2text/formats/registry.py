@@ -8,27 +8,15 @@ from functools import partial
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.core.sentence import View
-from graph2text.formats import (
-    amr,
-    conllu,
-    edges,
-    json_records,
-    jsonl,
-    neo4j,
-    networks,
-    parquet,
-    rdf,
-    records,
-    safe_xml,
-    sparql,
-    table,
-    text,
-    umr,
-    unread,
-    webnlg,
-)
-from graph2text.formats.rows import find_key, triple_columns
-from graph2text.formats.source import Source
+from graph2text.formats.amr import amr, edges, umr
+from graph2text.formats.datasets import json_records, jsonl, records, webnlg
+from graph2text.formats.files import safe_xml, text, unread
+from graph2text.formats.files.source import Source
+from graph2text.formats.networks import neo4j, networks
+from graph2text.formats.rdf import rdf, sparql
+from graph2text.formats.tables import parquet, table
+from graph2text.formats.tables.rows import find_key, triple_columns
+from graph2text.formats.trees import conllu
 
 Items = Iterator[Example | UserError]
 Texts = Iterator[list[str]]

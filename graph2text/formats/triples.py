@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.formats import limits
+from graph2text.formats.files import limits
 from graph2text.formats.terms import Term
 from graph2text.formats.terms import local_name as local_name
 

@@ -12,9 +12,9 @@ from dataclasses import replace
 import regex
 
 from graph2text.core.example import Edge, Example, Graph, Node
+from graph2text.english.numerals import MONTHS, nth
 from graph2text.formats.triples import local_name
 from graph2text.graphs.anonymize import Entity
-from graph2text.text.numerals import MONTHS, nth
 
 SYMBOL = re.compile(r"<(name|number|date|phrase)>")  # the kinds of placeholder
 LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z-]+|\^\^\S+|( ?\(.*\)))?|(.+)\^\^\S+')

@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 
 from graph2text.core.example import Graph, Node
+from graph2text.english.numerals import MONTHS
 from graph2text.formats.triples import local_name
 from graph2text.graphs import kg
-from graph2text.text.numerals import MONTHS
 
 ACRONYM = re.compile(
     "api|ceo|cfo|coo|cpu|cto|doi|ean|eur|faa|gb|gbp|gdp|gps|gpu|iata|iban|icao|id|ip|isbn|iso|issn|lccn|mb|"

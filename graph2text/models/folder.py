@@ -17,8 +17,8 @@ import torch
 from graph2text import __version__
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option
-from graph2text.interface import Codec, Kind
-from graph2text.kinds import CODEC_FILES, kind_for
+from graph2text.kinds.interface import Codec, Kind
+from graph2text.kinds.registry import CODEC_FILES, kind_for
 from graph2text.models.weights import load_tensors, save_tensors
 from graph2text.nn.network import MAX_LAYERS, Network
 from graph2text.prepared.corpus import stored_preprocessing

@@ -19,8 +19,9 @@ from graph2text.core import storage
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.corpus.store import Items
-from graph2text.formats import jsonl, read_items
-from graph2text.kinds import CODEC_FILES, KINDS, kinds_for
+from graph2text.formats import read_items
+from graph2text.formats.datasets import jsonl
+from graph2text.kinds.registry import CODEC_FILES, KINDS, kinds_for
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS
 

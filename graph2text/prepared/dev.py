@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from graph2text.core.example import Example
-from graph2text.interface import Codec
+from graph2text.kinds.interface import Codec
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.inputs import Inputs, Source
 from graph2text.corpus.overlap import warn_of_overlap
 from graph2text.formats import DEFAULT_SELECTION, Selection
-from graph2text.interface import Codec
-from graph2text.kinds import kinds_for
+from graph2text.kinds.interface import Codec
+from graph2text.kinds.registry import kinds_for
 from graph2text.prepared import corpus as prepared
 from graph2text.prepared.dev import affordable
 from graph2text.settings import Preprocessing, build_settings

@@ -12,9 +12,9 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from graph2text.api.loading import LoadedModel
+from graph2text.checking import facts
+from graph2text.composing.plain import read_templates
 from graph2text.core.errors import UserError, as_keyword, option, spelling_options
-from graph2text.faithfulness import facts
-from graph2text.faithfulness.plain import read_templates
 from graph2text.server.app import create_app
 from graph2text.server.guard import is_loopback
 from graph2text.server.limits import CONNECTIONS, Limits

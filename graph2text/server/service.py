@@ -8,9 +8,9 @@ from typing import Any
 from graph2text import formats
 from graph2text.api.arguments import choice
 from graph2text.api.loading import LoadedModel
+from graph2text.checking import facts
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.faithfulness import facts
 from graph2text.server.batching import Batcher, Record, Work, as_user_error
 from graph2text.server.limits import Limits
 from graph2text.server.messages import CheckRequest, GenerateRequest, GraphsRequest

@@ -7,14 +7,14 @@ from typing import Any
 from graph2text.api.checking import verdicts
 from graph2text.api.decoding import Decoding
 from graph2text.api.loading import LoadedModel
-from graph2text.api.portions import Portion
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.drawing.faults import draw_faults
 from graph2text.formats import Selection, objects
-from graph2text.formats.parser import parse_lazily
+from graph2text.formats.trees.parser import parse_lazily
 from graph2text.server.batching import Record
 from graph2text.server.messages import GraphsRequest
+from graph2text.streaming.portions import Portion
 from graph2text.tasks import TASKS, Task, likeliest_task
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option, suggest
-from graph2text.interface import Codec, Kind
-from graph2text.kinds import kind_for
+from graph2text.kinds.interface import Codec, Kind
+from graph2text.kinds.registry import kind_for
 from graph2text.models.folder import MANIFEST, VERSION, ModelConfig
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.settings import LIMITS, Training, resolve

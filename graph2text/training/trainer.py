@@ -18,7 +18,7 @@ from graph2text.core.devices import deterministic_algorithms
 from graph2text.core.errors import UserError, option
 from graph2text.core.memory import enough_memory
 from graph2text.corpus.batching import shuffled_batches
-from graph2text.kinds import kind_for
+from graph2text.kinds.registry import kind_for
 from graph2text.models import folder as model_folder
 from graph2text.models.weights import load_tensors
 from graph2text.prepared.corpus import PreparedCorpus

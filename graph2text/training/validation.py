@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graph2text.core.example import Example
 from graph2text.core.sentence import spell, spelt
 from graph2text.evaluation import metrics
-from graph2text.interface import Output
+from graph2text.kinds.interface import Output
 
 
 def dev_bleu(outputs: Sequence[Output], dev: Sequence[Example]) -> float:

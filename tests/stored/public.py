@@ -18,7 +18,7 @@ from click.testing import CliRunner
 
 import graph2text
 from graph2text.cli import main
-from graph2text.kinds import KINDS
+from graph2text.kinds.registry import KINDS
 from graph2text.settings import Preprocessing
 
 HERE = Path(__file__).resolve().parent

@@ -1,1 +1,0 @@
-"""What the ready models learn from."""

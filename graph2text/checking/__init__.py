@@ -1,0 +1,1 @@
+"""What a text must say of its graph, and the checks of that."""

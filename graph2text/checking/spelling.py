@@ -1,0 +1,188 @@
+"""Does a text say what its graph says? The check needs no reference; docs/faithfulness.md gives its rules."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from string import digits
+from typing import Any, NamedTuple
+
+import regex
+
+from graph2text.checking.content import CONTENT, Content, Kind, of_words
+from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
+from graph2text.core.example import Example, Graph
+from graph2text.english import numerals
+from graph2text.english.forms import WORD, alike_pairs, words
+from graph2text.graphs import kg
+from graph2text.graphs.amr import SENSE
+from graph2text.tasks import Task
+
+KINDS: tuple[Kind, ...] = ("name", "number", "negation", "concept")
+GUARANTEED = ("name", "number", "negation")  # by `decode --faithful`
+NEGATION = regex.compile(
+    r"\b(?:no|not|non|none|never|neither|nor|nothing|nobody|nowhere|cannot|without|unless|hardly|lack\w*|"
+    r"fail\w*|absen\w+|dont|cant|wont|doesnt|didnt|isnt|(?:un|in|im|ir)\w{3,}[ai]ble)\b|n['’]t\b",
+    regex.IGNORECASE,
+)
+NEGATED = regex.compile(r"(?:un|in|im|il|ir|non|dis|ab|a)(\w{3,})|(\w{3,})less\w*")
+NUMBER_WORDS = "|".join([*numerals.UNITS[2:], *numerals.TENS, *numerals.SCALES.values()])
+NUMBER = regex.compile(rf"(?<![\p{{L}}\d]){NUMERAL}|(?i:\b(?:{NUMBER_WORDS})\b)")
+# A word with a capital that the start of a sentence does not explain.
+NAME = regex.compile(r"""\b(?:\w+\p{Lu}|\p{Lu}\p{L}*\d|(?<!(?:^|[.!?:"“])\W*)\p{Lu}\w)[\w\p{M}]*""")
+GRAMMAR = regex.compile("the|an|of|in|on|at|to|for|and|is|it|its|he|his|she|her|they|this|we")
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    label: str  # the graph's or, for what is invented, the text's
+    node: int | None  # its index in the example's graph; None for what is invented
+    spans: tuple[Span, ...] = ()  # where the text has it, in characters
+    extra: int = 0  # mentions beyond those that the graph licenses
+
+
+@dataclass(frozen=True)
+class Findings:
+    missing: list[Finding]
+    repeated: list[Finding]
+    invented: list[Finding]
+    checked: Counter[Kind]  # how many of each kind were looked for
+
+    @property
+    def lacking(self) -> list[Finding]:
+        """The missing names, numbers and negations."""
+        return [finding for finding in self.missing if finding.kind in GUARANTEED]
+
+    @property
+    def repetitions(self) -> int:
+        return sum(finding.extra for finding in self.repeated)
+
+    def as_json(self) -> dict[str, list[dict[str, Any]]]:
+        def records(findings: list[Finding], *fields: str) -> list[dict[str, Any]]:
+            return [{name: getattr(f, name) for name in ("kind", "label", *fields)} for f in findings]
+
+        return {
+            "missing": records(self.missing, "node"),
+            "repeated": records(self.repeated, "node", "extra"),
+            "invented": records(self.invented),
+        }
+
+
+def contents(graph: Graph, task: Task) -> list[Content]:
+    """The graph's content, in which what several nodes say is one entry, at the first of them."""
+    merged: dict[tuple[Kind, str | int], Content] = {}
+    listed = (of_words if graph.levi else CONTENT[task.content])(graph)
+    for content in listed:
+        name = head(content) if content.kind == "concept" else key(content.spellings[0])
+        if regex.search(r"[\p{L}\p{N}]", name):
+            place = content.kind, content.node if content.kind == "negation" else name
+            if other := merged.get(place):
+                first = content if content.needed > other.needed else other
+                spellings = list(dict.fromkeys(other.spellings + content.spellings))
+                content = first._replace(spellings=spellings, times=other.times + content.times)
+            merged[place] = content
+    # Every label that a word could stand for licenses it: "cell" by `cell-line`, "active" by `activate`.
+    said = Counter(word for edge in graph.edges for word in words(kg.property_label(edge.label)))
+    for concept in (c for c in listed if c.kind == "concept"):
+        for word in words(concept.spellings[0]):
+            said[word] += concept.times
+    heads, licensed = [head(c) for c in merged.values() if c.kind == "concept"], Counter[str]()
+    for lemma, word in {*alike_pairs(heads, said), *((b, a) for a, b in alike_pairs(said, heads))}:
+        licensed[lemma] += said[word]
+    return [c._replace(times=licensed[head(c)]) if c.kind == "concept" else c for c in merged.values()]
+
+
+def check(example: Example, text: str, task: Task, literal: bool = False) -> Findings:
+    """If `literal`, a name must keep all but its case, spacing and punctuation."""
+    wanted = contents(example.graph, task)
+    mentions = find(wanted, text, literal)
+    missing, repeated = list(_lost_negations(wanted, text)), []
+    for content, spans in zip(wanted, mentions, strict=True):
+        if content.kind != "negation" and content.needed and not spans:
+            missing.append(Finding(content.kind, content.label, content.node))
+        elif content.needed and (extra := len(spans) - content.times) > 0:
+            repeated.append(Finding(content.kind, content.label, content.node, tuple(spans), extra))
+    invented = list(_invented(example.graph, without_tags(text), list(chain(*mentions)), task))
+    checked = Counter(content.kind for content in wanted if content.needed)
+    return Findings(sorted(missing, key=lambda finding: finding.node or 0), repeated, invented, checked)
+
+
+def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
+    """Each fault's `count`, the `total` that it is out of, and that as a `rate` in percent (None for 0 of 0).
+
+    What is missing is out of the graphs' content of its kind. The other faults are per text.
+    """
+    checked = sum((some.checked for some in findings), Counter[Kind]())
+    missing = Counter(finding.kind for some in findings for finding in some.missing)
+    invented = Counter(finding.kind for some in findings for finding in some.invented)
+    counts = {f"missing_{kind}s": (missing[kind], checked[kind]) for kind in KINDS}
+    counts["repetitions"] = sum(some.repetitions for some in findings), len(findings)
+    counts |= {f"invented_{kind}s": (invented[kind], len(findings)) for kind in KINDS[:2]}
+    return {
+        name: {"count": count, "total": total, "rate": 100 * count / total if total else None}
+        for name, (count, total) in counts.items()
+    }
+
+
+def _lost_negations(wanted: Sequence[Content], text: str) -> Iterator[Finding]:
+    """A negation is an affix on its own concept ("unable"), or else it uses up one negative word.
+
+    Where the words are too few, those negations are lost whose concepts stand furthest from any.
+    """
+    stems = [match[1] or match[2] for word in words(text) if (match := NEGATED.fullmatch(word))]
+    negations = [c for c in wanted if c.kind == "negation"]
+    affixed = {lemma for lemma, _ in alike_pairs(map(head, negations), stems)}
+    negations = [c for c in negations if head(c) not in affixed]
+    places = [match.start() for match in NEGATION.finditer(text)] if negations else []
+    if 0 < len(places) < len(negations):
+        concepts = find([c._replace(kind="concept") for c in negations], text)
+        distances = {
+            content.node: min((_distance(start, places) for start, _ in spans), default=len(text))
+            for content, spans in zip(negations, concepts, strict=True)
+        }
+        negations.sort(key=lambda content: distances[content.node])
+    for content in negations[len(places) :]:
+        yield Finding("negation", content.label, content.node)
+
+
+def _distance(place: int, ordered: Sequence[int]) -> int:
+    at = bisect_left(ordered, place)
+    return min(abs(place - other) for other in ordered[max(at - 1, 0) : at + 1])
+
+
+def _invented(graph: Graph, text: str, mentions: Sequence[Span], task: Task) -> Iterator[Finding]:
+    """Outside the mentions, the numbers and capitalised words that no part of any label accounts for."""
+    labels = [SENSE.sub("", node.attributes.get("form", node.label)) for node in graph.nodes]
+    labels += [kg.property_label(edge.label).rstrip(digits) for edge in graph.edges]  # not the 1 of `ARG1`
+    known = {key(part, False) for label in labels for part in (*words(label), *NUMBER.findall(label))}
+    known |= {part for label in labels for part in regex.findall(r"\d+", label)}
+    taken = {place for span in mentions for place in range(*span)}
+    for match in NUMBER.finditer(text):
+        foreign = task.translates and match[0].isalpha()
+        if not (match.start() in taken or key(match[0]) in known or foreign):
+            yield Finding("number", match[0], None, (match.span(),))
+    names = {
+        name.span(): _parts(text, name.span(), taken)
+        for name in (() if task.translates or graph.levi else NAME.finditer(text))
+    }
+    spans: list[Span] = []
+    ordered = sorted(known)
+    unknown = {part for part in chain(*names.values()) if not _begins_any(part, ordered)}
+    unknown -= {part for _, part in alike_pairs(known if unknown else (), unknown)}
+    for start, end in (span for span, parts in names.items() if unknown.intersection(parts)):
+        joined = spans and text[spans[-1][1] : start] in (" ", "-")
+        spans.append((spans.pop()[0] if joined else start, end))
+    for start, end in spans:
+        yield Finding("name", text[start:end], None, ((start, end),))
+
+
+def _parts(text: str, name: Span, taken: set[int]) -> list[str]:
+    """The words of a name that need accounting for."""
+    parts = [key(w[0], False) for w in WORD.finditer(text, *name) if taken.isdisjoint(range(*w.span()))]
+    return [part for part in parts if len(part) > 1 and not GRAMMAR.fullmatch(part)]
+
+
+def _begins_any(part: str, ordered: Sequence[str]) -> bool:
+    at = bisect_left(ordered, part)
+    return at < len(ordered) and ordered[at].startswith(part)

@@ -1,0 +1,1 @@
+"""Text from templates and rules. It needs no torch."""

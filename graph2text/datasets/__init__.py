@@ -1,0 +1,1 @@
+"""Corpora: free ones to download, and the demos' synthetic ones. It needs no torch."""

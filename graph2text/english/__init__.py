@@ -1,0 +1,1 @@
+"""English word forms, and the spelling of numbers and dates."""

@@ -1,0 +1,1 @@
+"""Meaning representations: AMR, UMR, and the edge lists of published models."""

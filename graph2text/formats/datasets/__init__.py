@@ -1,0 +1,1 @@
+"""Data sets: records that each hold a graph and its texts."""

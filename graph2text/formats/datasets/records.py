@@ -1,0 +1,185 @@
+"""Data sets: records with a graph under one key and texts under another, in JSON, Parquet or a table.
+
+    {"input": ["Mira_Holt | birthPlace | Velm"], "target": "Mira Holt was born in Velm."}
+
+The keys of the first record tell whether records are whole graphs, or rows that `rows` gathers into items.
+"""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from graph2text.core.errors import UserError, option
+from graph2text.core.example import Example
+from graph2text.formats.amr import amr
+from graph2text.formats.datasets import jsonl, notations
+from graph2text.formats.files.selection import Selection
+from graph2text.formats.tables import rows
+from graph2text.formats.tables.rows import Record, find_key, require_key
+from graph2text.formats.terms import is_absent, spell
+
+logger = logging.getLogger(__name__)
+
+# The keys that data sets use, best first.
+GRAPH_KEYS = (
+    *("triples", "tripleset", "modified_triple_sets", "modifiedtripleset", "amr", "penman", "graph"),
+    *("mr", "meaning_representation", "rdf", "input", "in", "src", "source"),
+)
+TEXT_KEYS = (
+    *("text", "texts", "references", "refs", "target", "reference", "ref", "human_reference", "lex"),
+    *("lexicalisations", "annotations", "sentence", "sent", "snt", "sen", "output", "out", "tgt"),
+)
+ID_KEYS = ("id", "gem_id")
+
+
+def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
+    first, records = _first(records)
+    if first and are_rows(list(first.fields), selection):
+        yield from rows.read(records, path, selection)
+        return
+    if first and "nodes" not in first.fields and not _graph_key(first, selection):
+        raise no_graph(list(first.fields), first)
+    if selection.group in ("subject", "file"):
+        raise UserError(
+            f"each record here is a whole item, so {option('group', selection.group)} cannot apply", path
+        )
+    texts = TextFinder(selection)
+    for number, record in enumerate(records, 1):
+        try:
+            yield _example(record, str(number), selection, texts)
+        except UserError as error:
+            yield error
+
+
+def read_texts(records: Iterable[Record], path: str, selection: Selection) -> Iterator[list[str]]:
+    """A record needs no graph here, unless it is a row, whose item its graph tells."""
+    first, records = _first(records)
+    if first and are_rows(list(first.fields), selection):
+        yield from texts_of_items(rows.read(records, path, selection))
+        return
+    finder = TextFinder(selection)
+    for record in records:
+        if record.fault:
+            raise record.error(record.fault)
+        texts, keys = finder.texts(record), list(record.fields)
+        if not texts and not find_key([selection.text_key] if selection.text_key else TEXT_KEYS, keys):
+            raise record.error(
+                f"this has no text among {listed(keys)}; name its key with {option('text_key')}"
+            )
+        yield texts
+
+
+def texts_of_items(items: Iterable[Example | UserError]) -> Iterator[list[str]]:
+    for item in items:
+        if isinstance(item, UserError):
+            raise item
+        yield item.texts
+
+
+def are_rows(keys: Sequence[str], selection: Selection) -> bool:
+    return bool(selection.subject or (not selection.graph_key and rows.triple_columns(keys)))
+
+
+def listed(keys: Sequence[str]) -> str:
+    return ", ".join(f"`{key[:40]}`" for key in keys[:20]) + (" and more" if len(keys) > 20 else "")
+
+
+def no_graph(keys: Sequence[str], record: Record, what: str = "this record has the keys") -> UserError:
+    example = find_key(("name", "title", "itemLabel", "label"), keys) or next(iter(keys), "name")
+    return record.error(
+        f"{what} {listed(keys) or '(none)'}, and no graph is known by those. If each row is an entity, "
+        f"say which of them names it, as in {option('subject', example[:40])}. If one holds a whole graph, "
+        f"name it with {option('graph_key')}. If each row is a triple, "
+        "call them `subject`, `predicate` and `object`"
+    )
+
+
+def _first(records: Iterable[Record]) -> tuple[Record | None, Iterator[Record]]:
+    """The first record that could be read, and all of them again."""
+    rest, seen = iter(records), []
+    for record in rest:
+        seen.append(record)
+        if record.fields:
+            return record, chain(seen, rest)
+    return None, iter(seen)
+
+
+def _graph_key(record: Record, selection: Selection) -> str | None:
+    keys = list(record.fields)
+    if selection.graph_key:
+        return require_key("graph_key", selection.graph_key, keys, record)
+    if {"entity", "properties"} <= record.fields.keys():
+        return "properties"
+    filled = [key for key in keys if not is_absent(record.fields[key])]
+    return find_key(GRAPH_KEYS, filled) or find_key(GRAPH_KEYS, keys)
+
+
+def _example(record: Record, number: str, selection: Selection, finder: "TextFinder") -> Example:
+    if record.fault:
+        raise record.error(record.fault)
+    if not is_absent(record.fields.get("nodes")) and not selection.graph_key:
+        example = jsonl.example_of(record.fields, number, record.path, record.line)
+        return replace(example, texts=finder.texts(record)) if selection.text_key else example
+    if not (key := _graph_key(record, selection)):
+        raise no_graph(list(record.fields), record)
+    example = notations.read(record.fields[key], key, record)
+    texts = finder.texts(record) or example.texts
+    if example.format == "amr":
+        texts = [text for text in map(amr.without_markers, texts) if text]
+    name = spell(record.fields.get(find_key(ID_KEYS, record.fields) or ""))
+    metadata = example.metadata
+    if example.format != "amr" and (category := spell(record.fields.get("category"))):
+        metadata = {"category": category, "triples": len(example.graph.edges)}  # as in WebNLG's XML
+    return replace(example, id=name or number, texts=texts, metadata=metadata)
+
+
+class TextFinder:
+    """Finds the texts of one file's records. It warns, once, if a second key holds other texts."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        self.is_first = True
+        self.has_warned = False
+
+    def texts(self, record: Record) -> list[str]:
+        keys, wanted = list(record.fields), self.selection.text_key
+        if wanted:
+            key = require_key("text_key", wanted, keys, record) if self.is_first else find_key([wanted], keys)
+            self.is_first = False
+            return _texts(record.fields[key], key, record) if key else []
+        present = {key.lower(): key for key in keys if key != self.selection.graph_key}
+        names = [present[name] for name in TEXT_KEYS if name in present]
+        found = [(key, texts) for key in names if (texts := _texts(record.fields[key], key, record))]
+        for key, texts in found[1:]:
+            if not self.has_warned and not set(texts) <= set(found[0][1]):
+                self.has_warned = True
+                cause = (
+                    f"the texts are taken from `{found[0][0]}`, not `{key}`; choose with {option('text_key')}"
+                )
+                logger.warning("%s", record.error(cause))
+        texts = found[0][1] if found else []
+        for key in keys:  # further columns, such as `ref2`
+            if key[-1:].isdigit() and key.lower().rstrip("0123456789_ ") in TEXT_KEYS:
+                texts = texts + _texts(record.fields[key], key, record)
+        return texts
+
+
+def _texts(value: Any, key: str, record: Record) -> list[str]:
+    """A string, a list of them, or WebNLG's and DART's objects with a `text`."""
+    if is_absent(value):
+        return []
+    if isinstance(value, list | tuple):
+        return [text for member in value for text in _texts(member, key, record)]
+    if isinstance(value, Mapping) and (inner := find_key(("text", "lex"), map(str, value))):
+        texts, languages = value[inner], value.get("lang")
+        if isinstance(texts, list) and isinstance(languages, list):  # a translation has the English beside it
+            pairs = zip(texts, languages, strict=False)
+            texts = [text for text, language in pairs if language not in ("en", "", None)] or texts
+        return _texts(texts, key, record)
+    if not isinstance(value, str):
+        raise record.error(
+            f"`{key}` holds {value!r:.80}, which is no text; name the texts' key with {option('text_key')}"
+        )
+    return [" ".join(value.split())]

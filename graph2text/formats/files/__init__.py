@@ -1,0 +1,1 @@
+"""Opening users' files: bytes, lines, archives, and the limits on each."""

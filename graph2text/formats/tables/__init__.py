@@ -1,0 +1,1 @@
+"""Tables, with one entity or one triple a row."""

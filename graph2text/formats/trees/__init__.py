@@ -1,0 +1,1 @@
+"""Dependency trees, from treebanks, parsers and Python objects."""

@@ -1,0 +1,1 @@
+"""The kinds of trained model, and the interface that they share."""

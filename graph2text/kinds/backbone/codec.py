@@ -1,0 +1,166 @@
+"""Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graph2text.core import storage
+from graph2text.core.errors import UserError
+from graph2text.core.example import Example, Graph, Node
+from graph2text.corpus.chunks import Chunk, chunked
+from graph2text.corpus.vocabulary import END, FIRST_SLOT, UNKNOWN
+from graph2text.graphs.levi import CLOSE, OPEN, sort_types
+from graph2text.kinds.backbone.flatten import BREAK, flatten, spell_out
+from graph2text.kinds.backbone.pretrained import read_t5
+from graph2text.kinds.backbone.vocabulary import BackboneVocabulary
+from graph2text.kinds.sequence.items import Item
+from graph2text.kinds.sequence.pieces import VOCABULARY_FILE, Counts, PieceCodec, StoredPieces, kinds_of
+from graph2text.settings import Preprocessing, T5Shape
+from graph2text.tasks import TASKS, analyze
+
+TOKENIZER_FILE = "tokenizer.json"
+MAX_PIECES = 2**21  # far more than any T5 has
+HIDING, MAX_HIDDEN = 0.15, 4  # the share of training items in which slots hide pieces, and how many
+AROUND_RELATION = ":", ":="  # one that is no symbol is spelt out between these
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredBackbone(StoredPieces):
+    backbone: T5Shape
+    tokenizer_checksum: str = ""  # in place of a copy of the tokeniser
+
+
+@dataclass(frozen=True)
+class BackboneCodec(PieceCodec):
+    files = VOCABULARY_FILE, TOKENIZER_FILE
+    is_pretrained = True
+
+    vocabulary: BackboneVocabulary
+    shape: T5Shape
+
+    @classmethod
+    def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "BackboneCodec":
+        backbone = read_t5(settings.backbone)
+        shape, tokenizer = backbone.shape, backbone.tokenizer
+        seen = Counts.sum(chunked(examples).map(partial(_count, settings, tokenizer, shape.vocabulary)))
+        _plain.cache_clear()
+        symbols = sorted({OPEN.label, CLOSE.label, BREAK.label, *AROUND_RELATION, *seen.symbols})
+        vocabulary = BackboneVocabulary(tokenizer, shape.vocabulary, symbols, sorted(seen.words))
+        return cls(settings, vocabulary, sort_types(seen.types), sorted(seen.kinds), shape)
+
+    def identity(self) -> tuple[Any, ...]:
+        return *super().identity(), self.shape, self.settings.prompt
+
+    def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
+        graph, vocabulary = analyze(example, self.settings)[0], self.vocabulary
+        fillers, symbols = _fillers(graph, vocabulary), {} if graph.ordered else vocabulary.symbol_ids
+
+        def pieces(node: Node) -> list[int]:
+            if node.label in symbols:
+                return [symbols[node.label]]
+            if symbols and node.label.startswith(":"):
+                before, after = (symbols[mark] for mark in AROUND_RELATION)
+                return [before, *vocabulary.encode_text(node.label[1:], fillers), after]
+            return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
+
+        nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
+        end_loop = np.array([[len(nodes), len(nodes), self.edge_types.index("self")]], np.int32)
+        return Item(
+            nodes=np.array([*nodes, END], np.int32),
+            edges=np.concatenate([edges, end_loop]),
+            linear=np.array([], np.int32),
+            target=np.array([*vocabulary.encode_text(text, fillers), END], np.int32),
+            fillers=fillers,
+        )
+
+    def augment(self, item: Item, rng: np.random.Generator) -> Item:
+        return super().augment(self.hide_pieces(item, rng), rng)
+
+    def hide_pieces(self, item: Item, rng: np.random.Generator) -> Item:
+        """Now and then, put slots for parts of words that both the graph and the text have.
+
+        Few corpora have enough characters that the backbone lacks to teach it to copy slots, and which.
+        """
+        if rng.random() >= HIDING or FIRST_SLOT in item.nodes:
+            return item
+        pieces, written = self.vocabulary.pieces, set(pairwise(item.target))
+        shared = [pair for pair in dict.fromkeys(pairwise(item.nodes)) if pair in written]
+        pairs = [pair for pair in shared if pieces[pair[1]].isalpha()]  # with no ▁, so inside a word
+        nodes, target, slot = item.nodes.copy(), item.target.copy(), FIRST_SLOT
+        for first, second in (pairs[i] for i in sorted(rng.permutation(len(pairs))[:MAX_HIDDEN])):
+            whole = pieces[first].startswith("▁") and rng.random() < 0.5  # as for a word in another script
+            places = [np.flatnonzero((ids[:-1] == first) & (ids[1:] == second)) for ids in (nodes, target)]
+            if all(map(len, places)):  # an earlier pair may have overlapped this one
+                for ids, at in zip((nodes, target), places, strict=True):
+                    ids[at], ids[at + 1] = self.vocabulary.space if whole else first, slot
+                slot += 1
+        return replace(item, nodes=nodes, target=target)
+
+    def decode(self, ids: Iterable[int], item: Item) -> str:
+        return self.vocabulary.decode_text(list(ids), item.fillers)
+
+    def save(self, folder: Path) -> None:
+        self.save_vocabulary(folder, backbone=self.shape.model_dump())
+        storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
+
+    def save_own(self, folder: Path) -> None:
+        checksum = _checksum(self.vocabulary.tokenizer)
+        self.save_vocabulary(folder, backbone=self.shape.model_dump(), tokenizer_checksum=checksum)
+
+    @classmethod
+    def load(cls, folder: Path, settings: Preprocessing) -> "BackboneCodec":
+        stored = StoredBackbone.load(folder)
+        with storage.reading(folder / VOCABULARY_FILE):
+            if not 0 < stored.backbone.vocabulary <= MAX_PIECES:
+                raise ValueError("`backbone` must have the sizes of a T5")
+        with storage.reading(folder / TOKENIZER_FILE):
+            tokenizer = _tokenizer(folder, settings.backbone, stored.tokenizer_checksum)
+            vocabulary = BackboneVocabulary(
+                tokenizer, stored.backbone.vocabulary, stored.symbols, stored.words
+            )
+        return cls(settings, vocabulary, stored.edge_types, stored.kinds, stored.backbone)
+
+
+def _tokenizer(folder: Path, backbone: str, checksum: str) -> str:
+    """The folder's own copy or, where an export has only its checksum, the backbone's."""
+    if not checksum:
+        return (folder / TOKENIZER_FILE).read_bytes().decode()
+    tokenizer = read_t5(backbone).tokenizer
+    if _checksum(tokenizer) != checksum:
+        raise UserError(f"the tokeniser of `{backbone}` is not the one that this was made with", folder)
+    return tokenizer
+
+
+def _checksum(tokenizer: str) -> str:
+    return hashlib.sha256(tokenizer.encode()).hexdigest()
+
+
+@lru_cache(maxsize=1)
+def _plain(tokenizer: str, size: int) -> BackboneVocabulary:
+    return BackboneVocabulary(tokenizer, size, [], [])
+
+
+def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> Counts:
+    """Its words are the characters that the backbone lacks and that no slot supplies."""
+    examples, plain = chunk.items(), _plain(tokenizer, size)
+    seen, is_symbol = Counts(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch
+    for example in examples:
+        graph = analyze(example, settings)[0]
+        levi, fillers = flatten(graph)[0], _fillers(graph, plain)
+        seen.types.update(levi.types())
+        seen.symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
+        gaps = plain.gaps(plain.stripped(" ".join(example.texts), fillers))
+        seen.words.update("".join(set(gaps) - set(fillers)))
+    return seen
+
+
+def _fillers(graph: Graph, vocabulary: BackboneVocabulary) -> list[str]:
+    """In translation, a common word without its accents may be some other word of the target language."""
+    labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
+    return vocabulary.fillers(" ".join(labels), only_names=graph.ordered)

@@ -1,0 +1,102 @@
+"""A pretrained T5 as the hub stores it.
+
+Its own files are read where it has the usual ones, as importing transformers takes seconds.
+That library reads the older and the sharded formats.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from graph2text.core.errors import UserError
+from graph2text.core.pretrained import NO_CODE, find_file, loading
+from graph2text.settings import T5Shape
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+PURPOSE = "a model with a backbone"
+ACTIVATIONS = {"t5": "relu", "mt5": "gated-gelu"}  # each type of model that we serve, and its default
+COPIES_OF_EMBEDDING = "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight"
+NEVER_USED = "decoder.block.0.layer.1.EncDecAttention.relative_attention_bias.weight"
+
+
+@dataclass(frozen=True)
+class PretrainedT5:
+    """Each part is fetched when it is first used."""
+
+    name: str
+
+    @cached_property
+    def shape(self) -> T5Shape:
+        path = find_file(self.name, "config.json", PURPOSE)
+        try:
+            config = json.loads(path.read_bytes()) if path else {}
+            family = config.get("model_type", "model with no config.json")
+            activation = config.get("feed_forward_proj", ACTIVATIONS.get(family))
+            if family not in ACTIVATIONS or activation not in ACTIVATIONS.values():
+                raise UserError(f"a backbone must be a T5, Flan-T5 or mT5; `{self.name}` is a {family}")
+            tied = config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True))
+            return T5Shape(
+                vocabulary=config["vocab_size"],
+                width=config["d_model"],
+                heads=config["num_heads"],
+                head=config["d_kv"],
+                feed_forward=config["d_ff"],
+                encoder_layers=config["num_layers"],
+                decoder_layers=config.get("num_decoder_layers") or config["num_layers"],
+                gated=activation == "gated-gelu",
+                tied=tied and family == "t5",
+                buckets=config.get("relative_attention_num_buckets", 32),
+                max_distance=config.get("relative_attention_max_distance", 128),
+                epsilon=config.get("layer_norm_epsilon", 1e-6),
+            )
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise UserError("this is not the configuration of a T5", path) from None
+
+    @cached_property
+    def tokenizer(self) -> str:
+        """As the JSON of the tokenizers library."""
+        if path := find_file(self.name, "tokenizer.json", PURPOSE):
+            return path.read_text(encoding="utf-8")
+        with loading(self.name, PURPOSE) as transformers:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
+        if not hasattr(tokenizer, "backend_tokenizer"):
+            cause = f"`{self.name}` reads text with a {type(tokenizer).__name__}"
+            raise UserError(f"{cause}, and a backbone needs SentencePiece's pieces, as T5 and mT5 have")
+        return str(tokenizer.backend_tokenizer.to_str())
+
+    def weights(self) -> dict[str, "Tensor"]:
+        """By our names."""
+        from graph2text.kinds.backbone.t5 import rename
+
+        return rename(self._tensors, self.shape)
+
+    def checksum(self) -> str:
+        """Of the weights' values, so it is the same in every file format."""
+        digest = hashlib.sha256()
+        for name in sorted(self._tensors):
+            digest.update(self._tensors[name].contiguous().numpy().data)
+        return digest.hexdigest()
+
+    @cached_property
+    def _tensors(self) -> dict[str, "Tensor"]:
+        from safetensors import SafetensorError
+        from safetensors.torch import load_file
+
+        if not (path := find_file(self.name, "model.safetensors", PURPOSE)):
+            with loading(self.name, PURPOSE) as transformers:
+                model = transformers.AutoModelForSeq2SeqLM.from_pretrained(self.name, **NO_CODE)
+            return dict(model.float().state_dict())
+        try:
+            tensors = {name: x.float() for name, x in load_file(path).items() if name != NEVER_USED}
+            return dict.fromkeys(COPIES_OF_EMBEDDING, tensors["shared.weight"]) | tensors
+        except (SafetensorError, KeyError):
+            raise UserError("these weights are damaged, or are no T5's; delete the file", path) from None
+
+
+def read_t5(name: str) -> PretrainedT5:
+    """`name` is a hub name or a folder."""
+    return PretrainedT5(name)

@@ -1,0 +1,25 @@
+"""The kinds of model. Outside their own folders, nothing else knows one from another."""
+
+from graph2text.core.errors import UserError, option
+from graph2text.kinds.backbone.kind import BACKBONE
+from graph2text.kinds.interface import Kind
+from graph2text.kinds.sequence.kind import SEQUENCE
+from graph2text.kinds.tree.kind import TREE
+from graph2text.settings import Preprocessing
+
+KINDS = {kind.name: kind for kind in (SEQUENCE, TREE, BACKBONE)}
+MODES = tuple(dict.fromkeys(kind.mode for kind in KINDS.values()))
+CODEC_FILES = tuple(dict.fromkeys(name for kind in KINDS.values() for name in kind.codec.files))
+
+
+def kinds_for(settings: Preprocessing) -> list[Kind]:
+    """Those that can train on a corpus prepared so. The first is the default."""
+    kinds = [kind for kind in (TREE, SEQUENCE, BACKBONE) if kind.serves(settings)]
+    if not kinds:
+        raise UserError(f"{option('backbone')} is not for {option('task', settings.task)}.")
+    return kinds
+
+
+def kind_for(settings: Preprocessing, mode: str | None) -> Kind | None:
+    """The one of that mode, if any is."""
+    return next((kind for kind in kinds_for(settings) if mode in (None, kind.mode)), None)

@@ -1,0 +1,92 @@
+"""Trees to arrays, by the lexicon of the training treebank."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graph2text.core.example import Example
+from graph2text.corpus.relations import relations_warning
+from graph2text.corpus.store import Items, Store
+from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
+from graph2text.graphs.trees import unordered
+from graph2text.kinds.interface import Codec, InputView
+from graph2text.kinds.tree.backoff import Backoff
+from graph2text.kinds.tree.items import TreeItem, encode_sentence
+from graph2text.kinds.tree.lexicon import LEXICON_FILE, Lexicon
+from graph2text.settings import Preprocessing
+
+STRANGE = 0.03  # the share of words with unseen tags that gets a warning
+
+
+@dataclass(frozen=True)
+class TreeCodec(Codec):
+    store = Store(TreeItem, "trees", ("attributes", "links", "order", "tokens", "spellings", "lemmas"))
+    files = (LEXICON_FILE,)
+
+    settings: Preprocessing
+    lexicon: Lexicon
+
+    @classmethod
+    def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "TreeCodec":
+        return cls(settings, Lexicon.learn(example.graph for example in examples))
+
+    @classmethod
+    def load(cls, folder: Path, settings: Preprocessing) -> "TreeCodec":
+        return cls(settings, Lexicon.load(folder))
+
+    def save(self, folder: Path) -> None:
+        self.lexicon.save(folder)
+
+    def with_settings(self, settings: Preprocessing) -> "TreeCodec":
+        return replace(self, settings=settings)
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.lexicon,)
+
+    def summary(self) -> str:
+        return f"a lexicon of {len(self.lexicon.attributes):,} attributes"
+
+    @property
+    def subgraphs(self) -> tuple[str, ...]:
+        return "full", *subgraphs(EDGE_TYPES)
+
+    def training_items(self, example: Example, draw: float) -> list[TreeItem]:
+        return [encode_sentence(example.graph, self.lexicon)]
+
+    @staticmethod
+    def sizes(items: Items) -> np.ndarray:
+        return items.lengths("links")
+
+    def unfamiliar(self, examples: Sequence[Example]) -> str | None:
+        known, backoff = self.lexicon.attribute_ids, Backoff(self.lexicon)
+        graphs = [example.graph for example in examples]
+        if warning := relations_warning(
+            graphs, lambda label: f"relation={backoff.relation(label)}" not in known
+        ):
+            return warning
+        forest = [unordered(graph)[0] for graph in graphs]
+        strange = [unseen for tree in forest for unseen in backoff.unseen(tree)]
+        words = sum(len(tree.words) for tree in forest)
+        if len(strange) <= STRANGE * words:
+            return None
+        return (
+            f"{len(strange) / words:.0%} of these words have features or relations that the model never saw "
+            f"so used, such as {Counter(strange).most_common(1)[0][0]}; it reads the nearest it knows"
+        )
+
+    def view(self, example: Example) -> InputView:
+        return self.plain_view(example, self.settings)
+
+    @staticmethod
+    def plain_view(example: Example, settings: Preprocessing) -> InputView:
+        tree, _ = unordered(example.graph)
+        nodes = []
+        for word in tree.words:
+            hint = f" lin={word.hint:+}" if word.hint else ""
+            nodes.append(f"{word.lemma} {word.relation} {word.upos} {word.feats}{hint}")
+        arcs = [(head, i) for i, head in enumerate(tree.heads) if head >= 0]
+        return InputView(nodes, LeviGraph(nodes, arcs).edges())

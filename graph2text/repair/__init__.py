@@ -1,0 +1,1 @@
+"""Writing again the texts that fail the check."""

@@ -1,0 +1,286 @@
+"""Mending the texts that lack a name, a number or a negation, or repeat themselves.
+
+Each round searches again under rules drawn from the faults seen so far. The search works on pieces and
+can be fooled, so only the check of a finished text decides whether that text is sound.
+"""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from graph2text.checking.content import Content
+from graph2text.checking.mentions import Span, find, misspellings, without_tags
+from graph2text.checking.spelling import NEGATION, Findings, check, contents
+from graph2text.core.devices import batch_multiplier
+from graph2text.core.example import Example, Graph
+from graph2text.corpus.batching import BATCH_SIZE
+from graph2text.corpus.vocabulary import END
+from graph2text.kinds.interface import Advance, Output
+from graph2text.kinds.sequence.generation import SequenceGenerator, as_output, log_probabilities
+from graph2text.kinds.sequence.items import Item
+from graph2text.kinds.sequence.pieces import PieceCodec
+from graph2text.search.beam import Hypothesis
+from graph2text.search.constraints import Phrase, Rule
+from graph2text.settings import DecodeOptions
+from graph2text.tasks import TASKS
+
+logger = logging.getLogger(__name__)
+
+ROUNDS = 4
+BEAM = 12  # the least, as the banks share it
+CANDIDATES = 4  # the least that a search offers to the check
+SPELLINGS = 16  # the most that the search is given of one number
+EARLY = 0.7  # a missing name is urged from this share of the way to its nearest neighbour in the graph
+# In the search, as log-probabilities. Without the reward it would shrink a text to a list of names.
+REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
+# In the choice among finished texts, likewise, for each finding.
+MISSING, REPEATED, INVENTED = 3.0, 8.0, 1.0
+# The verbs let the search begin a negation in time: after "inhibits" it is too late for "does not inhibit".
+NEGATIVES = ["not", "no", "never", "without", "cannot", "neither", "non", "No", "Neither"]
+NEGATIVES += [f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "could", "but")]
+# In a text whose required words are masked: those that stand alone after its last sentence.
+STUCK = regex.compile(
+    r"""(?<=[.!?]["”)\]]?)(?<!\b(?i:figs?|no|ref|al|vs|dr|mrs?|ms|st|e\.g|i\.e)\.)"""
+    r"\s[^\w\0]*\0(?:\W|\band\b)*$"
+)
+
+
+class Candidate(NamedTuple):
+    output: Output
+    found: Findings
+
+    @property
+    def faulty(self) -> bool:
+        return bool(self.found.lacking or self.found.repeated)
+
+
+class RepairState:
+    """One item's drafts, and the rules for its next search."""
+
+    def __init__(self, example: Example, item: Item, codec: PieceCodec) -> None:
+        self.example, self.item, self.codec = example, item, codec
+        self.task = TASKS[codec.settings.task]
+        self.contents = contents(example.graph, self.task)
+        self.rules = [Rule(set(), REWARD, 0, c.times, PENALTY) if c.needed else Rule() for c in self.contents]
+        for content, rule in zip(self.contents, self.rules, strict=True):
+            if content.needed and content.kind in ("name", "number"):
+                rule.phrases, rule.forfeit = set(self._phrases(content)), FORFEIT
+        self.negations = Rule(penalty=PENALTY)  # one for them all, as any negative word may say any
+        self.decoys = Rule()  # for phrases that seem to say something, and do not
+        self.rules += [self.negations, self.decoys]
+        self.drafts: dict[str, Candidate] = {}
+
+    def respelt(self, pieces: Sequence[int]) -> Sequence[int]:
+        """With each misspelt name or number put right. The search may go on misspelling it."""
+        text = self._text(pieces)
+        slips = misspellings(self.contents, text)
+        for (start, end), i in sorted(slips.items(), reverse=True):
+            self.rules[i].phrases.add(self._pieces(text[start:end]))
+            text = text[:start] + self.contents[i].spellings[0] + text[end:]
+        return self._pieces(text) if slips else pieces
+
+    def trimmed(self, pieces: Sequence[int]) -> Sequence[int]:
+        """Less any required words that the search stuck on at the end. They then count as missing."""
+        text = self._text(pieces)
+        mentions = zip(self.rules, find(self.contents, text, literal=True), strict=False)
+        spans = [span for rule, own in mentions if rule.forfeit == math.inf for span in own]
+        if self.negations.phrases:
+            spans += [match.span() for match in NEGATION.finditer(text)]
+        end = _stuck_from(text, spans)
+        return self._pieces(text[:end].rstrip()) if end < len(text) else pieces
+
+    def add(self, hypothesis: Hypothesis) -> Candidate:
+        output = as_output(hypothesis, self.item, self.codec)
+        if output.text not in self.drafts:
+            self.drafts[output.text] = Candidate(
+                output, check(self.example, output.text, self.task, literal=True)
+            )
+        return self.drafts[output.text]
+
+    def ranked(self, length_penalty: float) -> list[Candidate]:
+        """The guarantee comes first. Other faults are weighed against the score, as a log-probability.
+
+        Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
+        """
+        first = len(next(iter(self.drafts.values())).output.pieces)
+
+        def cost(draft: Candidate) -> tuple[int, bool, float]:
+            output, found = draft
+            faults = (
+                MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
+            )
+            scale = (max(first, len(output.pieces)) + 1) ** length_penalty
+            return len(found.lacking), output.truncated, faults - scale * output.score
+
+        return sorted(self.drafts.values(), key=cost)
+
+    def learn(self, draft: Candidate) -> bool:
+        """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
+        before = [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
+        pieces, lacking = tuple(draft.output.pieces), {finding.node for finding in draft.found.lacking}
+        prefixes = [self._text(pieces[:end]) for end in range(len(pieces) + 1)]
+        mentions = find(self.contents, prefixes[-1], literal=True)
+        places: dict[int, int] = {}  # of each node that the draft says, its first piece
+        for content, rule, spans in zip(self.contents, self.rules, mentions, strict=False):
+            for start, end in spans:
+                last = next(i for i, prefix in enumerate(prefixes) if prefix.startswith(prefixes[-1][:end]))
+                first = max(i for i in range(last) if len(prefixes[i]) <= start)
+                rule.phrases.add(pieces[first:last])
+                places.setdefault(content.node, first)
+        negation_starts = []
+        for content, rule in zip(self.contents, self.rules, strict=False):
+            if content.node in lacking:
+                start = int(EARLY * _nearest_place(self.example.graph, content.node, places))
+                if content.kind == "negation":
+                    negation_starts.append(max(start - 2, 0))
+                else:
+                    rule.forfeit, rule.start = math.inf, start
+                    self.decoys.phrases.update(_with_next_piece(rule.phrases, pieces))  # 37.16 in 37.162
+        if negation_starts:
+            self._require_negations(len(negation_starts), min(negation_starts), pieces)
+        return before != [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
+
+    def _require_negations(self, lost: int, start: int, pieces: Phrase) -> None:
+        """So many more negative words than a draft has."""
+        rule, text = self.negations, self._text(pieces)
+        own = [word for word in regex.findall(r"[\w'’]+", text) if NEGATION.search(word)]
+        rule.phrases |= {p for p in map(self._pieces, NEGATIVES + own) if NEGATION.search(self._text(p))}
+        rule.reward, rule.forfeit, rule.start = REWARD, math.inf, start
+        rule.most = rule.least = len(NEGATION.findall(text)) + lost
+        longer = _with_next_piece(rule.phrases, pieces)
+        self.decoys.phrases |= {p for p in longer if not NEGATION.search(self._text(p))}  # "no" in "nodal"
+
+    def _phrases(self, content: Content) -> Iterator[Phrase]:
+        """Those that say it. A placeholder that training respelt ("Chinese" for China) gets the name back."""
+        for spelling in dict.fromkeys([*content.spellings[:SPELLINGS], content.label]):
+            pieces, fillers = self._pieces(spelling), self.item.fillers
+            said = self._text(pieces).lower()
+            slots = (i for i, filler in enumerate(fillers) if filler.lower() == said)
+            refilled = (
+                replace(self.item, fillers=[*fillers[:i], spelling, *fillers[i + 1 :]]) for i in slots
+            )
+            for item in (self.item, *refilled):
+                if find([content], self.codec.decode(pieces, item), literal=True)[0]:
+                    self.item = item
+                    yield pieces
+                    break
+
+    def _pieces(self, text: str) -> Phrase:
+        return tuple(self.codec.encode(self.example, text).target[:-1].tolist())
+
+    def _text(self, pieces: Sequence[int]) -> str:
+        return self.codec.decode(pieces, self.item)
+
+
+def generate_faithfully(
+    generator: SequenceGenerator, examples: Sequence[Example], options: DecodeOptions, advance: Advance
+) -> list[Output]:
+    items = [generator.codec.encode(example) for example in examples]
+    outputs = generator.search(items, options, advance)
+    beam, batch_size = options.beam or 1, BATCH_SIZE * batch_multiplier(generator.models[0].device)
+    wider = {
+        "beam": max(beam, BEAM),
+        "batch_size": max((options.batch_size or batch_size) * beam // max(beam, BEAM), 1),  # the same memory
+        "length_penalty": 0,  # the rules' rewards stand in for it, as it would reward padding
+        "n_best": max(options.n_best, CANDIDATES),
+    }
+
+    def search(items: list[Item], rules: list[list[Rule]]) -> list[Output]:
+        return generator.search(items, options.model_copy(update=wider), rules=rules)
+
+    scores, penalty = partial(log_probabilities, generator.models), options.length_penalty or 0
+    return repair(examples, items, outputs, generator.codec, search, scores, penalty, options.n_best)
+
+
+def repair(
+    examples: Sequence[Example],
+    items: Sequence[Item],
+    outputs: Sequence[Output],
+    codec: PieceCodec,
+    search: Callable[[list[Item], list[list[Rule]]], list[Output]],
+    score: Callable[[list[Item]], list[float]],
+    length_penalty: float,
+    n_best: int = 1,
+) -> list[Output]:
+    """The outputs, with the faulty ones replaced. Each says what is unmet, and has the model's own score."""
+    task, cases = TASKS[codec.settings.task], {}
+    for i, (example, output) in enumerate(zip(examples, outputs, strict=True)):
+        drafts = (
+            Candidate(one, check(example, one.text, task, literal=True)) for one in (output, *output.others)
+        )
+        if any(draft.faulty for draft in drafts):
+            cases[i] = RepairState(example, items[i], codec)
+
+    def enter(cases: Sequence[RepairState], results: Sequence[Output]) -> dict[RepairState, Candidate]:
+        """Make drafts of a search's texts, and give each case's first."""
+        texts = [
+            (case, case.trimmed(case.respelt(one.pieces)))
+            for case, result in zip(cases, results, strict=True)
+            for one in (result, *result.others)
+            if one.pieces or not case.drafts  # a search that cannot obey its rules finds nothing
+        ]
+        totals = score([replace(c.item, target=np.array([*p, END], np.int32)) for c, p in texts])
+        firsts: dict[RepairState, Candidate] = {}
+        for (case, pieces), total in zip(texts, totals, strict=True):
+            firsts.setdefault(
+                case, case.add(Hypothesis(list(pieces), total / (len(pieces) + 1) ** length_penalty))
+            )
+        return firsts
+
+    newest = enter(list(cases.values()), [outputs[i] for i in cases])
+    for round in range(ROUNDS):
+        unsolved = []
+        for case, draft in newest.items():
+            faulty = [one for one in case.ranked(length_penalty)[:n_best] if one.faulty]
+            if faulty and (sum(map(case.learn, [draft, *faulty])) or round == 0):
+                unsolved.append(case)
+        if unsolved:
+            logger.info("Searching again for %d of %d texts.", len(unsolved), len(outputs))
+        newest = enter(unsolved, search([case.item for case in unsolved], [case.rules for case in unsolved]))
+
+    mended = [o._replace(unmet=[], others=tuple(one._replace(unmet=[]) for one in o.others)) for o in outputs]
+    for i, case in cases.items():
+        first, *others = (
+            output._replace(unmet=[finding.label for finding in found.lacking])
+            for output, found in case.ranked(length_penalty)[:n_best]
+        )
+        mended[i] = first._replace(others=tuple(others))
+    return mended
+
+
+def _stuck_from(text: str, required: Sequence[Span]) -> int:
+    """Where the required words begin that stand alone after the text's end; or else the text's length.
+
+    >>> _stuck_from("It binds Ras. Raf", [(14, 17)]), _stuck_from("It binds Ras. Raf too.", [(14, 17)])
+    (13, 22)
+    """
+    masked = list(without_tags(text))
+    for start, end in required:
+        masked[start:end] = "\0" * (end - start)
+    stuck = STUCK.search("".join(masked))
+    return stuck.start() if stuck else len(text)
+
+
+def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:
+    """The earliest place of the nodes that are fewest edges away. Alone, names would pile up at the start."""
+    neighbours: list[set[int]] = [set() for _ in graph.nodes]
+    for edge in graph.edges:
+        neighbours[edge.source].add(edge.target)
+        neighbours[edge.target].add(edge.source)
+    ring, seen = {node}, {node}
+    while ring and places.keys().isdisjoint(ring):
+        ring = {other for one in ring for other in neighbours[one]} - seen
+        seen |= ring
+    return min((places[one] for one in ring if one in places), default=0)
+
+
+def _with_next_piece(phrases: set[Phrase], pieces: Phrase) -> Iterator[Phrase]:
+    for phrase in phrases:
+        windows = (pieces[i : i + len(phrase) + 1] for i in range(len(pieces) - len(phrase)))
+        yield from (window for window in windows if window[:-1] == phrase and window not in phrases)

@@ -1,0 +1,148 @@
+"""What differs between kinds of graph. Nothing else branches on a task's name."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from graph2text.core.errors import option
+from graph2text.core.example import Example, Graph, Node
+from graph2text.formats import FORMATS
+from graph2text.graphs import amr, kg, labels, trees
+from graph2text.graphs.anonymize import Entity
+from graph2text.settings import Preprocessing
+
+MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate": 5e-3, "average": 0.98}
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    reads: str  # in words
+    default_format: str  # that of a file which shows no signs
+    simplify: Callable[[Graph], Graph]
+    symbol: re.Pattern[str]  # the labels that are notation, not words
+    content: Literal["concepts", "triples", "lemmas", "numbers"]  # what a text must say; see checking/
+    entities: Callable[[Graph, Example], list[Entity]] = lambda graph, example: []  # of the simplified graph
+    text_advice: str = "give sentences with {targets}"  # for a graph that has none
+    realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
+    translates: bool = False  # the nodes are the words of another sentence
+    readable: Callable[[Graph], Graph] | None = None  # takes the place of `simplify` with `readable_labels`
+    small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
+
+    @property
+    def text_hint(self) -> str:
+        targets = f"{option('train_target')} and {option('dev_target')}"
+        return self.text_advice.format(targets=targets, treebank=option("format", "treebank"))
+
+    def validate_input(self, example: Example) -> None:
+        """Refuse a graph that is meant for another task."""
+        tasks = _tasks_for(example)
+        if tasks and self.name not in tasks:
+            others = " or ".join(option("task", name) for name in tasks)
+            cause = f"{option('task', self.name)} needs {self.reads}"
+            raise example.error(f"{cause}; this input ({example.format}) is for {others}")
+        if self.realizes:
+            trees.require_tree(example)
+        if self.translates and example.graph.kind == "graph":
+            hint = (
+                'set "ordered": true' if example.format == "jsonl" else f"add {option('format', 'treebank')}"
+            )
+            cause = f"{option('task', self.name)} needs words in order, and these seem not to be"
+            raise example.error(f"{cause}; if they are, {hint}")
+
+    def doubt(self, example: Example) -> str | None:
+        """Why a graph that may be for any task seems meant for another."""
+        if self.content == "triples" and not _tasks_for(example) and _has_numbered_roles(example):
+            cause = "this graph has roles such as ARG0, so it seems AMR"
+            return f"{cause}, but it is read as triples; AMR needs a model of {option('task', 'amr')}"
+        return None
+
+
+def _tasks_for(example: Example) -> tuple[str, ...]:
+    """Those that its format is for, or none if it may be for any. A converted treebank is still one."""
+    format = FORMATS.get(example.format)
+    if format and format.tasks:
+        return format.tasks
+    return FORMATS["conllu"].tasks if trees.has_words(example.graph) else ()
+
+
+def _has_numbered_roles(example: Example) -> bool:
+    return any(amr.NUMBERED_ROLE.fullmatch(edge.label) for edge in example.graph.edges)
+
+
+def _forms(graph: Graph) -> Graph:
+    return replace(graph, nodes=[Node(node.attributes.get("form", node.label)) for node in graph.nodes])
+
+
+TASKS = {
+    task.name: task
+    for task in (
+        Task(
+            "amr",
+            "AMR graphs",
+            "amr",
+            amr.simplify,
+            amr.SYMBOL,
+            "concepts",
+            amr.entities,
+            "add it (in PENMAN, as a `# ::snt` line), or give sentences with {targets}",
+        ),
+        Task(
+            "nmt",
+            "sentences",
+            "text",
+            _forms,
+            re.compile(r":[A-Za-z][\w:-]*"),
+            "numbers",
+            translates=True,
+            small=MUON,
+        ),
+        Task(
+            "kg",
+            "triples",
+            "table",
+            kg.simplify,
+            kg.SYMBOL,
+            "triples",
+            kg.entities,
+            readable=labels.simplify,
+            small=MUON,
+        ),
+        Task(
+            "sr",
+            "dependency trees",
+            "conllu",
+            trees.labelled_graph,
+            trees.SYMBOL,
+            "lemmas",
+            text_advice="its rows seem shuffled; give its treebank with {targets}, or add {treebank}",
+            realizes=True,
+        ),
+    )
+}
+
+
+def likeliest_task(example: Example, *others: Example) -> Task:
+    """By the format or, as JSON Lines may hold anything, by whether any graph has AMR's numbered roles."""
+    if trees.has_words(example.graph):
+        return TASKS["sr"]
+    if example.graph.ordered:
+        return TASKS["nmt"]
+    if tasks := _tasks_for(example):
+        return TASKS[tasks[0]]
+    is_amr = example.graph.levi or any(map(_has_numbered_roles, (example, *others)))
+    return TASKS["amr" if is_amr else "kg"]
+
+
+def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[Entity]]:
+    """The graph that a model is to see, and those parts of it that placeholders could replace.
+
+    A tree is always simplified, as it would otherwise give lemmas to translate or betray its order.
+    """
+    task = TASKS[settings.task]
+    if not task.realizes and (example.graph.levi or not (settings.simplify or task.translates)):
+        return example.graph, []
+    simplify = task.readable if task.readable and settings.readable_labels else task.simplify
+    graph = simplify(example.graph)
+    return graph, task.entities(graph, example) if settings.anonymize else []

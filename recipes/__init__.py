@@ -1,0 +1,1 @@
+"""What trains a published or ready model: scripts and corpus builders."""

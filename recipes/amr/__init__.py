@@ -1,0 +1,1 @@
+"""The corpus and the scores of en-amr."""

@@ -1,0 +1,1 @@
+"""The samples, the training and the scores of en-check."""

@@ -1,0 +1,1 @@
+"""The corpus of en-kg's network."""
