@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from graph2text.core.example import Graph
-from graph2text.english import numerals
+from graph2text.english import dates, numerals
 from graph2text.graphs import amr, kg
 from graph2text.graphs.facts import BOOLEANS
 from graph2text.graphs.labels import read_nodes
@@ -75,8 +75,8 @@ def of_amr(graph: Graph) -> list[Content]:
 
 def _amr_number(label: str, role: str) -> list[str]:
     if role == "month" and re.fullmatch(r"0?[1-9]|1[0-2]", label):
-        return numerals.month(int(label))
-    return numerals.number(label) if numerals.NUMBER.fullmatch(label) else numerals.time(label)
+        return dates.month_spellings(int(label))
+    return numerals.number(label) if numerals.NUMBER.fullmatch(label) else dates.time_spellings(label)
 
 
 def of_triples(graph: Graph) -> list[Content]:
@@ -91,7 +91,7 @@ def of_triples(graph: Graph) -> list[Content]:
         if value not in BOOLEANS:
             kind, spellings = _entity(label, value)
             found.append(Content(kind, label, i, list(dict.fromkeys(spellings)), max(times[i], 1)))
-    years = {c.label[:4] for c in found if numerals.date(c.label)}  # a date says its year
+    years = {c.label[:4] for c in found if dates.from_iso(c.label)}  # a date says its year
     return [c._replace(needed=c.label not in years) for c in found]
 
 
@@ -100,9 +100,10 @@ def _entity(label: str, value: str) -> tuple[Kind, list[str]]:
     short = re.sub(r"(?<=\S)\s*\([^()]*\)$", "", label)  # less its unit, or what tells it from namesakes
     if numerals.NUMBER.fullmatch(short):
         return "number", numerals.number(short)
-    if dates := numerals.date(re.sub(r"[T ]\d\d:\d\d\S*$", "", short)):
-        loose = [re.sub(r" (\d{4})$", r" in \1", date) for date in dates if " of " in date]
-        return "number", [*dates, *loose, short]
+    if date := dates.from_iso(re.sub(r"[T ]\d\d:\d\d\S*$", "", short)):
+        spellings = dates.spellings(date)
+        loose = [re.sub(r" (\d{4})$", r" in \1", spelling) for spelling in spellings if " of " in spelling]
+        return "number", [*spellings, *loose, short]
     if measure := MEASURE.fullmatch(short):
         number = measure["number"].replace(",", "")
         if numerals.NUMBER.fullmatch(number):

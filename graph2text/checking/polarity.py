@@ -12,12 +12,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from graph2text.checking.passages import sentences, terms
+from graph2text.english.negation import CLAUSE_NEGATION, NEGATIVE_LABEL
 from graph2text.graphs.facts import BOOLEANS, Triple
 
-NEGATIVE = re.compile(r"\b(?:not|never|cannot|neither|nor|without|lacks?|non|no(?!\.| ?\d))\b|n['’]t\b")
 CLAUSE_END = re.compile(r"[,;] |\b(?:and|but|while|though|although|which|who|where)\b")
-# A label with one of these may itself call for a negative word.
-NEGATIVE_LABEL = re.compile(r"(?i)\b(?:not?|non\w*|never|without|0|zero|n/a|un\w+|\w+less|free|\w+n['’]t)\b")
 # The checker seldom notices when a property's word gives way to its opposite.
 OPPOSITES = [
     ("min|minimum|minimal|lowest", "max|maximum|maximal|highest"),
@@ -37,7 +35,7 @@ def contradicted(text: str, triples: Sequence[Triple]) -> set[int]:
     A boolean is found by its property, and any other triple by its object.
     """
     clauses = [clause for span in sentences(text) for clause in CLAUSE_END.split(text[slice(*span)])]
-    negative = {i for i, clause in enumerate(clauses) if NEGATIVE.search(clause)}
+    negative = {i for i, clause in enumerate(clauses) if CLAUSE_NEGATION.search(clause)}
     places = defaultdict(set)
     for i, clause in enumerate(clauses):
         for term in terms(clause):

@@ -15,18 +15,13 @@ from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without
 from graph2text.core.example import Example, Graph
 from graph2text.english import numerals
 from graph2text.english.forms import WORD, alike_pairs, words
+from graph2text.english.negation import ANY_NEGATION, NEGATIVE_AFFIX
 from graph2text.graphs import kg
 from graph2text.graphs.amr import SENSE
 from graph2text.tasks import Task
 
 KINDS: tuple[Kind, ...] = ("name", "number", "negation", "concept")
 GUARANTEED = ("name", "number", "negation")  # by `decode --faithful`
-NEGATION = regex.compile(
-    r"\b(?:no|not|non|none|never|neither|nor|nothing|nobody|nowhere|cannot|without|unless|hardly|lack\w*|"
-    r"fail\w*|absen\w+|dont|cant|wont|doesnt|didnt|isnt|(?:un|in|im|ir)\w{3,}[ai]ble)\b|n['’]t\b",
-    regex.IGNORECASE,
-)
-NEGATED = regex.compile(r"(?:un|in|im|il|ir|non|dis|ab|a)(\w{3,})|(\w{3,})less\w*")
 NUMBER_WORDS = "|".join([*numerals.UNITS[2:], *numerals.TENS, *numerals.SCALES.values()])
 NUMBER = regex.compile(rf"(?<![\p{{L}}\d]){NUMERAL}|(?i:\b(?:{NUMBER_WORDS})\b)")
 # A word with a capital that the start of a sentence does not explain.
@@ -130,11 +125,11 @@ def _lost_negations(wanted: Sequence[Content], text: str) -> Iterator[Finding]:
 
     Where the words are too few, those negations are lost whose concepts stand furthest from any.
     """
-    stems = [match[1] or match[2] for word in words(text) if (match := NEGATED.fullmatch(word))]
+    stems = [match[1] or match[2] for word in words(text) if (match := NEGATIVE_AFFIX.fullmatch(word))]
     negations = [c for c in wanted if c.kind == "negation"]
     affixed = {lemma for lemma, _ in alike_pairs(map(head, negations), stems)}
     negations = [c for c in negations if head(c) not in affixed]
-    places = [match.start() for match in NEGATION.finditer(text)] if negations else []
+    places = [match.start() for match in ANY_NEGATION.finditer(text)] if negations else []
     if 0 < len(places) < len(negations):
         concepts = find([c._replace(kind="concept") for c in negations], text)
         distances = {

@@ -1,17 +1,13 @@
-"""The usual spellings of numbers, times and dates. Those with words are English.
+"""The usual spellings of numbers, in digits and in words.
 
 >>> number("21")
 ['21', '21.0', '21.00', '021', 'twenty-one', '21st', 'twenty-first']
->>> time("15:00")[:5]
-['15:00', '3:00', '15.00', '3.00', '3 pm']
 """
 
-import datetime
 import re
 from decimal import Decimal
 
 NUMBER = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]{1,18})?|\.[0-9]{1,18})")
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
@@ -70,40 +66,3 @@ def ordinal(n: int) -> str:
 
 def nth(n: int) -> str:
     return f"{n}{ordinal(n)[-2:]}"
-
-
-def month(n: int) -> list[str]:
-    return list(dict.fromkeys([MONTHS[n - 1], MONTHS[n - 1][:3], *["Sept"] * (n == 9), str(n), f"{n:02}"]))
-
-
-def time(value: str) -> list[str]:
-    """None, unless the value is a time of day."""
-    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(:00)?", value)):
-        return []
-    hour, minute = int(match[1]), int(match[2])
-    short, half = (hour - 1) % 12 + 1, "pm" if 12 <= hour < 24 else "am"
-    forms = [value, *(f"{h}{mark}{minute:02}" for mark in ":." for h in (hour, short))]
-    if minute:
-        forms += [f"{words(h)} {'oh ' * (minute < 10)}{words(minute)}" for h in (short, hour)]
-    else:
-        forms += [f"{h}{tail}" for tail in (f" {half}", "") for h in (short, words(short))]
-        forms += {0: ["midnight"], 12: ["noon", "midday"], 24: ["midnight"]}.get(hour, [])
-    return list(dict.fromkeys(forms))
-
-
-def date(value: str) -> list[str]:
-    """None, unless the value is an ISO date."""
-    try:
-        day = datetime.date.fromisoformat(value if re.fullmatch(r"\d{4}-\d\d-\d\d", value) else "")
-    except ValueError:
-        return []
-    days = str(day.day), nth(day.day), f"{day.day:02}", ordinal(day.day)
-    named = "{m} {d}, {y}", "{d} {m} {y}", "{d} of {m} {y}", "{m} the {d}, {y}", "{y}, {m} {d}"
-    numeric = "{y}-{m}-{d}", "{d}/{m}/{y}", "{m}/{d}/{y}", "{d}.{m}.{y}", "{y}.{m}.{d}"
-    forms = [
-        style.format(y=day.year, m=m, d=d)
-        for m in month(day.month)
-        for d in (days[::2] if m.isdigit() else days)
-        for style in (numeric if m.isdigit() else named)
-    ]
-    return list(dict.fromkeys([value, *forms]))

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from graph2text.core.example import Example, Graph, Node
-from graph2text.english.numerals import MONTHS
+from graph2text.english.dates import MONTHS
 from graph2text.graphs.anonymize import Entity
 
 # Labels that are AMR's own notation and not words of the text. Each is one piece.

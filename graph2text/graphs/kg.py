@@ -4,7 +4,6 @@
 ('Mira Holt (pilot)', '1.5', 'birth place')
 """
 
-import datetime
 import re
 from collections import Counter
 from dataclasses import replace
@@ -12,7 +11,7 @@ from dataclasses import replace
 import regex
 
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.english.numerals import MONTHS, nth
+from graph2text.english import dates
 from graph2text.formats.triples import local_name
 from graph2text.graphs.anonymize import Entity
 
@@ -73,8 +72,9 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
 
 
 def _entity(node: int, label: str) -> Entity:
-    if dates := _dates(label):
-        return Entity(node, "<date>", "date", dates, styled=True)
+    if date := dates.from_iso(label):
+        spellings = [label, *(dates.spell(date, style) for style in dates.USUAL_STYLES)]
+        return Entity(node, "<date>", "date", spellings, styled=True)
     if number := NUMBER.fullmatch(label):
         whole, fraction, unit = (part or "" for part in number.groups())
         unit = property_label(unit) if UNIT_IN_WORDS.fullmatch(unit) else unit
@@ -86,18 +86,3 @@ def _entity(node: int, label: str) -> Entity:
     spellings = [short, label, short.replace(",", ""), short.split(", ")[0]]
     kind = "phrase" if label[0].islower() else "name"
     return Entity(node, f"<{kind}>", kind, list(dict.fromkeys(spellings)))
-
-
-def _dates(label: str) -> list[str]:
-    """An ISO date in each usual English style."""
-    try:
-        date = datetime.date.fromisoformat(label if re.fullmatch(r"\d{4}-\d\d-\d\d", label) else "")
-    except ValueError:
-        return []
-    month, year = MONTHS[date.month - 1], date.year
-    days = [
-        style.format(day, month)
-        for day in (date.day, nth(date.day))
-        for style in ("{1} {0}", "{0} {1}", "{0} of {1}")
-    ]
-    return [label, *(f"{day}{comma} {year}" for day in days for comma in (",", ""))]

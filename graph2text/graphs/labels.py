@@ -6,13 +6,12 @@
 ('2 June 1974', '24 square kilometres', 'true')
 """
 
-import datetime
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
 
 from graph2text.core.example import Graph, Node
-from graph2text.english.numerals import MONTHS
+from graph2text.english import dates
 from graph2text.formats.triples import local_name
 from graph2text.graphs import kg
 
@@ -131,11 +130,9 @@ def _date(text: str) -> str | None:
     if not (timestamp := TIMESTAMP.fullmatch(text)):
         return None
     day, time, zone = timestamp.groups("")
-    try:
-        date = datetime.date.fromisoformat(day)
-    except ValueError:
+    if not (date := dates.from_iso(day)):
         return None
-    words = f"{date.day} {MONTHS[date.month - 1]} {date.year}"
+    words = dates.spell(date)
     if not time.strip("0:."):
         return words
     return f"{words} at {time} {'UTC' if zone == 'Z' else zone}".strip()

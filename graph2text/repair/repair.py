@@ -16,11 +16,12 @@ import regex
 
 from graph2text.checking.content import Content
 from graph2text.checking.mentions import Span, find, misspellings, without_tags
-from graph2text.checking.spelling import NEGATION, Findings, check, contents
+from graph2text.checking.spelling import Findings, check, contents
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example, Graph
 from graph2text.corpus.batching import BATCH_SIZE
 from graph2text.corpus.vocabulary import END
+from graph2text.english.negation import ANY_NEGATION, NEGATING_PHRASES
 from graph2text.kinds.interface import Advance, Output
 from graph2text.kinds.sequence.generation import SequenceGenerator, as_output, log_probabilities
 from graph2text.kinds.sequence.items import Item
@@ -41,9 +42,6 @@ EARLY = 0.7  # a missing name is urged from this share of the way to its nearest
 REWARD, FORFEIT, PENALTY = 3.0, 10.0, 6.0
 # In the choice among finished texts, likewise, for each finding.
 MISSING, REPEATED, INVENTED = 3.0, 8.0, 1.0
-# The verbs let the search begin a negation in time: after "inhibits" it is too late for "does not inhibit".
-NEGATIVES = ["not", "no", "never", "without", "cannot", "neither", "non", "No", "Neither"]
-NEGATIVES += [f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "could", "but")]
 # In a text whose required words are masked: those that stand alone after its last sentence.
 STUCK = regex.compile(
     r"""(?<=[.!?]["”)\]]?)(?<!\b(?i:figs?|no|ref|al|vs|dr|mrs?|ms|st|e\.g|i\.e)\.)"""
@@ -91,7 +89,7 @@ class RepairState:
         mentions = zip(self.rules, find(self.contents, text, literal=True), strict=False)
         spans = [span for rule, own in mentions if rule.forfeit == math.inf for span in own]
         if self.negations.phrases:
-            spans += [match.span() for match in NEGATION.finditer(text)]
+            spans += [match.span() for match in ANY_NEGATION.finditer(text)]
         end = _stuck_from(text, spans)
         return self._pieces(text[:end].rstrip()) if end < len(text) else pieces
 
@@ -149,12 +147,15 @@ class RepairState:
     def _require_negations(self, lost: int, start: int, pieces: Phrase) -> None:
         """So many more negative words than a draft has."""
         rule, text = self.negations, self._text(pieces)
-        own = [word for word in regex.findall(r"[\w'’]+", text) if NEGATION.search(word)]
-        rule.phrases |= {p for p in map(self._pieces, NEGATIVES + own) if NEGATION.search(self._text(p))}
+        own = [word for word in regex.findall(r"[\w'’]+", text) if ANY_NEGATION.search(word)]
+        rule.phrases |= {
+            p for p in map(self._pieces, NEGATING_PHRASES + own) if ANY_NEGATION.search(self._text(p))
+        }
         rule.reward, rule.forfeit, rule.start = REWARD, math.inf, start
-        rule.most = rule.least = len(NEGATION.findall(text)) + lost
+        rule.most = rule.least = len(ANY_NEGATION.findall(text)) + lost
         longer = _with_next_piece(rule.phrases, pieces)
-        self.decoys.phrases |= {p for p in longer if not NEGATION.search(self._text(p))}  # "no" in "nodal"
+        # These only begin as a negative word does, as "nodal" begins with "no".
+        self.decoys.phrases |= {p for p in longer if not ANY_NEGATION.search(self._text(p))}
 
     def _phrases(self, content: Content) -> Iterator[Phrase]:
         """Those that say it. A placeholder that training respelt ("Chinese" for China) gets the name back."""

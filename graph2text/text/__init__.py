@@ -1,1 +1,1 @@
-"""Words, numerals, spacing and edit scripts. Nothing here knows a task or a model."""
+"""Words, spacing and edit scripts. Nothing here knows a task or a model."""

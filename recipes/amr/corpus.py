@@ -22,7 +22,7 @@ from random import Random
 
 import graph2text
 from graph2text.core.example import Example, Graph, Node
-from graph2text.english import numerals
+from graph2text.english import dates, numerals
 from graph2text.formats.datasets.jsonl import dumps
 from recipes.amr import augment
 from recipes.amr import edits as amr_edits
@@ -53,7 +53,7 @@ NEGATION_WEIGHT = 1.5  # of a graph that has a negation
 SHUFFLED, NEW_NAMES, NEW_NUMBERS, NEGATED, FUTURE, WITH_FEATURES = 0.7, 0.4, 0.4, 0.12, 0.1, 0.3
 
 NEGATIVE_WORD = re.compile(r"\b(?:no|not|never|cannot|without|nobody|nothing|none|neither)\b|n't\b")
-TITLES = {"mr", "mrs", "ms", "dr", *(month.lower()[:3] for month in numerals.MONTHS)}
+TITLES = {"mr", "mrs", "ms", "dr", *(month.lower()[:3] for month in dates.MONTHS)}
 
 
 def plain(graph: Graph) -> Graph:

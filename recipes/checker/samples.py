@@ -14,8 +14,9 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from graph2text.english.dates import MONTHS
 from graph2text.english.forms import FUNCTION_WORDS
-from graph2text.english.numerals import MONTHS, nth
+from graph2text.english.numerals import nth
 from graph2text.graphs.facts import BOOLEANS, Triple
 
 UNKNOWN = -1

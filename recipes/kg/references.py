@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from graph2text.core.example import Example, Graph, Node
-from graph2text.english.numerals import MONTHS
+from graph2text.english.dates import MONTHS
 from graph2text.graphs.labels import read_nodes, read_property, read_value
 from recipes.kg.values import Values, article, respell
 
