@@ -1,11 +1,12 @@
 """The plain records that every layer shares."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError
+from graph2text.values.value import Property, Value
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Node:
 
     label: str
     attributes: dict[str, Any] = field(default_factory=dict)
+    value: Value | None = field(default=None, compare=False, repr=False)  # None if the reader knew no type
 
 
 class Edge(NamedTuple):
@@ -32,6 +34,11 @@ class Graph:
     root: int = 0
     ordered: bool = False  # the nodes are the words of a sentence, from first to last
     levi: bool = False  # relations are nodes already, so the edges' labels mean nothing
+    # What the edges' labels mean, where the reader knew more than a label says.
+    properties: Mapping[str, Property] = field(default_factory=dict, compare=False, repr=False)
+    rows: Sequence[int] = field(
+        default=(), compare=False, repr=False
+    )  # of a table, from 0: one for each edge
 
     @property
     def kind(self) -> str:

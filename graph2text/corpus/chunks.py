@@ -94,8 +94,12 @@ def chunked(items: Iterable[T]) -> Chunks[T]:
 def _flattened(graph: Graph) -> tuple[Callable[..., Graph], tuple[Any, ...]]:
     """Plain lists are packed much faster than nodes and edges."""
     labels, attributes = [node.label for node in graph.nodes], [node.attributes for node in graph.nodes]
-    return _graph, (labels, attributes, list(map(tuple, graph.edges)), graph.root, graph.ordered, graph.levi)
+    values, edges = [node.value for node in graph.nodes], list(map(tuple, graph.edges))
+    rest = graph.root, graph.ordered, graph.levi, graph.properties, graph.rows
+    return _graph, (labels, attributes, values, edges, *rest)
 
 
-def _graph(labels: list[str], attributes: list[Any], edges: list[Any], *rest: Any) -> Graph:
-    return Graph(list(map(Node, labels, attributes)), list(map(Edge._make, edges)), *rest)
+def _graph(
+    labels: list[str], attributes: list[Any], values: list[Any], edges: list[Any], *rest: Any
+) -> Graph:
+    return Graph(list(map(Node, labels, attributes, values)), list(map(Edge._make, edges)), *rest)

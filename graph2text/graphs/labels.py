@@ -106,7 +106,7 @@ def _read(label: str, literal: bool, has_namesake: bool = False, is_version: boo
     if not literal:
         if boolean := TYPED_BOOLEAN.fullmatch(text):
             return "true" if boolean[1] == "1" else "false"
-        text = kg.entity_label(text) if kg.LITERAL.fullmatch(text) else _identifier(text, has_namesake)
+        text = kg.entity_label(text) if kg.LITERAL.fullmatch(text) else read_identifier(text, has_namesake)
     if text.lower() in ("true", "false"):
         return text.lower()
     if is_version and MEASURE.fullmatch(text):
@@ -114,7 +114,8 @@ def _read(label: str, literal: bool, has_namesake: bool = False, is_version: boo
     return _date(text) or _measure(text) or text or label
 
 
-def _identifier(label: str, has_namesake: bool) -> str:
+def read_identifier(label: str, has_namesake: bool = False) -> str:
+    """A name without its namespace, its underscores and, if it has no namesake, its disambiguation."""
     if iri := IRI.fullmatch(label):
         label = local_name(iri[1] or iri[2])
     if not WHOLE.fullmatch(label):

@@ -1,0 +1,1 @@
+"""Typed values, their units, and how text is read as one."""

@@ -1,0 +1,124 @@
+"""What a header or a property's key says of its values: their unit, and which type to expect.
+
+>>> key_words("dbo:birthPlace"), key_words("REPORTS_TO"), key_words("productID")
+('birth place', 'reports to', 'product ID')
+>>> [split_unit(key) for key in ("bill_length_mm", "Weight_in_lbs", "price ($)", "vitamin_a")]
+[('bill length', 'mm'), ('weight', 'lb'), ('price', '$'), ('vitamin a', '')]
+"""
+
+import re
+from functools import lru_cache
+
+import regex
+
+from graph2text.values.units import CURRENCIES, Unit, find_unit
+
+ACRONYM = re.compile(
+    "api|ceo|cfo|coo|cpu|cto|doi|ean|eur|faa|gb|gbp|gdp|gps|gpu|iata|iban|icao|id|ip|isbn|iso|issn|lccn|mb|"
+    "oclc|os|sku|sla|tv|upc|uri|url|usb|usd|utc|vat|vin"
+)
+NAMESPACE = re.compile(r"^(<?\w+://\S*[/#]|[a-z]*:(?=\S))|(?<=\w)>$")
+WORD_BREAK = regex.compile(
+    r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
+)
+BRACKETED = re.compile(r"(.*?)[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]")
+
+# The words below are matched against `key_words`.
+MEASURES = {
+    "length": "length|height|width|depth|distance|elevation|altitude|diameter|radius|thickness|size|span",
+    "mass": "mass|weight|fat|protein|sugars?|fib(er|re)|carb(ohydrate)?s?|salt|sodium",
+    "time": "time|duration|runtime|length|latency|age|delay|period|experience|tenure|life|lifespan",
+    "calendar time": "duration|age|experience|tenure|life|lifespan|term|warranty|expectancy",
+    "volume": "volume|capacity|displacement|size",
+    "area": "area|size",
+    "power": "power|capacity|output",
+    "voltage": "voltage",
+    "pressure": "pressure",
+    "temperature": "temp|temperature|point",
+    "angle": "angle|latitude|longitude",
+}
+# As the last word of a header these are units, whatever stands before them.
+SURE_SUFFIX = re.compile(
+    r"(?i)[mck]m[23²³]?|m[23²³]|[km]g|mcg|lbs?|oz|ml|sq ?(ft|km|mi?)|km/?h|kph|mp[hg]|k(cal|j)|[kmgt]wh?"
+    r"|[kmg]hz|dollars|euros|tonnes|inches"
+    r"|[kmgt]b|[hk]pa|psi|mmhg|ppm|mah|rpm|°[cf]|celsius|fahrenheit|%|pct|percent|[$€£¥₹]|usd|eur|gbp|jpy|cny"
+    r"|inr|chf|aud|sek|nok|dkk|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er))s"
+)
+QUESTION = re.compile(
+    r"(is|are|was|were|has|have|had|can|does|did|should|allows?|accepts|needs|offers|requires|supports) .+"
+    r"|(in stock|on sale|.+ (flag|free|friendly)|.+\?)"
+    r"|(.+ )?(active|allowed|available|enabled|included|required|verified|approved|discontinued|deleted|paid"
+    r"|published|cancell?ed|completed|survived|married|retired|vegan|vegetarian|organic|smoker|taxable)"
+)
+CODE_KEY = re.compile(
+    r"(?i)(.+ )?(ids?|code|zip|zipcode|postcode|isbn ?[0-9]*|issn|ean|upc|gtin ?[0-9]*|sku|cik|fips|iata|icao"
+    r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn)"
+    r"( (number|no\.?))?"
+)
+YEAR_KEY = re.compile(
+    r"(?i)(.+ )?(year|yr|date|founded|established|built|born|died|opened|closed|released|published|inception"
+    r"|since|completed|vintage)( (of|in|built|founded|opened|established|published|released)\b.*)?"
+)
+DATE_KEY = re.compile(r"(?i).*\b(date|month|period|inception|born|died|founded|since|start|end)\b.*")
+
+
+@lru_cache(maxsize=8192)
+def key_words(key: str) -> str:
+    """Lower-case words, and acronyms in capitals."""
+    name = NAMESPACE.sub("", key)
+    words = WORD_BREAK.sub(" ", name if " " in name else name.replace("/", " ")).split()
+    words = [word if word.isupper() and not name.isupper() else word.lower() for word in words]
+    return " ".join(word.upper() if ACRONYM.fullmatch(word) else word for word in words) or key
+
+
+@lru_cache(maxsize=8192)
+def split_unit(key: str) -> tuple[str, str]:
+    """The key's words without its unit, and the unit's id. With no unit, all its words and an empty id."""
+    if (found := BRACKETED.fullmatch(key)) and found[1]:
+        words = key_words(found[1])
+        if unit := _temperature(words, found[2]) or find_unit(found[2]):
+            return words, unit.id
+    words = re.sub(r"(?<=\w)(?=[$€£¥₹%]$)", " ", key_words(key))
+    parts = words.split()
+    for start in range(max(len(parts) - 3, 1), len(parts)):
+        stem, suffix = " ".join(parts[:start]), " ".join(parts[start:])
+        unit = _temperature(stem, suffix) or find_unit(suffix) or find_unit(suffix.upper())
+        if unit and stem.endswith(" in") and _follows_in(suffix, unit):
+            return stem.removesuffix(" in"), unit.id
+        if unit and _is_suffix(stem, suffix, unit):
+            return _with_measure(stem.rstrip(",:- "), unit), unit.id
+    return words, ""
+
+
+def _temperature(words: str, letter: str) -> Unit | None:
+    is_scale = letter.upper() in ("C", "F") and re.search(r"\btemp(erature)?\b", words)
+    return find_unit(f"°{letter.upper()}") if is_scale else None
+
+
+def _follows_in(suffix: str, unit: Unit) -> bool:
+    """`time in days` has a unit, and `rank in year` has none."""
+    return suffix != unit.singular and (len(suffix) > 1 or suffix in "mg$€£%")
+
+
+def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
+    """A suffix that is also a word or a letter, such as `in` or `g`, must follow what it measures."""
+    if re.search(r"\b(per|of|by)$", stem):
+        return False
+    if SURE_SUFFIX.fullmatch(suffix):
+        return True
+    if unit.id in CURRENCIES:
+        return bool(re.search(r"\b(price|cost|amount|total|revenue|salary|fee|value)\b", stem))
+    is_other_word = suffix == "min" and not re.search(r"\b(duration|runtime|time)$", stem)  # for `minimum`
+    measure = MEASURES.get(unit.dimension)
+    return bool(
+        measure and suffix != unit.singular and not is_other_word and re.search(rf"\b({measure})$", stem)
+    )
+
+
+def _with_measure(stem: str, unit: Unit) -> str:
+    """In `city_mpg` and `win_pct` the unit is also the noun, so a noun must stay."""
+    if unit.id == "mpg" and not re.search(r"\b(economy|efficiency|mileage|consumption)$", stem):
+        return f"{stem} fuel economy"
+    if unit.id == "%" and not re.search(r"\b(rate|share|change|growth|discount|margin|humidity|tax)$", stem):
+        return f"{stem} percentage"
+    return stem

@@ -1,0 +1,88 @@
+"""What a cell or a literal means, beside how its file spells it."""
+
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+ValueKind = Literal[
+    "name",  # of an entity or a category: `Mira Holt`, `green`
+    "text",  # a sentence or more, to be quoted
+    "code",  # an id, an address or a version, which is copied letter for letter
+    "number",
+    "quantity",
+    "money",
+    "percentage",
+    "date",
+    "time",
+    "duration",
+    "flag",
+    "list",
+    "missing",
+    "nameless",  # an entity with no name, such as a row of measurements or a blank node
+]
+NUMERIC = ("number", "quantity", "money", "percentage")
+
+
+class Date(NamedTuple):
+    """The parts that are None show its precision. There is no year zero: -384 is 384 BC."""
+
+    year: int
+    month: int | None = None
+    day: int | None = None
+
+
+class Time(NamedTuple):
+    hour: int  # 0 to 23
+    minute: int
+    second: str = ""  # as written, such as `07` or `07.25`
+    zone: str = ""  # `UTC` or an offset such as `+02:00`
+
+
+class Value(NamedTuple):
+    """`text` is the value without its notation. By kind:
+
+    name, text, code   the words, with no markup, quotes or identifier's underscores
+    the NUMERIC kinds  a plain decimal with the digits written: `-1200.50` for `-$1,200.50`
+    flag               `true` or `false`
+    nameless           the noun for what it is, such as `dog`; empty if nothing tells
+    missing            `unknown` or `none` where the source asserts that; otherwise empty
+    any other          as written
+    """
+
+    kind: ValueKind
+    written: str
+    text: str
+    unit: str = ""  # of a quantity or of money; `units.unit_of` gives its names
+    date: Date | None = None
+    time: Time | None = None  # of a time, or of a date that has one
+    parts: tuple["Value", ...] = ()  # a list's members; a duration's quantities, largest first
+
+    @property
+    def number(self) -> Decimal:
+        return Decimal(self.text)
+
+    @property
+    def is_true(self) -> bool:
+        return self.text == "true"
+
+
+class Property(NamedTuple):
+    """What an edge's label means."""
+
+    key: str  # as the file spells it: `Weight_in_lbs`
+    words: str  # `weight`; the unit is taken off only if the values were given it
+    negated: bool = False
+    undirected: bool = False
+    column: str | None = None  # of a table, as its header spells it
+
+    @property
+    def label(self) -> str:
+        """The label of its edges, which is true even to a reader that sees only labels."""
+        return f"not {self.key}" if self.negated else self.key
+
+
+def flag(written: str, is_true: bool) -> Value:
+    return Value("flag", written, "true" if is_true else "false")
+
+
+def nameless(noun: str = "") -> Value:
+    return Value("nameless", "", noun)
