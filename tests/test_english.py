@@ -5,7 +5,19 @@ import re
 import pytest
 
 from graph2text.english.articles import indefinite_article
-from graph2text.english.inflection import analyses, inflect, is_countable, listed_form, parts_of_speech
+from graph2text.english.inflection import (
+    DICTIONARY,
+    analyses,
+    base_form,
+    inflect,
+    is_mass_noun,
+    is_plural,
+    listed_form,
+    parts_of_speech,
+    past_form,
+    plural,
+    singular,
+)
 
 FORMS = {
     "VBD": "drink drank, sink sank, borrow borrowed, bite bit, hang hung, co-write co-wrote, vlog vlogged, "
@@ -25,11 +37,36 @@ def test_forms(tag):
     assert {lemma: inflect(lemma, tag) for lemma in right} == right
 
 
-def test_the_lexicon_says_what_it_has():
+def test_the_dictionary_says_what_it_has():
     assert listed_form("zorbify", "VBD") is None
     assert parts_of_speech("Drink") == {"N", "V"} and not parts_of_speech("zorbify")
-    assert set(analyses("leaves")) == {("leaf", "NNS"), ("leave", "VBZ"), ("leave", "NNS")}
-    assert is_countable("goose") and not is_countable("furniture")
+    assert [found[:2] for found in analyses("leaves")] == [
+        ("leave", "VBZ"),
+        ("leaf", "NNS"),
+        ("leave", "NNS"),
+    ]
+    assert is_mass_noun("garden furniture") and not is_mass_noun("goose")
+
+
+def test_bisection_finds_what_a_scan_does():
+    lines = [line.split("\t") for line in DICTIONARY.read_text().partition("\n\n")[2].splitlines()]
+    for word, part, *_ in [*lines[::97], lines[-1]]:
+        assert part in parts_of_speech(word) if part != "see" else analyses(word)
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [("place of birth", "places of birth"), ("co-founder", "co-founders"), ("Child", "Children")]
+    + [("alias", "aliases"), ("key person", "key people"), ("zorb", "zorbs"), ("analysis", "analyses")],
+)
+def test_a_phrase_has_the_number_of_its_head(one, many):
+    assert (plural(one), plural(many), singular(many), singular(one)) == (many, many, one, one)
+    assert is_plural(many) and not is_plural(one)
+
+
+def test_finite_verbs():
+    assert [base_form(verb) for verb in ("has", "found", "lies", "zorb")] == ["have", "find", "lie", "zorb"]
+    assert [past_form(verb) for verb in ("is", "leads", "led")] == ["was", "led", "led"]
 
 
 AN = """hour, honest man, heir, MRI, FBI agent, SUV, X-ray, 8, 80s song, 11-year plan, 18%, 1800s house,

@@ -1,0 +1,1 @@
+"""Builds the dictionary of English words that the package ships."""
