@@ -1,4 +1,4 @@
-"""Time and memory against the size of a corpus, of an input and of one graph. See docs/scale.md.
+"""Time and memory against the size of a corpus, of an input and of one graph. See docs/speed.md.
 
 The corpus is synthetic: Multi30k's 29,000 captions, with their parser-made trees and German translations,
 repeated. So its sentences are short, and its set of words stops growing. Memory is the resident memory

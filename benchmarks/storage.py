@@ -1,4 +1,4 @@
-"""The memory that it takes to read a corpus's arrays, and to save a checkpoint. See docs/scale.md.
+"""The memory that it takes to read a corpus's arrays, and to save a checkpoint. See docs/speed.md.
 
 Usage: python -m benchmarks.storage [MEGABYTES]
 

@@ -1,4 +1,4 @@
-"""The ready model for English trees, on the example of docs/realization.md."""
+"""The ready model for English trees, on the example of docs/language.md."""
 
 from pathlib import Path
 

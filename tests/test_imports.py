@@ -1,4 +1,4 @@
-"""The layers of the package, as docs/architecture.md describes them."""
+"""The layers of the package, as docs/extending.md describes them."""
 
 import ast
 import re
@@ -10,7 +10,7 @@ from graph2text.kinds.registry import KINDS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "graph2text"
-ORDER = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+ORDER = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs" / "extending.md").read_text("utf-8"))
 MODULES = {path.relative_to(PACKAGE): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
 LAYERED = {path: tree for path, tree in MODULES.items() if not path.parts[0].startswith("__")}
 # Repair steers the search piece by piece, and the checker is itself a small T5.

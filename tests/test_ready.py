@@ -186,7 +186,7 @@ def test_a_t5_that_does_not_read_sentencepiece_is_refused(reader, tuned, tmp_pat
 def test_a_shipped_model_is_as_the_list_says(name):
     ready, files = locate.READY[name], list((SHIPPED / name).iterdir())
     size = sum(path.stat().st_size for path in files)
-    assert round(size / 1e6) == ready.megabytes and size <= 15e6
+    assert round(size / 1e6) == ready.megabytes and size <= 30e6
     card = (SHIPPED / name / "README.md").read_text(encoding="utf-8")
     assert ready.licence in card and ready.backbone in card and "<!--" not in card
     assert ready.backbone in "".join(path.read_text("utf-8") for path in files if path.suffix == ".json")

@@ -1,4 +1,4 @@
-"""Does a text state each fact of its graph, and nothing else? docs/faithfulness.md explains the check.
+"""Does a text state each fact of its graph, and nothing else? docs/checking.md explains the check.
 
 For triples it joins the trained checker with the spelling check. Other graphs get the spelling check alone.
 """

@@ -1,4 +1,4 @@
-"""Does a text say what its graph says? The check needs no reference; docs/faithfulness.md gives its rules."""
+"""Does a text say what its graph says? The check needs no reference; docs/checking.md gives its rules."""
 
 from bisect import bisect_left
 from collections import Counter

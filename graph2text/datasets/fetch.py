@@ -73,7 +73,7 @@ def _download(address: str, source: Source, waiting: Path, advance: Callable[[in
             cause = "the connection failed or broke off; check the network and any HTTPS_PROXY, and try again"
         else:
             answer = f"{error.response.status_code} {error.response.reason}"
-            cause = f"the server answered {answer}; try again later, or see docs/data.md for other ways"
+            cause = f"the server answered {answer}; try again later, or see recipes/README.md for other ways"
         raise UserError(cause, address) from None
     except ValueError:
         cause = "what came does not match its checksum, and was deleted; did a proxy or a login page answer?"

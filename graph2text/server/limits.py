@@ -1,4 +1,4 @@
-"""How much a request may ask for. docs/server.md lists these."""
+"""How much a request may ask for. docs/python.md lists these."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What an item may hold, and how large it may be. Each limit is far above real data; see docs/promises.md."""
+"""What an item may hold, and how large it may be. Each limit is far above real data; see docs/speed.md."""
 
 import re
 from collections.abc import Iterable
