@@ -1,6 +1,6 @@
 """NumPy's files, written and read a few rows at a time, so that memory does not grow with them.
 
-A memory map would count each page that was ever touched as the process's own; benchmarks/storage.py measures that.
+A memory map would count each page that was ever touched as the process's own (benchmarks/storage.py).
 """
 
 import threading
