@@ -20,6 +20,8 @@ __all__ = [
     "load",
     "preprocess",
     "read",
+    "register_attention",
+    "register_subgraph",
     "train",
 ]
 
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from graph2text.api.training import train
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
+    from graph2text.core.plugins import register_attention, register_subgraph
 else:
     _HOMES = {
         "api.checking": ("check",),
@@ -45,6 +48,7 @@ else:
         "api.training": ("train",),
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),
+        "core.plugins": ("register_attention", "register_subgraph"),
     }
 
     def __getattr__(name: str) -> object:

@@ -9,12 +9,13 @@ from torch import Tensor
 
 from graph2text.api.arguments import Items
 from graph2text.api.reading import Reading
-from graph2text.core.errors import UserError, suggest
+from graph2text.core.errors import UserError
 from graph2text.graphs import heterograph as batching
 from graph2text.graphs import levi
 from graph2text.graphs._dgl import dgl
 from graph2text.nn import hetgt
 from graph2text.nn.layers import initialize
+from graph2text.nn.parts import require_attention, require_parts
 from graph2text.settings import Encoder, Preprocessing, build_settings
 from graph2text.tasks import TASKS, analyze, likeliest_task
 
@@ -54,7 +55,8 @@ def heterograph(
     sizes = [len(each.nodes) for each in levis]
     graph = batching.heterograph(sizes, [np.array(each.edge_rows(types)) for each in levis], types)
     graph.ndata["position"] = torch.cat([torch.arange(size) for size in sizes])
-    return graph, [node.label for each in levis for node in each.nodes]
+    graph.labels = [node.label for each in levis for node in each.nodes]
+    return graph, list(graph.labels)
 
 
 class HetGTEncoder(hetgt.HetGTEncoder):
@@ -69,22 +71,21 @@ class HetGTEncoder(hetgt.HetGTEncoder):
         feed_forward: int = SMALL.feed_forward,
         dropout: float = SMALL.dropout,
         subgraphs: Sequence[str] = SMALL.subgraphs,
-        attention: Literal["additive", "dot"] = SMALL.attention,
+        attention: str = SMALL.attention,
         aggregation: Literal["residual", "jump", "dense"] = SMALL.aggregation,
         backend: Literal["auto", "dense", "sparse"] = SMALL.backend,
     ) -> None:
         given = locals()
-        super().__init__(build_settings(Encoder, {key: given[key] for key in Encoder.model_fields}))
+        settings = build_settings(Encoder, {key: given[key] for key in Encoder.model_fields})
+        require_attention(settings.attention)
+        super().__init__(settings)
         initialize(self)
 
     def forward(self, graph: "dgl.DGLGraph", x: Tensor) -> Tensor:
         """(nodes, width) -> (nodes, width). The graph stays on the CPU, wherever `x` is."""
         if len(graph.ntypes) != 1 or "self" not in graph.etypes or not graph.in_degrees(etype="self").all():
             raise UserError("the heterograph needs one node type, and an edge of type `self` at every node")
-        known = ["full", *levi.subgraphs(graph.etypes)]
-        for name in self.settings.subgraphs:
-            if name not in known:
-                raise UserError(f"this heterograph has no subgraph `{name}`; {suggest(name, known)}")
+        require_parts(self.settings, ["full", *levi.subgraphs(graph.etypes)], "this heterograph")
         if x.shape != (shape := (graph.num_nodes(), self.settings.width)):
             raise UserError(f"`x` must have a row for each node, as {shape}, and it is {tuple(x.shape)}")
         return super().forward(graph.long(), x)

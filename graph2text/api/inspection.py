@@ -115,7 +115,7 @@ def _model_view(example: Example, codec: Codec, folder: Path) -> dict[str, Any]:
 
     codec.validate_input(example)
     parsed = parse([example], codec.settings.parser)[0] or example
-    record = _record(example, codec.view(parsed))
+    record = _record(example, codec.view(parsed), codec.settings.types_apart)
     if not (folder / WEIGHTS).is_file():  # its training has only just begun
         return record
     loaded = LoadedModel.open([folder], device="cpu")
@@ -127,10 +127,10 @@ def _model_view(example: Example, codec: Codec, folder: Path) -> dict[str, Any]:
     return record
 
 
-def _record(example: Example, view: InputView) -> dict[str, Any]:
+def _record(example: Example, view: InputView, types_apart: bool = True) -> dict[str, Any]:
     """A subgraph is a list of [source, target]."""
     pairs = {}
-    for name, edge_types in subgraphs(view.edges).items():
+    for name, edge_types in subgraphs(view.edges, types_apart).items():
         distinct = {pair for edge_type in edge_types for pair in view.edges[edge_type]}
         pairs[name] = [list(pair) for pair in sorted(distinct)]
     return {

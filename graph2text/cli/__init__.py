@@ -81,4 +81,4 @@ for module in (
     fetch,
     demo,
 ):
-    main.add_command(module.command)
+    main.add_command(module.command if module in (demo, fetch, models) else options.plugin(module.command))

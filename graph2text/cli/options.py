@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from graph2text.core.plugins import load_file
 from graph2text.formats import GRAPH_FORMATS, TEXT_FORMATS
 from graph2text.kinds.registry import MODES
 from graph2text.settings import Preprocessing, SequenceSettings
@@ -46,6 +47,15 @@ mode = click.option(
     "--mode",
     type=click.Choice(list(MODES)),
     help="Write piece by piece, or order a tree's words (the default for sr).",
+)
+plugin = click.option(
+    "--plugin",
+    multiple=True,
+    metavar="FILE.py",
+    is_eager=True,  # before --format, whose choices it may add to
+    expose_value=False,
+    callback=lambda context, flag, paths: [load_file(path) for path in paths],
+    help="Run this file, which registers subgraphs, attention functions or readers; may repeat.",
 )
 
 

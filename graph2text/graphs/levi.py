@@ -7,19 +7,21 @@ Each relation becomes a node, and each node a chain of its pieces. An arrow is a
     with pieces    sleep -> :ARG0 -> ot -> ter
 
 Every `default` edge has a `reverse` twin, and every node a `self` loop. Where the nodes are words in
-order, a `forward` edge with a `backward` twin joins each to the next (section 3.1).
+order, a `forward` edge with a `backward` twin joins each to the next (section 3.1). An edge of any other
+type is the user's own: it runs both ways, and is in no subgraph but the one of its type.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Generic, TypeVar
 
 from graph2text.core.example import Edge, Graph, Node
 
 EDGE_TYPES = ("default", "reverse", "self")  # those of every graph
+PAPER_TYPES = (*EDGE_TYPES, "forward", "backward")
 TWINS = {"reverse": "default", "backward": "forward"}
 OPEN, CLOSE = Node(":("), Node(":)")
 
@@ -28,10 +30,11 @@ T = TypeVar("T")
 P = TypeVar("P")
 
 
-def subgraphs(types: Iterable[str]) -> dict[str, tuple[str, ...]]:
+def subgraphs(types: Iterable[str], apart: bool = True) -> dict[str, tuple[str, ...]]:
     """Section 2.3.2: a subgraph is a set of edge types. One more, `full`, joins every pair of nodes."""
     types = tuple(types)
-    return {"connected": types} | {kind: (kind, "self") for kind in types if kind != "self"}
+    connected = tuple(kind for kind in types if kind in PAPER_TYPES or not apart)
+    return {"connected": connected} | {kind: (kind, "self") for kind in types if kind != "self"}
 
 
 @dataclass(frozen=True)
@@ -76,23 +79,30 @@ class LeviGraph(Generic[T]):
 
 
 def sort_types(types: Iterable[str]) -> list[str]:
-    usual = (*EDGE_TYPES, "forward", "backward")
+    usual = PAPER_TYPES
     return sorted(set(types), key=lambda kind: (usual.index(kind) if kind in usual else len(usual), kind))
 
 
-def levi_graph(graph: Graph) -> LeviGraph[Node]:
+def set_apart(graph: Graph) -> tuple[Graph, list[Edge]]:
+    """The graph without the edges of the user's own types, and those edges."""
+    own = [edge for edge in graph.edges if edge.type not in PAPER_TYPES]
+    return replace(graph, edges=[e for e in graph.edges if e.type in PAPER_TYPES]) if own else graph, own
+
+
+def levi_graph(graph: Graph, apart: bool = True) -> LeviGraph[Node]:
     """The nodes' order gives positions: first mention in a depth-first walk, or words and then relations.
 
-    An edge with no label needs no node. One with a type of its own is a `default` edge too,
-    and runs both ways in its type.
+    An edge with no label needs no node. The labels of edges of the user's own types come last. Unless those
+    are kept `apart`, they are `default` edges too, as corpora prepared by version 0.1 have them.
     """
     if graph.levi:
         return _as_given(graph)
+    graph, own = set_apart(graph) if apart else (graph, [])
     nodes = list(graph.nodes) if graph.ordered else []
     index = {i: i for i in range(len(nodes))}
     pairs: dict[str, Pairs] = defaultdict(list, {"forward": list(pairwise(index))} if graph.ordered else {})
     steps = ((edge, edge.target, 0) for edge in graph.edges) if graph.ordered else walk(graph)
-    for edge, node, _ in steps:
+    for edge, node, _ in chain(steps, ((edge, edge.target, 0) for edge in own)):
         middle = [len(nodes)] if edge and edge.label else []
         nodes += [_relation(edge.label)] if edge and middle else []
         if node not in index:
@@ -101,7 +111,8 @@ def levi_graph(graph: Graph) -> LeviGraph[Node]:
         if edge:
             path = [index[edge.source], *middle, index[node]][:: -1 if edge.type in TWINS else 1]
             kind = TWINS.get(edge.type, edge.type)
-            pairs["default"] += pairwise(path)
+            if kind in PAPER_TYPES or not apart:
+                pairs["default"] += pairwise(path)
             if kind not in EDGE_TYPES:
                 pairs[kind] += [*pairwise(path), *(() if kind == "forward" else pairwise(path[::-1]))]
     return LeviGraph(nodes, pairs.pop("default", []), dict(pairs))

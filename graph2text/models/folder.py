@@ -1,6 +1,6 @@
 """A model on disk. The folder stands alone and can be moved.
 
-model.json               format version, every setting, and the fingerprint of its corpus
+model.json               format version, every setting, the names of its plug-ins, its corpus's fingerprint
 weights.safetensors      the best weights so far; after low-rank tuning, only those that were trained
 checkpoint*.safetensors  the last two states that training can resume from; decoding needs neither
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
@@ -9,20 +9,26 @@ and its codec's files, as in the corpus
 """
 
 import hashlib
-from dataclasses import dataclass, replace
+import logging
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from graph2text import __version__
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option
+from graph2text.core.plugins import Plugin
 from graph2text.kinds.interface import Codec, Kind
 from graph2text.kinds.registry import CODEC_FILES, kind_for
 from graph2text.models.weights import load_tensors, save_tensors
 from graph2text.nn.network import MAX_LAYERS, Network
+from graph2text.nn.parts import plugins_of, require_parts
 from graph2text.prepared.corpus import stored_preprocessing
 from graph2text.settings import Training
+
+logger = logging.getLogger(__name__)
 
 MANIFEST, WEIGHTS, LOG = "model.json", "weights.safetensors", "log.jsonl"
 CHECKPOINTS = "checkpoint.safetensors", "checkpoint-before.safetensors"
@@ -54,6 +60,7 @@ class ModelConfig:
             "pretrained": self.pretrained,
             "preprocessing": self.codec.settings.model_dump(),
             "settings": self.settings.model_dump(),
+            "plugins": [asdict(plugin) for plugin in plugins_of(self.settings, self.codec.subgraphs)],
         }
         storage.write_manifest(folder / MANIFEST, VERSION, fields)
 
@@ -66,10 +73,13 @@ class ModelConfig:
             if kind is None:
                 raise ValueError(f"`mode` cannot be {manifest['mode']!r}")
         codec = kind.codec.load(folder, preprocessing)
+        for plugin in require_plugins(manifest, folder):
+            if plugin.is_edited:
+                message = "%s: the %s `%s` has been edited since this model was trained with it"
+                logger.warning(message, folder, plugin.kind, plugin.name)
         with storage.reading(folder / MANIFEST):
             settings = kind.settings.model_validate(manifest["settings"])
-            if unknown := {*settings.subgraphs} - {*codec.subgraphs}:
-                raise ValueError(f"its vocabulary has no subgraph `{min(unknown)}`")
+            require_parts(settings, codec.subgraphs, "its vocabulary", folder / MANIFEST)
             if any(key.endswith("_layers") and count > MAX_LAYERS for key, count in settings):
                 raise ValueError(f"it has over {MAX_LAYERS} layers")
             corpus = storage.typed(str, manifest["corpus"])
@@ -80,6 +90,15 @@ class ModelConfig:
     def network(self) -> Network:
         """With new weights, and with no pretrained ones yet."""
         return self.kind.network(self.codec, self.settings)
+
+
+def require_plugins(manifest: dict[str, Any], folder: Path) -> list[Plugin]:
+    """Those that a model names. Each must have come from the user, as nothing in the folder is run."""
+    with storage.reading(folder / MANIFEST):
+        plugins = storage.typed(list[Plugin], manifest.get("plugins", []))
+        for plugin in plugins:
+            plugin.require(folder)
+    return plugins
 
 
 def save_weights(folder: Path, model: Network) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from graph2text.core.plugins import ATTENTION, register_attention
 from graph2text.graphs._dgl import dgl
 from graph2text.nn.layers import Dropout, FeedForward, Linear, downcast, full_precision
 from graph2text.nn.layout import Layout
@@ -16,6 +17,7 @@ from graph2text.nn.subgraphs import Subgraph, read_subgraph
 from graph2text.settings import Encoder
 
 
+@register_attention("dot")
 class DotProductAttention(nn.Module):
     """Attention with equation 3: e_ij = (x_i W^Q) (x_j W^K)^T / sqrt(d_z)."""
 
@@ -30,6 +32,7 @@ class DotProductAttention(nn.Module):
             return subgraph.attend_by_dot(query * values.shape[-1] ** -0.5, key, values)
 
 
+@register_attention("additive")
 class AdditiveAttention(nn.Module):
     """Attention with equation 5: e_ij = LeakyReLU(a^T [x_i W^V; x_j W^V]). `a` is kept as its two halves."""
 
@@ -56,9 +59,7 @@ class HetGTLayer(nn.Module):
         self.norm = nn.LayerNorm(settings.width)
         self.value = Linear(settings.width, settings.width)
         self.scorers = nn.ModuleList(
-            DotProductAttention(settings)
-            if name == "full" or settings.attention == "dot"
-            else AdditiveAttention(settings)
+            ATTENTION["dot" if name == "full" else settings.attention](settings)
             for name in settings.subgraphs
         )
         self.output = Linear(len(settings.subgraphs) * settings.width, settings.width)

@@ -5,6 +5,7 @@ takes the softmax over j and sums the neighbours' values. Node tensors are (node
 How the scores are laid out is the back end's own affair.
 """
 
+from functools import cached_property
 from typing import Protocol
 
 import torch
@@ -14,12 +15,19 @@ from torch.nn.functional import scaled_dot_product_attention
 from graph2text.core.devices import send
 from graph2text.graphs._dgl import dgl
 from graph2text.graphs.heterograph import subgraph_edges
+from graph2text.nn.layers import full_precision
 from graph2text.nn.layout import Layout
 
 SPARSE_FROM = 16  # nodes in the largest graph of a batch; see benchmarks/backends.py
 
 
 class Subgraph(Protocol):
+    def ends(self, own: Tensor, other: Tensor) -> tuple[Tensor, Tensor]:
+        """own_i and other_j for each edge from j into i: (nodes, ...) -> (edges, ...)."""
+
+    def attend_by_edges(self, scores: Tensor, values: Tensor) -> Tensor:
+        """As `attend`, for scores (edges, heads) in the order of `ends`. So any function can score a pair."""
+
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         """own_i + other_j, both (nodes, heads, 1)."""
 
@@ -42,13 +50,30 @@ class DenseSubgraph:
     """Scores every pair, as (batch, heads, length, length), and masks those that are no neighbours."""
 
     def __init__(self, layout: Layout, edges: tuple[Tensor, Tensor] | None) -> None:
-        self.layout = layout
+        self.layout, self.edges = layout, edges
         if edges is None:
             neighbours = layout.mask[:, None, :]
         else:
             # Padding attends to itself, so that no softmax is empty.
             neighbours = adjacency(layout, edges) | torch.diag_embed(~layout.mask)
         self.mask = neighbours[:, None].float().log()  # 0 or -inf
+
+    def ends(self, own: Tensor, other: Tensor) -> tuple[Tensor, Tensor]:
+        source, target = self._edges
+        return own.index_select(0, target), other.index_select(0, source)
+
+    def attend_by_edges(self, scores: Tensor, values: Tensor) -> Tensor:
+        (source, target), layout = self._edges, self.layout
+        cells = layout.cells[target] * layout.length + layout.positions[source]
+        grid = values.new_zeros(layout.batch * layout.length**2, values.shape[1])
+        grid = grid.index_copy(0, cells, scores.to(values.dtype)).view(layout.batch, layout.length**2, -1)
+        with full_precision():
+            return self.attend(grid.mT.unflatten(2, (layout.length, layout.length)).contiguous(), values)
+
+    @cached_property
+    def _edges(self) -> list[Tensor]:
+        assert self.edges, "all pairs are scored by their dot product"
+        return [send(end, self.layout.mask.device) for end in self.edges]
 
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return self._pad(own) + self._pad(other).mT
@@ -71,7 +96,15 @@ class SparseSubgraph:
     """Scores only the edges, as (edges, heads, 1), with DGL's message passing."""
 
     def __init__(self, nodes: int, edges: tuple[Tensor, Tensor]) -> None:
-        self.graph = dgl.graph(edges, num_nodes=nodes)
+        self.graph, self.edges = dgl.graph(edges, num_nodes=nodes), edges
+
+    def ends(self, own: Tensor, other: Tensor) -> tuple[Tensor, Tensor]:
+        source, target = self.edges
+        return own.index_select(0, target), other.index_select(0, source)
+
+    def attend_by_edges(self, scores: Tensor, values: Tensor) -> Tensor:
+        with full_precision():
+            return self.attend(scores.to(values.dtype)[:, :, None], values)
 
     def add(self, own: Tensor, other: Tensor) -> Tensor:
         return dgl.ops.u_add_v(self.graph, other, own)
@@ -85,10 +118,8 @@ class SparseSubgraph:
 
 def read_subgraph(graph: "dgl.DGLGraph", name: str, layout: Layout, backend: str) -> Subgraph:
     """Read a subgraph off the heterograph. Off the CPU it is always dense, as `full` is everywhere."""
-    if name == "full":
-        return DenseSubgraph(layout, None)
     edges = subgraph_edges(graph, name)
     sparse = backend == "sparse" or (backend == "auto" and layout.length >= SPARSE_FROM)
-    if sparse and layout.mask.device.type == "cpu":
+    if edges and sparse and layout.mask.device.type == "cpu":
         return SparseSubgraph(graph.num_nodes(), edges)
     return DenseSubgraph(layout, edges)

@@ -55,7 +55,8 @@ class PreparedCorpus:
 
 def stored_preprocessing(manifest: dict[str, Any]) -> Preprocessing:
     """That of a corpus or a model. Call it while `storage.reading`."""
-    settings = Preprocessing.model_validate(storage.typed(dict[str, Any], manifest["preprocessing"]))
+    stored = storage.typed(dict[str, Any], manifest["preprocessing"])
+    settings = Preprocessing.model_validate({"types_apart": False} | stored)  # as before it was a setting
     if settings.task not in TASKS:
         raise ValueError(f"the task `{settings.task}` is unknown, unless to a newer graph2text")
     return settings

@@ -17,6 +17,11 @@ MAX_COUNT = 10**12  # far past any use, and well within the integers of NumPy an
 LIMITS = ("epochs", "steps", "minutes")
 
 
+def split_names(value: Any) -> Any:
+    """A list of names may be written as one string, with commas."""
+    return [name.strip(" \"'") for name in value.strip("[]").split(",")] if isinstance(value, str) else value
+
+
 class Checked(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -31,10 +36,11 @@ class Encoder(Checked):
     subgraphs: Shape[tuple[str, ...]] = Field(
         default=SUBGRAPHS[:4],
         min_length=1,
-        description="The subgraphs to attend over; sequence mode adds any others that the corpus has.",
+        description="To attend over; sequence mode adds the corpus's own. +NAME adds one; -NAME drops one.",
     )
-    attention: Shape[Literal["additive", "dot"]] = Field(
-        default="additive", description="How neighbours are scored; `full` always uses `dot`."
+    attention: Shape[str] = Field(
+        default="additive",
+        description="How neighbours are scored: additive, dot or a plug-in. `full` uses dot.",
     )
     aggregation: Shape[Literal["residual", "jump", "dense"]] = Field(
         default="jump", description="How the encoder's layers are combined."
@@ -51,9 +57,7 @@ class Encoder(Checked):
     @field_validator("subgraphs", mode="before")
     @classmethod
     def _split_commas(cls, value: Any) -> Any:
-        return (
-            [name.strip(" \"'") for name in value.strip("[]").split(",")] if isinstance(value, str) else value
-        )
+        return split_names(value)
 
     @field_validator("subgraphs")
     @classmethod

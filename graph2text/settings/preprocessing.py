@@ -24,6 +24,9 @@ class Preprocessing(Checked):
         description="For triples: read booleans, dates, codes and units as such. A backbone's default.",
     )
     anonymize: bool = Field(default=True, description="Replace names, numbers and dates by placeholders.")
+    types_apart: bool = Field(
+        default=True, description="Keep edges of your own types out of default, reverse and connected."
+    )
     subwords: bool = Field(default=True, description="Split words by BPE, or keep them whole.")
     merges: int = Field(
         default=0, ge=0, le=10**6, description="BPE merges; 0 picks a number from the corpus's size."

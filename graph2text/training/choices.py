@@ -1,6 +1,6 @@
 """A run's settings. The user's choices lie over a preset, an earlier model's settings, or the run's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,11 @@ from graph2text.core import storage
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.kinds.interface import Codec, Kind
 from graph2text.kinds.registry import kind_for
-from graph2text.models.folder import MANIFEST, VERSION, ModelConfig
+from graph2text.models.folder import MANIFEST, VERSION, ModelConfig, require_plugins
+from graph2text.nn.parts import require_parts
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.settings import LIMITS, Training, resolve
+from graph2text.settings.base import split_names
 from graph2text.training import checkpoint
 from graph2text.training.schedule import fit_schedule, is_few, run_length, warn_of_misfit
 
@@ -38,6 +40,7 @@ def choose_settings(
     base = kind.defaults(codec, preset or "small")
     if earlier and earlier.kind is kind:
         base = _for_fine_tuning(earlier.settings, resolve(kind.settings, base), codec, sizes, on_cpu)
+    layers = _with_whole_subgraphs(resolve(kind.settings, base).subgraphs, layers)
     settings = resolve(kind.settings, base, *layers)
     if (sizes <= settings.max_length).any():
         sizes = sizes[sizes <= settings.max_length]
@@ -46,12 +49,28 @@ def choose_settings(
         # Every preset has kept its width, so another width means that the user named another preset.
         insisted = chosen | {"width"} if preset else chosen
         settings = _resumed(settings, insisted, stored, sizes, out)
-    for name in settings.subgraphs:
-        if name not in codec.subgraphs:
-            cause = f"this corpus has no subgraph `{name}`"
-            raise UserError(f"{cause}; {suggest(name, codec.subgraphs)}", corpus.folder)
+    require_parts(settings, codec.subgraphs, "this corpus", corpus.folder)
     warn_of_misfit(settings, chosen, sizes)
     return settings
+
+
+def _with_whole_subgraphs(
+    subgraphs: Sequence[str], layers: Sequence[Mapping[str, Any]]
+) -> tuple[Mapping[str, Any], ...]:
+    """`subgraphs=+siblings,-full` adds to and takes from those that the run would otherwise have."""
+    whole = []
+    for layer in layers:
+        names = split_names(layer.get("subgraphs"))
+        if names and isinstance(names, list | tuple) and all(str(n).startswith(("+", "-")) for n in names):
+            added, dropped = ([name[1:] for name in names if name[0] == sign] for sign in "+-")
+            for name in dropped:
+                if name not in subgraphs:
+                    raise UserError(f"there is no subgraph `{name}` to leave out; {suggest(name, subgraphs)}")
+            names = [name for name in (*subgraphs, *added) if name not in dropped]
+            layer = {**layer, "subgraphs": names}
+        subgraphs = names if isinstance(names, list | tuple) else subgraphs
+        whole.append(layer)
+    return tuple(whole)
 
 
 def _choose_kind(corpus: PreparedCorpus, mode: str | None, preset: str) -> Kind:
@@ -90,6 +109,7 @@ def _resumed(
 ) -> Training:
     """The run's own settings win over those that a new run would get, unless the user chose them."""
     schema = type(fresh)
+    require_plugins(manifest, out)
     with storage.reading(out / MANIFEST):
         stored = schema.model_validate(manifest["settings"])
     stored.model_copy(update={key: schema.model_fields[key].default for key in chosen}).require_trusted(out)

@@ -18,6 +18,7 @@ from click.testing import CliRunner
 
 import graph2text
 from graph2text.cli import main
+from graph2text.core.plugins import ATTENTION
 from graph2text.kinds.registry import KINDS
 from graph2text.settings import Preprocessing
 
@@ -71,6 +72,7 @@ def commands():
 
 
 def settings():
+    yield from (f"setting {kind} attention={name}" for kind in KINDS for name in ATTENTION)
     for name, kind in (
         {"preprocessing": Preprocessing} | {k.name: k.settings for k in KINDS.values()}
     ).items():
@@ -109,7 +111,7 @@ def printed():
 
 def public():
     """It writes in the working folder."""
-    return {*python(), *commands(), *settings(), *printed()}
+    return {*python(), *commands(), *printed(), *settings()}
 
 
 if __name__ == "__main__":

@@ -69,7 +69,8 @@ class BackboneCodec(PieceCodec):
                 return [before, *vocabulary.encode_text(node.label[1:], fillers), after]
             return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
 
-        nodes, edges = spell_out(graph, pieces, self.edge_types, vocabulary.encode_text(self.settings.prompt))
+        prompt = vocabulary.encode_text(self.settings.prompt)
+        nodes, edges = spell_out(graph, pieces, self.edge_types, prompt, self.settings.types_apart)
         end_loop = np.array([[len(nodes), len(nodes), self.edge_types.index("self")]], np.int32)
         return Item(
             nodes=np.array([*nodes, END], np.int32),
@@ -152,7 +153,7 @@ def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> 
     seen, is_symbol = Counts(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch
     for example in examples:
         graph = analyze(example, settings)[0]
-        levi, fillers = flatten(graph)[0], _fillers(graph, plain)
+        levi, fillers = flatten(graph, settings.types_apart)[0], _fillers(graph, plain)
         seen.types.update(levi.types())
         seen.symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
         gaps = plain.gaps(plain.stripped(" ".join(example.texts), fillers))

@@ -14,21 +14,21 @@ from itertools import chain, product
 import numpy as np
 
 from graph2text.core.example import Graph, Node
-from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, walk
+from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, set_apart, walk
 
 BREAK = Node(":;")  # before each further part of a graph that its root does not reach
 
 
-def flatten(graph: Graph) -> tuple[LeviGraph[Node], list[int | Node]]:
+def flatten(graph: Graph, apart: bool = True) -> tuple[LeviGraph[Node], list[int | Node]]:
     """The Levi graph, and the text: indices of its nodes, and punctuation.
 
     A sentence stays the sentence that the model knows, so its relations are edges with no label.
     """
     if graph.ordered or graph.levi:
-        levi = levi_graph(replace(graph, edges=[edge._replace(label="") for edge in graph.edges]))
+        levi = levi_graph(replace(graph, edges=[edge._replace(label="") for edge in graph.edges]), apart)
         return levi, list(range(len(levi.nodes)))
     graph = replace(graph, edges=[edge._replace(label=edge.label or ":") for edge in graph.edges])
-    steps, count = list(walk(graph)), 0
+    steps, count = list(walk(set_apart(graph)[0] if apart else graph)), 0
     index: dict[int, int] = {}
     text: list[int | Node] = []
     for (edge, node, depth), next_depth in zip(steps, [step[2] for step in steps[1:]] + [0], strict=True):
@@ -40,14 +40,21 @@ def flatten(graph: Graph) -> tuple[LeviGraph[Node], list[int | Node]]:
         if node not in index:
             index[node], count = count, count + 1
         text += [index[node], *[CLOSE] * (depth - max(next_depth, 1))]
-    return levi_graph(graph), text
+    levi = levi_graph(graph, apart)
+    for relation in range(count, len(levi.nodes)):  # those of the edges that are set apart
+        text += [BREAK, relation]
+    return levi, text
 
 
 def spell_out(
-    graph: Graph, pieces_of: Callable[[Node], list[int]], types: Sequence[str], prompt: Sequence[int] = ()
+    graph: Graph,
+    pieces_of: Callable[[Node], list[int]],
+    types: Sequence[str],
+    prompt: Sequence[int] = (),
+    apart: bool = True,
 ) -> tuple[list[int], np.ndarray]:
     """The text's pieces, and rows of source, target and index in `types`."""
-    levi, text = flatten(graph)
+    levi, text = flatten(graph, apart)
     pieces, places = list(prompt), [list[int]() for _ in levi.nodes]
     for entry in text:
         start = len(pieces)

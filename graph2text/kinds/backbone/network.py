@@ -75,7 +75,7 @@ class GraphT5(Graph2Seq):
     def build(cls, codec: BackboneCodec, settings: BackboneSettings) -> "GraphT5":
         if max(codec.shape.encoder_layers, codec.shape.decoder_layers) > MAX_LAYERS:
             raise ValueError(f"it has over {MAX_LAYERS} layers")
-        return cls(codec, settings)
+        return cls(codec, settings).reading(codec)
 
     @property
     def stores_pretrained(self) -> bool:

@@ -71,7 +71,7 @@ class SequenceCodec(PieceCodec):
 
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
         graph, fillers, words = _anonymize(example, text, self.settings, self.anonymizer, training)
-        levi = levi_graph(graph)
+        levi = levi_graph(graph, self.settings.types_apart)
         slots = self._slots_for_unknown_words(levi, fillers)
 
         spell = partial(_spell, self.vocabulary, slots) if slots else self._spell
@@ -157,7 +157,7 @@ def _count(settings: Preprocessing, anonymizer: Anonymizer, chunk: Chunk) -> Cou
     for example in examples:
         for text in _targets(example, settings):
             graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
-            levi = levi_graph(graph)
+            levi = levi_graph(graph, settings.types_apart)
             seen.types.update(levi.types())
             for label in map(_label, levi.nodes):
                 if is_symbol(label):

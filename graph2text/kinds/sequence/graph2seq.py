@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
+from graph2text.graphs.levi import PAPER_TYPES
 from graph2text.kinds.sequence.batch import Batch, collate
 from graph2text.kinds.sequence.copying import Nodes, Trace
 from graph2text.kinds.sequence.items import Item
+from graph2text.kinds.sequence.pieces import PieceCodec
 from graph2text.nn.cache import Cache, History, keep_rows
 from graph2text.nn.decoder import DecoderLayer
 from graph2text.nn.layers import downcast
 from graph2text.nn.layout import Grid, Layout
 from graph2text.nn.network import Network
+
+G = TypeVar("G", bound="Graph2Seq")
 
 
 @dataclass
@@ -48,7 +53,14 @@ class Graph2Seq(Network):
     """A subclass reads the nodes and scores the pieces: see network.py, here and in kinds/backbone/."""
 
     edge_types: Sequence[str]
+    connected: Sequence[str] = PAPER_TYPES  # the types in that subgraph
+    labels: Sequence[str] = ()  # of the pieces, for plug-ins
     linear = False  # it reads each item's linearisation, and no edges
+
+    def reading(self: G, codec: PieceCodec) -> G:
+        """Build its heterographs as this codec means them."""
+        self.connected, self.labels = codec.subgraph_types["connected"], codec.vocabulary.pieces
+        return self
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         """(nodes, width)"""
@@ -63,7 +75,7 @@ class Graph2Seq(Network):
         return list(self.get_submodule("decoder").children())  # type: ignore[arg-type]
 
     def collate(self, items: Sequence[Item]) -> Batch:
-        return collate(items, self.linear, self.device, self.edge_types)
+        return collate(items, self.linear, self.device, self.edge_types, self.connected, self.labels)
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities (tokens, vocabulary) at each place in the batch's texts."""

@@ -46,7 +46,7 @@ class HetGTModel(Graph2Seq):
 
     @classmethod
     def build(cls, codec: SequenceCodec, settings: Architecture) -> "HetGTModel":
-        return cls(len(codec.vocabulary), settings, codec.edge_types)
+        return cls(len(codec.vocabulary), settings, codec.edge_types).reading(codec)
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         return self.encoder(batch.graph, self.embedding(batch.pieces, layout.positions))

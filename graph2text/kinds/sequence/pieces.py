@@ -127,14 +127,18 @@ class PieceCodec(Codec):
 
     def identity(self) -> tuple[Any, ...]:
         reading = self.settings.task, self.settings.simplify, self.settings.readable_labels
-        return self.vocabulary.pieces, list(self.edge_types), reading
+        return self.vocabulary.pieces, list(self.edge_types), self.subgraph_types, reading
 
     def summary(self) -> str:
         return f"a vocabulary of {len(self.vocabulary):,}"
 
     @property
     def subgraphs(self) -> tuple[str, ...]:
-        return "full", *subgraphs(self.edge_types)
+        return "full", *self.subgraph_types
+
+    @property
+    def subgraph_types(self) -> dict[str, tuple[str, ...]]:
+        return subgraphs(self.edge_types, self.settings.types_apart)
 
     @property
     def takes_parser(self) -> bool:

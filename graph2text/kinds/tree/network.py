@@ -8,7 +8,7 @@ from graph2text.kinds.tree.codec import TreeCodec
 from graph2text.kinds.tree.context import Context
 from graph2text.kinds.tree.du_black import AttributeEmbedding, GraphAttentionEncoder, Speller
 from graph2text.kinds.tree.filler import Filler
-from graph2text.kinds.tree.lexicon import Lexicon
+from graph2text.kinds.tree.lexicon import COLUMNS, Lexicon
 from graph2text.kinds.tree.lifting import MAX_LIFTS
 from graph2text.kinds.tree.pointer import FamilyPointer
 from graph2text.kinds.tree.pretrained import Bert, WordVectors
@@ -17,6 +17,8 @@ from graph2text.nn.hetgt import HetGTEncoder
 from graph2text.nn.layers import Dropout, mlp, with_zero_row
 from graph2text.nn.network import Network
 from graph2text.settings import TreeSettings
+
+RELATION = COLUMNS.index("relation")
 
 
 class Realizer(Network):
@@ -32,6 +34,11 @@ class Realizer(Network):
         super().__init__()
         self.settings, width = settings, settings.width
         self.title, self.width = f"a tree model with {settings.encoder}", width
+        self.relations = {  # each word's label for plug-ins, by its attribute's id
+            i: ":" + name.removeprefix("relation=")
+            for name, i in lexicon.attribute_ids.items()
+            if name.startswith("relation=")
+        }
         self.embedding = AttributeEmbedding(len(lexicon.attributes), settings)
         self.dropout = Dropout(settings.dropout)
         self.encoder = (
@@ -59,6 +66,8 @@ class Realizer(Network):
 
     def encode(self, trees: Trees) -> tuple[Tensor, Tensor]:
         """Each word's embedding x and its vector g, both (words, width). x always has every attribute."""
+        relations = (i for item in trees.items for i in item.attributes[:, RELATION].tolist())
+        trees.graph.labels = [self.relations.get(i, "") for i in relations]
         x = self.embedding(trees.attributes)
         if self.vectors and self.from_vectors:
             x = x + self.from_vectors(self.dropout(self.vectors(trees.lemmas, self.device)))
