@@ -96,7 +96,7 @@ class Anonymizer:
             if entity.key in slots:
                 number = of_kind[entity.kind].setdefault(entity.key, len(of_kind[entity.kind]))
                 nodes[entity.node] = Placeholder(
-                    f"{entity.kind}_{number}", {}, entity.kind, slots[entity.key]
+                    f"{entity.kind}_{number}", kind=entity.kind, slot=slots[entity.key]
                 )
                 if entity.absorbs is not None:
                     absorbed.add(entity.absorbs)
