@@ -14,8 +14,9 @@ from helpers import parse
 from test_backbone import QUICK, make_backbone
 from test_search import VOCABULARY, Uncached, toy_log_probs
 
-from graph2text.api.decoding import Decoding
-from graph2text.api.loading import LoadedModel
+from graph2text.api.decoding import GraphInput
+from graph2text.api.opening import OpenModel
+from graph2text.api.reading import Reading
 from graph2text.checking.content import Content
 from graph2text.checking.mentions import misspellings
 from graph2text.corpus.vocabulary import END, START
@@ -161,11 +162,13 @@ def test_negations_are_secured(model):
 
 
 def test_sound_texts_stay_and_mended_ones_have_the_models_score(model, files):
-    loaded = LoadedModel.open([model], device="cpu")
-    examples = [*Decoding(loaded, files / "dev.amr").items(), parse(GRAPH)]
+    opened = OpenModel([model], device="cpu")
+    loaded = opened.network()
+    examples = [*GraphInput(files / "dev.amr", Reading()).items(opened.decoder()), parse(GRAPH)]
 
     def outputs(**options):
-        return [item.candidates[0].output for item in Decoding(loaded, examples, **options).all_items()]
+        decoded = opened.decoder(**options).decode_all(GraphInput(examples, Reading()))
+        return [item.candidates[0].output for item in decoded]
 
     plain, singly, mended = outputs(), outputs(batch_size=1, faithful=True), outputs(faithful=True)
     assert [output.text for output in mended] == [output.text for output in singly]

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ import graph2text
 from graph2text import UserError
 from graph2text.api import decoding
 from graph2text.kinds.sequence.generation import SequenceGenerator
+from graph2text.models.weights import load_tensors, save_tensors
 
 BAD = "(c / cut :ARG0 )\n\n"
 
@@ -110,7 +112,14 @@ def test_an_interrupted_output_is_resumed(model, graphs, searched, tmp_path, fla
     assert out.read_text() == whole and {*tmp_path.iterdir()} == {path, out}
 
 
-@pytest.mark.parametrize("change", ["options", "input", "model"])
+@contextmanager
+def same_time(file):
+    before = file.stat()
+    yield file
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize("change", ["options", "input", "model", "vocabulary"])
 def test_finished_lines_of_other_work_are_not_used(model, graphs, searched, tmp_path, change):
     copy = shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoint*", "snap*"))
     path, out = tmp_path / "graphs", tmp_path / "out"
@@ -120,7 +129,11 @@ def test_finished_lines_of_other_work_are_not_used(model, graphs, searched, tmp_
     if change == "input":
         path.write_text(graphs[2].replace("unseen.3", "unseen.1") + graphs[1])
     if change == "model":
-        (copy / "weights.safetensors").write_bytes((model / "weights.safetensors").read_bytes())
+        with same_time(copy / "weights.safetensors") as file:
+            save_tensors(file, {name: x * 0.5 for name, x in load_tensors(file).items()})
+    if change == "vocabulary":
+        with same_time(copy / "vocabulary.json") as file:
+            file.write_bytes(file.read_bytes().replace(b"\n ", b" \n", 1))
     searched.clear()
     result = g2t("decode", copy, path, "--beam", 2 if change == "options" else 1, "--out", out)
     assert "Starting again" in result.stderr and searched == ["unseen.1", "unseen.2"]

@@ -212,7 +212,10 @@ def test_paths_that_are_not_utf8(loaded, model, few, tmp_path):
 
 
 def test_no_training_graph_is_unfamiliar(model, files):
-    codec, examples = graph2text.load(model)._loaded.codec, graph2text.read(files / "train.amr")[:50]
+    codec, examples = (
+        graph2text.load(model)._opened.network().codec,
+        graph2text.read(files / "train.amr")[:50],
+    )
     assert any(edge.label == "name" for example in examples for edge in example.graph.edges)
     assert not any(codec.unfamiliar([example]) for example in examples)
     assert "`purpose`" in codec.unfamiliar(graph2text.read(["(o / open-01 :purpose (s / see-01))"]))

@@ -21,7 +21,7 @@ from conftest import g2t
 
 import graph2text
 from graph2text.api.checking import check
-from graph2text.api.loading import LoadedModel
+from graph2text.api.opening import OpenModel
 from graph2text.datasets.samples.amr import sample
 from graph2text.server import run
 from graph2text.server.app import create_app
@@ -55,7 +55,7 @@ def folders(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def models(folders):
-    return {name: LoadedModel.open([folder], device="cpu") for name, folder in folders.items()}
+    return {name: OpenModel([folder], device="cpu") for name, folder in folders.items()}
 
 
 @contextmanager

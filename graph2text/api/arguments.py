@@ -17,6 +17,8 @@ from graph2text.tasks import TASKS
 File = str | os.PathLike[str]
 Items = File | Iterable[object]
 
+DEVICES = ("auto", "cpu", "cuda")
+
 
 def choice(name: str, value: str | None, valid: Iterable[str]) -> None:
     if value is not None and value not in (choices := list(valid)):

@@ -1,94 +1,96 @@
-"""One call's work of decoding: from the user's graphs and keywords to each item's texts."""
+"""What every decoder offers. One is made once, from a model and options, and owns no input.
+
+    examples -> Decoder.write -> candidates -> Decoded -> a Result or a line
+
+The command, Python and the server each hand it their own examples. Nothing here needs torch.
+"""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import chain
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar
 
-from graph2text.api.arguments import File, Items
-from graph2text.api.faithfulness import Writer
-from graph2text.api.loading import LoadedModel
-from graph2text.api.reading import KEYWORDS, Reading, source_of
+from graph2text.api.arguments import Items
+from graph2text.api.reading import Reading, source_of
 from graph2text.api.results import Candidate, Decoded, Result, json_line
-from graph2text.core.devices import batch_multiplier
-from graph2text.core.errors import UserError, option, suggest
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
-from graph2text.formats.trees.parser import parse_lazily
-from graph2text.graphs import trees
 from graph2text.kinds.interface import Advance
 from graph2text.settings import DecodeOptions
 from graph2text.streaming.memory import within_memory
 from graph2text.streaming.portions import Portion, portions
+from graph2text.tasks import Task
 
 logger = logging.getLogger(__name__)
 
 PORTION = 2**16  # nodes that are held at once, and sorted into batches: a few thousand sentences' worth
-SLOW_WIDTH, SLOW_SHARE = 512, 8  # a network that wide gets portions that many times smaller, to finish sooner
-LOOKED_AT = 200  # the graphs that may give a warning of being unfamiliar
+LOOKED_AT = 200  # an input's first graphs, which are examined for a warning
 
 
-class Decoding:
-    """The keywords are those of `Reading` and of `DecodeOptions`."""
+class Decoder(ABC):
+    """Examples to texts. Its constructor refuses the options that it cannot obey."""
 
-    def __init__(
-        self, model: LoadedModel, graphs: Items, *, templates: File | None = None, **keywords: Any
-    ) -> None:
-        known = [*KEYWORDS, *DecodeOptions.model_fields, "templates"]
-        for name in keywords:
-            if name not in known:
-                raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")
-        self.model, self.task = model, model.codec.task
-        self.paths, self._objects = source_of(graphs)
-        self.reading = Reading.take(keywords)
-        if templates is not None and keywords.get("verify") is None:
-            keywords["verify"] = True
-        self.options = model.resolve(DecodeOptions.of(keywords))
-        self.writer = Writer(model, self.options, templates)
-        self._is_first = True
+    in_workers: ClassVar[bool] = False  # a long file is shared among processes, each given a pickle of it
+    task: Task
+    mode: str
+    options: DecodeOptions  # with the model's defaults filled in
+    gives_n_best: bool = False
+    takes_templates: bool = False  # with these options
+    uses_checker: bool = False  # with some options
+    files: Sequence[Path] = ()  # that it is made from, which an output must not overwrite
 
-    def items(self) -> Iterator[Example | None]:
-        """Validated, and parsed if the model has a parser. A file must have at least one usable graph."""
-        codec, usable = self.model.codec, False
-        read = self.reading.items(self.paths, self._objects, self.task.name, codec.validate_input)
-        for item in parse_lazily(read, codec.settings.parser):
-            usable = usable or item is not None
-            yield item
-        if self.paths and not usable:
-            raise UserError("no usable graph is left", ", ".join(self.paths))
+    @abstractmethod
+    def write(self, examples: Sequence[Example], seed: int, advance: Advance) -> list[list[Candidate]]:
+        """Return each example's texts, best first. It may tell `advance` how many are finished meanwhile."""
+
+    @abstractmethod
+    def fingerprint(self) -> object:
+        """Return what the texts depend on besides the graphs and options, by content and never by path.
+
+        An interrupted output is resumed only if the `repr` of this is unchanged.
+        """
 
     @property
     def portion_size(self) -> int:
-        """Samples depend on where portions start, so theirs are the same for every model and device."""
-        network = self.model.networks[0]
-        if self.options.sample or (network.width < SLOW_WIDTH and not self.options.verify):
-            return PORTION
-        return PORTION * batch_multiplier(network.device) // SLOW_SHARE
+        return PORTION
 
-    def all_items(self) -> Iterator[Decoded]:
-        """Every fault of the input is found before the long work begins."""
-        return chain.from_iterable(map(self.decode, portions(list(self.items()), self.portion_size)))
+    def validate(self, example: Example) -> None:
+        """Refuse a graph that it cannot write."""
+        self.task.validate_input(example)
 
-    def decode(self, portion: Portion, advance: Advance = lambda count: None) -> list[Decoded]:
-        examples = [self._with_hints(item) for item in portion.items if item]
-        if self._is_first and examples:
-            self._warn_of_input(examples)
-            self._is_first = False
+    def prepare(self, items: Iterable[Example | None]) -> Iterator[Example | None]:
+        """Turn valid graphs into those that `decode` takes. A skipped item is None."""
+        return iter(items)
+
+    def warn_of_input(self, examples: Sequence[Example]) -> None:
+        for example in examples:
+            if doubt := self.task.doubt(example):
+                logger.warning("%s", example.error(doubt))
+                break
+
+    def decode(
+        self, portion: Portion, skip_invalid: bool = False, advance: Advance = lambda count: None
+    ) -> list[Decoded]:
+        """Return one for each item. If memory runs out, the portion is decoded in parts."""
+        examples = [item for item in portion.items if item]
+        if portion.start == 0 and examples:
+            self.warn_of_input(examples[:LOOKED_AT])
         seed, finished = self.options.seed + (portion.start << 64), 0  # a portion has its own random numbers
 
         def write(some: Sequence[Example]) -> list[list[Candidate]]:
             nonlocal seed
             seed, own_seed = seed + 2**32, seed  # and so has each part of one that was split
-            return self.writer.write(some, self.options.model_copy(update={"seed": own_seed}), count)
+            return self.write(some, own_seed, count)
 
         def count(items: int) -> None:
             nonlocal finished
-            news = min(items, len(portion.items) - finished)  # what was split is decoded twice
-            finished += news
-            advance(news)
+            new = min(items, len(portion.items) - finished)  # a portion that was split is decoded twice
+            finished += new
+            advance(new)
 
         advice = f"split it, lower {option('beam')} or {option('n_best')}"
-        found = iter(within_memory(write, examples, self.reading.skip_invalid, advice))
+        found = iter(within_memory(write, examples, skip_invalid, advice))
         count(len(portion.items))
         decoded = []
         for number, item in enumerate(portion.items, portion.start + 1):
@@ -99,35 +101,35 @@ class Decoding:
                 decoded.append(Decoded(number))
         return decoded
 
+    def decode_all(self, graphs: "GraphInput") -> Iterator[Decoded]:
+        """The whole input is read first, so that its faults are found before the long work begins."""
+        for portion in portions(list(graphs.items(self)), self.portion_size):
+            yield from self.decode(portion, graphs.reading.skip_invalid)
+
     def result(self, decoded: Decoded) -> Result:
         return decoded.result(self.options, self.task)
 
     def line(self, decoded: Decoded, as_json: bool) -> str:
         return json_line(self.result(decoded)) if as_json else decoded.formatted(self.options)
 
-    def _with_hints(self, example: Example) -> Example:
-        if self.options.derive_hints:
-            return replace(example, graph=trees.derive_hints(example.graph))
-        if self.options.no_hints:
-            return replace(example, graph=trees.without_hints(example.graph))
-        return example
 
-    def _warn_of_input(self, examples: Sequence[Example]) -> None:
-        given = self.model.warnings
-        if "unfamiliar" not in given and (warning := self.model.codec.unfamiliar(examples[:LOOKED_AT])):
-            given.add("unfamiliar")
-            logger.warning("%s", warning)
-        for example in examples[:LOOKED_AT]:
-            if doubt := self.task.doubt(example):
-                logger.warning("%s", example.error(doubt))
-                break
-        if self.options.derive_hints and not any(map(_has_order, examples)):
-            cause = "the rows seem shuffled, so no hints can be derived"
-            logger.warning("%s; if they are in order, add %s", cause, option("format", "treebank"))
+class GraphInput:
+    """A user's files or objects, and how to read them."""
 
+    def __init__(self, graphs: Items, reading: Reading) -> None:
+        self.reading = reading
+        self.paths, self.objects = source_of(graphs)
 
-def _has_order(example: Example) -> bool:
-    return example.graph.ordered or any("lin" in node.attributes for node in example.graph.nodes)
+    def items(self, decoder: Decoder) -> Iterator[Example | None]:
+        """Validated and prepared for the decoder. A file must have at least one usable graph."""
+        usable = False
+        for item in decoder.prepare(
+            self.reading.items(self.paths, self.objects, decoder.task.name, decoder.validate)
+        ):
+            usable = usable or item is not None
+            yield item
+        if self.paths and not usable:
+            raise UserError("no usable graph is left", ", ".join(self.paths))
 
 
 def _warn_of_text(item: Example, candidate: Candidate) -> None:

@@ -9,33 +9,22 @@ from typing import Any
 import torch
 
 from graph2text.api.arguments import File, choice
-from graph2text.core import trust
+from graph2text.api.opening import OtherModeNeeded
+from graph2text.core import storage, trust
 from graph2text.core.devices import choose_device
-from graph2text.core.environment import HUGE_PAGES, temporary_variables
 from graph2text.core.errors import UserError, option
 from graph2text.core.memory import enough_memory
 from graph2text.kinds.interface import Codec, Generator
-from graph2text.kinds.registry import KINDS, MODES, kind_for
+from graph2text.kinds.registry import CODEC_FILES, KINDS, MODES, kind_for
 from graph2text.models import folder as model_folder
 from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
 from graph2text.models.locate import locate
 from graph2text.nn.network import Network
-from graph2text.settings.decoding import PRECISIONS, DecodeOptions
+from graph2text.settings.decoding import DecodeOptions
 
-with temporary_variables(**HUGE_PAGES):
-    torch.empty(1)
-
-DEVICES = ("auto", "cpu", "cuda")
 TREE_INPUT_OPTIONS = ("derive_hints", "no_hints", "tokenized", "lemmas", "conllu")  # of the task `sr`
 
 Files = dict[str, bytes]  # of one model, by name
-Stamp = tuple[tuple[int, int], ...]  # the size and time of a model's files, which tell if they were replaced
-
-
-class OtherModeNeeded(UserError):
-    """The model's corpus could also train one of `mode`, which would obey the option."""
-
-    mode: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +32,7 @@ class LoadedModel:
     """One network, or those of an ensemble. A pickle of it holds the models' files, and no paths."""
 
     folders: Sequence[Path]
-    stamps: Sequence[Stamp]
+    checksums: Sequence[dict[str, str]]  # of each model's files when it was loaded, by name
     keywords: dict[str, Any]  # of `open`
     config: ModelConfig
     networks: Sequence[Network]
@@ -61,12 +50,10 @@ class LoadedModel:
         precision: str = "fp32",
         language_model: str | None = None,
     ) -> "LoadedModel":
-        choice("device", device, DEVICES)
-        choice("precision", precision, PRECISIONS)
         folders = [locate(model) for model in models]
         for folder in folders:
             _require_utf8(folder)
-        stamps = [_stamp(folder) for folder in folders]
+        checksums = [storage.checksums(folder, (MANIFEST, WEIGHTS, *CODEC_FILES)) for folder in folders]
         place = choose_device(device)
         with enough_memory("this model is too large to load here"), torch.random.fork_rng(devices=[]):
             loaded = [model_folder.load(folder, place) for folder in folders]
@@ -90,7 +77,7 @@ class LoadedModel:
             "precision": precision,
             "language_model": language_model,
         }
-        return cls(folders, stamps, keywords, config, networks, generator)
+        return cls(folders, checksums, keywords, config, networks, generator)
 
     @property
     def codec(self) -> Codec:
@@ -118,13 +105,14 @@ class LoadedModel:
         return _unpickle, (self.files or self._read_files(), self.keywords)
 
     def _read_files(self) -> list[Files]:
-        names, found = (MANIFEST, WEIGHTS, *self.codec.files), []
-        for folder, stamp in zip(self.folders, self.stamps, strict=True):
-            found.append({name: (folder / name).read_bytes() for name in names if (folder / name).is_file()})
-            if _stamp(folder) != stamp:
-                raise UserError(
-                    "this model has changed since it was loaded; load it again to pickle it", folder
-                )
+        found = []
+        for folder, checksums in zip(self.folders, self.checksums, strict=True):
+            found.append(
+                {name: (folder / name).read_bytes() for name in checksums if (folder / name).is_file()}
+            )
+            if storage.checksums(folder, checksums) != checksums:
+                cause = "this model has changed since it was loaded"
+                raise UserError(f"{cause}; load it again to pickle it", folder)
         return found
 
 
@@ -144,11 +132,6 @@ def _require_utf8(folder: Path) -> None:
         str(folder).encode()
     except UnicodeEncodeError:
         raise UserError("this folder's name is not UTF-8; rename it", folder) from None
-
-
-def _stamp(folder: Path) -> Stamp:
-    stats = [(folder / name).stat() for name in (MANIFEST, WEIGHTS) if (folder / name).is_file()]
-    return tuple((stat.st_size, stat.st_mtime_ns) for stat in stats)
 
 
 def _require_option(config: ModelConfig, name: str, spelt: str, folder: Path) -> None:

@@ -8,22 +8,24 @@ from typing import Any
 
 from graph2text.api import scoring
 from graph2text.api.arguments import File, Items
-from graph2text.api.decoding import Decoding
-from graph2text.api.loading import DEVICES, LoadedModel
+from graph2text.api.decoding import Decoder, GraphInput
+from graph2text.api.opening import OpenModel
+from graph2text.api.reading import KEYWORDS, Reading
 from graph2text.api.results import Result
 from graph2text.api.writing import Delivery
-
-__all__ = ["DEVICES", "Model", "load"]
+from graph2text.core.errors import UserError, option, suggest
+from graph2text.settings import DecodeOptions
 
 
 class Model:
     """A trained model, as `load` and `train` return it. It can be pickled."""
 
-    def __init__(self, loaded: LoadedModel) -> None:
-        self._loaded = loaded
+    def __init__(self, opened: OpenModel) -> None:
+        self._opened = opened
 
     def __repr__(self) -> str:
-        return f"<graph2text.Model for {self._loaded.codec.task.name}, {self._loaded.config.kind.mode} mode>"
+        decoder = self._opened.decoder()
+        return f"<graph2text.Model for {decoder.task.name}, {decoder.mode} mode>"
 
     def generate(
         self,
@@ -37,8 +39,7 @@ class Model:
         **options: Any,
     ) -> list[str]:
         """A text for each graph, in order: the lines of `g2t decode`. It takes any keyword of `decode`."""
-        decoding = Decoding(
-            self._loaded,
+        decoder, given = self._begin(
             graphs,
             beam=beam,
             length_penalty=length_penalty,
@@ -47,7 +48,7 @@ class Model:
             format=format,
             **options,
         )
-        return [decoding.line(item, as_json=False) for item in decoding.all_items()]
+        return [decoder.line(item, as_json=False) for item in decoder.decode_all(given)]
 
     def decode(self, graphs: Items, **options: Any) -> list[Result]:
         """A record for each graph, in order: the objects of `g2t decode --json`.
@@ -62,12 +63,12 @@ class Model:
 
         `out_format="conllu"` or `"submission"` adds a key of that name, which holds the item's block.
         """
-        decoding = Decoding(self._loaded, graphs, **options)
-        return [decoding.result(item) for item in decoding.all_items()]
+        decoder, given = self._begin(graphs, **options)
+        return [decoder.result(item) for item in decoder.decode_all(given)]
 
     def decode_to_file(self, graphs: Items, out: File, *, json: bool = False, **options: Any) -> None:
         """As `g2t decode --out`: the input may be of any length, and the same call resumes if interrupted."""
-        Delivery(Decoding(self._loaded, graphs, **options), as_json=json).to_file(Path(out))
+        Delivery(*self._begin(graphs, **options), as_json=json).to_file(Path(out))
 
     def score(
         self, graphs: Items, texts: Items | None, *, format: str | None = None, **options: Any
@@ -76,7 +77,7 @@ class Model:
 
         `texts` has a string for each graph, or is a file, or is None for each graph's first own text.
         """
-        scores = scoring.score(self._loaded, graphs, texts, format=format, **options)
+        scores = scoring.score(self._opened.network(), graphs, texts, format=format, **options)
         return [scored[1].score if scored else math.nan for scored in scores]
 
     def score_details(self, graphs: Items, texts: Items | None = None, **options: Any) -> list[Result]:
@@ -84,7 +85,16 @@ class Model:
 
         The keywords are `length_penalty`, `target_format`, and those of `decode` for reading.
         """
-        return [scoring.as_result(scored) for scored in scoring.score(self._loaded, graphs, texts, **options)]
+        scores = scoring.score(self._opened.network(), graphs, texts, **options)
+        return [scoring.as_result(scored) for scored in scores]
+
+    def _begin(self, graphs: Items, **keywords: Any) -> tuple[Decoder, GraphInput]:
+        known = [*KEYWORDS, *DecodeOptions.model_fields, "templates"]
+        for name in keywords:
+            if name not in known:
+                raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")
+        given = GraphInput(graphs, Reading.take(keywords))
+        return self._opened.decoder(**keywords), given
 
 
 def load(
@@ -98,7 +108,7 @@ def load(
 ) -> Model:
     """Open a model: a folder, a ready model's name, or hf://OWNER/NAME. The keywords are `g2t decode`'s."""
     others = [ensemble] if isinstance(ensemble, str | os.PathLike) else ensemble
-    loaded = LoadedModel.open(
+    opened = OpenModel(
         [folder, *others], device=device, parser=parser, precision=precision, language_model=language_model
     )
-    return Model(loaded)
+    return Model(opened)

@@ -31,8 +31,8 @@ class Candidate(NamedTuple):
     """One of an item's texts."""
 
     output: Output
-    verdict: Mapping[str, Any] | None = None  # the keys that verifying it adds
-    faults: Sequence[str] = ()  # that verifying it found, in words
+    verdict: Mapping[str, Any] | None = None  # keys to add to its record, among them `faithful`
+    faults: Sequence[str] = ()  # why it is not faithful, in words
 
 
 class Decoded(NamedTuple):
@@ -63,15 +63,15 @@ class Decoded(NamedTuple):
 
     def _record(self, candidate: Candidate, options: DecodeOptions, task: Task) -> Result:
         assert self.example
-        output = candidate.output
+        output, verdict = candidate.output, candidate.verdict or {}
         record = Result(
             text=_text(output, options),
             score=finite(output.score),
             truncated=output.truncated,
-            faithfulness=check(self.example, output.text, task).as_json(),
+            faithfulness=verdict.get("faithfulness") or check(self.example, output.text, task).as_json(),
             unmet=output.unmet,
         )
-        record.update(candidate.verdict or {})
+        record.update(verdict)
         return record
 
 

@@ -1,11 +1,10 @@
 """How likely a model finds given texts."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graph2text import formats
 from graph2text.api.arguments import Items, choice, sort_out, with_texts
-from graph2text.api.loading import LoadedModel
 from graph2text.api.reading import Reading, source_of
 from graph2text.api.results import Result, finite
 from graph2text.core.errors import UserError, option
@@ -16,11 +15,14 @@ from graph2text.kinds.interface import Score
 from graph2text.settings import DecodeOptions
 from graph2text.streaming.memory import within_memory
 
+if TYPE_CHECKING:
+    from graph2text.api.loading import LoadedModel
+
 SKIPPED = {"id": None, "text": "", "score": None, "log_probability": None, "pieces": 0}
 
 
 def score(
-    model: LoadedModel,
+    model: "LoadedModel",
     graphs: Items,
     texts: Items | None,
     *,
@@ -54,7 +56,7 @@ def as_result(scored: tuple[Example, Score] | None) -> Result:
 
 
 def _pairs(
-    model: LoadedModel, graphs: Items, texts: Items | None, reading: Reading, target_format: str | None
+    model: "LoadedModel", graphs: Items, texts: Items | None, reading: Reading, target_format: str | None
 ) -> list[Example | None]:
     codec = model.codec
     (paths, objects), (text_paths, strings) = source_of(graphs), sort_out(texts, "texts")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from graph2text.api.arguments import File, choice, stringify_paths
-from graph2text.api.model import DEVICES, Model, load
+from graph2text.api.arguments import DEVICES, File, choice, stringify_paths
+from graph2text.api.model import Model, load
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
 from graph2text.kinds.registry import MODES

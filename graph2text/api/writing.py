@@ -3,31 +3,31 @@
 import hashlib
 import logging
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, tee
+from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any
-
-from torch.distributed import all_gather_object
 
 from graph2text import __version__
-from graph2text.api.decoding import Decoding
+from graph2text.api.decoding import Decoder, GraphInput
+from graph2text.api.processes import Processes
 from graph2text.api.reading import is_pipe, is_standard_input
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
-from graph2text.corpus.chunks import Chunks
+from graph2text.corpus import chunks
+from graph2text.corpus.chunks import Chunk, Chunks
+from graph2text.corpus.workers import starmap
 from graph2text.formats.files.archives import find_archive
 from graph2text.formats.files.lines import expand
-from graph2text.models.folder import FILES
 from graph2text.streaming.partial import partial_output
 from graph2text.streaming.portions import Portion, portions, with_pauses
-from graph2text.training.distributed import Distributed
 
 logger = logging.getLogger(__name__)
 
 Progress = Callable[[int, float], None]  # is told the items just finished, and the share of all now done
-ALONE = Distributed()
+ALONE = Processes()
 
 
 class Delivery:
@@ -35,21 +35,24 @@ class Delivery:
 
     def __init__(
         self,
-        decoding: Decoding,
+        decoder: Decoder,
+        graphs: GraphInput,
         as_json: bool = False,
-        processes: Distributed = ALONE,
+        processes: Processes = ALONE,
         progress: Progress = lambda count, share: None,
     ) -> None:
-        self.decoding, self.as_json, self.processes, self.progress = decoding, as_json, processes, progress
-        self.from_pipe = any(map(is_pipe, decoding.paths))
+        self.decoder, self.graphs, self.as_json = decoder, graphs, as_json
+        self.processes, self.progress, self.skip_invalid = processes, progress, graphs.reading.skip_invalid
+        self.from_pipe = any(map(is_pipe, graphs.paths))
+        self.in_workers = decoder.in_workers and processes.size == 1 and not self.from_pipe
         self.total = self.done = 0  # items; a pipe's total is unknown
         if self.from_pipe and processes.size > 1:
-            raise UserError("several processes cannot share a pipe; give a file", decoding.paths[0])
+            raise UserError("several processes cannot share a pipe; give a file", graphs.paths[0])
 
     def to_stream(self, put: Callable[[list[str]], None]) -> None:
         """A pipe's lines are put as soon as its writer pauses, unless that would change the samples."""
-        if self.from_pipe and not self.decoding.options.sample:
-            pending = portions(with_pauses(self.decoding.items()), self.decoding.portion_size)
+        if self.from_pipe and not self.decoder.options.sample:
+            pending = portions(with_pauses(self.graphs.items(self.decoder)), self.decoder.portion_size)
         else:
             pending = self._portions()
         for _, lines in self._decode(pending):
@@ -58,16 +61,16 @@ class Delivery:
     def to_file(self, out: Path) -> None:
         """The file appears only when it is whole. Until then, finished portions are kept beside it."""
         if self.processes.is_main:
-            _require_writable(out, self.decoding)
+            _require_writable(out, self.decoder, self.graphs)
         pending = self._portions()
         if not self.processes.is_main:
-            fingerprint, finished = self._gather(None)[0]
+            fingerprint, finished = self.processes.gather(None)[0]
             for _ in self._decode(p for p in pending if _key(fingerprint, p) not in finished):
                 pass
             return
         with partial_output(out) as partial:
             fingerprint = self._fingerprint()
-            self._gather((fingerprint, partial.finished))
+            self.processes.gather((fingerprint, partial.finished))
 
             def unfinished() -> Iterator[Portion]:
                 for portion in pending:
@@ -80,21 +83,28 @@ class Delivery:
                 partial.add(_key(fingerprint, portion), lines)
 
     def _portions(self) -> Iterator[Portion]:
-        size = self.decoding.portion_size
+        size = self.decoder.portion_size
         if self.from_pipe:
-            return portions(self.decoding.items(), size)
-        with _silenced(not self.processes.is_main):
-            stored = Chunks[Example](self.decoding.items())  # its faults are found before the long work
+            return portions(self.graphs.items(self.decoder), size)
+        with _silenced(not self.processes.is_main):  # the input's faults are found before the long work
+            stored = Chunks[Example](self.graphs.items(self.decoder))
         self.total = stored.length
-        if len(set(self._gather(self.total))) > 1:
-            raise UserError("the machines' copies of this differ", ", ".join(self.decoding.paths))
-        most = 0 if self.decoding.options.sample else math.ceil(self.total / self.processes.size)
+        if len(set(self.processes.gather(self.total))) > 1:
+            raise UserError("the machines' copies of this differ", ", ".join(self.graphs.paths))
+        if self.in_workers:
+            return portions(stored.places(), size, chunks.SIZE)
+        most = 0 if self.decoder.options.sample else math.ceil(self.total / self.processes.size)
         return portions(stored.places(), size, most)
 
     def _decode(self, pending: Iterator[Portion]) -> Iterator[tuple[Portion, list[str]]]:
-        """In order, and to the main process alone. In each round, every process takes one portion."""
-        while round := list(islice(pending, self.processes.size)):
-            shares = self._gather(self._lines(self.processes.share(round)))
+        """Yield each portion with its lines, in order, and to the main process alone."""
+        return self._decode_in_workers(pending) if self.in_workers else self._decode_in_rounds(pending)
+
+    def _decode_in_rounds(self, pending: Iterator[Portion]) -> Iterator[tuple[Portion, list[str]]]:
+        """In each round, every process takes one portion."""
+        rank, size = self.processes
+        while round := list(islice(pending, size)):
+            shares = self.processes.gather(self._lines(round[rank::size]))
             for lines in shares:
                 if isinstance(lines, UserError):
                     raise lines
@@ -103,11 +113,21 @@ class Delivery:
                 if others := sum(len(portion.items) for portion in round[1:]):
                     self._advance(others)
 
+    def _decode_in_workers(self, pending: Iterator[Portion]) -> Iterator[tuple[Portion, list[str]]]:
+        pending, sent = tee(pending)
+        calls = ((self.decoder, p.start, Chunk.of(p.items), self.skip_invalid, self.as_json) for p in sent)
+        results = starmap(_lines_in_worker, calls, self.total // chunks.SIZE)
+        for portion, (lines, warnings) in zip(pending, results, strict=True):
+            for warning in warnings:
+                logger.warning("%s", warning)
+            self._advance(len(portion.items))
+            yield portion, lines
+
     def _lines(self, share: Iterable[Portion]) -> list[str] | UserError:
         """An error is passed round like a result, so that no process is left waiting."""
         try:
-            decoded = (item for portion in share for item in self.decoding.decode(portion, self._advance))
-            return [self.decoding.line(item, self.as_json) for item in decoded]
+            decoded = (self.decoder.decode(portion, self.skip_invalid, self._advance) for portion in share)
+            return [self.decoder.line(item, self.as_json) for items in decoded for item in items]
         except UserError as error:
             return error
 
@@ -116,24 +136,32 @@ class Delivery:
         if self.processes.is_main:
             self.progress(count, self.done / self.total if self.total else 0)
 
-    def _gather(self, value: Any) -> list[Any]:
-        """Each process's value, by rank."""
-        values = [value] * self.processes.size
-        if self.processes.size > 1:
-            all_gather_object(values, value)
-        return values
-
     def _fingerprint(self) -> str:
-        """All but the graphs that the lines depend on."""
-        model, options = self.decoding.model, self.decoding.options
+        """Everything but the graphs that the lines depend on."""
+        options = self.decoder.options
         chosen = options.model_dump(exclude={"batch_size"}), options.lists_n_best, self.as_json
-        loaded = model.stamps, [model.keywords[name] for name in ("parser", "precision", "language_model")]
-        return repr((__version__, loaded, chosen, self.decoding.writer.templates))
+        return repr((__version__, self.decoder.mode, self.decoder.fingerprint(), chosen))
+
+
+def _lines_in_worker(
+    decoder: Decoder, start: int, chunk: Chunk, skip_invalid: bool, as_json: bool
+) -> tuple[list[str], list[str]]:
+    """Return a portion's lines, and its warnings for the main process to give."""
+    package, handler = logging.getLogger("graph2text"), BufferingHandler(sys.maxsize)
+    before = package.handlers, package.propagate
+    package.handlers, package.propagate = [handler], False
+    try:
+        decoded = decoder.decode(Portion(start, chunk.places()), skip_invalid)
+    finally:
+        package.handlers, package.propagate = before
+    return [decoder.line(item, as_json) for item in decoded], [note.getMessage() for note in handler.buffer]
 
 
 def _key(fingerprint: str, portion: Portion) -> str:
     """Equal for two portions only if their lines are."""
-    graphs = [item and (item.id, item.graph) for item in portion.items]
+    graphs = [
+        item and (item.id, item.graph, item.texts, item.metadata, item.format) for item in portion.items
+    ]
     digest = hashlib.sha256(ascii((fingerprint, graphs)).encode()).hexdigest()
     return f"{portion.start + 1:09}-{digest[:32]}"
 
@@ -149,7 +177,7 @@ def _silenced(silent: bool) -> Iterator[None]:
         logging.disable(before)
 
 
-def _require_writable(out: Path, decoding: Decoding) -> None:
+def _require_writable(out: Path, decoder: Decoder, graphs: GraphInput) -> None:
     """Refuse now what would fail, or do harm, after all the work."""
     if not out.exists():
         if not next(parent for parent in out.absolute().parents if parent.exists()).is_dir():
@@ -157,10 +185,8 @@ def _require_writable(out: Path, decoding: Decoding) -> None:
         return
     if not out.is_file():
         raise UserError(f"{option('out')} must name an ordinary file", out)
-    inputs, folders = expand([*decoding.paths, *decoding.reading.edge_paths]), decoding.model.folders
-    precious = [find_archive(path) or Path(path) for path in inputs] + decoding.writer.files
-    precious += [folder / name for folder in folders for name in FILES]
-    precious += [file for folder in folders for file in folder.glob("*.safetensors")]
+    inputs = expand([*graphs.paths, *graphs.reading.edge_paths])
+    precious = [*(find_archive(path) or Path(path) for path in inputs), *decoder.files]
     is_redirected = "-" in inputs and is_standard_input(out)
     if is_redirected or any(other.exists() and out.samefile(other) for other in precious):
         raise UserError(f"{option('out')} would overwrite the input or the model; choose another file", out)

@@ -22,7 +22,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option("--beam", type=int, metavar="N", help="Beam size; the default is the model's.")
 @options.length_penalty
 @click.option(
-    "--break-loops/--no-break-loops", default=None, help="Forbid a phrase three times in a row; likewise."
+    "--break-loops/--no-break-loops",
+    default=None,
+    help="Forbid a phrase three times in a row. Default: the model's setting.",
 )
 @click.option("--n-best", type=int, metavar="N", help="With --json: list N texts for each item.")
 @click.option(
@@ -50,7 +52,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 )
 @options.ensemble
 @click.option(
-    "--lifting/--no-lifting", default=None, help="Tree mode: allow non-projective orders; likewise."
+    "--lifting/--no-lifting",
+    default=None,
+    help="Tree mode: allow non-projective orders. Default: the model's setting.",
 )
 @click.option(
     "--language-model",
@@ -105,30 +109,31 @@ def command(
     """Write a text for each graph of INPUT. Line N belongs to graph N."""
     _refuse_misuse(flags, as_json)
 
-    from graph2text.api.decoding import Decoding
-    from graph2text.api.loading import LoadedModel, OtherModeNeeded
+    from graph2text.api.decoding import GraphInput
+    from graph2text.api.opening import OpenModel, OtherModeNeeded
+    from graph2text.api.processes import join_processes
+    from graph2text.api.reading import Reading
     from graph2text.api.writing import Delivery
-    from graph2text.core.devices import choose_device
-    from graph2text.training.distributed import init_distributed
 
-    place = choose_device(device)
-    with init_distributed(place) as processes:
+    flags |= asdict(selection)
+    graphs = GraphInput(path, Reading.take(flags))
+    with join_processes(device) as processes:
         try:
-            loaded = LoadedModel.open(
+            opened = OpenModel(
                 [model, *ensemble],
-                device=place.type,
+                device=device,
                 parser=parser,
                 precision=precision,
                 language_model=language_model,
             )
-            decoding = Decoding(loaded, path, **asdict(selection), **flags)
+            decoder = opened.decoder(**flags)
         except OtherModeNeeded as error:
             raise UserError(
                 f"{error}; train one with `g2t train DATA --out MODEL --mode {error.mode}`"
             ) from None
         gc.freeze()  # so that the collector does not walk torch's modules and the model again and again
         with progress_bar("Decoding") as progress:
-            delivery = Delivery(decoding, as_json, processes, progress)
+            delivery = Delivery(decoder, graphs, as_json, processes, progress)
             if out is None or str(out) == "-":
                 delivery.to_stream(emit)
             else:

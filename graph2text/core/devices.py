@@ -8,11 +8,15 @@ from contextlib import contextmanager
 
 import torch
 
+from graph2text.core.environment import HUGE_PAGES, temporary_variables
 from graph2text.core.errors import UserError, option
 from graph2text.core.memory import enough_memory as enough_memory
 from graph2text.core.memory import is_out_of_memory as is_out_of_memory
 
 logger = logging.getLogger(__name__)
+
+with temporary_variables(**HUGE_PAGES):
+    torch.empty(1)
 
 CPU = torch.device("cpu")
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}

@@ -1,11 +1,12 @@
 """Writing files so that they are whole or absent, and reading folders that anyone may have made."""
 
+import hashlib
 import json
 import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -97,6 +98,19 @@ def contents(folder: Path) -> set[str]:
     if not folder.is_dir():
         raise UserError("this is a file; name a folder", folder)
     return {path.name for path in folder.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
+
+
+def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """Return the SHA-256 of each of these files that the folder has."""
+    found = {}
+    for name in sorted(names):
+        if (folder / name).is_file():
+            digest = hashlib.sha256()
+            with (folder / name).open("rb") as file:
+                while block := file.read(2**20):
+                    digest.update(block)
+            found[name] = digest.hexdigest()
+    return found
 
 
 def write_manifest(path: Path, version: int, fields: dict[str, Any]) -> None:

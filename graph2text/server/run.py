@@ -11,7 +11,7 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
-from graph2text.api.loading import LoadedModel
+from graph2text.api.opening import OpenModel
 from graph2text.checking import facts
 from graph2text.composing.plain import read_templates
 from graph2text.core.errors import UserError, as_keyword, option, spelling_options
@@ -49,7 +49,7 @@ def serve(
             cause = "anyone who can reach this machine can use the server"
             logger.warning("%s; to require a token, set G2T_TOKEN or %s", cause, option("token"))
         loaded = {
-            name: LoadedModel.open([model], device=device, precision=precision)
+            name: OpenModel([model], device=device, precision=precision)
             for name, model in zip(names, models, strict=True)
         }
         service = Service(loaded, limits, templates, device)

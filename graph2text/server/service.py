@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from graph2text import formats
 from graph2text.api.arguments import choice
-from graph2text.api.loading import LoadedModel
+from graph2text.api.decoding import Decoder
+from graph2text.api.opening import OpenModel
 from graph2text.checking import facts
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
@@ -15,8 +17,9 @@ from graph2text.server.batching import Batcher, Record, Work, as_user_error
 from graph2text.server.limits import Limits
 from graph2text.server.messages import CheckRequest, GenerateRequest, GraphsRequest
 from graph2text.server.work import Check, Generate, drawing, read_graph
-from graph2text.settings import DecodeOptions
 from graph2text.tasks import TASKS
+
+DECODERS = 256  # that are kept, one for each model and set of options; its requests share batches
 
 
 class Service:
@@ -24,43 +27,40 @@ class Service:
 
     def __init__(
         self,
-        models: Mapping[str, LoadedModel],
+        models: Mapping[str, OpenModel],
         limits: Limits,
         templates: str | None = None,
         device: str = "auto",
     ) -> None:
         self.models, self.limits, self.templates, self.device = models, limits, templates, device
         self.batcher = Batcher(limits.queue)
+        self._decoder = lru_cache(DECODERS)(self._make_decoder)
+        self.defaults = {name: self._decoder(name) for name in models}
 
     def describe(self) -> dict[str, Any]:
         models = [
             {
                 "name": name,
-                "task": model.codec.task.name,
-                "mode": model.config.kind.mode,
-                "gives_n_best": "n_best" in model.config.kind.options,
-                "checks_facts": _is_of_triples(model) and facts.checker_available(),
+                "task": decoder.task.name,
+                "mode": decoder.mode,
+                "gives_n_best": decoder.gives_n_best,
+                "checks_facts": decoder.uses_checker and facts.checker_available(),
             }
-            for name, model in self.models.items()
+            for name, decoder in self.defaults.items()
         ]
         return {"models": models, "limits": self.limits.as_json()}
 
     async def generate(self, request: GenerateRequest) -> list[Record]:
-        model, options = self._model(request.model), request.decode_options()
-        try:
-            verifies = model.resolve(DecodeOptions.of(options)).verify
-        except UserError as error:
-            raise UserError(error.cause) from None  # without the model's folder
-        if verifies and self.templates and _is_of_triples(model):
-            options["templates"] = self.templates
+        name = self._model_name(request.model)
+        decoder = await asyncio.to_thread(self._decoder, name, **request.decode_options())  # it may load
 
         def read(index: int) -> Example:
-            example = read_graph(request, index, model.codec.task)
+            example = read_graph(request, index, decoder.task)
             self.limits.enforce(example)
-            model.codec.validate_input(example)
+            decoder.validate(example)
             return example
 
-        work = Generate(model, tuple(sorted(options.items())), object() if request.sample else None)
+        work = Generate(decoder, object() if request.sample else None)
         return await self._results(request, read, work, whole=request.sample)
 
     async def check(self, request: CheckRequest) -> list[Record]:
@@ -85,14 +85,23 @@ class Service:
         work = Check(request.task, self.templates, self.device)
         return await self._results(request, read, work)
 
-    def _model(self, name: str | None) -> LoadedModel:
+    def _make_decoder(self, name: str, **options: Any) -> Decoder:
+        try:
+            decoder = self.models[name].decoder(**options)
+        except UserError as error:
+            raise UserError(error.cause) from None  # without the model's folder
+        if self.templates and decoder.takes_templates:
+            return self.models[name].decoder(templates=self.templates, **options)
+        return decoder
+
+    def _model_name(self, name: str | None) -> str:
         if name is None and len(self.models) == 1:
             [name] = self.models
         if name is None:
             raise UserError(f"say which {option('model')}; choose from {', '.join(self.models)}")
         if name not in self.models:
             raise UserError(f"there is no model `{name[:80]}` here; {suggest(name[:80], self.models)}")
-        return self.models[name]
+        return name
 
     async def _results(
         self, request: GraphsRequest, read: Callable[[int], Example], work: Work, whole: bool = False
@@ -114,10 +123,6 @@ class Service:
                     answer = {**answer, "svg": await asyncio.to_thread(drawing, item, answer)}
                 records.append(answer)
         return records
-
-
-def _is_of_triples(model: LoadedModel) -> bool:
-    return model.codec.task.content == "triples"
 
 
 def _read_each(read: Callable[[int], Example], count: int) -> list[Example | UserError]:

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from graph2text.api.checking import verdicts
-from graph2text.api.decoding import Decoding
-from graph2text.api.loading import LoadedModel
+from graph2text.api.decoding import Decoder
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.drawing.faults import draw_faults
 from graph2text.formats import Selection, objects
-from graph2text.formats.trees.parser import parse_lazily
 from graph2text.server.batching import Record
 from graph2text.server.messages import GraphsRequest
 from graph2text.streaming.portions import Portion
@@ -45,15 +42,13 @@ def read_graph(request: GraphsRequest, index: int, task: Task | None) -> Example
 
 @dataclass(frozen=True)
 class Generate:
-    model: LoadedModel
-    options: tuple[tuple[str, Any], ...]
+    decoder: Decoder
     request: object = None  # if set, it shares no batch: samples depend on an item's place in its batch
 
     def __call__(self, examples: Sequence[Example]) -> list[Record]:
         """They are read and validated already, which `Model.decode` would do again."""
-        decoding = Decoding(self.model, [], **dict(self.options))
-        parsed = list(parse_lazily(iter(examples), self.model.codec.settings.parser))
-        return [decoding.result(item) for item in decoding.decode(Portion(0, parsed))]
+        portion = Portion(0, list(self.decoder.prepare(examples)))
+        return [self.decoder.result(item) for item in self.decoder.decode(portion)]
 
 
 @dataclass(frozen=True)

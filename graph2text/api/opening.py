@@ -1,0 +1,79 @@
+"""From what a user calls a model, and the options of one call, to a decoder.
+
+A network is loaded, and torch is imported, only when a decoder needs one.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graph2text.api.arguments import DEVICES, File, choice
+from graph2text.api.decoding import Decoder
+from graph2text.core.environment import temporary_variables
+from graph2text.core.errors import UserError
+from graph2text.settings.decoding import PRECISIONS, DecodeOptions
+
+if TYPE_CHECKING:
+    from graph2text.api.loading import LoadedModel
+
+# A ready model's decoders that need no network, by mode. Each is made from the options and any templates.
+# The first is the model's default, and any mode that is not listed runs its network.
+UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | None], Decoder]]] = {}
+
+_loading = threading.Lock()  # so that two requests to a server do not both load a network
+
+
+class OtherModeNeeded(UserError):
+    """The model's corpus could also train a model of `mode`, which would obey the option."""
+
+    mode: str
+
+
+class OpenModel:
+    """One model, or an ensemble. A pickle of it holds the files of any network that it has loaded."""
+
+    def __init__(
+        self,
+        models: Sequence[File],
+        *,
+        device: str = "auto",
+        parser: str | None = None,
+        precision: str = "fp32",
+        language_model: str | None = None,
+    ) -> None:
+        choice("device", device, DEVICES)
+        choice("precision", precision, PRECISIONS)
+        self.names = [os.fspath(model) for model in models]
+        self.keywords: dict[str, Any] = {
+            "device": device,
+            "parser": parser,
+            "precision": precision,
+            "language_model": language_model,
+        }
+        is_ready_model = len(models) == 1 and not Path(models[0]).exists()
+        self._untrained = UNTRAINED.get(self.names[0], {}) if is_ready_model else {}
+        self._network: LoadedModel | None = None
+        if not self._untrained:
+            self.network()  # so that a fault in the model is found now
+
+    def network(self) -> "LoadedModel":
+        with _loading:
+            if self._network is None:
+                with temporary_variables():  # some libraries set their own as they are imported
+                    from graph2text.api.loading import LoadedModel
+
+                self._network = LoadedModel.open(self.names, **self.keywords)
+        return self._network
+
+    def decoder(self, *, templates: File | None = None, **keywords: Any) -> Decoder:
+        """The keywords are those of `DecodeOptions`."""
+        options = DecodeOptions.of(keywords)
+        mode = options.mode or next(iter(self._untrained), "")
+        if mode in self._untrained:
+            return self._untrained[mode](options, templates)
+        network = self.network()
+        from graph2text.api.network_decoder import NetworkDecoder
+
+        return NetworkDecoder(network, options, templates)
