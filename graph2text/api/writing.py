@@ -159,11 +159,15 @@ def _lines_in_worker(
 
 def _key(fingerprint: str, portion: Portion) -> str:
     """Equal for two portions only if their lines are."""
-    graphs = [
-        item and (item.id, item.graph, item.texts, item.metadata, item.format) for item in portion.items
-    ]
+    graphs = [item and _contents(item) for item in portion.items]
     digest = hashlib.sha256(ascii((fingerprint, graphs)).encode()).hexdigest()
     return f"{portion.start + 1:09}-{digest[:32]}"
+
+
+def _contents(item: Example) -> object:
+    """A graph's `repr` leaves out its typed values and properties."""
+    graph = item.graph
+    return item.id, item.metadata, graph, [node.value for node in graph.nodes], graph.properties
 
 
 @contextmanager
