@@ -13,6 +13,8 @@ from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from graph2text.values.value import Property, Value
+
 IRI = re.compile(r"<(\w+:[^\s<>]+)>|(https?://[^\s<>]+)")
 BLANK = re.compile(r"_:[\w.-]+")
 LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z-]+)|\^\^<?([^\s<>"]+)>?)')
@@ -29,6 +31,8 @@ class Term(NamedTuple):
     label: str
     kind: Literal["plain", "iri", "blank", "named", "literal"] = "plain"
     key: str = ""  # what tells namesakes apart: an IRI or an id; a literal's `@language` or datatype
+    value: Value | None = None  # of a subject or an object, if the source says more than its label does
+    meaning: Property | None = None  # of a predicate, likewise
 
     @property
     def verbatim(self) -> bool:

@@ -50,15 +50,16 @@ def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
     return Graph([Node(label) for label in index], list(dict.fromkeys(edges)))
 
 
-def graph_of_terms(triples: Iterable[Triple]) -> Graph:
+def graph_of_terms(triples: Sequence[Triple]) -> Graph:
     """Likewise, but two entities of one name stay two nodes."""
     index: dict[Term, int] = {}
     edges = [
         Edge(index.setdefault(s, len(index)), p.label, index.setdefault(o, len(index)))
         for s, p, o, _, _ in triples
     ]
-    nodes = [Node(term.label, {"constant": True} if term.verbatim else {}) for term in index]
-    return Graph(nodes, list(dict.fromkeys(edges)))
+    nodes = [Node(term.label, {"constant": True} if term.verbatim else {}, term.value) for term in index]
+    properties = {p.label: p.meaning for _, p, *_ in triples if p.meaning}
+    return Graph(nodes, list(dict.fromkeys(edges)), properties=properties)
 
 
 def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterator[Example | UserError]:

@@ -73,11 +73,17 @@ class Property(NamedTuple):
     negated: bool = False
     undirected: bool = False
     column: str | None = None  # of a table, as its header spells it
+    # What limits or details the fact, in words and values. Its time is under `from`, `until` and `at`.
+    qualifiers: tuple[tuple[str, Value], ...] = ()
+    is_sentence: bool = False  # `words` is the source's own sentence, which states the whole fact
 
     @property
     def label(self) -> str:
         """The label of its edges, which is true even to a reader that sees only labels."""
-        return f"not {self.key}" if self.negated else self.key
+        label = f"not {self.key}" if self.negated else self.key
+        notes = ["undirected"] if self.undirected else []
+        notes += [f"{words} {value.written or value.text}" for words, value in self.qualifiers]
+        return f"{label} ({', '.join(notes)})" if notes else label
 
 
 def flag(written: str, is_true: bool) -> Value:
