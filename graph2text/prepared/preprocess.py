@@ -20,6 +20,7 @@ from graph2text.kinds.registry import kinds_for
 from graph2text.prepared import corpus as prepared
 from graph2text.prepared.dev import affordable
 from graph2text.settings import Preprocessing, build_settings
+from graph2text.settings.preprocessing import LABEL_VERSION
 from graph2text.tasks import TASKS
 
 MAX_SET_ASIDE = 2000
@@ -49,7 +50,7 @@ def preprocess(
     if (dev_target or dev_edges) and not dev:
         raise UserError(f"{option('dev_target' if dev_target else 'dev_edges')} needs {option('dev')}.")
     kept = _kept_codec(*start, chosen) if start else None
-    defaults = {"readable_labels": bool(chosen.get("backbone"))}
+    defaults = {"readable_labels": bool(chosen.get("backbone")), "label_version": LABEL_VERSION}
     settings = kept.settings if kept else build_settings(Preprocessing, defaults | chosen)
     if settings.parser and not TASKS[settings.task].translates:
         raise UserError(f"{option('parser')} is for {option('task', 'nmt')}.")

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from graph2text.core.errors import option
 from graph2text.settings.base import Checked
 
+LABEL_VERSION = 2
+
 
 class Preprocessing(Checked):
     """How a corpus is prepared. A model keeps these, and prepares new graphs the same way."""
@@ -21,7 +23,13 @@ class Preprocessing(Checked):
     )
     readable_labels: bool = Field(
         default=False,
-        description="For triples: read booleans, dates, codes and units as such. A backbone's default.",
+        description="Spell amounts, dates, units and booleans as a text would. A backbone's default.",
+    )
+    label_version: int = Field(
+        default=1,  # for the folders that name none; a new corpus gets LABEL_VERSION
+        ge=1,
+        le=LABEL_VERSION,
+        description="The version of that spelling, which a model keeps for good.",
     )
     anonymize: bool = Field(default=True, description="Replace names, numbers and dates by placeholders.")
     types_apart: bool = Field(

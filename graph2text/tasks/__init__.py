@@ -8,7 +8,7 @@ from typing import Any, Literal
 from graph2text.core.errors import option
 from graph2text.core.example import Example, Graph, Node
 from graph2text.formats import FORMATS
-from graph2text.graphs import amr, kg, labels, trees
+from graph2text.graphs import amr, amr_words, kg, labels, trees
 from graph2text.graphs.anonymize import Entity
 from graph2text.settings import Preprocessing
 
@@ -27,7 +27,8 @@ class Task:
     text_advice: str = "give sentences with {targets}"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
     translates: bool = False  # the nodes are the words of another sentence
-    readable: Callable[[Graph], Graph] | None = None  # takes the place of `simplify` with `readable_labels`
+    # What takes the place of `simplify` with `readable_labels`, by `label_version`.
+    readable: Mapping[int, Callable[[Graph], Graph]] = field(default_factory=dict)
     small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
 
     @property
@@ -87,6 +88,7 @@ TASKS = {
             "concepts",
             amr.entities,
             "add it (in PENMAN, as a `# ::snt` line), or give sentences with {targets}",
+            readable={2: amr_words.simplify},
         ),
         Task(
             "nmt",
@@ -106,7 +108,7 @@ TASKS = {
             kg.SYMBOL,
             "triples",
             kg.entities,
-            readable=labels.simplify,
+            readable={1: labels.simplify, 2: labels.simplify},
             small=MUON,
         ),
         Task(
@@ -143,6 +145,6 @@ def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[Enti
     task = TASKS[settings.task]
     if not task.realizes and (example.graph.levi or not (settings.simplify or task.translates)):
         return example.graph, []
-    simplify = task.readable if task.readable and settings.readable_labels else task.simplify
-    graph = simplify(example.graph)
+    readable = task.readable.get(settings.label_version) if settings.readable_labels else None
+    graph = (readable or task.simplify)(example.graph)
     return graph, task.entities(graph, example) if settings.anonymize else []

@@ -126,7 +126,8 @@ class PieceCodec(Codec):
         return replace(self, settings=settings)
 
     def identity(self) -> tuple[Any, ...]:
-        reading = self.settings.task, self.settings.simplify, self.settings.readable_labels
+        settings = self.settings
+        reading = settings.task, settings.simplify, settings.readable_labels and settings.label_version
         return self.vocabulary.pieces, list(self.edge_types), self.subgraph_types, reading
 
     def summary(self) -> str:
