@@ -22,9 +22,7 @@ from graph2text.english.dates import MONTHS
 from graph2text.english.numerals import NUMBER, SCALES, nth, ordinal
 from graph2text.graphs import amr
 
-AMOUNT_ROLE = re.compile(
-    r"quant|op[0-9]+|ARG[0-9]"
-)  # under any other, a number may be a year or an id
+AMOUNT_ROLE = re.compile(r"quant|op[0-9]+|ARG[0-9]")  # under any other, a number may be a year or an id
 LEADING_ROLES = ("polarity", "mode", "polite")  # they decide how a clause begins
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.english import numerals
+from graph2text.graphs import amr_words
 
 NUMBERED = re.compile(r"(?:op|snt)([0-9]+)")
 FIXED_NUMBERS = ("month", "day", "decade", "century", "time", "quarter", "li")
@@ -126,6 +127,17 @@ def swap_numbers(graph: Graph, text: str, random: Random) -> tuple[Graph, str]:
                 text, nodes[target] = changed, Node(new, {"constant": True})
                 break
     return replace(graph, nodes=nodes), text
+
+
+def with_amounts_as_read(graph: Graph, text: str) -> str:
+    """Write each large amount as the model reads it, so that it learns to copy and not to convert."""
+    for _, role, target, _ in graph.edges:
+        value = graph.nodes[target].label
+        if amr_words.AMOUNT_ROLE.fullmatch(role) and re.fullmatch(r"[1-9][0-9]{3,14}", value):
+            written = rf"(?<![\w.,/-])(?:{value}|{int(value):,})(?![\w/]|[.,]\d)"
+            is_name = any(value in name.text for name in names(graph))
+            text = text if is_name else re.sub(written, amr_words.amount(value), text)
+    return text
 
 
 def _similar_number(old: str, role: str, random: Random) -> str:

@@ -2,7 +2,8 @@
 
     python -m recipes.amr.corpus CORPORA OUT
 
-train.jsonl has differently augmented copies of the graphs, and synthetic minimal pairs. Some copies
+train.jsonl has differently augmented copies of the graphs, synthetic minimal pairs, and synthetic pairs for
+each construction. gold.jsonl, for the end of training, has new copies with no parser-made graph. Some copies
 state `:tense past|present|future` or `:number singular|plural`; no dev graph is given either.
 
 The references of the three dev sets lose their markup, and Little Prince's are detokenised. No word or
@@ -24,33 +25,32 @@ import graph2text
 from graph2text.core.example import Example, Graph, Node
 from graph2text.english import dates, numerals
 from graph2text.formats.datasets.jsonl import dumps
-from recipes.amr import augment
+from recipes.amr import augment, constructions
 from recipes.amr import edits as amr_edits
 from recipes.amr import grammar as amr_grammar
 from recipes.amr import templates as amr_templates
 from recipes.amr import text as amr_text
 
-# How many copies each graph gets, on average, so that one epoch suits one CPU core.
-# The `silver` corpora are parser output.
+# How many copies each graph gets, on average. The `silver` corpora are parser output.
 COPIES = {
-    "little-prince": 2,
-    "bio": 2,
-    "massive": 2,
-    "bio-2015": 1.4,
-    "wiser-dialogue": 0.9,
+    "little-prince": 1.5,
+    "bio": 1.5,
+    "massive": 1.5,
+    "bio-2015": 1.3,
+    "wiser-dialogue": 1,
     "qald9": 0.7,
     "scout": 0.5,
-    "para-silver": 0.7,
-    "sts-silver": 0.35,
-    "sick-silver": 0.12,
+    "para-silver": 1,
+    "sts-silver": 0.7,
+    "sick-silver": 0.2,
 }
 DEV_SETS = ("little-prince", "massive", "bio")
 TOKENIZED = ("little-prince", "bio-2015", "wiser-dialogue")
 UNCASED = ("massive", "scout", "wiser-dialogue", "qald9")
-TEMPLATE_ITEMS = 3400
+TEMPLATE_ITEMS, CONSTRUCTION_ITEMS = 1500, 8000
 NEGATION_WEIGHT = 1.5  # of a graph that has a negation
 # The shares of the copies that get each change, where it is possible.
-SHUFFLED, NEW_NAMES, NEW_NUMBERS, NEGATED, FUTURE, WITH_FEATURES = 0.7, 0.4, 0.4, 0.12, 0.1, 0.3
+SHUFFLED, NEW_NAMES, NEW_NUMBERS, NEGATED, FUTURE, WITH_FEATURES = 0.6, 0.5, 0.5, 0.12, 0.1, 0.3
 
 NEGATIVE_WORD = re.compile(r"\b(?:no|not|never|cannot|without|nobody|nothing|none|neither)\b|n't\b")
 TITLES = {"mr", "mrs", "ms", "dr", *(month.lower()[:3] for month in dates.MONTHS)}
@@ -181,7 +181,7 @@ def copies(
             graph, text = augment.swap_numbers(graph, text, random)
         if number and names and random.random() < NEW_NAMES:
             graph, text = augment.swap_names(graph, text, names, pools, random)
-        yield Example(f"{example.id}.{number}", graph, [text])
+        yield Example(f"{example.id}.{number}", graph, [augment.with_amounts_as_read(graph, text)])
 
 
 def _main_verb(example: Example, features: Sequence[amr_grammar.Feature]) -> amr_grammar.Feature | None:
@@ -193,8 +193,13 @@ def _main_verb(example: Example, features: Sequence[amr_grammar.Feature]) -> amr
 
 
 def training_items(
-    pairs: Mapping[str, list[Example]], forms: amr_grammar.Forms, times: float, random: Random
+    pairs: Mapping[str, list[Example]],
+    forms: amr_grammar.Forms,
+    times: float,
+    synthetic: float,
+    random: Random,
 ) -> list[Example]:
+    """`times` scales the number of all items, and `synthetic` that of the synthetic ones again."""
     names = {
         corpus: [list(augment.replaceable_names(example.graph, example.texts[0])) for example in examples]
         for corpus, examples in pairs.items()
@@ -212,8 +217,10 @@ def training_items(
             items += copies(example, int(weight + random.random()), found, pools, forms, random)
         print(f"{corpus}: {len(examples)} graphs, {len(items) - start} items", flush=True)
     people = [name for name in pools[augment.Slot("person", "")] if re.fullmatch(r"[A-Z][A-Za-z ]+", name)]
-    templates = islice(amr_templates.minimal_pairs(random, people), round(times * TEMPLATE_ITEMS))
+    templates = islice(amr_templates.minimal_pairs(random, people), round(times * TEMPLATE_ITEMS * synthetic))
     items += [Example(f"template.{i}", graph, [text]) for i, (graph, text) in enumerate(templates)]
+    drawn = islice(constructions.pairs(random), round(times * CONSTRUCTION_ITEMS * synthetic))
+    items += [Example(f"construction.{i}", graph, [text]) for i, (graph, text) in enumerate(drawn)]
     random.shuffle(items)
     return items
 
@@ -262,7 +269,10 @@ def main() -> None:
     write_dev(arguments.out, dev, cases)
 
     pairs = training_pairs(corpora, [example for examples in dev.values() for example in examples], cases)
-    items = training_items(pairs, forms, arguments.times, Random(3))
+    items = training_items(pairs, forms, arguments.times, 1, Random(3))
+    gold = {corpus: examples for corpus, examples in pairs.items() if not corpus.endswith("silver")}
+    last = training_items(gold, forms, arguments.times / 3, 0.5, Random(5))
+    write(arguments.out / "gold.jsonl", shuffled(last, SHUFFLED, Random(6)))
     write(arguments.out / "train.jsonl", shuffled(items, SHUFFLED, Random(4)))
     roles = Counter(role for item in items for role in {edge.label for edge in item.graph.edges})
     length = sum(len(item.texts[0].split()) for item in items) / len(items)
