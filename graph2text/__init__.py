@@ -22,6 +22,7 @@ __all__ = [
     "read",
     "register_attention",
     "register_subgraph",
+    "sweep",
     "train",
 ]
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from graph2text.api.evaluation import evaluate
     from graph2text.api.inspection import convert, inspect
     from graph2text.api.model import Model, load
+    from graph2text.api.sweep import sweep
     from graph2text.api.training import train
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
@@ -45,6 +47,7 @@ else:
         "api.evaluation": ("evaluate",),
         "api.inspection": ("convert", "inspect"),
         "api.model": ("Model", "load"),
+        "api.sweep": ("sweep",),
         "api.training": ("train",),
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),

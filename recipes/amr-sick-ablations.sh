@@ -1,21 +1,27 @@
 #!/usr/bin/env bash
-# Tables 4 and 5 of the HetGT paper, on SICK with the tiny preset and, as there, no copying.
-# Usage: amr-sick-ablations.sh CORPORA OUT
+# Tables 4 and 5 of the HetGT paper, on SICK with a small network and, as there, no copying. The same call resumes.
+# Usage: amr-sick-ablations.sh CORPORA OUT [flags for g2t sweep]
 set -euo pipefail
-recipe=amr-sick corpora=$1 out=$2 reference=$1/amr/sick-silver/dev.amr.gz
-source "$(dirname "$0")/compare.sh"
+sick=$1/amr/sick-silver out=$2
+shift 2
 
-tiny=(--preset tiny --epochs 12 --set copying=false)
+prepare() {
+    [[ -f $out/$1/corpus.json ]] ||
+        g2t preprocess --task amr --train "$sick/train.amr.gz" --dev "$sick/dev.amr.gz" --out "$out/$1" "${@:2}"
+}
+prepare data
+prepare words --no-subwords
 
-for seed in 1 2 3; do
-    variant "seed-$seed" "${tiny[@]}" --seed "$seed"
-done
-for pair in additive-residual additive-dense dot-residual dot-jump dot-dense; do
-    variant "$pair" "${tiny[@]}" --set "attention=${pair%-*}" --set "aggregation=${pair#*-}"
+# One validation, at the end, so that the dev set chooses no checkpoint.
+settings=(copying=false decoder_layers=2 optimizer=muon batch_tokens=4000 learning_rate=0.008 warmup=40 decay_until=400
+    average=0 validate_every=400 snapshots=0)
+rows=()
+for subgraph in full connected default reverse; do
+    rows+=(--variant "only $subgraph: subgraphs=$subgraph")
 done
 for subgraph in full connected default reverse; do
-    others=$(printf '%s\n' full connected default reverse | grep -vx "$subgraph" | paste -sd, -)
-    variant "only-$subgraph" "${tiny[@]}" --set "subgraphs=$subgraph"
-    variant "without-$subgraph" "${tiny[@]}" --set "subgraphs=$others"
+    rows+=(--variant "without $subgraph: subgraphs=-$subgraph")
 done
-PREPROCESS=--no-subwords variant no-bpe "${tiny[@]}"
+g2t sweep "$out/data" --out "$out/sweep" --seeds 3 --preset small --steps 400 "${settings[@]/#/--set=}" --lowercase \
+    --vary attention=additive,dot --vary aggregation=jump,residual,dense \
+    "${rows[@]}" --variant "without BPE: data=$(printf %q "$out/words")" "$@"

@@ -26,6 +26,7 @@ from graph2text.cli import (
     preprocess,
     score,
     serve,
+    sweep,
     train,
 )
 from graph2text.cli.console import LogHandler, say
@@ -69,6 +70,7 @@ def main() -> None:
 for module in (
     preprocess,
     train,
+    sweep,
     decode,
     check,
     evaluate,

@@ -1,6 +1,6 @@
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
@@ -73,7 +73,7 @@ def command(
     The same command again resumes. A limit on epochs, steps or minutes replaces the preset's.
     On a small corpus, the schedule that you leave open is fitted to it.
     """
-    layers = [read_config(config) if config else {}, _assignments(pairs), options.given(flags)]
+    layers = [read_config(config) if config else {}, assignments(pairs), options.given(flags)]
 
     from graph2text.api.training import open_trainer
 
@@ -89,12 +89,12 @@ def command(
                 pass
 
 
-def _assignments(pairs: tuple[str, ...]) -> dict[str, str]:
+def assignments(pairs: Iterable[str], flag: str = "--set") -> dict[str, str]:
     assigned = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals:
-            raise UserError(f"--set takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
+            raise UserError(f"{flag} takes KEY=VALUE, such as dropout=0.3, not `{pair}`")
         assigned[key.strip()] = value.strip()
     return assigned
 

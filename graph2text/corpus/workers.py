@@ -32,7 +32,12 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
         return
     processes = min(joblib.cpu_count(), MOST, count // WORTH_A_PROCESS)
     parallel = joblib.Parallel(
-        processes, "loky", batch_size=1, idle_worker_timeout=IDLE, initializer=_serve, initargs=(os.getpid(),)
+        processes,
+        "loky",
+        batch_size=1,
+        idle_worker_timeout=IDLE,
+        initializer=serve_parent,
+        initargs=(os.getpid(),),
     )
     try:
         while some := list(islice(calls, AHEAD * processes)):
@@ -53,7 +58,7 @@ def without_gc(function: Callable[..., R], *arguments: Any) -> R:
             gc.enable()
 
 
-def _serve(parent: int) -> None:
+def serve_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, which ends its workers. If it is killed first, follow it."""
 
     def follow() -> None:

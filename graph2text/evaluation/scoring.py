@@ -61,7 +61,7 @@ class Evaluation:
     @cached_property
     def results(self) -> Results:
         chosen = self.options.chosen_metrics if self.references else ()
-        measured = {name: self._measure(name) for name in chosen} | self._rates()
+        measured = {name: self.measure(name) for name in chosen} | self._rates()
         return {name: self._result(statistics) for name, statistics in measured.items()}
 
     @cached_property
@@ -109,7 +109,7 @@ class Evaluation:
         runs, references = self._prepared
         return metrics.measure("chrf++", runs, references, self.options.ignores_case, "none")
 
-    def _measure(self, name: str) -> Statistics:
+    def measure(self, name: str) -> Statistics:
         options, (runs, references) = self.options, self._prepared
         if name == "chrf++":
             statistics = self._chrf

@@ -12,7 +12,6 @@ from graph2text.evaluation.resampling import Results
 from graph2text.text.terminal import printable
 
 STYLES = ("text", "markdown", "latex")
-# Controls, marks that turn the direction of writing, and halves of surrogate pairs.
 
 
 class Table(NamedTuple):
@@ -26,15 +25,19 @@ def lines(results: Results, name: str, style: str = "text") -> Iterator[str]:
     if style == "text" and "name" not in first and len(systems(first)) <= 2:
         yield from _metric_lines(results)
         for table in _breakdowns(results):
-            yield from ("", _formatted(table, style))
+            yield from ("", formatted(table, style))
         return
     scores = {metric: result for metric, result in results.items() if metric in METRICS}
     rates = {metric: result for metric, result in results.items() if metric not in METRICS}
     for table in (*(_system_rows(part, name) for part in (scores, rates) if part), *_breakdowns(results)):
-        yield from (_formatted(table, style), "")
-    pattern = {"text": "{}: {}", "markdown": "- {}: `{}`", "latex": "% {}: {}"}[style]
+        yield from (formatted(table, style), "")
     for metric, result in results.items():
-        yield pattern.format(title(metric), result["signature"])
+        yield note(title(metric), result["signature"], style)
+
+
+def note(subject: str, text: str, style: str) -> str:
+    """A line below a table."""
+    return {"text": "{}: {}", "markdown": "- {}: `{}`", "latex": "% {}: {}"}[style].format(subject, text)
 
 
 def title(metric: str) -> str:
@@ -97,7 +100,7 @@ def _breakdowns(results: Results) -> Iterator[Table]:
         yield Table([field, "items", *headings], rows)
 
 
-def _formatted(table: Table, style: str) -> str:
+def formatted(table: Table, style: str) -> str:
     header = [_label(heading, style) for heading in table.header]
     rows = [[_label(label, style), *cells] for label, *cells in table.rows]
     alignment = ["left"] + ["right"] * (len(header) - 1)
