@@ -21,6 +21,7 @@ __all__ = [
     "preprocess",
     "read",
     "register_attention",
+    "register_reader",
     "register_subgraph",
     "sweep",
     "train",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
     from graph2text.core.plugins import register_attention, register_subgraph
+    from graph2text.formats.plugins import register_reader
 else:
     _HOMES = {
         "api.checking": ("check",),
@@ -52,6 +54,7 @@ else:
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),
         "core.plugins": ("register_attention", "register_subgraph"),
+        "formats.plugins": ("register_reader",),
     }
 
     def __getattr__(name: str) -> object:

@@ -190,3 +190,38 @@ def test_a_model_from_before_types_were_kept_apart_reads_as_it_did(stored, share
     graph = HetGTModel.build(codec, Architecture(width=8)).collate([codec.encode(example)]).graph
     assert (0, 1) in pairs(graph, "cause")
     assert [(0, 1) in pairs(graph, name) for name in ("default", "connected")] == [shared, shared]
+
+
+READER = """
+from graph2text import Edge, Example, Graph, Node, UserError, register_reader
+
+@register_reader("arrows", opening=r"\\w+ -\\w+-> ")
+def arrows(lines):
+    for line in lines:
+        if line == "?":
+            yield UserError("this one is unknown")
+            continue
+        source, label, target, text = line.split(maxsplit=3)
+        yield Example(source, Graph([Node(source), Node(target)], [Edge(0, label[1:-2], 1)]), [text])
+"""
+
+
+def test_a_reader_serves_every_command(plugin, tmp_path):
+    plugin.write_text(READER)
+    graphs, texts = tmp_path / "graphs", tmp_path / "texts"
+    texts.write_text("Otters like to eat fish.\nRain causes a great flood.\n")
+    graphs.write_text(
+        "otter -eats-> fish Otters like to eat fish.\nrain -causes-> flood Rain causes a great flood.\n"
+    )
+    assert "is not one of" in g2t("inspect", graphs, "--format", "arrows", ok=False).stderr
+    listed = g2t("inspect", graphs, "--json", "--format", "arrows", "--plugin", plugin).stdout
+    assert json.loads(listed.splitlines()[1])["edges"] == [[0, "causes", 1]]
+    g2t("preprocess", "--task", "kg", "--train", graphs, "--dev", graphs, "--out", tmp_path / "data")
+    g2t("train", tmp_path / "data", "--out", tmp_path / "model", *TOY, "--steps", 1)
+    assert len(g2t("decode", tmp_path / "model", graphs, "--beam", 1).stdout.splitlines()) == 2
+    assert graph2text.evaluate(texts, graphs)["bleu"]["score"] == pytest.approx(100)
+    assert graph2text.read(["a -b-> c d"], format="arrows")[0].texts == ["d"]
+    graphs.write_text("a -b-> c d\n?\ne -f-> g h\n")
+    assert "graphs:2: this one is unknown (skipped)" in g2t("inspect", graphs, "--skip-invalid").stderr
+    graphs.write_text("a -b-> c d\nshort\n")
+    assert "graphs:2: the reader `arrows` failed here (ValueError" in g2t("inspect", graphs, ok=False).stderr

@@ -33,7 +33,7 @@ SKIPPED: dict[str, Any] = {
 @click.option("--templates", metavar="FILE", help="Trust the sentences that these templates give.")
 @options.device
 @options.format
-@click.option("--text-format", type=click.Choice(list(TEXT_FORMATS)), help="The texts' format, likewise.")
+@click.option("--text-format", type=options.Formats(TEXT_FORMATS), help="The texts' format, likewise.")
 @selection_options
 @options.encoding
 @options.skip_invalid

@@ -16,7 +16,7 @@ from graph2text.formats import TEXT_FORMATS, Selection
 from graph2text.tasks import TASKS
 from graph2text.text.terminal import printable
 
-FORMAT = click.Choice(list(TEXT_FORMATS))
+FORMAT = options.Formats(TEXT_FORMATS)
 
 
 @dataclass

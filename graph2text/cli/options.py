@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,25 @@ PATH = click.Path(path_type=Path)
 MODEL_HELP = "MODEL is a folder, the name of a ready model (see `g2t models`), or hf://OWNER/NAME."
 FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
 
+
+class Formats(click.Choice):
+    """Its choices are listed only when they are needed, by when any plug-ins have added theirs."""
+
+    case_sensitive = True
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = names
+
+    @property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(self.names)
+
+
 format = click.option(
-    "--format", type=click.Choice(list(GRAPH_FORMATS)), help="The graphs' format, if its detection is wrong."
+    "--format", type=Formats(GRAPH_FORMATS), help="The graphs' format, if its detection is wrong."
 )
 target_format = click.option(
-    "--target-format", type=click.Choice(list(TEXT_FORMATS)), help="The targets' format, likewise."
+    "--target-format", type=Formats(TEXT_FORMATS), help="The targets' format, likewise."
 )
 edges = click.option(
     "--edges", multiple=True, metavar="FILE", help="Edge lists, if INPUT has only node labels."

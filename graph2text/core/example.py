@@ -39,6 +39,8 @@ class Graph:
     rows: Sequence[int] = field(
         default=(), compare=False, repr=False
     )  # of a table, from 0: one for each edge
+    # For each node, the one that it was made from, if a caller follows them through simplifying.
+    origins: Sequence[int] = field(default=(), compare=False, repr=False)
 
     @property
     def kind(self) -> str:
@@ -57,6 +59,10 @@ class Graph:
         """How many edges reach each node. The root counts one more, as the way into the graph."""
         return Counter([self.root, *(edge.target for edge in self.edges)])
 
+    def origins_of(self, nodes: Sequence[int]) -> list[int]:
+        """For a graph that is made of these nodes."""
+        return [self.origins[i] for i in nodes] if self.origins else []
+
     def without(self, dropped: set[int]) -> "Graph":
         """The graph less some nodes (never its root) and the edges that touch them."""
         kept = [i for i in range(len(self.nodes)) if i not in dropped]
@@ -64,7 +70,8 @@ class Graph:
         edges = [
             Edge(new[s], label, new[t], kind) for s, label, t, kind in self.edges if s in new and t in new
         ]
-        return replace(self, nodes=[self.nodes[i] for i in kept], edges=edges, root=new[self.root])
+        nodes = [self.nodes[i] for i in kept]
+        return replace(self, nodes=nodes, edges=edges, root=new[self.root], origins=self.origins_of(kept))
 
 
 def find_cycle(heads: Sequence[int]) -> list[int]:

@@ -87,7 +87,7 @@ class Registry(Mapping[str, T]):
 
     def __getitem__(self, name: str) -> T:
         if name not in self.parts:
-            self.discover(name)
+            self._discover(name)
         return self.parts[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -96,17 +96,19 @@ class Registry(Mapping[str, T]):
     def __len__(self) -> int:
         return len(self.parts)
 
-    def discover(self, name: str | None = None) -> None:
-        """Run the files that the environment lists, and the installed plug-in of this name, or else all."""
-        for path in filter(None, os.environ.get(VARIABLE, "").split(os.pathsep)):
-            load_file(path)
-        for entry in _installed(self.group):
-            if name in (None, entry.name) and entry.name not in self.parts:
-                with _reporting(f"the installed plug-in {entry.value}"):
-                    entry.load()
+    def _discover(self, name: str) -> None:
+        _load_listed_files()
+        for entry in _installed(self.group).select(name=name) if name not in self.parts else ():
+            with _reporting(f"the installed plug-in {entry.value}"):
+                entry.load()
+                if name not in self.parts:
+                    raise UserError(
+                        f"its entry point promises the {self.kind} `{name}`, but it registers none"
+                    )
 
     def plugin_names(self) -> list[str]:
-        """Of those that are registered or installed."""
+        """Of those that are registered, or installed and perhaps not yet loaded."""
+        _load_listed_files()
         return sorted({*self.plugins, *_installed(self.group).names})
 
     def is_plugin(self, name: str) -> bool:
@@ -165,6 +167,11 @@ def restore(parts: list[tuple[Plugin, Any]]) -> None:
     for plugin, part in parts:
         registry = REGISTRIES[plugin.kind]
         registry.parts[plugin.name], registry.plugins[plugin.name] = part, plugin
+
+
+def _load_listed_files() -> None:
+    for path in filter(None, os.environ.get(VARIABLE, "").split(os.pathsep)):
+        load_file(path)
 
 
 @cache

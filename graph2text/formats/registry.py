@@ -1,12 +1,13 @@
 """The formats. To add one, write its reader and give it a record here."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
+from graph2text.core.plugins import READERS, Registry
 from graph2text.core.sentence import View
 from graph2text.formats.amr import amr, edges, umr
 from graph2text.formats.datasets import json_records, jsonl, records, webnlg
@@ -173,9 +174,29 @@ _FORMATS: tuple[Format, ...] = (
     Format("tabs", read_texts=lambda source: text.read_tabbed(source.lines, source.path)),
     Format("groups", read_texts=lambda source: text.read_groups(source.lines)),
 )
-FORMATS = {format.name: format for format in _FORMATS}
-GRAPH_FORMATS = tuple(sorted(format.name for format in _FORMATS if format.read_graphs))
-TEXT_FORMATS = tuple(sorted(format.name for format in _FORMATS if format.read_texts or format.read_words))
+FORMATS: Registry[Format] = READERS
+for _format in _FORMATS:
+    FORMATS.register(_format.name, _format)
+
+
+@dataclass(frozen=True)
+class FormatNames(Iterable[str]):
+    """Some of our own, and those of whichever plug-ins there are when they are listed."""
+
+    own: list[str]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*sorted(self.own), *FORMATS.plugin_names()])
+
+
+GRAPH_FORMATS = FormatNames([format.name for format in _FORMATS if format.read_graphs])
+TEXT_FORMATS = FormatNames([format.name for format in _FORMATS if format.read_texts or format.read_words])
+
+
+def _plugin_format(source: Source) -> Format | None:
+    """A plug-in comes before our own formats, and before our refusal of one that we cannot read."""
+    formats = (FORMATS[name] for name in FORMATS.plugin_names())
+    return next((format for format in formats if format.recognizes(source, False)), None)
 
 
 def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
@@ -183,6 +204,8 @@ def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
     unread.refuse_binary(source)
     if name:
         return FORMATS[name]
+    if plugin := _plugin_format(source):
+        return plugin
     may_be_text = default == "text"
     if not may_be_text and not parquet.recognizes(source, may_be_text):
         unread.refuse_text(source)
@@ -199,5 +222,7 @@ def format_of_texts(source: Source, name: str | None, outputs: bool = False) -> 
     unread.refuse_binary(source)
     if name:
         return FORMATS[name]
+    if plugin := _plugin_format(source):
+        return plugin
     found = next((format for format in _FORMATS if format.recognizes(source, True)), None)
     return found or FORMATS["tabs" if not outputs and text.is_tabbed(source) else "text"]

@@ -49,7 +49,7 @@ def simplify(graph: Graph) -> Graph:
     )
     new = {old: i for i, old in enumerate(order)}
     edges = sorted({Edge(new[e.source], e.label, new[e.target], e.type) for e in edges})
-    return Graph([Node(" ".join(labels[i].split())) for i in order], edges)
+    return Graph([Node(" ".join(labels[i].split())) for i in order], edges, origins=graph.origins_of(order))
 
 
 def entities(graph: Graph, example: Example) -> list[Entity]:

@@ -97,7 +97,8 @@ def simplify(graph: Graph) -> Graph:
         edge._replace(source=new[edge.source], label=read_property(edge.label), target=new[edge.target])
         for edge in graph.edges
     ]
-    return kg.simplify(Graph([Node(values[i], {"constant": True}) for i in order], edges))
+    nodes = [Node(values[i], {"constant": True}) for i in order]
+    return kg.simplify(Graph(nodes, edges, origins=graph.origins_of(order)))
 
 
 @lru_cache(maxsize=8192)

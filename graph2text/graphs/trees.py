@@ -130,9 +130,9 @@ def without_hints(graph: Graph) -> Graph:
 
 def labelled_graph(graph: Graph) -> Graph:
     """The tree for a sequence model, which reads labels alone. A word's tags label a loop on it."""
-    tree, _ = unordered(graph)
+    tree, order = unordered(graph)
     edges = [Edge(i, f"{word.upos}|{word.feats}", i) for i, word in enumerate(tree.words)]
     for i, (word, head) in enumerate(zip(tree.words, tree.heads, strict=True)):
         if head >= 0:
             edges.append(Edge(head, f"{word.relation}{word.hint:+}" if word.hint else word.relation, i))
-    return Graph([Node(word.lemma) for word in tree.words], edges)
+    return Graph([Node(word.lemma) for word in tree.words], edges, origins=graph.origins_of(order))
