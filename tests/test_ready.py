@@ -10,6 +10,7 @@ import torch
 import transformers
 from conftest import g2t
 from safetensors.torch import load_file, save_file
+from sentencepiece import SentencePieceTrainer
 from test_backbone import EXAMPLES, QUICK, make_backbone, network
 from tokenizers import Tokenizer, models, pre_tokenizers
 
@@ -121,24 +122,32 @@ def test_a_model_is_found_by_name_and_on_the_hub(tuned, tmp_path, monkeypatch):
     assert scores("hf://owner/name") == scores(tuned / "shared")
 
 
-def test_a_backbone_is_downloaded_once_and_a_missing_network_is_named(tuned, tmp_path, monkeypatch):
-    cached = {}
+@pytest.mark.parametrize("size", [0, 1000])
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_cut_off_file_of_a_backbone_is_named(name, size, tuned, tmp_path):
+    shutil.copytree(tuned / "t5", tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-5][:size])
+    t5 = read_t5(str(tmp_path))
+    with pytest.raises(UserError, match=f"{name}: this is damaged or cut off"):
+        assert t5.shape and t5.tokenizer and t5.weights()
 
-    def download(name, file):
-        cached[file] = str(tuned / "t5" / file)
-        return cached[file]
 
-    def unreachable(name, file):
-        raise huggingface_hub.errors.LocalEntryNotFoundError("no connection")
-
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda name, file: cached.get(file))
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
-    prepare = "preprocess", "--backbone", "owner/t5", "--train", GRAPHS, "--out", tmp_path / "data"
-    assert "huggingface.co cannot be reached; connect once" in g2t(*prepare, ok=False).stderr
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    assert "Downloading tokenizer.json of owner/t5" in g2t(*prepare).stderr
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
-    assert "Downloading" not in g2t(*prepare).stderr
+def test_a_tokeniser_made_from_spiece_model_is_kept_in_an_export(tmp_path):
+    """Another version of transformers would convert it to other JSON."""
+    words = iter(["the otter opened the old gate", "A quick brown fox jumps over 12 lazy dogs."] * 5)
+    ids = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
+    (t5 := tmp_path / "t5").mkdir()
+    with (t5 / "spiece.model").open("wb") as file:
+        SentencePieceTrainer.train(
+            sentence_iterator=words, model_writer=file, vocab_size=35, minloglevel=2, **ids
+        )
+    config = transformers.T5Config(vocab_size=140, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2)
+    transformers.T5ForConditionalGeneration(config).save_pretrained(t5)
+    g2t("preprocess", "--backbone", t5, "--train", GRAPHS, "--out", tmp_path / "data")
+    g2t("train", tmp_path / "data", "--out", tmp_path / "model", *QUICK, "--preset=lora", "--steps=1")
+    g2t("export", tmp_path / "model", "--out", tmp_path / "shared")
+    (t5 / "spiece.model").unlink()
+    assert scores(tmp_path / "shared") == pytest.approx(scores(tmp_path / "model"), abs=1e-2)
 
 
 @torch.no_grad()

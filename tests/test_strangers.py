@@ -145,6 +145,25 @@ def test_senseless_values_are_refused(enter, kind, name, keys, value, cause):
     assert cause in refusal(change(f"model/{name}", *keys, to=value))
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "before", "after"),
+    [
+        ("sequence", "vocabulary.json", b":ARG0", b":ARG7"),
+        ("sequence", "subwords.model", b"\n\x01e\x15", b"\n\x01~\x15"),
+        ("tree", "lexicon.json", b"NOUN", b"NOUM"),
+        ("backbone", "tokenizer.json", b'"q"', b'"qq"'),
+    ],
+)
+def test_a_changed_vocabulary_is_refused_but_not_for_its_line_ends(enter, kind, name, before, after):
+    enter(kind)
+    for path in Path("model").glob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert model_folder.load(Path("model"), CPU)
+    path = Path("model", name)
+    path.write_bytes(path.read_bytes().replace(before, after, 1))
+    assert f"{path}: this is damaged or cut off (its checksum" in refusal(path)
+
+
 def test_weights_of_another_type_and_a_changed_corpus_are_refused(enter):
     enter("sequence")
     weights, nodes = Path("model/weights.safetensors"), Path("data/train.nodes.npy")

@@ -14,7 +14,6 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from graph2text.text.terminal import printable
 
 PLAIN_INTERVAL = 30  # seconds between lines of progress where there is no terminal
-# Control characters other than tab and line feed, those that reorder text, and lone surrogates.
 
 _bars: list[Progress] = []  # those on the terminal
 
@@ -25,7 +24,11 @@ def emit(lines: Iterable[str]) -> None:
         bar.stop()  # until it next advances, as standard output may be the same terminal
     is_terminal = sys.stdout.isatty()
     for line in lines:
-        click.echo((printable(line) if is_terminal else line).encode(errors="backslashreplace"))
+        try:
+            click.echo((printable(line) if is_terminal else line).encode(errors="backslashreplace"))
+        except OSError as error:
+            error.filename = "standard output"
+            raise
 
 
 def say(message: str) -> None:

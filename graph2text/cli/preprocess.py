@@ -24,14 +24,15 @@ from graph2text.tasks import TASKS
 )
 @options.files("--dev", help="Validation graphs; may repeat.")
 @options.files("--train-target", help="The sentences of --train: one a line, or a treebank.")
-@options.files("--dev-target", help="Likewise for --dev.")
+@options.files("--dev-target", help="The sentences of --dev.")
 @options.files("--train-edges", help="Edge lists, if --train has only node labels.")
-@options.files("--dev-edges", help="Likewise for --dev.")
+@options.files("--dev-edges", help="Edge lists, if --dev has only node labels.")
 @click.option(
     "--from", "start", type=options.PATH, metavar="MODEL", help="Prepare as for this model, to fine-tune it."
 )
 @click.option("--out", type=options.PATH, required=True, metavar="DATA", help="The folder to write.")
 @options.setting("backbone", Preprocessing)
+@options.setting("revision", Preprocessing)
 @options.setting("prompt", Preprocessing)
 @options.setting("simplify", Preprocessing)
 @options.setting("readable_labels", Preprocessing)

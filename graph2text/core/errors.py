@@ -1,19 +1,21 @@
 """The one error that a user's mistake raises."""
 
 import difflib
+import errno
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
 EXTRAS = {
     "meteor": ["pycocoevalcap>=1.2"],
     "networkx": ["networkx>=3.4"],
     "parquet": ["pyarrow>=14.0.1"],
     "parse": ["spacy>=3.7"],
-    "pretrained": ["tokenizers<1", "transformers>=4.40"],
+    "pretrained": ["protobuf>=4.21", "transformers>=4.45"],
     "rdf": ["rdflib>=7"],
     "serve": ["fastapi", "uvicorn"],
     "tensorboard": ["tensorboard>=2.14"],

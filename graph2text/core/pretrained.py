@@ -11,6 +11,7 @@ from typing import Any
 from safetensors import SafetensorError
 
 from graph2text.core.errors import UserError, missing_extra
+from graph2text.core.hub import PINNED, diagnose, download, hub_client
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def loading(name: str, purpose: str) -> Iterator[Any]:
     try:
         yield transformers
     except (OSError, ValueError, UnpicklingError, SafetensorError) as error:
-        cause = str(error).strip().split("\n")[0]
+        cause, _ = diagnose(error) or (str(error).strip().split("\n")[0], False)
         raise UserError(f"`{name}` cannot be loaded for {purpose}: {cause}") from None
 
 
@@ -45,37 +46,32 @@ def is_installed(name: str, purpose: str) -> bool:
     return False
 
 
-@contextmanager
-def hub(name: str, purpose: str) -> Iterator[Any]:
-    """Give the huggingface_hub module, and turn its failures into one message."""
-    try:
-        import huggingface_hub
-        from huggingface_hub import errors
-    except ImportError:
-        raise missing_extra(purpose, "pretrained") from None
-    try:
-        yield huggingface_hub
-    except errors.LocalEntryNotFoundError:
-        cause = f"`{name}` is not on this machine, and huggingface.co cannot be reached"
-        raise UserError(f"{cause}; connect once, or copy it into the folder that HF_HOME names") from None
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().split("\n")[0]
-        raise UserError(f"`{name}` cannot be loaded for {purpose}: {cause}") from None
+def find_file(name: str, revision: str, file: str, purpose: str) -> Path | None:
+    """Return one of a model's files, or None if it has no such file. The hub is asked only the first time.
 
-
-def find_file(name: str, file: str, purpose: str) -> Path | None:
-    """One of a model's files, if it has that one. The hub is asked only the first time."""
+    An empty `revision` is the one that we pin, or else the main branch.
+    """
     if Path(name).is_dir():
         return Path(name, file) if Path(name, file).is_file() else None
     if not HUB_NAME.fullmatch(name):
         raise UserError(f"`{name}` cannot be loaded for {purpose}: it is neither a folder nor a hub name")
-    with hub(name, purpose) as client:
-        if cached := client.try_to_load_from_cache(name, file):
+    client, commit = hub_client(purpose), revision or PINNED.get(name)
+
+    def fetch() -> Path | None:
+        if cached := client.try_to_load_from_cache(name, file, revision=commit):
             return Path(cached) if isinstance(cached, str) else None  # or it is known not to exist
         logger.info("Downloading %s of %s. Later uses need no network.", file, name)
         try:
-            return Path(client.hf_hub_download(name, file))
+            return Path(client.hf_hub_download(name, file, revision=commit))
         except client.errors.LocalEntryNotFoundError:
             raise
         except client.errors.EntryNotFoundError:
             return None
+
+    return download(name, fetch)
+
+
+def commit_of(name: str, revision: str, purpose: str) -> str:
+    """Return the commit whose files `find_file` gives. A folder has none."""
+    config = None if Path(name).is_dir() else find_file(name, revision, "config.json", purpose)
+    return config.parent.name if config else ""  # the hub's cache has a folder for each commit

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from graph2text.core.errors import UserError, option
+from graph2text.core.errors import DISK_FULL, UserError, option
 from graph2text.core.memory import is_out_of_memory
 
 SCRATCH_PREFIX = ".g2t-"
@@ -28,9 +28,14 @@ class Damaged(UserError):
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
     """A temporary folder inside `folder`, from which finished files can be renamed into place."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as name:
-        yield Path(name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as name:
+            yield Path(name)
+    except OSError as error:
+        if error.errno in DISK_FULL:
+            raise _unwritable(folder, error) from None
+        raise
 
 
 @contextmanager
@@ -50,12 +55,16 @@ def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
                 os.fsync(file.fileno())
             new.chmod(stat.S_IMODE(mode))
         except OSError as error:
-            raise UserError(
-                f"cannot be written: {error.strerror}; any older one is unchanged", path
-            ) from None
+            raise _unwritable(path, error) from None
         if backup and path.exists():
             path.replace(backup)
         new.replace(path)
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    """A file in a scratch folder is named as it would have been once in place."""
+    place = Path(*(part for part in path.parts if not part.startswith(SCRATCH_PREFIX)))
+    return UserError(f"cannot be written: {error.strerror}; any older one is unchanged", place)
 
 
 @contextmanager

@@ -21,11 +21,7 @@ def export(source: Path, out: Path) -> None:
     if not all(x.isfinite().all() for x in weights.values()):
         raise UserError("these weights are too large for half precision; share the folder as it is", source)
     with storage.scratch(out) as new:
-        config.save_manifest(new)
-        if model.stores_pretrained:
-            config.codec.save(new)
-        else:
-            config.codec.save_own(new)
+        config.save(new, exporting=True)
         save_tensors(new / model_folder.WEIGHTS, weights)
         if (source / CARD).is_file():
             shutil.copyfile(source / CARD, new / CARD)

@@ -1,6 +1,6 @@
 """A model on disk. The folder stands alone and can be moved.
 
-model.json               format version, every setting, the names of its plug-ins, its corpus's fingerprint
+model.json               format version, every setting, its plug-ins, and checksums of its corpus and codec
 weights.safetensors      the best weights so far; after low-rank tuning, only those that were trained
 checkpoint*.safetensors  the last two states that training can resume from; decoding needs neither
 snapshot-*.safetensors   the weights at the last validations, for `g2t average`
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 MANIFEST, WEIGHTS, LOG = "model.json", "weights.safetensors", "log.jsonl"
 CHECKPOINTS = "checkpoint.safetensors", "checkpoint-before.safetensors"
 FILES = (MANIFEST, WEIGHTS, *CHECKPOINTS, LOG, *CODEC_FILES)
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,27 @@ class ModelConfig:
     start: str = ""  # the checksum of the weights that it was fine-tuned from
     pretrained: str = ""  # that of the pretrained weights, if it does not store them
 
-    def save(self, folder: Path) -> None:
-        self.save_manifest(folder)
-        self.codec.save(folder)
+    def save(self, folder: Path, exporting: bool = False) -> None:
+        """An export leaves out what a pretrained model supplies, unless it stores that model's weights.
 
-    def save_manifest(self, folder: Path) -> None:
+        The manifest is written without checksums first, so that a kill at any moment leaves a valid folder.
+        """
+        self._save_manifest(folder, {})
+        if exporting and self.pretrained:
+            self.codec.save_own(folder)
+        else:
+            self.codec.save(folder)
+        files = [folder / name for name in self.codec.files]
+        self._save_manifest(folder, {file.name: _checksum(file) for file in files if file.is_file()})
+
+    def _save_manifest(self, folder: Path, checksums: dict[str, str]) -> None:
         fields = {
             "written_by": f"graph2text {__version__}",
             "mode": self.kind.mode,
             "corpus": self.corpus,
             "start": self.start,
             "pretrained": self.pretrained,
+            "checksums": checksums,
             "preprocessing": self.codec.settings.model_dump(),
             "settings": self.settings.model_dump(),
             "plugins": [asdict(plugin) for plugin in plugins_of(self.settings, self.codec.subgraphs)],
@@ -84,6 +94,11 @@ class ModelConfig:
                 raise ValueError(f"it has over {MAX_LAYERS} layers")
             corpus = storage.typed(str, manifest["corpus"])
             start, pretrained = (storage.typed(str, manifest.get(key, "")) for key in ("start", "pretrained"))
+            checksums = storage.typed(dict[str, str], manifest.get("checksums", {}))  # since version 3
+        for name in sorted(checksums.keys() & codec.files):
+            with storage.reading(folder / name):
+                if _checksum(folder / name) != checksums[name]:
+                    raise ValueError(f"its checksum is not the one in {MANIFEST}")
         settings.require_trusted(folder)
         return cls(kind, settings, codec, corpus, start, pretrained)
 
@@ -99,6 +114,12 @@ def require_plugins(manifest: dict[str, Any], folder: Path) -> list[Plugin]:
         for plugin in plugins:
             plugin.require(folder)
     return plugins
+
+
+def _checksum(path: Path) -> str:
+    """A JSON file keeps its checksum if git or an editor changes its line ends."""
+    content = path.read_bytes()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if path.suffix == ".json" else content).hexdigest()
 
 
 def save_weights(folder: Path, model: Network) -> None:

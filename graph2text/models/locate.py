@@ -4,12 +4,13 @@ import os
 import re
 import shlex
 import sys
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from graph2text.core.errors import UserError, suggest
-from graph2text.core.pretrained import hub
+from graph2text.core.hub import download, hub_client
 
 PACKAGE = "graph2text_models"
 ON_HUB = re.compile(r"hf://?([^/]+)/([^/]+)/?")  # a Path keeps only one of the two slashes
@@ -59,7 +60,7 @@ def installed(name: str) -> Path | None:
 
 def _download(owner: str, name: str) -> Path:
     """Into a folder of plain files, as the hub's own cache is made of links. Offline, that copy is used."""
-    repository = f"{owner}/{name}"
-    with hub(repository, "a model from the hub") as client:
-        folder = client.cached_assets_path("graph2text", owner, name)
-        return Path(client.snapshot_download(repository, local_dir=folder, allow_patterns=HUB_FILES))
+    repository, client = f"{owner}/{name}", hub_client("a model from the hub")
+    folder = client.cached_assets_path("graph2text", owner, name)
+    fetch = partial(client.snapshot_download, repository, local_dir=folder, allow_patterns=HUB_FILES)
+    return Path(download(repository, fetch))

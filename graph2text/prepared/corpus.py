@@ -26,7 +26,7 @@ from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS
 
 MANIFEST, DEV_FILE = "corpus.json", "dev.jsonl"
-VERSION = 2
+VERSION = 3
 BLOCK = 2**16  # bytes that are read at once
 MARKER = "train.offsets.npy"  # the first file to be put in place, by which a half-written corpus is known
 ITEM_FILES = {name for kind in KINDS.values() for name in kind.codec.store.files}

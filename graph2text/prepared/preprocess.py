@@ -11,6 +11,7 @@ import numpy as np
 from graph2text.core import trust
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
+from graph2text.core.pretrained import commit_of
 from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.inputs import Inputs, Source
 from graph2text.corpus.overlap import warn_of_overlap
@@ -58,6 +59,9 @@ def preprocess(
         trust.grant(settings.parser)
     codec_classes = [kind.codec for kind in kinds_for(settings)]
     prepared.require_replaceable(out)
+    if settings.backbone and not kept:
+        commit = commit_of(settings.backbone, settings.revision, "a model with a backbone")
+        settings = settings.model_copy(update={"revision": commit})
     validate = kept.validate_input if kept else None
     inputs = Inputs(settings, format, encoding, skip_invalid, validate, target_format, selection)
     examples = inputs.stored_pairs(train, train_target, train_edges, training=True)

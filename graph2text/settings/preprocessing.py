@@ -17,6 +17,11 @@ class Preprocessing(Checked):
     backbone: str = Field(
         default="", description="A T5, Flan-T5 or mT5 to fine-tune: a hub name or a folder."
     )
+    revision: str = Field(
+        default="",
+        pattern="^([0-9a-f]{40})?$",
+        description="With --backbone: its full commit on the hub. Default: the one we pin, or the latest.",
+    )
     prompt: str = Field(default="", description="With --backbone: words to put before each graph.")
     simplify: bool = Field(
         default=True, description="Make labels readable, and join names; placeholders need it."
@@ -46,8 +51,9 @@ class Preprocessing(Checked):
     @model_validator(mode="before")
     @classmethod
     def _flags_agree(cls, values: Any) -> Any:
-        if values.get("prompt") and not values.get("backbone"):
-            raise ValueError(f"{option('prompt')} needs {option('backbone')}")
+        for name in ("prompt", "revision"):
+            if values.get(name) and not values.get("backbone"):
+                raise ValueError(f"{option(name)} needs {option('backbone')}")
         if values.get("backbone"):
             if values.get("anonymize") or values.get("merges") or not values.get("subwords", True):
                 refused = f"{option('anonymize')}, {option('merges')} and {option('subwords', False)}"

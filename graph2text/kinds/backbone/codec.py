@@ -46,7 +46,7 @@ class BackboneCodec(PieceCodec):
 
     @classmethod
     def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "BackboneCodec":
-        backbone = read_t5(settings.backbone)
+        backbone = read_t5(settings.backbone, settings.revision)
         shape, tokenizer = backbone.shape, backbone.tokenizer
         seen = Counts.sum(chunked(examples).map(partial(_count, settings, tokenizer, shape.vocabulary)))
         _plain.cache_clear()
@@ -111,8 +111,13 @@ class BackboneCodec(PieceCodec):
         storage.write_bytes(folder / TOKENIZER_FILE, self.vocabulary.tokenizer.encode())
 
     def save_own(self, folder: Path) -> None:
-        checksum = _checksum(self.vocabulary.tokenizer)
-        self.save_vocabulary(folder, backbone=self.shape.model_dump(), tokenizer_checksum=checksum)
+        """A tokeniser that was converted from spiece.model is kept, as a later conversion might differ."""
+        tokenizer = self.vocabulary.tokenizer
+        if tokenizer == read_t5(self.settings.backbone, self.settings.revision).own_tokenizer:
+            checksum = _checksum(tokenizer)
+            self.save_vocabulary(folder, backbone=self.shape.model_dump(), tokenizer_checksum=checksum)
+        else:
+            self.save(folder)
 
     @classmethod
     def load(cls, folder: Path, settings: Preprocessing) -> "BackboneCodec":
@@ -121,20 +126,21 @@ class BackboneCodec(PieceCodec):
             if not 0 < stored.backbone.vocabulary <= MAX_PIECES:
                 raise ValueError("`backbone` must have the sizes of a T5")
         with storage.reading(folder / TOKENIZER_FILE):
-            tokenizer = _tokenizer(folder, settings.backbone, stored.tokenizer_checksum)
+            tokenizer = _tokenizer(folder, settings, stored.tokenizer_checksum)
             vocabulary = BackboneVocabulary(
                 tokenizer, stored.backbone.vocabulary, stored.symbols, stored.words
             )
         return cls(settings, vocabulary, stored.edge_types, stored.kinds, stored.backbone)
 
 
-def _tokenizer(folder: Path, backbone: str, checksum: str) -> str:
+def _tokenizer(folder: Path, settings: Preprocessing, checksum: str) -> str:
     """The folder's own copy or, where an export has only its checksum, the backbone's."""
     if not checksum:
         return (folder / TOKENIZER_FILE).read_bytes().decode()
-    tokenizer = read_t5(backbone).tokenizer
+    tokenizer = read_t5(settings.backbone, settings.revision).tokenizer
     if _checksum(tokenizer) != checksum:
-        raise UserError(f"the tokeniser of `{backbone}` is not the one that this was made with", folder)
+        cause = f"the tokeniser of `{settings.backbone}` is not the one that this was made with"
+        raise UserError(cause, folder)
     return tokenizer
 
 

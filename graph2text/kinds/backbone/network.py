@@ -37,7 +37,7 @@ class GraphT5(Graph2Seq):
         self.settings, self.edge_types, self.shape = settings, codec.edge_types, codec.shape
         self.vocabulary, shape, rate = codec.vocabulary, codec.shape, settings.dropout
         self.title, self.width = "a sequence model with a backbone", shape.width
-        self.backbone = codec.settings.backbone
+        self.backbone, self.revision = codec.settings.backbone, codec.settings.revision
         with torch.device("meta"):
             self.embedding = t5.empty_embedding(shape)
             self.output = None if shape.tied else nn.Linear(shape.width, shape.vocabulary, bias=False)
@@ -84,7 +84,7 @@ class GraphT5(Graph2Seq):
     def load_pretrained(self, checksum: str = "") -> str:
         if not checksum:
             logger.info("Loading the backbone %r, which the corpus names.", self.backbone)
-        backbone = read_t5(self.backbone)
+        backbone = read_t5(self.backbone, self.revision)
         try:
             self._take(backbone.weights())
         except (KeyError, IndexError, RuntimeError):

@@ -8,9 +8,11 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graph2text.core.errors import UserError
+from graph2text.core.hub import PINNED
 from graph2text.core.pretrained import NO_CODE, find_file, loading
 from graph2text.settings import T5Shape
 
@@ -28,10 +30,11 @@ class PretrainedT5:
     """Each part is fetched when it is first used."""
 
     name: str
+    revision: str
 
     @cached_property
     def shape(self) -> T5Shape:
-        path = find_file(self.name, "config.json", PURPOSE)
+        path = self._file("config.json")
         try:
             config = json.loads(path.read_bytes()) if path else {}
             family = config.get("model_type", "model with no config.json")
@@ -54,15 +57,31 @@ class PretrainedT5:
                 epsilon=config.get("layer_norm_epsilon", 1e-6),
             )
         except (AttributeError, KeyError, TypeError, ValueError):
-            raise UserError("this is not the configuration of a T5", path) from None
+            raise _damaged(path or Path(self.name), "configuration") from None
+
+    @cached_property
+    def own_tokenizer(self) -> str | None:
+        """Its tokenizer.json, if it has one."""
+        if not (path := self._file("tokenizer.json")):
+            return None
+        try:
+            text = path.read_text(encoding="utf-8")
+            if not {"model", "added_tokens", "pre_tokenizer"} <= set(json.loads(text)):
+                raise ValueError
+        except (TypeError, ValueError):
+            raise _damaged(path, "tokeniser") from None
+        return text
 
     @cached_property
     def tokenizer(self) -> str:
-        """As the JSON of the tokenizers library."""
-        if path := find_file(self.name, "tokenizer.json", PURPOSE):
-            return path.read_text(encoding="utf-8")
+        """As the JSON of the tokenizers library. One made from spiece.model varies with that library."""
+        if self.own_tokenizer:
+            return self.own_tokenizer
+        self._file("spiece.model")  # so that a failed download is retried
         with loading(self.name, PURPOSE) as transformers:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                self.name, revision=self._commit, trust_remote_code=False
+            )
         if not hasattr(tokenizer, "backend_tokenizer"):
             cause = f"`{self.name}` reads text with a {type(tokenizer).__name__}"
             raise UserError(f"{cause}, and a backbone needs SentencePiece's pieces, as T5 and mT5 have")
@@ -86,17 +105,32 @@ class PretrainedT5:
         from safetensors import SafetensorError
         from safetensors.torch import load_file
 
-        if not (path := find_file(self.name, "model.safetensors", PURPOSE)):
+        if not (path := self._file("model.safetensors")):
             with loading(self.name, PURPOSE) as transformers:
-                model = transformers.AutoModelForSeq2SeqLM.from_pretrained(self.name, **NO_CODE)
+                model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+                    self.name, revision=self._commit, **NO_CODE
+                )
             return dict(model.float().state_dict())
         try:
             tensors = {name: x.float() for name, x in load_file(path).items() if name != NEVER_USED}
             return dict.fromkeys(COPIES_OF_EMBEDDING, tensors["shared.weight"]) | tensors
         except (SafetensorError, KeyError):
-            raise UserError("these weights are damaged, or are no T5's; delete the file", path) from None
+            raise _damaged(path, "weights") from None
+
+    @property
+    def _commit(self) -> str:
+        return self.revision or PINNED.get(self.name, "main")
+
+    def _file(self, file: str) -> Path | None:
+        return find_file(self.name, self.revision, file, PURPOSE)
 
 
-def read_t5(name: str) -> PretrainedT5:
-    """`name` is a hub name or a folder."""
-    return PretrainedT5(name)
+def _damaged(path: Path, part: str) -> UserError:
+    """It names the file behind the cache's link, since the hub would restore a deleted link to it."""
+    cause = f"this is damaged or cut off, or is no T5's {part}"
+    return UserError(f"{cause}; replace it or, if it came from the hub, delete it", path.resolve())
+
+
+def read_t5(name: str, revision: str = "") -> PretrainedT5:
+    """`name` is a hub name or a folder. An empty `revision` is the one that we pin, or else the latest."""
+    return PretrainedT5(name, revision)
