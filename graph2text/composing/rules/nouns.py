@@ -1,0 +1,196 @@
+"""Properties that are noun phrases: a thing that the subject has, a measure of it, or a count."""
+
+import re
+
+from graph2text.composing.rules.words import (
+    DATED,
+    EVENTS,
+    INTRANSITIVE,
+    NUMERIC,
+    PLANS,
+    is_chiefly_verb,
+    is_noun_phrase,
+    is_past,
+    is_quality,
+    noun_class,
+)
+from graph2text.english.articles import indefinite_article
+from graph2text.english.inflection import (
+    PREPOSITIONS,
+    analysis_as,
+    base_form,
+    is_mass_noun,
+    is_plural,
+    parts_of_speech,
+    plural,
+    singular,
+    split_at_head,
+)
+
+# A number under one of these names or places its subject, and does not measure it.
+LABELS = frozenset(
+    """address category class classification code column day district division edition floor grade group ID
+    identifier issue key line lot month no no. number order page period phase position quarter rank ranking
+    reference region room round row season section series stage status step tier type unit version ward week
+    year zone""".split()
+)
+# With a number, these read well as "has a ... of". So do WordNet's attributes, possessions and relations.
+MEASURES = frozenset(
+    """acceleration age altitude amount angle area attendance average balance capacity charge circulation
+    clearance coefficient concentration consumption content count coverage deviation diameter displacement
+    distance dose duration economy efficiency elevation energy enrollment enrolment error expectancy factor
+    force frequency gain gradient growth index interval latency latitude level life lifespan limit load
+    longitude loss magnitude margin mean median output payload percentage perimeter point population power
+    pressure probability quantity quota radius range rate rating ratio resolution score share span speed
+    thickness threshold throughput time tolerance torque total velocity voltage volume wavelength wheelbase
+    wingspan yield""".split()
+)
+# A number of these is an amount in some unit, and not a count.
+AMOUNTS = frozenset(
+    """assets benefits carbs charges costs damages dividends donations earnings emissions expenses exports
+    fees funds gains imports liabilities losses odds payments proceeds profits receipts reserves returns
+    revenues sales savings sugars taxes tips wages winds""".split()
+)
+# As a property these have no singular, or one with another sense.
+ALWAYS_PLURAL = frozenset(
+    """arms characteristics clothes colors colours comments conditions contents coordinates credits criteria
+    details dimensions directions earnings goods headquarters hours instructions lyrics measures mechanics
+    notes proceeds remarks requirements results rights rules sales services settings specifications statistics
+    terms words""".split()
+)
+# After a noun, these have the subject as their agent: "award received".
+UNDERGONE = frozenset(
+    """accepted attended carried covered held kept offered operated owned played produced provided received
+    required served sold spoken supported taught transported treated used won worn""".split()
+)
+COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
+PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
+
+
+def sentences(words: list[str], types: frozenset[str]) -> list[str]:
+    """Empty if in doubt."""
+    phrase, period = " ".join(words), ""
+    if not words:
+        return []
+    if found := PERIOD.fullmatch(phrase):
+        phrase, period = found.groups()
+        words = phrase.split()
+    if "number" in types and (counted := _count(phrase)):
+        return [f"{{subject}} has {{object}} {counted}{period and f' for {period}'}."]
+    if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):
+        return [] if period else _with_participle(words[:-1], words[-1], types)
+    if len(words) > 1 and not types & NUMERIC and is_chiefly_verb(words[-1]):
+        return _with_verb(words[:-1], words[-1], types)
+    head = split_at_head(phrase)[1]
+    if not is_noun_phrase(words) or len(head) < 2 or _is_doubtful(words, head, types):
+        return []
+    if found := COUNT_OF.fullmatch(phrase):
+        phrase = f"{found[1] or ''} number of {found[2]}".strip()
+    phrase = f"{period} {phrase}".strip()
+    if types & NUMERIC:
+        return _measure(phrase, head, types)
+    if (
+        types & DATED
+        and words[0] in ("first", "last", "maiden", "final")
+        and noun_class(head) in ("act", "event")
+    ):
+        return [f"The {phrase} of {{subject}} was {{on object}}."]
+    if (
+        is_plural(phrase)
+        and "name" in types
+        and head not in ALWAYS_PLURAL
+        and not re.search(" (and|or) ", phrase)
+    ):
+        return [f"The {{{singular(phrase)}|{phrase}}} of {{subject}} is {{object}}."]
+    return [_equation(phrase)]
+
+
+def plural_of(phrase: str) -> str:
+    """Each of "A or B" takes it."""
+    is_same = is_mass_noun(phrase) and not phrase.endswith(("work", "service"))
+    return phrase if is_same else " or ".join(map(plural, phrase.split(" or ")))
+
+
+def _equation(phrase: str) -> str:
+    return f"The {phrase} of {{subject}} {'are' if is_plural(phrase) else 'is'} {{object}}."
+
+
+def _count(phrase: str) -> str | None:
+    """What a number counts, as a slot for its singular and its plural."""
+    explicit = COUNT_OF.fullmatch(phrase)
+    counted = explicit[2] if explicit else phrase
+    noun, _, participle = counted.rpartition(" ")
+    if not (noun and is_past(participle)):
+        noun, participle = counted, ""
+    before, head, after = split_at_head(noun)
+    if (
+        not is_plural(head)
+        or not is_noun_phrase(noun.split())
+        or head in AMOUNTS
+        or not analysis_as(head, "NNS")
+    ):
+        return None
+    is_amount = noun_class(head) in ("time", "substance") or singular(head) in LABELS - {
+        "page",
+        "room",
+        "floor",
+    }
+    if (is_amount and not (explicit or after or participle)) or re.search(
+        r"\b(min|max|avg|average|mean)", before
+    ):
+        return None
+    if after and not explicit and not re.match(r" (per|of|in|on|above|below) (?!.*\b(days|hours)$)", after):
+        return None
+    one = " or ".join(map(singular, noun.split(" and ")))
+    return f"{{{one}|{noun}}} {participle}".strip()
+
+
+def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
+    kind = noun_class(head)
+    is_single = not is_plural(phrase) and not COUNT_OF.fullmatch(phrase)
+    if "quantity" in types and kind in ("substance", "food") and head == phrase.split()[-1]:
+        return [f"{{subject}} has {{object}} of {phrase}."]
+    has_unit = "number" not in types
+    is_measure = head in MEASURES or kind in ("attribute", "possession", "relation") or has_unit
+    if is_single and is_measure and head not in LABELS:
+        return [f"{{subject}} has {indefinite_article(phrase)} {phrase} of {{object}}.", _equation(phrase)]
+    return [_equation(phrase)]
+
+
+def _with_participle(noun: list[str], participle: str, types: frozenset[str]) -> list[str]:
+    """As in "date added", "award received", "amount paid"."""
+    phrase = " ".join(noun)
+    if phrase in ("date", "year", "time") and types & DATED and participle in EVENTS - PLANS:
+        return [f"{{subject}} was {participle} {{on object}}."]
+    if not is_noun_phrase(noun) or PREPOSITIONS.intersection(noun):
+        return []
+    if participle in UNDERGONE and "name" in types:
+        return [f"The {{{singular(phrase)}|{plural_of(phrase)}}} {participle} by {{subject}} is {{object}}."]
+    if types & NUMERIC and noun[-1] in MEASURES | {"power", "price", "cost"}:
+        return [f"The {phrase} {participle} for {{subject}} is {{object}}."]
+    if "date" in types and participle in EVENTS and len(noun) == 1 and not is_plural(phrase):
+        return [f"The {phrase} of {{subject}} was {participle} {{on object}}."]
+    return []
+
+
+def _with_verb(noun: list[str], verb: str, types: frozenset[str]) -> list[str]:
+    """As in "warranty expires", "category contains". The last word of "travel bans" may be a verb too."""
+    if not is_noun_phrase(noun):
+        return []
+    if types & DATED and base_form(verb) in INTRANSITIVE:
+        return [f"The {' '.join(noun)} of {{subject}} {verb} {{on object}}."]
+    is_sure = "name" in types and not analysis_as(verb, "NNS")
+    return [f"The {' '.join(noun)} of {{subject}} {verb} {{object}}."] if is_sure else []
+
+
+def _is_doubtful(words: list[str], head: str, types: frozenset[str]) -> bool:
+    """Whether "its X is V" would misread: "its high is 7", "its supplier is 12", "its blocks are Y"."""
+    if len(words) == 1 and is_quality(head) and head not in ("total", "average", "mean", "principal"):
+        return True
+    if len(words) == 1 and parts_of_speech(head) == {"V"}:
+        return True
+    if types & NUMERIC:
+        return "number" in types and noun_class(head) in ("person", "substance", "food", "animal", "plant")
+    verb, noun = analysis_as(words[0], "VBZ"), analysis_as(words[0], "NNS")
+    is_either = verb and noun and verb.frequency > 3 * (noun.frequency + 2)
+    return bool(is_either and "name" in types and words[0] == head and noun_class(head) != "person")
