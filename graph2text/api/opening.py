@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graph2text.api.arguments import DEVICES, File, choice
+from graph2text.api.compose_decoder import ComposeDecoder
 from graph2text.api.decoding import Decoder
 from graph2text.core.environment import temporary_variables
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.settings.decoding import PRECISIONS, DecodeOptions
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 
 # A ready model's decoders that need no network, by mode. Each is made from the options and any templates.
 # The first is the model's default, and any mode that is not listed runs its network.
-UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | None], Decoder]]] = {}
+UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | None], Decoder]]] = {
+    "en-kg": {"compose": ComposeDecoder}
+}
 
 _loading = threading.Lock()  # so that two requests to a server do not both load a network
 
@@ -74,6 +77,10 @@ class OpenModel:
         if mode in self._untrained:
             return self._untrained[mode](options, templates)
         network = self.network()
+        if mode == "compose" and network.codec.task.content == "triples":
+            return ComposeDecoder(options, templates)
+        if mode == "compose":
+            raise UserError(f"{option('mode', mode)} is for triples, and this model is not", self.names[0])
         from graph2text.api.network_decoder import NetworkDecoder
 
         return NetworkDecoder(network, options, templates)

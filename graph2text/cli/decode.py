@@ -10,6 +10,7 @@ from graph2text.cli.console import emit, progress_bar
 from graph2text.cli.reading import selection_options
 from graph2text.core.errors import UserError
 from graph2text.formats import Selection
+from graph2text.kinds.registry import MODES
 from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 
 
@@ -39,7 +40,7 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     "--templates",
     type=options.PATH,
     metavar="FILE.toml",
-    help="With --verify: your own sentences for some predicates.",
+    help="Your own wording for some properties; `g2t templates` writes a file to start from.",
 )
 @click.option("--sample", is_flag=True, help="Draw each text at random, and do not search.")
 @click.option("--seed", type=int, metavar="N", help="With --sample; 1 by default.")
@@ -87,7 +88,11 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, faults and more.")
 @options.edges
 @options.setting("parser", options.Preprocessing)
-@options.mode
+@click.option(
+    "--mode",
+    type=click.Choice(["compose", *MODES]),
+    help="For en-kg: `compose` by rules (the default), or run the network with `sequence`.",
+)
 @options.device
 @options.format
 @options.encoding

@@ -32,9 +32,9 @@ Source = Literal["user", "lexicon", "rule", "neutral"]
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 STYLES = ("a", "lower", "on", "bare", "quoted")
-# A value may have several: 1994 is a number, a count and a year. A list has those that its items share.
+# A value may have several: 1994 is a number, a count and a year, and `Danish` a name and an adjective.
 VALUE_TYPES = (
-    *("name", "text", "code", "url", "flag"),
+    *("name", "adjective", "text", "code", "url", "flag"),
     *("number", "count", "quantity", "money", "percentage"),
     *("date", "year", "time", "duration"),
 )
@@ -78,6 +78,10 @@ class Wording:
     when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by the value in lower case
     negated: tuple[str, ...] = ()
     tense: str | None = None
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        return (*self.say, *self.negated, *(sentence for own in self.when.values() for sentence in own))
 
     def fits(self, types: frozenset[str], kinds: frozenset[str]) -> bool:
         """Whether it suits a value of these types and a subject of these kinds."""

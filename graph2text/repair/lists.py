@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from graph2text.checking.passages import sentences
-from graph2text.composing.planning import GROUP, list_end
 from graph2text.graphs.facts import Triple
+from graph2text.repair.groups import GROUP, list_end
 
 SHOWN = 3  # the items of a long list that the model is shown
 PLURAL = {"is": "are", "was": "were", "has": "have"}

@@ -14,11 +14,11 @@ from graph2text.checking.facts import Reader, Verdict, check_texts, has_facts
 from graph2text.checking.mentions import Span
 from graph2text.checking.passages import sentences
 from graph2text.composing.plain import Templates, from_template, plain_sentence
-from graph2text.composing.planning import Group, halves, later_names, plan
 from graph2text.core.example import Example, Graph
 from graph2text.graphs.facts import read_triples
 from graph2text.graphs.labels import read_property
 from graph2text.kinds.interface import Output
+from graph2text.repair.groups import Group, halves, later_names, plan
 from graph2text.repair.lists import SHOWN, as_list, is_long_list
 from graph2text.tasks import Task
 

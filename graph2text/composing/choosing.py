@@ -1,0 +1,96 @@
+"""Choosing a property's wording: the first that fits of the user's, the lexicon's, a rule's and a neutral."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import lru_cache
+
+from graph2text.composing import lexicon
+from graph2text.composing.rules import by_rule
+from graph2text.composing.templates import Templates
+from graph2text.composing.wording import Wording
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
+from graph2text.values.value import Property
+
+GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
+# An undirected edge with one of these is true whichever way it is read.
+MUTUAL = re.compile(
+    r"(is )?(.+ with|(married|related|connected|linked|similar|adjacent|next|close|equal) to|borders|knows"
+    r"|(friend|sibling|spouse|cousin|colleague|neighbou?r|co ?author|partner)( of)?)"
+)
+NOUN_FRAME = re.compile(r"The (.+) of \{subject\} (?:is|are) \{object\}\.")
+LINK = Wording("neutral", ('{subject} is linked with {object} by the relation "{property}".',))
+OWN_SENTENCE = Wording("user", ("{property}",))
+
+
+class AnyValue:
+    def __contains__(self, value: object) -> bool:
+        return True
+
+
+def wordings(property: Property, types: frozenset[str], templates: Templates) -> Iterator[Wording]:
+    """Those that suit a value of these types, in the order in which they are tried. The last suits any."""
+    words = property.words
+    yield from (wording for wording in templates.of(property) if wording.fits(types, wording.subject))
+    if property.is_sentence:
+        yield OWN_SENTENCE
+    elif property.undirected and not MUTUAL.fullmatch(words):
+        yield LINK
+    elif "missing" in types:
+        yield _absence(words)
+    else:
+        if "nameless" in types:
+            types = frozenset(["name"])
+        yield from (wording for wording in lexicon.entries(words) if wording.fits(types, wording.subject))
+        if ruled := by_rule(words, types):
+            yield ruled
+        yield neutral(words, "flag" in types)
+
+
+@lru_cache(maxsize=2**12)
+def neutral(property: str, is_flag: bool) -> Wording:
+    """A wording that claims only what the cell does."""
+    if is_flag:
+        answers = {
+            "true": ('{subject} is marked as "{property}".',),
+            "false": ('{subject} is not marked as "{property}".',),
+        }
+        return Wording("neutral", when=answers, topic="features", tense="fixed")
+    label = "{property}" if _reads_as_noun(property) else '"{property}" value'
+    return Wording("neutral", (f"The {label} of {{subject}} is listed as {{object}}.",), topic="codes")
+
+
+def watched_values(property: Property, types: frozenset[str], templates: Templates) -> Container[str]:
+    """The values, in lower case, that change a text's plan as well as its words."""
+    own = list(wordings(property, types, templates))
+    opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
+    if "name" in types and (opens or GENDER.fullmatch(property.words)):
+        return AnyValue()
+    return {value for wording in own for value in wording.when}
+
+
+def as_noun(property: str) -> str | None:
+    """The property's words, if they name something that a subject has."""
+    ruled = by_rule(property, frozenset(["code"]))
+    return property if ruled and NOUN_FRAME.fullmatch(ruled.say[0]) else None
+
+
+def _absence(property: str) -> Wording:
+    """For a value that the source says is unknown, or that there is none of."""
+    if not as_noun(property):
+        return neutral(property, False)
+    answers = {"none": ("{subject} has no {property}.",)}
+    return Wording("rule", ("The {property} of {subject} is {object}.",), when=answers, tense="fixed")
+
+
+def _reads_as_noun(property: str) -> bool:
+    words = property.split()
+    if (
+        not words
+        or not re.fullmatch(r"[\w $%#-]+", property)
+        or PREPOSITIONS.intersection([words[0], words[-1]])
+    ):
+        return False
+    last = words[-1]
+    return not analysis_as(words[0], "VBZ", "VBD") and bool(
+        analysis_as(last, "NN") or not is_common_word(last)
+    )

@@ -1,0 +1,143 @@
+"""Giving each fact its sentence. A subject's facts that share a property and a sentence make a list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from graph2text.composing.choosing import as_noun, wordings
+from graph2text.composing.entities import Entity
+from graph2text.composing.outline import OutlineFact
+from graph2text.composing.templates import Templates, name_of, names_of, other_properties
+from graph2text.composing.wording import Wording
+from graph2text.english.inflection import singular
+from graph2text.values.value import Property
+
+HAS = Wording("rule", ("{subject} has {object}.",), topic="parts")
+
+
+@dataclass
+class Statement:
+    subject: int
+    property: Property
+    wording: Wording
+    sentence: str
+    is_negated: bool  # the sentence is yet to be negated
+    facts: list[int] = field(default_factory=list)
+    others: dict[str, list[int]] = field(
+        default_factory=dict
+    )  # the facts for its other slots, by their names
+
+    @property
+    def all_facts(self) -> tuple[int, ...]:
+        return (*self.facts, *(fact for own in self.others.values() for fact in own))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is neither denied nor qualified, so that it can be folded into another's sentence."""
+        return not (self.property.negated or self.property.qualifiers)
+
+    def ends_subject(self, facts: Sequence[OutlineFact]) -> bool:
+        """Whether it puts its subject in the past, as a date of death does."""
+        is_denied = self.property.negated or facts[self.facts[0]].look.text == "false"
+        return self.wording.tense == "ends" and not is_denied
+
+
+def statements_of(
+    entity: Entity,
+    facts: Sequence[OutlineFact],
+    entities: dict[int, Entity],
+    templates: Templates,
+    chance: Random | None,
+) -> list[Statement]:
+    """With `chance`, a sentence is any of its wording's alternatives."""
+    free = _by_name(entity.facts, facts)  # those that a sentence may yet take into its other slots
+    found: dict[object, Statement] = {}
+    taken: set[int] = set()
+    picks: dict[Property, float] = {}
+
+    def options(i: int) -> list[tuple[Wording, list[str], bool]]:
+        return list(_options(facts[i], entity, entities[facts[i].object], templates))
+
+    def rank(i: int) -> tuple[bool, int]:
+        wording, sentences, _ = options(i)[0]
+        return wording.source != "user", -max(len(other_properties(sentence)) for sentence in sentences)
+
+    for i in sorted(entity.facts, key=rank):
+        if i in taken:
+            continue
+        fact = facts[i]
+        for wording, sentences, is_negated in options(i):
+            key = fact.property, tuple(sentences), fact.object if "nameless" in fact.look.types else None
+            if key in found:
+                break
+            usable = [s for s in sentences if _is_usable(s, wording, fact, free, facts, templates)]
+            if usable:
+                slots = set(other_properties(usable[0]))
+                usable = [sentence for sentence in usable if set(other_properties(sentence)) == slots]
+                pick = picks.setdefault(fact.property, chance.random() if chance else 0)
+                others = {name: free[name_of(name)] for name in slots}
+                sentence = usable[int(pick * len(usable))]
+                found[key] = Statement(fact.subject, fact.property, wording, sentence, is_negated, [], others)
+                taken.update(found[key].all_facts)
+                break
+        found[key].facts.append(i)
+        for used in (i, *found[key].all_facts[len(found[key].facts) :]):
+            for name in names_of(facts[used].property):
+                free.pop(name, None)
+    return sorted(found.values(), key=lambda statement: statement.facts[0])
+
+
+def _options(
+    fact: OutlineFact, subject: Entity, object: Entity, templates: Templates
+) -> Iterator[tuple[Wording, list[str], bool]]:
+    """Each wording that fits, its sentences for this value, and whether they are yet to be negated."""
+    value, is_negated = (fact.look.text or "").lower(), fact.property.negated
+    if is_flag := "flag" in fact.look.types:
+        value, is_negated = "true" if (value == "true") != is_negated else "false", False
+    if object.is_nameless and not templates.of(fact.property) and (noun := as_noun(fact.property.words)):
+        object.noun = object.noun or singular(noun)
+        if singular(object.noun.lower()) == singular(noun.lower()):
+            yield HAS, list(HAS.say), is_negated
+    for wording in wordings(fact.property, fact.look.types, templates):
+        if wording.subject and not wording.subject & subject.kinds:
+            continue
+        if value in wording.when and "nameless" not in fact.look.types:
+            yield wording, list(wording.when[value]), is_negated
+        elif is_flag and "flag" in wording.value and wording.say:
+            denials = list(wording.negated) if value == "false" else []
+            yield wording, denials or list(wording.say), value == "false" and not denials
+        elif is_flag and wording.source != "user":
+            continue
+        elif is_negated and wording.negated:
+            yield wording, list(wording.negated), False
+        elif wording.say:
+            yield wording, list(wording.say), is_negated
+
+
+def _by_name(own: Sequence[int], facts: Sequence[OutlineFact]) -> dict[str, list[int]]:
+    named: dict[str, list[int]] = {}
+    for i in own:
+        if not (facts[i].property.negated or facts[i].property.qualifiers):
+            for name in names_of(facts[i].property):
+                named.setdefault(name, []).append(i)
+    return named
+
+
+def _is_usable(
+    sentence: str,
+    wording: Wording,
+    fact: OutlineFact,
+    free: dict[str, list[int]],
+    facts: Sequence[OutlineFact],
+    templates: Templates,
+) -> bool:
+    """Whether its other slots can be filled. Ours take only a single plain value that has no template."""
+    for name in map(name_of, other_properties(sentence)):
+        if name not in free or name in names_of(fact.property) or fact.property.negated:
+            return False
+        other, *more = (facts[i] for i in free[name])
+        is_odd = more or other.look.types & {"flag", "missing", "nameless", "text"}
+        is_list = len(free.get(fact.property.words.lower(), ())) > 1
+        if wording.source != "user" and (is_odd or is_list or templates.of(other.property)):
+            return False
+    return True

@@ -1,0 +1,111 @@
+"""What a name's own spelling shows: its article, its number, and whether it is a person's.
+
+>>> [takes_the(name) for name in ("United States", "University of Leeds", "Leeds University", "Japan")]
+[True, True, False, False]
+>>> surname("Mira K. Holt"), surname("Yang Pengnan"), surname("Joan of Arc")
+('Holt', None, None)
+>>> [as_common_noun(name) for name in ("Fighter pilot", "Information Technology", "French horn", "MBA")]
+['fighter pilot', 'information technology', 'French horn', 'MBA']
+"""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, is_plural, split_at_head
+
+WORD_LISTS = Path(__file__).with_name("names.txt")
+PARTICLES = "van der|van den|van|von|de la|de|da|di|del|dos|du|le|la"
+PERSONAL_NAME = re.compile(rf"(\w[\w-]+)((?: \w\.| \w[\w-]+)??) ((?:(?:{PARTICLES}) )?\w[\w'’-]+)")
+SMALL_WORDS = PREPOSITIONS | {"and", "or", "the", "a", "an", "&"}
+UNIVERSITY = re.compile(r"(?:[A-Z][\w-]+ )*University (?:of|for) .+")
+
+
+@cache
+def listed(heading: str) -> frozenset[str]:
+    """One of the lists in `names.txt`."""
+    section = WORD_LISTS.read_text("utf-8").split(f"[{heading}]\n")[1].split("\n[")[0]
+    lines = (line for line in section.splitlines() if not line.startswith("#"))
+    return frozenset(word.replace("_", " ") for line in lines for word in line.split())
+
+
+@lru_cache(maxsize=2**14)
+def takes_the(name: str) -> bool:
+    """Whether the name of a place, a body or an event needs "the". A person's or a title is not asked."""
+    if name in listed("with the"):
+        return True
+    if " " not in name or name.startswith(("The ", "the ", "A ", "An ")):
+        return False
+    before, head, after = split_at_head(name)
+    if not (name[0].isupper() or re.match(r"\d{4}\b|\d+(st|nd|rd|th) ", name)) or re.search("['’]s ", before):
+        return False
+    if before + head in listed("with the") or head in listed("heads with the"):
+        return bool(before or after.startswith((" of ", " for ", " on ")) or head in listed("with the"))
+    if after.startswith((" of ", " for ")):
+        return head in listed("heads with the before of")
+    return bool(before) and not after and head in listed("common heads with the")
+
+
+def is_given_name(word: str) -> bool:
+    return word.partition("-")[0] in listed("given names")
+
+
+def is_demonym(word: str) -> bool:
+    return word in listed("demonyms")
+
+
+@lru_cache(maxsize=2**14)
+def surname(name: str) -> str | None:
+    """The last part of a name that surely has the given name first."""
+    found = PERSONAL_NAME.fullmatch(name)
+    if not found or not is_given_name(found[1]) or (middle := found[2].strip()) in SMALL_WORDS:
+        return None
+    last = found[3].split()[-1]
+    is_middle_name = not middle or middle.endswith(".") or is_given_name(middle)
+    is_word = last[0].isupper() and not last.isupper() and last not in ("Jr", "Sr", "Junior", "Senior")
+    return found[3] if is_middle_name and is_word and not any(map(str.isdigit, last)) else None
+
+
+@lru_cache(maxsize=2**14)
+def may_be_personal(name: str) -> bool:
+    """Whether a thing of unknown kind with this name could well be a person, and so must not be "it"."""
+    words = [word.strip(",") for word in name.split()]
+    if not 0 < len(words) <= 5 or any(map(str.isdigit, name)) or words[-1] in listed("ends of firms"):
+        return False
+    if words[0].rstrip(".") in listed("titles") or (name.count(",") == 1 and is_given_name(words[-1])):
+        return len(words) > 1
+    if is_given_name(words[0]):
+        return len(words) <= 2 or not is_common_word(words[-1]) or surname(name) is not None
+    is_capitalised = all(word[:1].isupper() and not word[1:2].isupper() for word in (words[0], words[-1]))
+    return 2 <= len(words) <= 3 and is_capitalised and not any(map(_is_plain_word, words))
+
+
+@lru_cache(maxsize=2**14)
+def is_plural_name(name: str) -> bool:
+    """Whether it takes a plural verb whatever it names: "Q3 results", "African Americans"."""
+    head = split_at_head(name)[1]
+    if head.endswith("s") and is_demonym(head[:-1]):
+        return True
+    return head.islower() and analysis_as(head, "NNS") is not None and is_plural(name)
+
+
+@lru_cache(maxsize=2**14)
+def as_common_noun(name: str) -> str:
+    """Without the capitals that only mark it as a label. Those of names and abbreviations stay."""
+    words = re.split("([ /-])", name)
+    if name.isupper() and all(len(word) > 3 and is_common_word(word) for word in words[::2]):
+        return name.lower()
+    capitalised = [word.rstrip(",") for word in words[::2] if word[:1].isupper() and not word.isupper()]
+    if not all(is_demonym(word) or _is_plain_word(word) for word in capitalised):
+        return name
+    starts = [i for i, word in enumerate(words) if word.istitle() and _is_plain_word(word.rstrip(","))]
+    is_title = all(not word.islower() or word in SMALL_WORDS for word in words)
+    if any(is_demonym(word) for word in words[2:]) and is_title:  # "South Korean", "Native American"
+        return name
+    lowered = starts if is_title else [0] * (starts == [0])
+    return "".join(word.lower() if i in lowered and len(word) > 1 else word for i, word in enumerate(words))
+
+
+def _is_plain_word(word: str) -> bool:
+    is_word = is_common_word(word) or word.lower() in SMALL_WORDS
+    return is_word and not is_demonym(word) and word not in listed("proper words")
