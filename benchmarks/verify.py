@@ -1,4 +1,4 @@
-"""What `decode --verify` costs and gains: python -m benchmarks.verify CORPORA OUT [PART...]
+"""What `decode --mode sequence --verify` costs and gains: python -m benchmarks.verify CORPORA OUT [PART...]
 
 webnlg  BLEU, time and faults on WebNLG's dev set, with and without verifying
 read    texts of three sets of graphs, in OUT/SET.jsonl, for reading one by one
@@ -22,16 +22,16 @@ def summary(records: list[dict]) -> str:
     faithful, plain = sum(r["faithful"] for r in records), sum(len(r.get("plain", ())) for r in records)
     return (
         f"{faithful} of {len(records)} texts marked faithful; "
-        f"{sum(facts)} of {len(facts)} facts marked stated; {plain} plain sentences"
+        f"{sum(facts)} of {len(facts)} facts marked stated; {plain} composed in its place"
     )
 
 
 def webnlg(model: graph2text.Model, options: argparse.Namespace) -> None:
     graphs = graph2text.read(options.corpora / "webnlg/v3.0-en/dev.tar.gz")[:: options.every]
-    model.decode(graphs[:2], verify=True)  # loads the checker
+    model.decode(graphs[:2], mode="sequence", verify=True)  # loads the checker
     for verify in (False, True):
         start, cpu_start = time.perf_counter(), time.process_time()
-        records = model.decode(graphs, verify=verify)
+        records = model.decode(graphs, mode="sequence", verify=verify)
         seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
         texts = [record["text"] for record in records]
         (options.out / f"webnlg-{'verified' if verify else 'plain'}.txt").write_text("\n".join(texts) + "\n")
@@ -50,7 +50,7 @@ def read(model: graph2text.Model, options: argparse.Namespace) -> None:
         "dbpedia-long": graph2text.read(options.corpora / "kg/dbpedia-long/dev.xml.gz")[::7],
     }
     for name, graphs in sets.items():
-        records = model.decode(graphs, verify=True)
+        records = model.decode(graphs, mode="sequence", verify=True)
         lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in records]
         (options.out / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
         print(f"{name}: {summary(records)}", flush=True)
@@ -68,10 +68,10 @@ def scale(model: graph2text.Model, options: argparse.Namespace) -> None:
     triples = [(g.nodes[e.source].label, e.label, g.nodes[e.target].label) for g in graphs for e in g.edges]
     own: list[float] = []
     threading.Thread(target=watch_own_memory, args=[own], daemon=True).start()
-    model.decode([triples[:2]], verify=True)
+    model.decode([triples[:2]], mode="sequence", verify=True)
     for size in options.sizes:
         start, cpu_start = time.perf_counter(), time.process_time()
-        records = model.decode([triples[:size]], verify=True)
+        records = model.decode([triples[:size]], mode="sequence", verify=True)
         seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         print(f"{size} triples: {seconds:.1f} s, {cpu_seconds:.1f} s of CPU time")

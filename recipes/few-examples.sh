@@ -42,6 +42,6 @@ PYTHON
 
 g2t preprocess --from "$start" --train "$out/pairs.jsonl" --out "$out/data"
 g2t train "$out/data" --from "$start" --out "$out/model" --seed 1 "$@"
-g2t decode "$start" "$out/others.jsonl" --no-verify --out "$out/before.txt"
+g2t decode "$start" "$out/others.jsonl" --mode sequence --no-verify --out "$out/before.txt"
 g2t decode "$out/model" "$out/others.jsonl" --no-verify --out "$out/dev.txt"
 g2t evaluate "$out/before.txt" --compare "$out/dev.txt" --ref "$out/others.jsonl" --lowercase --metrics bleu,chrf++

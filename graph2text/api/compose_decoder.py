@@ -13,6 +13,7 @@ from graph2text.api.arguments import File
 from graph2text.api.decoding import Decoder
 from graph2text.api.results import Candidate
 from graph2text.composing.composer import VARIANTS, Composer
+from graph2text.composing.records import composed_record
 from graph2text.composing.templates import Templates, read_templates
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
@@ -62,7 +63,7 @@ class ComposeDecoder(Decoder):
         return written
 
     def fingerprint(self) -> object:
-        return self.composer.templates.content, _digest_of_words()
+        return self.composer.templates.content, digest_of_words()
 
     def _candidate(self, graph: Graph, text: str, variant: int) -> Candidate:
         return Candidate(Output(text, 0.0, truncated=False), ComposedRecord(self.composer, graph, variant))
@@ -88,32 +89,7 @@ class ComposedRecord(Mapping[str, Any]):
 
     @cached_property
     def _keys(self) -> dict[str, Any]:
-        facts, nodes = typed_facts(self.graph), self.graph.nodes
-        composed = self.composer.compose(self.graph, self.variant)
-        records = []
-        for edge, fact, spans, source in zip(
-            self.graph.edges, facts, composed.spans, composed.sources, strict=True
-        ):
-            record = {
-                "triple": [nodes[edge.source].label, edge.label, nodes[edge.target].label],
-                "stated": True,
-                "probability": 1.0,
-                "status": "stated",
-                "spans": [list(span) for span in spans],
-                "source": source,
-            }
-            cell = {"row": fact.row, "column": fact.property.column}
-            records.append(record | cell if fact.property.column is not None else record)
-        return {
-            "faithfulness": {"missing": [], "repeated": [], "invented": []},
-            "faithful": True,
-            "faithfulness_score": 1.0,
-            "facts": records,
-            "added": [],
-            "added_spans": [],
-            "paragraphs": composed.paragraphs,
-            "plain": [],
-        }
+        return composed_record(self.graph, self.composer.compose(self.graph, self.variant))
 
 
 def reporting_unmatched(items: Iterable[Example | None], templates: Templates) -> Iterator[Example | None]:
@@ -129,7 +105,7 @@ def reporting_unmatched(items: Iterable[Example | None], templates: Templates) -
 
 
 @cache
-def _digest_of_words() -> str:
+def digest_of_words() -> str:
     """Of the code and the data that composed texts come from."""
     folders = [Path(package.__file__).parent for package in (composing, english)]
     files = sorted(file for folder in folders for file in folder.rglob("*.*") if file.suffix != ".pyc")

@@ -6,14 +6,15 @@ from pathlib import Path
 from graph2text.api.arguments import File
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
-from graph2text.checking.facts import Reader, Verdict, check_texts, has_facts, load_checker
-from graph2text.composing.plain import read_templates
+from graph2text.checking.facts import Reader, check_texts, has_facts, load_checker
+from graph2text.composing.composer import Composer
+from graph2text.composing.templates import read_templates
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.kinds.interface import Advance, Output
 from graph2text.repair.repair import generate_faithfully
-from graph2text.repair.verify import verify
+from graph2text.repair.verify import as_checked, verify
 from graph2text.settings import DecodeOptions
 
 PARTS_AT_A_TIME = 12  # on a CPU; a large graph has hundreds, and the checker needs memory too
@@ -26,7 +27,7 @@ class Writer:
             raise UserError(f"{option('templates')} cannot go with {option('verify', False)}")
         if templates is not None and self.task.content != "triples":
             raise UserError(f"{option('templates')} is for models of triples", model.folders[0])
-        self.templates = {} if templates is None else read_templates(templates)
+        self.composer = Composer(None if templates is None else read_templates(templates))
         self.files = [] if templates is None else [Path(templates)]
 
     def write(
@@ -53,27 +54,19 @@ class Writer:
             return self._search(some, options.model_copy(update={"n_best": n_best, "batch_size": size}))
 
         reader = self._checker(examples)
-        texts = [
-            [_candidate(found.output, found.verdict, found.paragraphs, found.plain)]
-            for found in verify(examples, search, self.task, self.templates, reader)
-        ]
+        texts = [[Candidate(*found)] for found in verify(examples, search, self.task, self.composer, reader)]
         if options.n_best == 1:
             return texts
         for example, candidates, best in zip(examples, texts, search(examples, options.n_best), strict=True):
             others = [one for one in (best, *best.others) if one.text != candidates[0].output.text]
             others = others[: options.n_best - 1]
             wordings = [one.text for one in others]
-            verdicts = check_texts([example] * len(others), wordings, self.task, reader, self.templates)
+            verdicts = check_texts([example] * len(others), wordings, self.task, reader)
             for one, verdict in zip(others, verdicts, strict=True):
-                candidates.append(_candidate(one, verdict, [one.text], []))
+                candidates.append(Candidate(*as_checked(one, verdict)))
         return texts
 
     def _checker(self, examples: Sequence[Example]) -> Reader | None:
         if any(has_facts(example, self.task) for example in examples):
             return load_checker(self.model.keywords["device"])
         return None
-
-
-def _candidate(output: Output, verdict: Verdict, paragraphs: list[str], plain: list[int]) -> Candidate:
-    keys = {key: value for key, value in verdict.as_json().items() if key != "id"}
-    return Candidate(output, keys | {"paragraphs": paragraphs, "plain": plain}, verdict.faults())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graph2text.api import decoding
 from graph2text.api.arguments import File
+from graph2text.api.compose_decoder import digest_of_words, reporting_unmatched
 from graph2text.api.faithfulness import Writer
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
@@ -50,7 +51,13 @@ class NetworkDecoder(decoding.Decoder):
         checker = installed(CHECKER) if self.uses_checker and self.options.verify else None
         folders = [Path(folder) for folder in (checker, keywords["language_model"]) if folder]
         others = [storage.checksums(folder, storage.contents(folder)) for folder in folders]
-        return self.model.checksums, keywords, others, self.writer.templates
+        return (
+            self.model.checksums,
+            keywords,
+            others,
+            self.writer.composer.templates.content,
+            digest_of_words(),
+        )
 
     @property
     def portion_size(self) -> int:
@@ -64,7 +71,8 @@ class NetworkDecoder(decoding.Decoder):
         self.model.codec.validate_input(example)
 
     def prepare(self, items: Iterable[Example | None]) -> Iterator[Example | None]:
-        return parse_lazily(items, self.model.codec.settings.parser)
+        parsed = parse_lazily(items, self.model.codec.settings.parser)
+        return reporting_unmatched(parsed, self.writer.composer.templates)
 
     def warn_of_input(self, examples: Sequence[Example]) -> None:
         examples, given = [self._with_hints(example) for example in examples], self.model.warnings

@@ -64,6 +64,15 @@ class Composer:
         """One fact as a sentence."""
         return fill_text(self._pattern([fact], 0), [fact])
 
+    def order(self, facts: Sequence[TypedFact]) -> tuple[list[list[list[int]]], list[int]]:
+        """The facts of each sentence of each paragraph; and for each fact, the first that is the same."""
+        pattern = self._pattern(facts, 0)
+        paragraphs = [
+            [list(dict.fromkeys(i for part in parts for i in part.facts)) for parts in sentences]
+            for sentences in pattern.paragraphs
+        ]
+        return paragraphs, pattern.firsts
+
     def statements(self, facts: Sequence[TypedFact]) -> list[Statement]:
         """The wording and the sentence that the best text gives each fact."""
         outlined = outline(facts, _watcher(self.templates))

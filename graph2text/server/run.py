@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from graph2text.api.opening import OpenModel
 from graph2text.checking import facts
-from graph2text.composing.plain import read_templates
+from graph2text.composing.templates import read_templates
 from graph2text.core.errors import UserError, as_keyword, option, spelling_options
 from graph2text.server.app import create_app
 from graph2text.server.guard import is_loopback
