@@ -1,7 +1,7 @@
 """Writing with a network, and composing whatever it gets wrong.
 
-A large graph is cut into parts as the composer would order it. Each part is written and checked alone. If none
-of the network's candidates passes, the part is halved, and a single fact that fails is composed.
+A large graph is cut into parts as the composer would order it. Each part is written and checked alone. If
+none of the network's candidates passes, the part is halved, and a single fact that fails is composed.
 """
 
 import re
