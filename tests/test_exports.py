@@ -37,7 +37,7 @@ READ = {
         (["leave-11 | ARG0 | thing"], ["It left ."]),
     ],
     "graph/neo4j-apoc.csv": [(STAFF, [])],
-    "graph/neo4j-apoc.jsonl": [(STAFF, [])],
+    "graph/neo4j-apoc.jsonl": [(["Tomas Okafor | reports to (from 2022) | Helen Zhou", STAFF[1]], [])],
     "graph/networkx-node-link.json": [([BRIDGE], [])],
     "graph/networkx.graphml": [([BRIDGE], [])],
     "json/amr-and-sent-keys.jsonl": [(
@@ -166,10 +166,6 @@ def test_unparsed_sentences_still_serve_as_references():
 
 def test_a_null_root_is_the_first_node():
     assert [example.graph.root for example in read("json/null-optional-keys.jsonl")] == [0, 1]
-
-
-def test_a_relationships_properties_are_not_dropped_in_silence():
-    assert "`since` are left out" in g2t("inspect", EXPORTS / "graph" / "neo4j-apoc.jsonl").stderr
 
 
 def test_parquet_names_its_extra(monkeypatch):

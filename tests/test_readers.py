@@ -33,7 +33,7 @@ ROWS = "subject,predicate,object,text\na,b,c,One.\nd,e,f,One.\na,g,h,Two.\n"
 GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="l" for="edge" attr.name="label" attr.type="string"/>
 <key id="z" for="node" attr.name="zip" attr.type="int"/>
-<graph edgedefault="undirected"><node id="c"><data key="z">007</data></node><node id="a"/>
+<graph edgedefault="directed"><node id="c"><data key="z">007</data></node><node id="a"/>
 <edge source="a" target="c"><data key="l">b</data></edge></graph></graphml>"""
 RDF_XML = """<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://e.org/">
 <r:Description r:about="http://e.org/a"><b>c</b></r:Description></r:RDF>"""
@@ -116,7 +116,7 @@ def facts(examples):
         '<binding name="o"><literal>c</literal></binding>'
         "</result></results></sparql>",
         '<gexf xmlns="http://gexf.net/1.3"><graph><nodes><node id="1" label="c"/><node id="0" label="a"/>'
-        '</nodes><edges><edge id="x" source="0" target="1" label="b"/></edges></graph></gexf>',
+        '</nodes><edges><edge type="directed" source="0" target="1" label="b"/></edges></graph></gexf>',
     ],
     ids=lambda content: content[:30],
 )
@@ -219,7 +219,7 @@ def test_addresses_and_namesakes_in_tables(read):
     assert len(read(content)[0].graph.nodes) == 2
 
 
-def test_an_undirected_file_keeps_its_edges_as_written(read):
+def test_a_graph_file_keeps_its_edges_and_numbers_as_written(read):
     assert facts(read(GRAPHML)) == [[("a", "b", "c"), ("c", "zip", "007")]]
     assert [example.id for example in read(GRAPHML, group="subject")] == ["a", "c"]
 
@@ -235,8 +235,8 @@ def test_an_undirected_file_keeps_its_edges_as_written(read):
         '<!DOCTYPE r [<!ENTITY e SYSTEM "ADDRESS">]>' + RDF_XML.replace(">c<", ">&e;<"),
         '<!DOCTYPE r SYSTEM "ADDRESS">' + RDF_XML,
         '<!DOCTYPE graphml [<!ENTITY e SYSTEM "ADDRESS">]>' + GRAPHML.replace(">b<", ">&e;<"),
-        '<!DOCTYPE gexf [<!ENTITY e "text">]><gexf>&e;</gexf>',
-        '<!DOCTYPE sparql [<!ENTITY e "text">]><sparql>&e;</sparql>',
+        '<!DOCTYPE gexf [<!ENTITY e "<b/>">]><gexf>&e;</gexf>',
+        '<!DOCTYPE sparql [<!ENTITY % e "text">]><sparql></sparql>',
     ],
 )
 def test_nothing_is_fetched_or_expanded(content, read, tmp_path, monkeypatch):
@@ -269,7 +269,6 @@ def test_nothing_is_fetched_or_expanded(content, read, tmp_path, monkeypatch):
         ('[\n{"triples": [],\n}]', ":[23]: this is not valid JSON"),
         ('{"edges": []}', "no `nodes`; its keys are `edges`"),
         ('{"nodes": [{"id": "a"}], "links": [{"source": 0, "target": "a", "label": "b"}]}', "id of no node"),
-        (GRAPHML.replace('"label"', '"weight"'), "has only `weight`; give its relation"),
         (GRAPHML.replace('<node id="a"/>', "<a>" * 300), "200 levels of nesting"),
         ('<?xml version="1.0"?>\n<rss><item/></rss>', "XML with the root <rss>"),
         ("mr,ref\n,A text.", ":2: `mr` holds '', which is no graph"),
@@ -404,8 +403,7 @@ def test_a_networkx_graph(warnings):
     expected = [[*ABC, ("a", "born", "1974-06-02")]]
     assert facts(graph2text.read(graph)) == facts(graph2text.read([graph])) == expected
     assert not warnings.text
-    graph2text.read(graph.to_undirected())
-    assert "undirected" in warnings.text
+    assert graph2text.read(graph.to_undirected())[0].graph.properties["b (undirected)"].undirected
 
 
 def test_a_filtered_token_list():

@@ -11,7 +11,7 @@ from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats import DEFAULT_SELECTION, Selection, objects
 from graph2text.formats.files import limits
-from graph2text.formats.networks import networks
+from graph2text.formats.networks import node_link
 from graph2text.tasks import TASKS
 
 File = str | os.PathLike[str]
@@ -42,7 +42,7 @@ def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
         return [os.fspath(given)], []
     if objects.is_frame(given):
         return [], list(objects.records_of_frame(given))
-    if networks.is_graph(given):
+    if node_link.is_graph(given):
         return [], [given]
     if (
         isinstance(given, Mapping)

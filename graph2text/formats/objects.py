@@ -14,7 +14,7 @@ from graph2text.formats.datasets import jsonl, notations, records
 from graph2text.formats.files import limits
 from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
 from graph2text.formats.files.source import Source
-from graph2text.formats.networks import networks
+from graph2text.formats.networks import node_link
 from graph2text.formats.rdf import rdf
 from graph2text.formats.registry import FORMATS, format_of_graphs
 from graph2text.formats.tables.rows import PARTS, Record
@@ -126,10 +126,10 @@ def _items(item: Any, place: str, selection: Selection) -> Iterable[Example | Us
         if rows and records.are_rows(list(rows[0].fields), selection):
             selection = replace(selection, group=selection.group or "file")
         return records.read(rows, place, selection)
-    if networks.is_graph(item):
-        return _as("networkx", networks.read_graph(item, place, selection))
-    if networks.is_node_link(item):
-        return _as("node-link", networks.of_node_link(item, place, selection))
+    if node_link.is_graph(item):
+        return _as("networkx", node_link.read_graph(item, place, selection))
+    if node_link.is_node_link(item):
+        return _as("node-link", node_link.of_node_link(item, place, selection))
     if hasattr(item, "triples") and hasattr(item, "serialize"):  # rdflib's graph
         statements = item.triples((None, None, None))
         return _as("rdf", rdf.read_statements(statements, place, selection.group or "file"))

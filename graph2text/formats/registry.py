@@ -13,8 +13,8 @@ from graph2text.formats.amr import amr, edges, umr
 from graph2text.formats.datasets import json_records, jsonl, records, webnlg
 from graph2text.formats.files import safe_xml, text, unread
 from graph2text.formats.files.source import Source
-from graph2text.formats.networks import neo4j, networks
-from graph2text.formats.rdf import rdf, sparql
+from graph2text.formats.networks import graph_xml, neo4j, node_link
+from graph2text.formats.rdf import lexical, rdf, sparql
 from graph2text.formats.tables import parquet, table
 from graph2text.formats.tables.rows import find_key, triple_columns
 from graph2text.formats.trees import conllu
@@ -122,14 +122,20 @@ _FORMATS: tuple[Format, ...] = (
         read_graphs=sparql.read,
         options=("group", "subject", "text_key"),
     ),
+    _triples(
+        "conceptnet",
+        recognizes=lexical.recognizes_assertions,
+        read_graphs=lexical.read_assertions,
+        options=("group",),
+    ),
     _triples("neo4j", recognizes=neo4j.recognizes, read_graphs=neo4j.read),
-    _triples("graphml", recognizes=has_root("graphml"), read_graphs=networks.read_graphml),
-    _triples("gexf", recognizes=has_root("gexf"), read_graphs=networks.read_gexf),
+    _triples("graphml", recognizes=has_root("graphml"), read_graphs=graph_xml.read_graphml),
+    _triples("gexf", recognizes=has_root("gexf"), read_graphs=graph_xml.read_gexf),
     _triples("networkx"),  # a graph in Python
     _triples(
         "node-link",
-        recognizes=lambda source, _: networks.is_node_link(json_records.first_object(source)),
-        read_graphs=networks.read_node_link,
+        recognizes=lambda source, _: node_link.is_node_link(json_records.first_object(source)),
+        read_graphs=node_link.read,
     ),
     Format(
         "jsonl",

@@ -6,6 +6,7 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Number
@@ -13,7 +14,13 @@ from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from graph2text.values.value import Property, Value
+from graph2text.english.dates import MONTHS
+from graph2text.values.dates import read_date, read_duration
+from graph2text.values.keys import key_words, split_unit
+from graph2text.values.numbers import read_amount, with_unit
+from graph2text.values.reading import ANSWERS, read_text, read_year
+from graph2text.values.units import find_unit
+from graph2text.values.value import Date, Property, Value, flag
 
 IRI = re.compile(r"<(\w+:[^\s<>]+)>|(https?://[^\s<>]+)")
 BLANK = re.compile(r"_:[\w.-]+")
@@ -22,6 +29,19 @@ LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z-]+)|\^\^<?([^\s<>"]+)>?)')
 MIDNIGHT = re.compile(r"\+?(\d{4}-\d\d-\d\d)(?:[T ]00:00(?::00(?:\.0+)?)?)?(?:Z| UTC|[+-]\d\d:?\d\d)?")
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 NO_UNIT = re.compile(r"https?://(www\.w3\.org|schema\.org)/.*|(xsd?|rdfs?):.*")  # the usual datatypes
+UNIT_VOCABULARY = re.compile(r"https?://(dbpedia\.org/datatype|qudt\.org/vocab/unit)/")
+_MONTH = "(0[1-9]|1[0-2])"
+PARTIAL_DATE = re.compile(
+    rf"([-+]?[0-9]{{1,12}})(?:-{_MONTH}(?!:))?(?:[-+TZ].*)?"
+)  # some add a day and a time
+MONTH_DAY = re.compile(rf"--{_MONTH}-([0-3][0-9])")
+POINT = re.compile(r"(?i:point) ?\((-?[0-9.]+) (-?[0-9.]+)\)")
+# The qualifiers that say when a fact holds.
+TIME_KEYS = {
+    "from": re.compile(r"(valid |date )?(from|since|start(ed)?|begin)( (date|time|year))?"),
+    "until": re.compile(r"(valid |date )?(until|to|through|end(ed)?)( (date|time|year))?"),
+    "at": re.compile(r"point in time|date|year|time|timestamp|when"),
+}
 UNNAMED = "something"  # the label of a node of which nothing tells the name or the kind
 
 
@@ -65,13 +85,113 @@ def iri(address: str) -> Term:
     return Term(local_name(address), "iri", address)
 
 
+def named(name: str, key: str = "") -> Term:
+    """A name is a name, even if it is `1984` or `No`."""
+    return Term(name, "named", key, Value("name", name, name))
+
+
+def value_of(term: Term, key: str = "") -> Value:
+    """`key` is the predicate whose object it is."""
+    return term.value or read_text(term.label if term.verbatim else term.label.replace("_", " "), key)
+
+
+def of_value(value: Value) -> Term:
+    return Term(value.written, "literal", value=value)
+
+
+def missing(reason: Literal["unknown", "none"]) -> Term:
+    """A value that the source says is not known, or does not exist."""
+    return of_value(Value("missing", reason, reason))
+
+
 def literal(text: str, language: str | None = None, datatype: str | None = None) -> Term:
-    """A number's datatype is its unit, unless it is one of the usual datatypes."""
-    if date := MIDNIGHT.fullmatch(text):
-        text = date[1]
-    elif datatype and NUMBER.fullmatch(text) and not NO_UNIT.fullmatch(datatype):
-        text = f"{text} {words_of(local_name(datatype).rpartition(':')[2])}"
-    return Term(text, "literal", f"@{language.lower()}" if language else datatype or "")
+    """It gets a value only if its datatype says more than its spelling and its predicate would.
+
+    >>> [literal(text, None, kind).label for text, kind in (("1", "xsd:boolean"), ("-0383", "xsd:gYear"))]
+    ['true', '384 BC']
+    """
+    key = f"@{language.lower()}" if language else datatype or ""
+    if datatype and (typed := _typed(text.strip(), datatype)):
+        return typed._replace(key=key)
+    return Term(day[1] if (day := MIDNIGHT.fullmatch(text)) else text, "literal", key)
+
+
+def _typed(text: str, datatype: str) -> Term | None:
+    """None also if the text does not fit its datatype."""
+    name = local_name(datatype).rpartition(":")[2]
+    if name == "boolean" and text in ("true", "false", "1", "0"):
+        is_true = text in ("true", "1")
+        return of_value(flag(str(is_true).lower(), is_true))
+    if name in ("gYear", "gYearMonth") and (found := PARTIAL_DATE.fullmatch(text)):
+        year = int(found[1])  # XSD 1.1 counts 1 BC as the year zero
+        month = int(found[2]) if name == "gYearMonth" and found[2] else None
+        return dated(Date(year if year > 0 else year - 1, month))
+    if name == "gMonthDay" and (found := MONTH_DAY.fullmatch(text)):
+        return named(f"{int(found[2])} {MONTHS[int(found[1]) - 1]}")
+    if name in ("date", "dateTime") and (value := read_date(text)) and value.date and value.date.year < 0:
+        return dated(value.date)
+    if name.lower().endswith("duration") and (value := read_duration(text)):
+        return of_value(value)
+    if name == "anyURI":
+        return of_value(Value("code", text, text))
+    if name == "wktLiteral" and (found := POINT.fullmatch(text)):
+        longitude, latitude = found.groups()
+        return named(f"{_degrees(latitude, 'NS')}, {_degrees(longitude, 'EW')}")
+    is_unit = not NO_UNIT.fullmatch(datatype) and (find_unit(name) or UNIT_VOCABULARY.match(datatype))
+    return measure(text, words_of(name)) if is_unit and NUMBER.fullmatch(text) else None
+
+
+def _degrees(angle: str, sides: str) -> str:
+    return f"{angle.lstrip('-')}° {sides[angle.startswith('-')]}"
+
+
+def dated(date: Date) -> Term:
+    """Its label has only the parts that are known, as in `May 1964`."""
+    year, month, day = date
+    if day and year > 0:
+        label = f"{year:04}-{month:02}-{day:02}"
+    else:
+        parts = day, month and MONTHS[month - 1], abs(year), "BC" if year < 0 else ""
+        label = " ".join(str(part) for part in parts if part)
+    return of_value(Value("date", label, label, date=date))
+
+
+def measure(amount: str, unit: str) -> Term:
+    """A unit that is not known keeps the source's words."""
+    label, number, known = f"{amount} {unit}".strip(), read_amount(amount), find_unit(unit)
+    if not unit or number is None or number.kind != "number":
+        return literal(label)
+    return of_value(with_unit(number, known.id if known else unit)._replace(written=label))
+
+
+def qualified(
+    predicate: Term,
+    qualifiers: Iterable[tuple[str, Term]] = (),
+    undirected: bool = False,
+    negated: bool = False,
+) -> Term:
+    """The predicate of one fact, with what else the source says of that fact.
+
+    >>> qualified(Term("worksFor"), [("role", Term("pilot")), ("since", Term("2001"))]).label
+    'worksFor (from 2001, role pilot)'
+    """
+    times, others = {}, []
+    for key, term in qualifiers:
+        words, value = key_words(key), value_of(term, key)
+        when = next((when for when, pattern in TIME_KEYS.items() if pattern.fullmatch(words)), None)
+        if when and when not in times and (date := value if value.date else read_year(term.label)):
+            times[when] = date
+        elif words in ("negated", "is negated") and term.label.lower() in ANSWERS:
+            negated = ANSWERS[term.label.lower()]
+        else:
+            others.append((split_unit(key)[0] if value.unit else words, value))
+    notes = (*((when, times[when]) for when in TIME_KEYS if when in times), *others)
+    if not (notes or undirected or negated):
+        return predicate
+    words = key_words(predicate.label)
+    key = words if predicate.label.isupper() else predicate.label
+    meaning = Property(key, words, negated, undirected, qualifiers=notes)
+    return predicate._replace(label=meaning.label, meaning=meaning)
 
 
 def is_absent(value: Any) -> bool:

@@ -1,12 +1,8 @@
 """What all kinds of XML share: telling them apart, and the limits on entities and nesting."""
 
-import io
 import re
-from typing import Any
-from xml.sax import ContentHandler, SAXParseException
-
-import defusedxml.sax
-from defusedxml import DefusedXmlException
+from collections import Counter
+from xml.parsers import expat
 
 from graph2text.core.errors import UserError
 from graph2text.formats.files import limits
@@ -14,6 +10,7 @@ from graph2text.formats.files.source import Source
 
 OPENING = re.compile(r"<(\?xml|!DOCTYPE|!--|benchmark|entries|graphml|gexf|sparql[\s>]|(\w+:)?RDF(\s|$))")
 MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)(?=[\s/>])", re.DOTALL)
+REFERENCE = re.compile(r"&([^\s&;#]+);")
 OPENING_LINES = 200  # in which the root is looked for
 
 
@@ -41,32 +38,58 @@ def syntax_error(reason: str, path: str, line: int) -> UserError:
 
 def vetted(text: str, path: str) -> str:
     """The text, once it is known to be safe to give to a library's own parser."""
-    text, parser = undeclared(text), defusedxml.sax.make_parser()
-    parser.setContentHandler(Limits(parser, path))
+    text = undeclared(text)
     try:
-        parser.parse(io.StringIO(text))
-    except DefusedXmlException as error:
-        name = getattr(error, "name", None) or getattr(error, "sysid", "")
-        raise entity_error(name, path, parser.getLineNumber()) from None
-    except SAXParseException as error:
-        raise syntax_error(error.getMessage(), path, error.getLineNumber() or 1) from None
+        Vetting(text, path).parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise syntax_error(expat.ErrorString(error.code), path, error.lineno) from None
     return text
 
 
-class Limits(ContentHandler):
-    def __init__(self, parser: Any, path: str) -> None:
-        super().__init__()
-        self.parser, self.path, self.depth = parser, path, 0
+class Vetting:
+    """A parser that refuses what is past a limit, before it is expanded or fetched.
 
-    def startElement(self, name: str, attrs: Any) -> None:
+    An entity may abbreviate a short text, as ontology editors do for namespaces.
+    """
+
+    def __init__(self, text: str, path: str) -> None:
+        self.path, self.depth, self.expanded = path, 0, 0
+        self.uses = Counter(REFERENCE.findall(text))
+        self.lengths = dict.fromkeys(("amp", "lt", "gt", "quot", "apos"), 1)  # of the entities' texts
+        self.parser = parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
+        parser.StartDoctypeDeclHandler, parser.EntityDeclHandler = self.doctype, self.entity
+        parser.AttlistDeclHandler = self.default
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
         self.depth += 1
-        if self.depth > limits.NESTING:
-            raise self.error("levels of nesting", limits.NESTING)
-        if any(key.startswith("xml") and len(value) > limits.PREFIX for key, value in attrs.items()):
-            raise self.error("characters in one namespace", limits.PREFIX)
+        self.require(self.depth, limits.NESTING, "levels of nesting")
+        for key, value in attributes.items():
+            if key.startswith("xml"):
+                self.require(len(value), limits.PREFIX, "characters in one namespace")
 
-    def endElement(self, name: str) -> None:
+    def end(self, name: str) -> None:
         self.depth -= 1
 
-    def error(self, things: str, most: int) -> UserError:
-        return UserError(limits.too_many(things, most), self.path, self.parser.getLineNumber())
+    def doctype(self, name: str, address: str | None, *_: object) -> None:
+        if address:
+            raise self.error(f"the DTD `{address:.200}` is never fetched; remove it from the DOCTYPE")
+
+    def entity(self, name: str, is_parameter: int, value: str | None, *_: object) -> None:
+        inner = REFERENCE.findall(value or "")
+        if is_parameter or value is None or "<" in value or not self.lengths.keys() >= set(inner):
+            raise entity_error(name, self.path, self.parser.CurrentLineNumber)
+        length = self.lengths.setdefault(name, len(value) + sum(self.lengths[other] for other in inner))
+        self.require(length, limits.PREFIX, "characters in one entity")
+        self.expanded += length * self.uses[name]
+        self.require(self.expanded, limits.ADDRESSES, "characters in its expanded entities")
+
+    def default(self, element: str, attribute: str, type: str, value: str | None, required: int) -> None:
+        self.require(len(value or ""), limits.PREFIX, "characters in an attribute's default")
+
+    def require(self, count: int, most: int, things: str) -> None:
+        if count > most:
+            raise self.error(limits.too_many(things, most))
+
+    def error(self, cause: str) -> UserError:
+        return UserError(cause, self.path, self.parser.CurrentLineNumber)

@@ -1,22 +1,18 @@
 """Neo4j's exports: APOC's CSV and JSON, and the Browser's JSON of nodes, relationships and paths."""
 
 import json
-import logging
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from graph2text.core.errors import UserError, option
+from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.formats.datasets import json_records
 from graph2text.formats.files.source import Source
 from graph2text.formats.networks import property_graphs
-from graph2text.formats.networks.property_graphs import NAME_KEYS, Link, Vertex
+from graph2text.formats.networks.property_graphs import Link, Vertex
 from graph2text.formats.tables import table
-from graph2text.formats.tables.rows import find_key
-from graph2text.formats.terms import UNNAMED, Term, spell, words_of
-
-logger = logging.getLogger(__name__)
+from graph2text.formats.terms import spell
 
 
 def recognizes(source: Source, may_be_text: bool) -> bool:
@@ -36,16 +32,10 @@ def read(source: Source) -> Iterator[Example | UserError]:
         properties = properties if isinstance(properties, dict) else {}
         if _is_relationship(element):
             label = element.get("label") or element.get("type")
-            links.append(Link(_id(element["start"]), label, _id(element["end"]), properties, line))
+            links.append(Link(_id(element["start"]), _id(element["end"]), properties, label, line=line))
         elif properties or _id(element) not in vertices:  # a relationship may repeat its ends without them
-            kind = words_of(spell(next(iter(element["labels"]), ""))) or UNNAMED
-            vertices[_id(element)] = Vertex(properties, Term(kind))
-    wanted = [source.selection.subject or "name", *NAME_KEYS]
-    if unnamed := [vertex for vertex in vertices.values() if not find_key(wanted, vertex.attributes)]:
-        cause = (
-            f"nodes with no `name` or `title` are called by their kind, such as `{unnamed[0].fallback.label}`"
-        )
-        logger.warning("%s: %s; name another property with %s", source.path, cause, option("subject"))
+            labels = [label for label in map(spell, element["labels"]) if not label.startswith("_")]
+            vertices[_id(element)] = Vertex(properties, None, labels[0] if labels else "")
     return property_graphs.read(vertices, links, source.path, source.selection)
 
 

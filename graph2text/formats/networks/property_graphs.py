@@ -1,6 +1,7 @@
 """Graphs whose nodes and edges have attributes, as NetworkX's and Neo4j's do, turned into triples."""
 
 import logging
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -10,86 +11,153 @@ from graph2text.formats import terms
 from graph2text.formats.datasets import records
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
+from graph2text.formats.rdf.structure import TYPE
 from graph2text.formats.tables.rows import facts_of, find_key
-from graph2text.formats.terms import Term, is_absent, spell
+from graph2text.formats.terms import Term, is_absent, spell, words_of
 from graph2text.formats.triples import Origin, Triple, items_of
+from graph2text.values.keys import key_words
+from graph2text.values.value import Property, Value
 
 logger = logging.getLogger(__name__)
 
-NAME_KEYS = ("name", "title", "label")
+NAME_KEYS = ("name", "title", "label", "full name", "display name")  # as `key_words` spells them
+LABEL_KEYS = ("label", "labelE", "relation", "predicate", "relationship", "type", "rel", "name", "kind")
+LABEL_KEYS += ("relation_type", "relationship_type", "rel_type", "edge_type", "interaction")
+UNLABELLED = "is connected to"
+# These hold both ways, so an undirected edge may be stated from either end.
+SYMMETRIC = re.compile(
+    r"(is )?(knows|borders|meets|met|spouse|(spouse|sibling|friend|partner|neighbou?r|colleague|cousin) of"
+    r"|(married|related|connected|linked|similar|adjacent|next) to"
+    r"|(friends|allied|associated|collaborates|cooperates|competes|interacts|works) with)"
+)
+SENTENCE = re.compile(r"(\S+ ){2,}\S+[.!?]|(\S+ ){7,}\S+|.+[。！？]")
+VECTOR = re.compile(r"(?i).*embeddings?")
+OPAQUE_ID = re.compile(r"[nv]?[0-9]+|[0-9a-f-]{32,36}")
+
+Fact = tuple[Term, Term, Term]
 
 
 class Vertex(NamedTuple):
     attributes: Mapping[str, Any]
-    fallback: Term  # what it is called if no attribute names it
+    id: Term | None  # None if the format's ids mean nothing
+    kind: str = ""  # a noun for it
 
 
 class Link(NamedTuple):
     source: Hashable
-    label: Any
     target: Hashable
     attributes: Mapping[str, Any]
+    label: Any = None  # if it has none, an attribute may be its label
+    undirected: bool = False
     line: int | None = None
+
+
+class Timed(NamedTuple):
+    """The values that an attribute had at different times, each with its qualifiers."""
+
+    values: list[tuple[Any, Mapping[str, str]]]
 
 
 def read(
     vertices: Mapping[Hashable, Vertex], links: Iterable[Link], path: str, selection: Selection
 ) -> Iterator[Example | UserError]:
     """Each edge is a triple, and so is each attribute of a node but its name."""
-    origin, wanted = Origin(path), (selection.subject, *NAME_KEYS) if selection.subject else NAME_KEYS
+    origin = Origin(path)
     if selection.subject and not any(find_key([selection.subject], v.attributes) for v in vertices.values()):
         keys = list(dict.fromkeys(key for vertex in vertices.values() for key in vertex.attributes))
         cause = f"{option('subject', selection.subject)} names no attribute"
         raise origin.error(f"{cause}; the nodes have {records.listed(keys) or 'none'}")
-    named, of_nodes = {}, []
+    nodes, of_nodes, kinds = {}, [], []
     for number, (key, vertex) in enumerate(vertices.items()):
-        attributes = {name: value for name, value in vertex.attributes.items() if not is_absent(value)}
-        name_key = find_key(wanted, [name for name, value in attributes.items() if spell(value)])
-        if name_key:
-            named[key] = Term(spell(attributes.pop(name_key)), "named", f"node {number}")
-        else:
-            named[key] = vertex.fallback._replace(key=vertex.fallback.key or f"node {number}")
-        for name, value in attributes.items():
-            of_nodes += [(named[key], predicate, _value(term)) for predicate, term in facts_of(name, value)]
-    facts = [*_of_links(links, named, path), *of_nodes]
+        attributes = _present(vertex.attributes)
+        nodes[key] = node = _node(vertex, attributes, f"node {number}", selection.subject)
+        of_nodes += [(node, *fact) for name, value in attributes.items() for fact in _facts(name, value)]
+        if node.kind == "blank" and vertex.kind:
+            kinds.append((node, terms.iri(TYPE), Term(vertex.kind)))
+    facts = [*(fact for link in links for fact in _of_link(link, nodes, path)), *of_nodes]
     if not facts:
         raise origin.error("this graph has no edges, and its nodes have no attributes but names")
-    if alone := set(named.values()) - {term for fact in facts for term in fact}:
+    if alone := set(nodes.values()) - {term for fact in facts for term in fact}:
         example = min(term.label for term in alone)
         logger.warning(
             "%s: nodes with no edge or attribute are left out: %d, such as `%s`", path, len(alone), example
         )
+    facts += [fact for fact in kinds if fact[0] not in alone]
     triples = [Triple(*fact, Origin(path, None, number)) for number, fact in enumerate(facts)]
     return items_of(naming.readable(triples), path, selection.group or "file")
 
 
-def _value(term: Term) -> Term:
-    return terms.literal(term.key if term.kind == "iri" else term.label)
+def _present(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: value for key, value in attributes.items() if not is_absent(value) and not VECTOR.fullmatch(key)
+    }
 
 
-def _of_links(
-    links: Iterable[Link], named: Mapping[Hashable, Term], path: str
-) -> Iterator[tuple[Term, Term, Term]]:
-    left_out: dict[str, None] = {}
-    for link in links:
-        for end in (link.source, link.target):
-            if end not in named:
-                raise UserError(
-                    f"an edge leads to `{end}`, which is the id of no node; export its node too",
-                    path,
-                    link.line,
-                )
-        source, target = named[link.source], named[link.target]
-        keys = [key for key, value in link.attributes.items() if not is_absent(value)]
-        if not (predicate := terms.term_of(link.label)):
-            has = f"has only {records.listed(keys)}" if keys else "has no label"
-            cause = f"the edge from `{source.label}` to `{target.label}` {has}"
-            raise UserError(f"{cause}; give its relation as the attribute `label`", path, link.line)
-        left_out |= dict.fromkeys(keys)
-        yield source, predicate, target
-    if left_out:
-        logger.warning(
-            "%s: a triple has no attributes, so the edges' %s are left out",
-            path,
-            records.listed(list(left_out)),
-        )
+def _node(vertex: Vertex, attributes: dict[str, Any], key: str, subject: str | None) -> Term:
+    """The attributes that name it are taken out."""
+    keys = {key_words(name): name for name, value in attributes.items() if spell(value)}
+    kind = words_of(vertex.kind)
+    for wanted in (*([key_words(subject)] if subject else []), *NAME_KEYS, f"{kind} name"):
+        if wanted in keys:
+            return terms.named(spell(attributes.pop(keys[wanted])), key)
+    for given, family in (("first name", "last name"), ("given name", "family name")):
+        if given in keys and family in keys:
+            return terms.named(
+                f"{spell(attributes.pop(keys[given]))} {spell(attributes.pop(keys[family]))}", key
+            )
+    if vertex.id and not OPAQUE_ID.fullmatch(vertex.id.label):
+        return vertex.id._replace(key=vertex.id.key or key)
+    for wanted in ("ID", f"{kind} ID", "code"):
+        if kind and wanted in keys:  # `order 7`, though some tools keep a name in `id`
+            id = spell(attributes.pop(keys[wanted]))
+            return terms.named(id if re.fullmatch(r"\D*[a-z]\D*", id) else f"{kind} {id}", key)
+    if vertex.id and not kind:
+        return Term(vertex.id.label, key=key, value=Value("name", vertex.id.label, f"node {vertex.id.label}"))
+    return Term(kind or terms.UNNAMED, "blank", key)
+
+
+def _facts(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
+    """An attribute is a literal, even if it looks like an IRI."""
+    for each, times in value.values if isinstance(value, Timed) else [(value, {})]:
+        notes = [(key, Term(time)) for key, time in times.items()]
+        for predicate, term in facts_of(name, each):
+            text = term.key if term.kind == "iri" else term.label
+            yield terms.qualified(predicate, notes), term if term.value else terms.literal(text)
+
+
+def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[Fact]:
+    for end in (link.source, link.target):
+        if end not in nodes:
+            cause = f"an edge leads to `{end}`, which is the id of no node; export its node too"
+            raise UserError(cause, path, link.line)
+    source, target, attributes = nodes[link.source], nodes[link.target], _present(link.attributes)
+    if re.fullmatch(r"1(\.0*)?", spell(attributes.get("weight"))):  # what tools write when there is none
+        del attributes["weight"]
+    predicate = terms.term_of(link.label) or _take_label(attributes) or Term(UNLABELLED)
+    is_sentence = bool(SENTENCE.fullmatch(predicate.label))
+    if is_sentence and _names_both(predicate.label, source, target):
+        meaning = Property(predicate.label, predicate.label, is_sentence=True)
+        yield source, predicate._replace(meaning=meaning), target
+        return
+    if is_sentence:
+        predicate, attributes = Term(UNLABELLED), {"description": predicate.label} | attributes
+    notes = [(key.label, term) for name, value in attributes.items() for key, term in _facts(name, value)]
+    has_no_direction = link.undirected and not SYMMETRIC.fullmatch(key_words(predicate.label))
+    yield source, terms.qualified(predicate, notes, undirected=has_no_direction), target
+
+
+def _take_label(attributes: dict[str, Any]) -> Term | None:
+    """Gephi's tables give an edge's direction as its `type`."""
+    for key in [
+        key for key, value in attributes.items() if spell(value).lower() in ("directed", "undirected")
+    ]:
+        del attributes[key]
+    key = find_key((*LABEL_KEYS, "description"), [key for key, value in attributes.items() if spell(value)])
+    return terms.term_of(attributes.pop(key)) if key else None
+
+
+def _names_both(sentence: str, source: Term, target: Term) -> bool:
+    """Whether it has a word of each name, as `Holt flies for Osk.` does for Mira Holt and Osk Air."""
+    words = set(re.findall(r"\w+", sentence.lower())) - {"the", "of", "a", "and"}
+    names = (term.label.lower() for term in (source, target))
+    return all(name in sentence.lower() or words & set(re.findall(r"\w+", name)) for name in names)

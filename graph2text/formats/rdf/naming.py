@@ -1,32 +1,46 @@
-"""RDF's triples as a reader of the text would want them: with names for IRIs, and without blank nodes.
+"""RDF's triples as a reader of the text would want them: with names for IRIs, and with the notation undone.
 
-ex:p1 foaf:name "Ina" ;                               Ina  weight            61 kg
-      :weight [ :value 61 ; :unitText "kg" ] ;        Ina  address locality  Dunmere
-      :address [ :locality "Dunmere" ] ;              Ina  owns              dog
-      :owns [ a :Dog ; :age 3 ] .                     dog  age               3
+ex:p1 foaf:name "Ina" ;                               Ina  weight      61 kg
+      :weight [ :value 61 ; :unitText "kg" ] ;        Ina  occupation  pilot
+      :occupation "pilot"@en, "Lotsin"@de .
+
+A vocabulary with a notation of its own has a module with `is_used` and `simplified`.
 """
 
 import logging
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import cache
 
-from graph2text.formats.terms import Term, literal, words_of
+from graph2text.english.inflection import singular
+from graph2text.formats import terms
+from graph2text.formats.rdf import blanks, languages, lexical, measures, owl, schema_org, wikibase
+from graph2text.formats.rdf.structure import RDFS, TYPE
+from graph2text.formats.terms import Term
 from graph2text.formats.triples import Triple
+from graph2text.values.value import Value
 
 logger = logging.getLogger(__name__)
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+LABEL = RDFS + "label"
 NAMES = (  # the predicates that name their subject, best first
     LABEL,
     "http://www.w3.org/2004/02/skos/core#prefLabel",
     "http://schema.org/name",
     "https://schema.org/name",
     "http://xmlns.com/foaf/0.1/name",
+    "http://www.w3.org/2006/vcard/ns#fn",
+    "http://purl.org/dc/terms/title",
+    "http://purl.org/dc/elements/1.1/title",
+    "http://schema.org/headline",
+    "https://schema.org/headline",
 )
-DIRECT_CLAIM = "http://wikiba.se/ontology#directClaim"  # from a property to the IRI that triples use for it
-WIKIDATA = re.compile(r"https?://www\.wikidata\.org/(?:entity|prop/direct)/([PQ][0-9]+)")
+OTHER_NAMES = ("name", "hasName", "fullName")  # in any vocabulary
+GIVEN_NAMES, FAMILY_NAMES = ("givenName", "firstName", "givenname"), ("familyName", "lastName", "family_name")
+DIRECT_CLAIM = wikibase.ONTOLOGY + "directClaim"  # from a property to the IRI that triples use for it
+ANONYMOUS = re.compile(r"urn:uuid:.*|.*/\.well-known/genid/.*")  # IRIs that stand for blank nodes
+NUMBERED = re.compile(r".*/(?!resource/|wiki/|id/)([A-Za-z]{3,})[/#]([0-9]+)/?")
+HIERARCHY = (RDFS + "subClassOf", owl.OWL + "equivalentClass", owl.OWL + "disjointWith")
 # A web address is known by its predicate, or by looking like that of a page.
 LINK = re.compile(
     r"(?i:.*(homepage|website|web site|webpage|weblog|externallink))|(.*[ _])?(?i:url)|.*[a-z](Url|URL)"
@@ -36,64 +50,137 @@ PAGE = re.compile(
     r"(?!.*/resource/)https?://([^/#]*|.*/|.*\?.*|.*\.(?i:html?|php|aspx?|pdf|jpe?g|png|gif|svg))"
 )
 CONTACT = re.compile(r"(?:mailto|tel):(.+)")
-VALUES, UNITS = ("value", "numericValue"), ("unitText", "unit", "currency", "unitCode")
 
 
 def readable(triples: list[Triple]) -> list[Triple]:
-    kinds = {term.kind for triple in triples for term in triple[:3]}
-    if kinds & {"iri", "blank"}:
-        triples = _with_addresses(_with_names(triples))
-    if "blank" in kinds:
-        triples = _without_blanks(_without_lists(_with_measures(triples)))
-    return triples
+    if any(map(lexical.is_used, triples)):
+        triples = lexical.simplified(triples)
+    if not any(_is_linked(term) for triple in triples for term in triple[:3]):
+        return languages.in_one_language(triples)
+    triples = _with_names([_unquoted(triple) for triple in triples])
+    for vocabulary in (wikibase, owl):
+        if any(map(vocabulary.is_used, triples)):
+            triples = vocabulary.simplified(triples)
+    triples = blanks.without_lists(languages.in_one_language(_with_blanks(triples)))
+    if any(map(schema_org.is_used, triples)):
+        triples = schema_org.simplified(triples)
+    return blanks.without_blanks(_with_class_names(_with_addresses(measures.with_measures(triples))))
 
 
 def warn_of_bare_ids(triples: list[Triple], path: str) -> None:
-    terms = dict.fromkeys(term for triple in triples for term in triple[:3] if term.kind == "iri")
-    bare = [term.label for term in terms if WIKIDATA.fullmatch(term.key)]
+    found = (term.key for triple in triples for term in triple[:3] if term.kind == "iri")
+    bare = list(dict.fromkeys(filter(wikibase.ENTITY.fullmatch, map(wikibase.entity_of, found))))
     if bare:
-        cause = f"{len(bare)} of Wikidata's ids, such as {bare[0]}, have no label and would be written as ids"
+        example = terms.local_name(bare[0])
+        cause = f"{len(bare)} of Wikidata's ids, such as {example}, have no label and would be written as ids"
         logger.warning("%s: %s; export their labels too", path, cause)
+
+
+def _is_linked(term: Term) -> bool:
+    """Whether it is a node of RDF, and not a word of a table."""
+    return term.kind in ("iri", "blank") or (term.kind == "named" and "://" in term.key)
+
+
+def _unquoted(triple: Triple) -> Triple:
+    """The results of a query spell their literals as Turtle does."""
+    return triple._replace(object=terms.unquoted(triple.object)) if _is_linked(triple.subject) else triple
 
 
 def _with_names(triples: list[Triple]) -> list[Triple]:
     """A triple that gives a name is no fact. Nor is one that gives the same name again."""
-    offered: dict[str, list[Triple]] = defaultdict(list)
-    for triple in triples:
-        if (
-            triple.predicate.key in NAMES
-            and triple.object.kind in ("literal", "plain")
-            and triple.subject.key
-        ):
-            offered[triple.subject.key].append(triple)
-    names, used = {}, set()
-    for key, offers in offered.items():
-        best = min(offers, key=_preference)
-        names[key] = best.object.label
-        spellings = {offer.object.label for offer in offers if offer.predicate == best.predicate}
-        used |= {offer for offer in offers if offer.object.label in spellings}
+    names, used = _names(triples)
     properties = {t.object.key: t.subject.key for t in triples if t.predicate.key == DIRECT_CLAIM}
-    described = set(properties.values())
 
+    @cache
     def named(term: Term) -> Term:
-        if term.kind not in ("iri", "blank"):
+        if not _is_linked(term):
             return term
-        entity = properties.get(term.key) or term.key.replace("/prop/direct/", "/entity/")
-        name = names.get(term.key, names.get(entity))
-        return term if name is None else Term(name, "named", term.key)
+        entity = properties.get(term.key) or wikibase.entity_of(term.key)
+        name = names.get(term.key) or names.get(entity) or wikibase.NAMES.get(entity)
+        if term.kind == "named":
+            name = term.label
+        elif not name and (numbered := NUMBERED.fullmatch(term.key)):
+            name = f"{singular(numbered[1].lower())} {numbered[2]}"
+        return terms.named(name, term.key) if name else term
 
     return [
-        Triple(named(t.subject), named(t.predicate), named(t.object), t.origin)
+        t._replace(subject=named(t.subject), predicate=named(t.predicate), object=named(t.object))
         for t in triples
-        if t.predicate.key != LABEL and t not in used and t.subject.key not in described
+        if t.predicate.key != LABEL
+        and t not in used
+        and (t.object.label.strip() or t.object.kind != "literal")
     ]
 
 
-def _preference(offer: Triple) -> tuple[bool, int, bool, str]:
-    """A name with no language, or else an English one."""
-    has_language = offer.object.key.startswith("@")
-    foreign = has_language and not offer.object.key.startswith("@en")
-    return foreign, NAMES.index(offer.predicate.key), has_language, offer.object.label
+def _names(triples: list[Triple]) -> tuple[dict[str, str], set[Triple]]:
+    """Each node's name by its key, and the triples that gave them."""
+    rank = languages.ranking(triples)
+    offered: dict[str, list[Triple]] = defaultdict(list)
+    for triple in triples:
+        is_words = triple.object.kind in ("literal", "plain") and triple.object.label.strip()
+        if is_words and triple.subject.key and _rank_as_name(triple.predicate) is not None:
+            offered[triple.subject.key].append(triple)
+
+    def preference(offer: Triple) -> tuple[object, ...]:
+        is_part = offer.predicate.label in GIVEN_NAMES + FAMILY_NAMES
+        return (
+            is_part,
+            rank(offer.object),
+            _rank_as_name(offer.predicate),
+            offer.object.key,
+            offer.object.label,
+        )
+
+    names, used = {}, set()
+    for key, offers in offered.items():
+        offers.sort(key=preference)
+        best = offers[0]
+        given = [offer for offer in offers if offer.predicate.label in GIVEN_NAMES]
+        family = [offer for offer in offers if offer.predicate.label in FAMILY_NAMES]
+        if best not in given + family:
+            names[key] = " ".join(best.object.label.split())
+            spellings = {offer.object.label for offer in offers if offer.predicate == best.predicate}
+            used |= {offer for offer in offers if offer.object.label in spellings}
+        elif len(given) == len(family) == 1:
+            names[key] = f"{given[0].object.label} {family[0].object.label}"
+            used |= {*given, *family}
+    return names, used
+
+
+def _rank_as_name(predicate: Term) -> int | None:
+    if predicate.key in NAMES:
+        return NAMES.index(predicate.key)
+    is_name = predicate.kind == "iri" and predicate.label in OTHER_NAMES + GIVEN_NAMES + FAMILY_NAMES
+    return len(NAMES) if is_name else None
+
+
+def _with_blanks(triples: list[Triple]) -> list[Triple]:
+    """An IRI that was made up for a blank node is one again, if the file says something of it."""
+    made_up = {t.subject for t in triples if t.subject.kind == "iri" and ANONYMOUS.fullmatch(t.subject.key)}
+    return _replaced(triples, {term: Term(terms.UNNAMED, "blank", term.key) for term in made_up})
+
+
+def _with_class_names(triples: list[Triple]) -> list[Triple]:
+    """A class's IRI runs its words together, as in `GuideDog`. A name such as `McAdam` may do so by right."""
+    classes = {t.object for t in triples if t.predicate.key == TYPE}
+    classes |= {term for t in triples if t.predicate.key in HIERARCHY for term in (t.subject, t.object)}
+    spaced = {term: re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", term.label) for term in classes}
+    return _replaced(
+        triples,
+        {
+            term: term._replace(value=Value("name", term.label, spaced[term]))
+            for term in classes
+            if term.kind == "iri"
+        },
+    )
+
+
+def _replaced(triples: list[Triple], new: dict[Term, Term]) -> list[Triple]:
+    if not new:
+        return triples
+    return [
+        t._replace(subject=new.get(t.subject, t.subject), object=new.get(t.object, t.object)) for t in triples
+    ]
 
 
 def _with_addresses(triples: list[Triple]) -> list[Triple]:
@@ -105,7 +192,7 @@ def _with_addresses(triples: list[Triple]) -> list[Triple]:
         if target.kind != "iri" or target in subjects:
             return triple
         if contact := CONTACT.fullmatch(target.key):
-            return triple._replace(object=literal(contact[1]))
+            return triple._replace(object=_address(contact[1]))
         among_words = triple.subject.kind == triple.predicate.kind == "plain"
         is_entity = "/resource/" in target.key or "/entity/" in target.key
         if (
@@ -113,102 +200,11 @@ def _with_addresses(triples: list[Triple]) -> list[Triple]:
             or PAGE.fullmatch(target.key)
             or (among_words and not is_entity)
         ):
-            return triple._replace(object=literal(target.key))
+            return triple._replace(object=_address(target.key))
         return triple
 
     return [whole(triple) for triple in triples]
 
 
-def _of_blanks(triples: list[Triple]) -> tuple[dict[Term, list[Triple]], dict[Term, list[Triple]]]:
-    """For each blank node, the triples that leave it and those that reach it."""
-    leaving, reaching = defaultdict(list), defaultdict(list)
-    for triple in triples:
-        if triple.subject.kind == "blank":
-            leaving[triple.subject].append(triple)
-        if triple.object.kind == "blank":
-            reaching[triple.object].append(triple)
-    return leaving, reaching
-
-
-def _with_measures(triples: list[Triple]) -> list[Triple]:
-    """A blank node that has only a value and its unit becomes one literal."""
-    leaving, reaching = _of_blanks(triples)
-    measures = {}
-    for blank in reaching:
-        facts = [triple for triple in leaving[blank] if triple.predicate.key != RDF + "type"]
-        parts = {triple.predicate.label: triple.object.label for triple in facts}
-        values = [parts[name] for name in VALUES if name in parts]
-        units = [parts[name] for name in UNITS if name in parts]
-        if len(values) == 1 and len(facts) == 1 + len(units) and all(t.object.kind != "blank" for t in facts):
-            measures[blank] = literal(" ".join(values + units[:1]))
-    return [t._replace(object=measures.get(t.object, t.object)) for t in triples if t.subject not in measures]
-
-
-def _without_lists(triples: list[Triple]) -> list[Triple]:
-    """Each member of a list becomes an object of the triple that held the list."""
-    leaving, reaching = _of_blanks(triples)
-    cells = {}  # each one's member, and the rest of its list
-    for blank, facts in leaving.items():
-        parts = {triple.predicate.key: triple.object for triple in facts}
-        if len(facts) == 2 and parts.keys() == {RDF + "first", RDF + "rest"} and len(reaching[blank]) == 1:
-            cells[blank] = parts[RDF + "first"], parts[RDF + "rest"]
-
-    def members(head: Term) -> Iterator[Term]:
-        waiting = [head]
-        while waiting:
-            term = waiting.pop()
-            if term in cells:
-                waiting += reversed(cells[term])
-            elif term.key != RDF + "nil":
-                yield term
-
-    return [
-        t._replace(object=member) for t in triples if t.subject not in cells for member in members(t.object)
-    ]
-
-
-def _without_blanks(triples: list[Triple]) -> list[Triple]:
-    """A blank node is named by its type. One with none gives its facts to its owner, if nothing is lost."""
-    leaving, reaching = _of_blanks(triples)
-    siblings = Counter(triple[:2] for triple in triples if triple.object.kind == "blank")
-    names, merged, dropped = {}, {}, set()
-    for blank in {*leaving, *reaching}:
-        facts, links = leaving[blank], reaching[blank]
-        types = [triple for triple in facts if triple.predicate.key == RDF + "type"]
-        if types and (links or len(facts) > 1):
-            names[blank] = words_of(types[0].object.label)
-            dropped.add(types[0])
-        elif facts and len(links) == 1 and links[0].subject.kind != "blank" and siblings[links[0][:2]] == 1:
-            merged[blank] = links[0]
-            dropped.add(links[0])
-        elif facts and links:
-            names[blank] = words_of(links[0].predicate.label)
-    owners = _owners(reaching)
-
-    def named(term: Term) -> Term:
-        return term._replace(label=names[term]) if term in names else term
-
-    def rewritten(triple: Triple) -> Triple:
-        subject, predicate, target, origin, _ = triple
-        if link := merged.get(subject):
-            return Triple(link.subject, _joined(link.predicate, predicate), named(target), origin)
-        return Triple(named(subject), predicate, named(target), origin, named(owners.get(subject, subject)))
-
-    return [rewritten(triple) for triple in triples if triple not in dropped]
-
-
-def _joined(outer: Term, inner: Term) -> Term:
-    """`address` and `locality` give `address locality`; `addressLocality` says both already."""
-    return inner if inner.label.startswith(outer.label) else Term(f"{outer.label} {inner.label}")
-
-
-def _owners(reaching: dict[Term, list[Triple]]) -> dict[Term, Term]:
-    """For each blank node, the entity from which it is first reached."""
-    owners: dict[Term, Term] = {}
-    for term in list(reaching):
-        chain = set()
-        while reaching.get(term) and term not in owners and term not in chain:
-            chain.add(term)
-            term = reaching[term][0].subject
-        owners |= dict.fromkeys(chain, owners.get(term, term))
-    return owners
+def _address(text: str) -> Term:
+    return terms.of_value(Value("code", text, text))

@@ -67,13 +67,18 @@ def read_statements(
     """RDF has no order, so the triples are sorted: every syntax then gives the same graph."""
     term, origin = cache(_term), Origin(path, 1)
     found = [Triple(term(s), term(p), term(o), origin) for s, p, o in statements]
-    triples = sorted(naming.readable(found), key=lambda triple: [part.label for part in triple[:3]])
+    triples = sorted(naming.readable(found), key=_place)
     if not triples:
         yield UserError("this file has no triples but labels" if found else "this file has no triples", path)
     naming.warn_of_bare_ids(triples, path)
     if group == "row":
         triples = [triple._replace(origin=Origin(path, 1, i)) for i, triple in enumerate(triples)]
     yield from items_of(triples, path, group)
+
+
+def _place(triple: Triple) -> tuple[str, str, int, str]:
+    """The members of a list keep their order."""
+    return triple.subject.label, triple.predicate.label, triple.origin.number, triple.object.label
 
 
 def _term(node: Any) -> Term:

@@ -28,12 +28,14 @@ LITERAL = r'"(?:[^"\\\n]|\\.)*"(?:@[\w-]+|\^\^<[^\s<>]*>)?'
 QUAD = re.compile(
     rf"^[ \t]*{NODE}[ \t]*<[^\s<>]*>[ \t]*(?:{NODE}|{LITERAL})[ \t]+{NODE}[ \t]*\.", re.MULTILINE
 )
-SCHEMA_ORG = re.compile(r"https?://(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
+SCHEMA_ORG = re.compile(r"(https?://)?(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
 SCHEMA_CONTEXT = {
     "@vocab": "http://schema.org/",
     "schema": "http://schema.org/",
     "id": "@id",
     "type": "@type",
+    # An array has no order in JSON-LD, but the authors of these mean one.
+    **{key: {"@container": "@list"} for key in ("recipeInstructions", "step", "itemListElement", "author")},
 }
 
 logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of each literal that does not fit its type
