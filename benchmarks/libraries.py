@@ -1,6 +1,6 @@
-"""Why `penman` and `conllu` do not parse our input: how deep a graph each takes, and how fast.
+"""Why the `conllu` library does not parse our rows: how much slower reading is with it.
 
-Usage: python -m benchmarks.libraries AMR_FILE CONLLU_FILE
+Usage: python -m benchmarks.libraries CONLLU_FILE
 
 Times are CPU seconds, the best of five, on lines that are in memory already.
 """
@@ -12,10 +12,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from unittest.mock import patch
 
-import penman
 from conllu.parser import DEFAULT_FIELD_PARSERS, parse_line
 
-from graph2text.formats.amr import amr
 from graph2text.formats.files.lines import read_lines
 from graph2text.formats.trees import conll, conllu
 
@@ -29,16 +27,6 @@ def seconds(read: Callable[[], Iterable[object]]) -> float:
     return min(times)
 
 
-def deepest(parse: Callable[[str], object]) -> int:
-    """In steps of 50, up to 5,000."""
-    for depth in range(50, 5001, 50):
-        try:
-            parse("".join(f"(v{i} / x :r " for i in range(depth)) + "1" + ")" * depth)
-        except RecursionError:
-            return depth - 50
-    return depth
-
-
 def row_by_conllu(parsers: dict, line: str, columns: tuple[str, ...], path: str, number: int) -> conll.Row:
     """The library parses the row. It splits at two spaces too, so ours must still count the columns."""
     cells = line.split("\t")
@@ -46,14 +34,7 @@ def row_by_conllu(parsers: dict, line: str, columns: tuple[str, ...], path: str,
     return conll.Row(number, *cells)
 
 
-def main(amr_path: str, conllu_path: str) -> None:
-    lines = list(read_lines(amr_path))
-    ours = seconds(lambda: amr.read(lines, ""))
-    theirs = seconds(lambda: penman.iterparse(line for _, line in lines))
-    print(f"AMR: our reader {ours:.2f} s; penman's trees alone, with no checks or graphs, {theirs:.2f} s")
-    ours, theirs = deepest(lambda text: list(amr.read([(1, text)], ""))), deepest(penman.parse)
-    print(f"AMR, deepest graph read: ours {ours}, penman {theirs}")
-
+def main(conllu_path: str) -> None:
     read = partial(conllu.read, list(read_lines(conllu_path)), "")
     ours = seconds(read)
     print(f"CoNLL-U: our reader {ours:.2f} s")

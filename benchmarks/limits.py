@@ -66,7 +66,7 @@ def triples(size: int) -> tuple[str, str]:
 # The task, the smaller size in nodes, and a function from a size to a file and its text.
 GRAPHS: dict[str, tuple[str, int, Callable[[int], tuple[str, str]]]] = {
     "AMR document": ("amr", 990, document),
-    "AMR, one chain": ("amr", 990, partial(document, deep=True)),
+    "AMR, one chain": ("amr", 280, partial(document, deep=True)),
     "triples": ("kg", 1000, triples),
     "tree, one chain": ("sr", 1000, partial(tree, head_of=lambda i, rng: i)),
     "tree, flat": ("sr", 1000, partial(tree, head_of=lambda i, rng: 1)),

@@ -25,14 +25,13 @@ ARGUMENTS = {
     "grouping": "50",
     "inflection": "{trees} sr",
     "kills": "2",
-    "libraries": "amr sr",
+    "libraries": "sr",
     "limits": "flat header --scale 0.01",
     "load": "{sequences} amr --graphs 8 --mixed 20 --no-verify",
     "recipes.plain_t5": "amr.gz amr.gz plain/out.txt --model t5 --epochs 1",
     "realize_speed": "{trees} sr",
     "scale": "corpora --parts corpus --sentences 40",
     "speed.memory": "tiny",
-    "storage": "2",
 }
 IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
     f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus", "checker.train", "checker.scores")

@@ -147,9 +147,36 @@ def test_layout_does_not_matter(text):
     assert triples(parse(text).graph) == [("b", "c", "e")]
 
 
+@pytest.mark.parametrize(
+    "text, line, cause",
+    [
+        ('(a / b\n :c "d)', 2, "this string is never closed"),
+        ("(a / b\n\n :c 1/2)", 3, 'the value `1/2` has a slash; quote it, as in "1/2"'),
+        ("(a / b\n : c)", 2, "this role has no name"),
+        ("(a / b\n :c (d))", 2, "`d` has no concept"),
+        ("(a / ~b)", 1, "`a` has no concept"),
+        ("(a / b\n :c ~e.3)", 2, "the role `:c` has no value"),
+        ("(a / b\n # a remark\n :c d e)", 3, "a role starting with a colon, but found `e)`"),
+        ("(a / b\n :c ())", 2, "expected a variable after `(`"),
+        ("(a / b)\n :c d)", 2, "`:c` follows the end of the graph"),
+    ],
+)
+def test_a_fault_of_notation_is_named_at_its_line(text, line, cause):
+    [error] = amr.read(enumerate(text.split("\n"), 1), "a")
+    assert error.line == line and cause in error.cause
+
+
+def test_an_unquoted_time_and_a_line_separator_in_a_string_are_values():
+    assert labels(parse('(a / b :time 19:30:05 :c "d\u2028e")')) == ["b", "19:30:05", "d\u2028e"]
+
+
 def test_deep_nesting():
-    text = "".join(f"(v{i} / x :r " for i in range(5000)) + "1" + ")" * 5000
-    assert len(parse(text).graph.nodes) == 5001
+    def nested(depth):
+        text = "".join(f"(v{i} / x :r " for i in range(depth)) + "1" + ")" * depth
+        return next(amr.read([(1, text)], "a"))
+
+    assert len(nested(200).graph.nodes) == 201
+    assert "more than 200 levels deep" in nested(5000).cause
 
 
 def assert_agrees_with_penman(path):

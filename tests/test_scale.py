@@ -13,9 +13,9 @@ from conftest import g2t, write_treebank
 
 from graph2text.core.errors import UserError
 from graph2text.corpus import chunks, store, workers
-from graph2text.corpus.arrays import Reader, append
 from graph2text.corpus.batching import fill_batches
 from graph2text.corpus.inputs import Inputs
+from graph2text.corpus.store import append
 from graph2text.datasets.samples.trees import treebank
 from graph2text.formats import read_items
 from graph2text.formats.datasets import jsonl
@@ -103,8 +103,7 @@ def test_dev_items_that_train_has_are_counted(tmp_path, small_chunks):
     assert "warning" not in g2t(*flags, tmp_path / "apart").stderr
 
 
-def test_stored_items_are_those_of_the_codec(files, tmp_path, small_chunks, monkeypatch):
-    monkeypatch.setattr(store, "BLOCK", 7)
+def test_stored_items_are_those_of_the_codec(files, tmp_path, small_chunks):
     examples = list(read_items([str(files / "dev.amr")]))
     corpus = preprocess(examples, tmp_path, dev=examples[:1])
     items = [corpus.codec.encode(example, example.texts[0], training=True) for example in examples]
@@ -157,9 +156,6 @@ def test_arrays_are_numpys_own(tmp_path, shape, order):
     for part in parts:
         append(tmp_path / "ours.npy", part)
     assert np.array_equal(np.load(tmp_path / "ours.npy"), whole)
-    np.save(tmp_path / "theirs.npy", np.array(whole, order=order))
-    for start, end in ((0, 109), (2, 6), (8, 9), (109, 109)):
-        assert np.array_equal(Reader(tmp_path / "theirs.npy").rows(start, end), whole[start:end])
 
 
 def test_words_split_alike_token_by_token():

@@ -7,6 +7,7 @@ import errno
 import logging
 import os
 import sys
+import tempfile
 from typing import Any
 
 import click
@@ -31,7 +32,7 @@ from graph2text.cli import (
 )
 from graph2text.cli.console import LogHandler, say
 from graph2text.core.environment import HUGE_PAGES
-from graph2text.core.errors import UserError, spelling_options
+from graph2text.core.errors import DISK_FULL, UserError, spelling_options
 
 
 class Commands(click.Group):
@@ -51,7 +52,13 @@ class Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly
-            say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+            if error.filename:
+                say(f"{error.filename}: {error.strerror}")
+            elif error.errno in DISK_FULL:  # every other file that we write is named in its error
+                cause = f"a temporary file cannot be written: {error.strerror}"
+                say(f"{tempfile.gettempdir()}: {cause}; make room, or set TMPDIR to another folder")
+            else:
+                say(str(error))
         sys.exit(1)
 
 

@@ -6,9 +6,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from graph2text.corpus.arrays import Reader, append
+from graph2text.core import storage
 
-BLOCK = 2**16  # rows that are read at once
 T = TypeVar("T")
 
 
@@ -40,19 +39,34 @@ class Store(Generic[T]):
 class Items(Generic[T]):
     def __init__(self, store: Store[T], folder: Path) -> None:
         self.store: Store[T] = store
-        *self._arrays, self._offsets = (Reader(folder / file) for file in store.files)
+        *self._arrays, self._offsets = (_mapped(folder / file) for file in store.files)
 
     def __len__(self) -> int:
         return self._offsets.shape[0] - 1
 
     def __getitem__(self, index: int) -> T:
         index = range(len(self))[index]
-        starts, ends = self._offsets.rows(index, index + 2).tolist()
+        starts, ends = self._offsets[index : index + 2].tolist()
         spans = zip(self.store.fields, self._arrays, starts, ends, strict=True)
-        arrays: dict[str, Any] = {field: values.rows(start, end) for field, values, start, end in spans}
+        arrays: dict[str, Any] = {field: values[start:end].copy() for field, values, start, end in spans}
         return self.store.item_type(**arrays)
 
     def lengths(self, field: str) -> np.ndarray:
-        column, count = self.store.fields.index(field), len(self)
-        blocks = (self._offsets.rows(i, min(i + BLOCK, count) + 1) for i in range(0, count, BLOCK))
-        return np.concatenate([np.diff(block[:, column]).astype(np.int32) for block in blocks])
+        return np.diff(self._offsets[:, self.store.fields.index(field)]).astype(np.int32)
+
+
+def append(path: Path, rows: np.ndarray) -> None:
+    """Add rows to a .npy file, which may be new. NumPy leaves room in a header for the count to grow."""
+    rows = np.ascontiguousarray(rows)
+    count = len(rows) + (len(np.load(path, mmap_mode="r")) if path.exists() else 0)
+    header = np.lib.format.header_data_from_array_1_0(rows) | {"shape": (count, *rows.shape[1:])}
+    path.touch()
+    with path.open("r+b") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        file.seek(0, 2)
+        file.write(rows.tobytes())
+
+
+def _mapped(path: Path) -> np.ndarray:
+    with storage.reading(path):  # NumPy checks the header and the length, and never unpickles
+        return np.asarray(np.lib.format.open_memmap(path, "r"))

@@ -86,10 +86,6 @@ def read_graphs(
     return items
 
 
-def check_graphs(graphs: Sequence[Example | None], count: int, path: str, other: str) -> None:
-    formats.fit([["graph"]] * len(graphs), count, path, other)
-
-
 def own_references(graphs: Sequence[Example | None], task: str | None, view: View) -> list[list[str]]:
     """The sentences that came with the graphs, if any did. A translation's graphs have only their source."""
     examples = [example for example in graphs if example]

@@ -16,7 +16,7 @@ NODES = 10_000
 EDGES = 100_000
 LABEL = 10_000  # characters
 ADDRESSES = 40_000_000  # characters of all a Turtle file's IRIs, with their prefixes spelt out
-NESTING = 200  # of XML's elements. Pydantic's JSON parser has the same limit.
+NESTING = 200  # of XML's elements and PENMAN's nodes. Pydantic's JSON parser has the same limit.
 PACKING = 100  # how many times its own size a compressed file may hold
 
 SURROGATE = re.compile(r"[\ud800-\udfff]")

@@ -12,7 +12,7 @@ from typing import Any
 
 import webencodings
 
-from graph2text.core.errors import UserError, option
+from graph2text.core.errors import DISK_FULL, UserError, option
 from graph2text.formats.files import limits
 from graph2text.formats.files.archives import find_archive, is_archive, members, read_member
 from graph2text.formats.files.compression import unpacked
@@ -175,6 +175,8 @@ def read_chunks(path: str) -> Iterator[bytes]:
         yield start
         yield from chunks
     except OSError as error:
+        if error.errno in DISK_FULL:  # an archive is unpacked into a temporary file
+            raise
         raise UserError(f"cannot be read: {error.strerror}", path) from None
 
 
