@@ -95,6 +95,10 @@ READ = {
         ([WORKS, "Priya Raman | job title | Engineer"], []),
         (["Kestrel Energy | parent company | Orion Holdings"], []),
     ],
+    "table/one-entity-a-row.csv": [
+        (["TrailCam Mini | in stock | true", "TrailCam Mini | manufacturer | Corvid",
+          "TrailCam Mini | price | 129.99"], []),
+    ],
     "table/sparql-label-columns.csv": [([BIRTH], [])],
     "table/sparql-s-p-o.csv": [([BRIDGE, OPENED], [])],
     "table/three-columns-no-header.tsv": [([BRIDGE], []), (["Ina Morrel | occupation | Beekeeper"], [])],
@@ -109,7 +113,6 @@ REFUSED = {
     "conllu/tagged-not-parsed.conllu": (2, "no word has a head, so this sentence has not been parsed"),
     "json/node-ids-not-positions.jsonl": (1, "unclear whether edges name nodes by place or by id"),
     "table/no-id-subject-has-digit.tsv": (1, "no header, so it is unclear what they are; add a first line"),
-    "table/one-entity-a-row.csv": (1, "columns `name`, `price`, `inStock`, `manufacturer`"),
 }
 HYPOTHESES = EXPORTS / "text" / "hyp-for-several-refs.txt"
 
@@ -143,14 +146,6 @@ def test_an_ambiguous_or_bad_export_gets_one_message(name):
     line, cause = REFUSED[name]
     message = g2t("inspect", EXPORTS / name, ok=False).stderr
     assert message.startswith(f"{EXPORTS / name}:{line}: ") and cause in message and message.count("\n") == 1
-
-
-def test_one_entity_a_row():
-    name = "table/one-entity-a-row.csv"
-    assert "--subject name" in g2t("inspect", EXPORTS / name, ok=False).stderr
-    (example,) = read(name, selection=Selection(subject="name"))
-    facts = ["in stock | true", "manufacturer | Corvid", "price | 129.99"]
-    assert (example.id, seen(example)) == ("TrailCam Mini", [f"TrailCam Mini | {fact}" for fact in facts])
 
 
 def test_a_missing_blank_line_gives_no_tree_the_next_ones_comments():

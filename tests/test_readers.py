@@ -256,8 +256,6 @@ def test_nothing_is_fetched_or_expanded(content, read, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "content, cause",
     [
-        ("name,price,brand\nCam,12,Corvid", "columns `name`, `price`, `brand`.*`subject='name'`"),
-        ("product\tprice\tbrand\nCam\t12\tCorvid", "columns `product`"),
         ("Q1\tP2\tQ3\t0.9\nQ4\tP2\tQ5\t0.8", "no header"),
         ("Route_19\tends\tVelm\tRoute 19 ends at Velm\nRoute_20\tends\tOsk\tIt ends at Osk.", "no header"),
         ("s,p,o,text\na,b,c,One.\na,d,e,", ":3: this row has no text"),

@@ -84,7 +84,6 @@ def test_tables_as_people_save_them(separator, tmp_path):
         ("id,subject,predicate,object\n1,a,b,Velm, Zorvia\n", "-:2: this row has 5 cells for 4 columns"),
         ('id,subject,predicate,object\n1,a,b,"c\n2,a,b,c\n', "-:2: a quote that opens"),
         ("a b c\n", "-:1: expected triples"),
-        ("id\twho\thow\twhat\n1\ta\tb\tc\n", "-:1: this seems a table with the columns `id`, `who`"),
         ("Mira\tbirthPlace\tVelm\tMira was born in Velm.\n", "-:1: this table has 4 columns and no header"),
         (xml()[:-30], "-:7: this is not well-formed XML"),
         (xml(facts=[("a", "b")]), "-:5: a triple must be"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graph2text.api.arguments import File, Items, choice, sort_out
-from graph2text.api.reading import Reading
+from graph2text.api.reading import Columns, Reading
 from graph2text.checking.facts import Verdict, check_texts, has_facts, load_checker
 from graph2text.composing.plain import read_templates
 from graph2text.core.errors import UserError
@@ -28,14 +28,23 @@ def check(
     subject: str | None = None,
     graph_key: str | None = None,
     text_key: str | None = None,
+    sheet: str | int | None = None,
+    columns: Columns = None,
 ) -> list[dict[str, Any]]:
     """Say which facts of its graph each text states, and what it adds: the objects of `g2t check --json`.
 
     `texts` is a file, or has a string for each graph. The keywords are the command's flags.
     """
     reading = Reading(
-        format=format, encoding=encoding, group=group, subject=subject, graph_key=graph_key, text_key=text_key
-    )
+        format=format,
+        encoding=encoding,
+        group=group,
+        subject=subject,
+        graph_key=graph_key,
+        text_key=text_key,
+        sheet=sheet,
+        columns=columns,
+    ).with_templates(templates)
     examples = reading.for_task(graphs, task)
     paths, items = sort_out(texts, "texts")
     if len(paths) > 1:

@@ -7,7 +7,7 @@ from typing import Any
 
 from graph2text import formats
 from graph2text.api.arguments import File, Items, choice, sort_out, stringify_paths, with_texts
-from graph2text.api.reading import Reading, files_of
+from graph2text.api.reading import Columns, Reading, files_of
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats.files.lines import refuse_overwrite
@@ -32,6 +32,8 @@ def read(
     subject: str | None = None,
     graph_key: str | None = None,
     text_key: str | None = None,
+    sheet: str | int | None = None,
+    columns: Columns = None,
 ) -> list[Example]:
     """The graphs of a file or a list, with their references. With `task`, each must suit that task."""
     reading = Reading(
@@ -43,6 +45,8 @@ def read(
         subject=subject,
         graph_key=graph_key,
         text_key=text_key,
+        sheet=sheet,
+        columns=columns,
     )
     return [example for example in reading.for_task(graphs, task) if example]
 
@@ -66,6 +70,8 @@ def preprocess(
     subject: str | None = None,
     graph_key: str | None = None,
     text_key: str | None = None,
+    sheet: str | int | None = None,
+    columns: Columns = None,
     **settings: Any,
 ) -> Path:
     """Prepare a corpus in the folder `out`, as `g2t preprocess` does, and return that folder.
@@ -98,6 +104,8 @@ def preprocess(
         subject=subject,
         graph_key=graph_key,
         text_key=text_key,
+        sheet=sheet,
+        columns=columns,
     )
     keywords |= _split("train", train, train_target, replace(reading, edges=train_edges), task, Path(out))
     if dev is not None:

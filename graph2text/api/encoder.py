@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from graph2text.api.arguments import Items
-from graph2text.api.reading import Reading
+from graph2text.api.reading import Columns, Reading
 from graph2text.core.errors import UserError
 from graph2text.graphs import heterograph as batching
 from graph2text.graphs import levi
@@ -34,6 +34,8 @@ def heterograph(
     subject: str | None = None,
     graph_key: str | None = None,
     text_key: str | None = None,
+    sheet: str | int | None = None,
+    columns: Columns = None,
 ) -> tuple["dgl.DGLGraph", list[str]]:
     """The graphs' extended Levi graphs as one batched DGL heterograph, and the label of each node.
 
@@ -41,7 +43,14 @@ def heterograph(
     and any further `edge_types`. `task` says how to simplify them, and by default their format tells.
     """
     reading = Reading(
-        format=format, encoding=encoding, group=group, subject=subject, graph_key=graph_key, text_key=text_key
+        format=format,
+        encoding=encoding,
+        group=group,
+        subject=subject,
+        graph_key=graph_key,
+        text_key=text_key,
+        sheet=sheet,
+        columns=columns,
     )
     examples = [example for example in reading.for_task(graphs, task) if example]
     if not examples:

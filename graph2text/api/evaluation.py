@@ -9,6 +9,7 @@ from typing import Any
 
 from graph2text import formats
 from graph2text.api.arguments import File, Items, choice, read_all, sort_out, texts_of
+from graph2text.api.reading import Columns, Reading
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
@@ -53,6 +54,8 @@ def evaluate(
     subject: str | None = None,
     graph_key: str | None = None,
     text_key: str | None = None,
+    sheet: str | int | None = None,
+    columns: Columns = None,
 ) -> dict[str, Any]:
     """Score texts, and return the object of `g2t evaluate --json`. The keywords are its flags.
 
@@ -77,7 +80,9 @@ def evaluate(
     choice("hyp_format", hyp_format, formats.TEXT_FORMATS)
     reader = _Reader(
         options=options,
-        selection=Selection(group=group, subject=subject, graph_key=graph_key, text_key=text_key),
+        selection=Reading(
+            group=group, subject=subject, graph_key=graph_key, text_key=text_key, sheet=sheet, columns=columns
+        ).selection,
         format=format,
         hyp_format=hyp_format,
         encoding=encoding,

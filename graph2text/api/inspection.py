@@ -1,7 +1,7 @@
 """Looking at graphs: a file's summary, its JSON Lines, or one item as a model reads it."""
 
-import statistics
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,16 @@ from graph2text.kinds.registry import kinds_for
 from graph2text.models.locate import locate
 from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.tasks import TASKS, likeliest_task
+from graph2text.values.columns import Column
 
 
 def convert(graphs: Items, *, task: str | None = None, **reading: Any) -> list[str]:
     """Each graph as a line of JSON Lines, as `g2t inspect --json` prints it. The keywords are `read`'s."""
-    return [jsonl.dumps(item) for item in Reading.of(reading).for_task(graphs, task) if item]
+    return list(json_lines(graphs, task=task, **reading))
+
+
+def json_lines(graphs: Items, *, task: str | None = None, **reading: Any) -> Iterator[str]:
+    return (jsonl.dumps(item) for item in Reading.of(reading).stream(graphs, task) if item)
 
 
 def inspect(
@@ -40,7 +45,8 @@ def inspect(
     """The figures that `g2t inspect` prints or, with `item` (from 1), the object of `--item N --json`.
 
     With `model`, the item is in that model's pieces, and has its output and attention. `svg` is a file to
-    draw the item in. The other keywords are `read`'s.
+    draw the item in. The other keywords are `read`'s. A table's figures have `columns`, with what was
+    understood of each.
     """
     choice("task", task, TASKS)
     reader, (paths, objects) = Reading.of(reading), source_of(graphs)
@@ -51,10 +57,10 @@ def inspect(
     folder = locate(model) if model else None
     codec = _codec(folder) if folder else None
     task = task or (codec.task.name if codec else None)
-    items = reader.for_task([Path(path) for path in paths] or objects, task)
+    items = reader.stream([Path(path) for path in paths] or objects, task)
     if item is None:
         return _summary(items)
-    example = _pick(items, item, ", ".join(paths) or "graphs")
+    example = _pick(list(items), item, ", ".join(paths) or "graphs")
     view = _model_view(example, codec, folder) if codec and folder else _plain_view(example, task)
     if svg:
         storage.write_bytes(Path(svg), sheet(panels(example, view)).document())
@@ -77,22 +83,31 @@ def _pick(items: Sequence[Example | None], number: int, place: str) -> Example:
     return example
 
 
-def _summary(items: Sequence[Example | None]) -> dict[str, Any]:
-    examples = [item for item in items if item]
-    graphs = [example.graph for example in examples]
-    return {
-        "graphs": len(examples),
-        "skipped": len(items) - len(examples),
-        "with_sentence": sum(bool(example.texts) for example in examples),
-        "with_reentrancy": sum(max(graph.in_degrees().values()) > 1 for graph in graphs),
-        "nodes": _spread([len(graph.nodes) for graph in graphs]),
-        "edges": _spread([len(graph.edges) for graph in graphs]),
-        "words": _spread([len(text.split()) for example in examples for text in example.texts]),
+def _summary(items: Iterable[Example | None]) -> dict[str, Any]:
+    """It holds no item longer than it takes to count it."""
+    counts = Counter[str]()
+    sizes = {name: Counter[int]() for name in ("nodes", "edges", "words")}
+    tables: dict[int, Sequence[Column]] = {}  # the examples of one table share its columns
+    for example in items:
+        counts["graphs" if example else "skipped"] += 1
+        if example:
+            graph, tables[id(example.columns)] = example.graph, example.columns
+            counts["with_sentence"] += bool(example.texts)
+            counts["with_reentrancy"] += max(graph.in_degrees().values()) > 1
+            sizes["nodes"][len(graph.nodes)] += 1
+            sizes["edges"][len(graph.edges)] += 1
+            sizes["words"].update(len(text.split()) for text in example.texts)
+    summary: dict[str, Any] = {
+        name: counts[name] for name in ("graphs", "skipped", "with_sentence", "with_reentrancy")
     }
+    summary |= {name: _spread(counted) for name, counted in sizes.items()}
+    columns = [column.as_json() for table in tables.values() for column in table]
+    return summary | ({"columns": columns} if columns else {})
 
 
-def _spread(values: list[int]) -> dict[str, float] | None:
-    return {"mean": statistics.fmean(values), "min": min(values), "max": max(values)} if values else None
+def _spread(counted: Counter[int]) -> dict[str, float] | None:
+    total = sum(size * count for size, count in counted.items())
+    return {"mean": total / counted.total(), "min": min(counted), "max": max(counted)} if counted else None
 
 
 def _plain_view(example: Example, task_name: str | None) -> dict[str, Any]:

@@ -93,7 +93,7 @@ class Model:
         for name in keywords:
             if name not in known:
                 raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")
-        given = GraphInput(graphs, Reading.take(keywords))
+        given = GraphInput(graphs, Reading.take(keywords).with_templates(keywords.get("templates")))
         return self._opened.decoder(**keywords), given
 
 

@@ -2,17 +2,21 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from graph2text import formats
-from graph2text.api.arguments import Items, choice, read_all, sort_out
+from graph2text.api.arguments import File, Items, choice, read_all, sort_out
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats import Selection
+from graph2text.formats.tables.record import Record
+from graph2text.formats.tables.rules import read_columns
 from graph2text.tasks import TASKS
+
+Columns = Mapping[str, Any] | File | None  # rules by column, or a TOML file with [columns.NAME] tables
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Reading:
     subject: str | None = None
     graph_key: str | None = None
     text_key: str | None = None
+    sheet: str | int | None = None
+    columns: Columns = None
 
     @classmethod
     def take(cls, keywords: dict[str, Any]) -> "Reading":
@@ -40,7 +46,16 @@ class Reading:
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.group, self.subject, self.graph_key, self.text_key)
+        columns = read_columns(self.columns) if isinstance(self.columns, str | os.PathLike) else self.columns
+        return Selection(self.group, self.subject, self.graph_key, self.text_key, self.sheet, columns)
+
+    def with_templates(self, templates: File | None) -> "Reading":
+        """A file of templates gives the rules for columns, unless others were given."""
+        return replace(self, columns=read_columns(templates)) if templates and self.columns is None else self
+
+    def records(self, path: str) -> Iterator[Record]:
+        """A table's rows as they are, in the order in which `Example.rows` numbers them."""
+        return formats.read_records(path, self.format, self.encoding, self.selection)
 
     @property
     def edge_paths(self) -> list[str]:
@@ -79,10 +94,13 @@ class Reading:
             yield example and formats.validated(example, validate, self.skip_invalid)
 
     def for_task(self, graphs: Items, task: str | None) -> list[Example | None]:
+        return list(self.stream(graphs, task))
+
+    def stream(self, graphs: Items, task: str | None) -> Iterator[Example | None]:
         """If a task is named, each must suit it."""
         choice("task", task, TASKS)
         validate = TASKS[task].validate_input if task else lambda example: None
-        return list(self.items(*source_of(graphs), task, validate))
+        return self.items(*source_of(graphs), task, validate)
 
 
 KEYWORDS = tuple(field.name for field in fields(Reading))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from tabulate import tabulate
 
-from graph2text.api.inspection import convert, inspect
+from graph2text.api.inspection import inspect, json_lines
 from graph2text.cli import options
 from graph2text.cli.console import emit
 from graph2text.cli.reading import selection_options
@@ -44,6 +44,7 @@ MOST_ATTENDED = 3
     type=click.Choice(list(TASKS)),
     help="Check the graphs for this task, and show --item as it would.",
 )
+@click.option("--templates", metavar="FILE.toml", help="Read columns as its [columns.NAME] tables say.")
 @options.edges
 @options.format
 @options.encoding
@@ -56,17 +57,19 @@ def command(
     model: Path | None,
     svg: Path | None,
     selection: Selection,
+    templates: str | None,
     **flags: Any,
 ) -> None:
     """Validate and summarise a file of graphs.
 
+    For a table, it shows what was understood of each column.
     It can also convert the file, or show one item as a model sees it.
     """
     if (model or svg) and not item:
         raise click.UsageError(f"--{'model' if model else 'svg'} needs --item.")
     flags |= asdict(selection)
     if as_json and item is None:
-        emit(convert(path, **flags))
+        emit(json_lines(path, **flags))
         return
     found = inspect(path, item=item, model=model, svg=svg, **flags)
     if as_json:
@@ -85,6 +88,19 @@ def _summary(found: dict[str, Any]) -> str:
     for name in ("nodes", "edges", "words"):
         spread = found[name]
         rows.append([name, "mean {mean:.1f}, from {min} to {max:,}".format(**spread) if spread else "none"])
+    return _table(rows) + (f"\n\n{_columns(found['columns'])}" if "columns" in found else "")
+
+
+def _columns(columns: list[dict[str, Any]]) -> str:
+    rows = [["column", "role", "type", "unit", "missing", "example"]]
+    for column in columns:
+        notes = [column["order"], column["decimal"] == "," and "decimal comma"]
+        notes.append(column["kept_as_text"] and f"{column['kept_as_text']:,} kept as text")
+        kind = ", ".join(filter(None, [("list of " if column["list"] else "") + column["type"], *notes]))
+        missing = f"{column['missing']:,}" if column["missing"] else ""
+        rows.append(
+            [column["name"], column["role"], kind, column["unit"] or "", missing, column["example"][:40]]
+        )
     return _table(rows)
 
 

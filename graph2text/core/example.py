@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError
+from graph2text.values.columns import Column
 from graph2text.values.value import Property, Value
 
 
@@ -36,9 +37,8 @@ class Graph:
     levi: bool = False  # relations are nodes already, so the edges' labels mean nothing
     # What the edges' labels mean, where the reader knew more than a label says.
     properties: Mapping[str, Property] = field(default_factory=dict, compare=False, repr=False)
-    rows: Sequence[int] = field(
-        default=(), compare=False, repr=False
-    )  # of a table, from 0: one for each edge
+    # For each edge, the row of the table that it came from, counted from 0.
+    rows: Sequence[int] = field(default=(), compare=False, repr=False)
     # For each node, the one that it was made from, if a caller follows them through simplifying.
     origins: Sequence[int] = field(default=(), compare=False, repr=False)
 
@@ -98,6 +98,8 @@ class Example:
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
     format: str = field(default="jsonl", compare=False)  # of its file
+    rows: tuple[int, ...] = field(default=(), compare=False, repr=False)  # those of its table, from 0
+    columns: Sequence[Column] = field(default=(), compare=False, repr=False)  # what was understood of them
 
     def error(self, cause: str) -> UserError:
         return UserError(cause, self.path, self.line)

@@ -15,6 +15,7 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.registry import FORMATS, Format, format_of_graphs, format_of_texts
 from graph2text.formats.registry import GRAPH_FORMATS as GRAPH_FORMATS
 from graph2text.formats.registry import TEXT_FORMATS as TEXT_FORMATS
+from graph2text.formats.tables.record import Record
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +52,17 @@ def read_items(
             yield validated(item, check, skip_invalid)
         if item is None:
             raise UserError("this file holds no graphs", path)
+
+
+def read_records(
+    path: str, format: str | None = None, encoding: str = "utf-8", selection: Selection = DEFAULT_SELECTION
+) -> Iterator[Record]:
+    """A table's rows as they are, in the order in which `Example.rows` numbers them."""
+    source = Source.of_file(path, encoding, selection)
+    found = format_of_graphs(source, format, "table")
+    if found.read_records is None:
+        raise UserError(f"this is no table ({found.name}), so it has no rows", path)
+    return found.read_records(source)
 
 
 def _warn_of_unused(format: Format, source: Source) -> None:

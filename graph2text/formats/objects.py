@@ -17,7 +17,8 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.networks import node_link
 from graph2text.formats.rdf import rdf
 from graph2text.formats.registry import FORMATS, format_of_graphs
-from graph2text.formats.tables.rows import PARTS, Record
+from graph2text.formats.tables.layouts import PARTS
+from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import is_absent
 from graph2text.formats.trees import conllu, tokens
 from graph2text.formats.triples import Origin
@@ -41,9 +42,14 @@ def is_frame(item: object) -> bool:
 
 
 def records_of_frame(frame: Any) -> list[dict[str, Any]]:
-    """A gap makes pandas hold whole numbers as floats, which is undone. A named index is a column."""
-    if any(name is not None for name in frame.index.names):
+    """An index is a column, unless it has no name and only numbers the rows.
+
+    A gap makes pandas hold whole numbers as floats, which is undone. A short float keeps only its own digits.
+    """
+    if any(name is not None for name in frame.index.names) or frame.index.dtype.kind not in "iu":
         frame = frame.reset_index(drop=bool(set(frame.index.names) & set(frame.columns)))
+    short = [name for name, dtype in frame.dtypes.items() if str(dtype).lower() in ("float32", "float16")]
+    frame = frame.astype(dict.fromkeys(short, "string")).astype(dict.fromkeys(short, "Float64"))
     if list(frame.columns) == [0, 1, 2]:
         frame = frame.set_axis(PARTS, axis="columns")
     return list(frame.convert_dtypes().to_dict("records"))
@@ -61,7 +67,7 @@ def read(
     Each object is one item, unless the objects are the rows of a table, or a `group` cuts them up.
     """
     are_records = bool(items) and all(isinstance(item, Mapping) for item in items)
-    if are_records and records.are_rows([str(key) for key in items[0]], selection):
+    if are_records and records.are_rows(_record(items[0], name), selection):
         rows = (_record(item, f"{name}[{i}]") for i, item in enumerate(items))
         yield from records.read(rows, name, selection)
         return
@@ -123,7 +129,7 @@ def _written(item: Any, place: str) -> Written | None:
 def _items(item: Any, place: str, selection: Selection) -> Iterable[Example | UserError]:
     if is_frame(item):
         rows = [_record(row, place) for row in records_of_frame(item)]
-        if rows and records.are_rows(list(rows[0].fields), selection):
+        if rows and records.are_rows(rows[0], selection):
             selection = replace(selection, group=selection.group or "file")
         return records.read(rows, place, selection)
     if node_link.is_graph(item):

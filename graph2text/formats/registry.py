@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from types import ModuleType
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
@@ -15,15 +16,16 @@ from graph2text.formats.files import safe_xml, text, unread
 from graph2text.formats.files.source import Source
 from graph2text.formats.networks import graph_xml, neo4j, node_link
 from graph2text.formats.rdf import lexical, rdf, sparql
-from graph2text.formats.tables import parquet, table
-from graph2text.formats.tables.rows import find_key, triple_columns
+from graph2text.formats.tables import parquet, sheets, table
+from graph2text.formats.tables.layouts import triple_columns
+from graph2text.formats.tables.record import Record, find_key
 from graph2text.formats.trees import conllu
 
 Items = Iterator[Example | UserError]
 Texts = Iterator[list[str]]
 Sign = Callable[[Source, bool], bool]  # its second argument is whether the file may be plain sentences
 
-ALL_OPTIONS = ("group", "subject", "graph_key", "text_key")
+ALL_OPTIONS = ("group", "subject", "graph_key", "text_key", "columns")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Format:
     options: tuple[str, ...] = ()  # the fields of a Selection that its graphs heed
     nests: bool = False  # its graphs may be written in other formats, and each Example says in which
     is_corpus: bool = False  # its sentences are references, and hardly a model's outputs
+    read_records: Callable[[Source], Iterator[Record]] | None = None  # a table's rows, as they are
 
     def examples(self, source: Source) -> Items:
         if self.read_graphs is None:
@@ -72,7 +75,7 @@ def _is_own_json(source: Source, may_be_text: bool) -> bool:
     ):
         return False
     keys, selection = list(json_records.first_object(source)), source.selection
-    if find_key(filter(None, (selection.subject, selection.graph_key, selection.text_key)), keys):
+    if find_key(selection.keys, keys):
         return False
     if may_be_text and "text" in keys and not find_key(records.GRAPH_KEYS, keys):
         return not triple_columns(keys)
@@ -88,14 +91,25 @@ def _trees(name: str, shuffled: bool | None) -> Format:
     )
 
 
+def _records(name: str, reader: ModuleType) -> Format:
+    return Format(
+        name,
+        ("kg",),
+        reader.recognizes,
+        reader.read,
+        reader.read_texts,
+        options=ALL_OPTIONS,
+        nests=True,
+        read_records=reader.read_records,
+    )
+
+
 _triples = partial(Format, tasks=("kg",), options=("group", "subject"))
-_records = partial(Format, tasks=("kg",), options=ALL_OPTIONS, nests=True)
 
 # The first that recognises a file wins.
 _FORMATS: tuple[Format, ...] = (
-    _records(
-        "parquet", recognizes=parquet.recognizes, read_graphs=parquet.read, read_texts=parquet.read_texts
-    ),
+    _records("parquet", parquet),
+    replace(_records("workbook", sheets), options=(*ALL_OPTIONS, "sheet")),
     replace(_trees("conllu", None), recognizes=opens_with(conllu.SIGN)),
     _trees("treebank", False),
     _trees("sr", True),
@@ -120,7 +134,7 @@ _FORMATS: tuple[Format, ...] = (
         "sparql",
         recognizes=sparql.recognizes,
         read_graphs=sparql.read,
-        options=("group", "subject", "text_key"),
+        options=("group", "subject", "text_key", "columns"),
     ),
     _triples(
         "conceptnet",
@@ -144,12 +158,7 @@ _FORMATS: tuple[Format, ...] = (
         lambda source: jsonl.read(source.lines, source.path),
         read_words=lambda source, view: jsonl.read_texts(source.lines, source.path, view),
     ),
-    _records(
-        "records",
-        recognizes=json_records.recognizes,
-        read_graphs=json_records.read,
-        read_texts=json_records.read_texts,
-    ),
+    _records("records", json_records),
     Format(
         "webnlg",
         ("kg",),
@@ -170,7 +179,7 @@ _FORMATS: tuple[Format, ...] = (
         opens_with(text.BLOCK_LINE),
         read_texts=lambda source: text.read_blocks(source.lines, source.path),
     ),
-    _records("table", recognizes=table.recognizes, read_graphs=table.read, read_texts=table.read_texts),
+    _records("table", table),
     Format(
         "text",
         ("nmt",),
@@ -213,7 +222,7 @@ def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
     if plugin := _plugin_format(source):
         return plugin
     may_be_text = default == "text"
-    if not may_be_text and not parquet.recognizes(source, may_be_text):
+    if not may_be_text and not (parquet.recognizes(source, False) or sheets.recognizes(source, False)):
         unread.refuse_text(source)
     for format in _FORMATS:
         if may_be_text and format.name == "table" and not table.may_open_with(source):

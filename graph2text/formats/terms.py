@@ -211,6 +211,9 @@ def spell(value: Any) -> str:
         return value.label
     if isinstance(value, WrittenFloat):
         return value.spelling
+    if isinstance(value, datetime.timedelta) and not is_absent(value) and value.days >= 0:
+        minutes, seconds = divmod(value.seconds + Decimal(value.microseconds) / 10**6, 60)
+        return f"P{value.days}DT{minutes // 60}H{minutes % 60}M{seconds:f}S"
     is_numpy_scalar = getattr(value, "ndim", None) == 0
     if is_absent(value) or not (is_numpy_scalar or isinstance(value, Number | datetime.date | datetime.time)):
         return ""

@@ -2,13 +2,14 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats.files import limits
+from graph2text.formats.files.grouping import grouped
 from graph2text.formats.terms import Term
 from graph2text.formats.terms import local_name as local_name
 
@@ -53,13 +54,17 @@ def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
 def graph_of_terms(triples: Sequence[Triple]) -> Graph:
     """Likewise, but two entities of one name stay two nodes."""
     index: dict[Term, int] = {}
-    edges = [
-        Edge(index.setdefault(s, len(index)), p.label, index.setdefault(o, len(index)))
-        for s, p, o, _, _ in triples
-    ]
+    subjects = {triple.subject for triple in triples}
+    rows: dict[Edge, int] = {}
+    for s, p, o, origin, _ in triples:
+        if o.value and (untyped := o._replace(value=None)) in subjects:
+            o = untyped
+        edge = Edge(index.setdefault(s, len(index)), p.label, index.setdefault(o, len(index)))
+        rows.setdefault(edge, origin.number)
     nodes = [Node(term.label, {"constant": True} if term.verbatim else {}, term.value) for term in index]
     properties = {p.label: p.meaning for _, p, *_ in triples if p.meaning}
-    return Graph(nodes, list(dict.fromkeys(edges)), properties=properties)
+    are_rows = any(property.column for property in properties.values())
+    return Graph(nodes, list(rows), properties=properties, rows=list(rows.values()) if are_rows else ())
 
 
 def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterator[Example | UserError]:
@@ -69,8 +74,30 @@ def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterato
     for triple in triples:
         groups[_key(triple, group, has_texts)].append(triple)
     described = Counter(_described(triple) for triple in triples) if group and has_texts else None
+    return _items(groups.values(), path, group, has_texts, described)
+
+
+def streamed_items(
+    triples: Iterable[Triple],
+    path: str,
+    group: str | None,
+    has_texts: bool,
+    rewrite: Callable[[list[Triple]], list[Triple]],
+) -> Iterator[Example | UserError]:
+    """Likewise, for more triples than memory holds. Each item's are given to `rewrite` first."""
+    groups = map(rewrite, grouped(triples, lambda triple: _key(triple, group, has_texts)))
+    return _items(filter(None, groups), path, group, has_texts, None)
+
+
+def _items(
+    groups: Iterable[list[Triple]],
+    path: str,
+    group: str | None,
+    has_texts: bool,
+    described: Counter[Hashable] | None,
+) -> Iterator[Example | UserError]:
     warned = False
-    for members in groups.values():
+    for members in groups:
         origin = members[0].origin
         texts = list(dict.fromkeys(text for triple in members for text in triple.origin.texts))
         if described and texts and not _is_whole(members, described):
@@ -112,7 +139,7 @@ def _key(triple: Triple, group: str | None, has_texts: bool) -> Hashable:
         return triple.origin.number
     if group is None and (has_texts or triple.origin.id):
         return _described(triple) or triple.origin.number
-    return triple.origin.number if triple.topic is NOTHING else triple.topic
+    return triple.origin.number if triple.topic == NOTHING else triple.topic
 
 
 def _name(first: Triple, group: str | None, path: str) -> str:
@@ -126,7 +153,10 @@ def _item(members: list[Triple], name: str, texts: list[str]) -> Example | UserE
         if triple.origin.fault:
             return triple.origin.error(triple.origin.fault)
     origin = members[0].origin
-    whole = [triple for triple in members if triple.predicate is not NOTHING]
-    if not whole:
+    whole = [triple for triple in members if triple.predicate != NOTHING]
+    subject = members[0].subject
+    if not whole and not subject.label:
         return origin.error(f"item {name} has {'a text but ' if texts else ''}no triple")
-    return Example(name, graph_of_terms(whole), texts, {}, origin.path, origin.line, "table")
+    graph = graph_of_terms(whole) if whole else Graph([Node(subject.label)], [])  # its values are all missing
+    rows = tuple(dict.fromkeys(triple.origin.number for triple in members))
+    return Example(name, graph, texts, {}, origin.path, origin.line, "table", rows)

@@ -39,8 +39,28 @@ def property_label(label: str) -> str:
     return " ".join(word if word.isupper() else word.lower() for word in words) or label
 
 
+def with_cells_merged(graph: Graph) -> Graph:
+    """A table gives each cell a node, for its type. Without types, cells spelt alike are one node."""
+    of_table = [edge for edge in graph.edges if (p := graph.properties.get(edge.label)) and p.column]
+    cells = {end for edge in of_table for end in (edge.source, edge.target)}
+    first: dict[str, int] = {}
+    same = list(range(len(graph.nodes)))
+    subjects = {edge.source for edge in graph.edges}
+    for i in sorted(cells, key=lambda i: (i not in subjects, i)):
+        node = graph.nodes[i]
+        if not node.attributes and not (node.value and node.value.kind == "nameless"):
+            twin = first.setdefault(node.label, i)
+            same[i] = twin if i not in subjects and (node.value or graph.nodes[twin].value) else i
+    merged = {i for i, twin in enumerate(same) if twin != i}
+    if not merged:
+        return graph
+    edges = dict.fromkeys(edge._replace(target=same[edge.target]) for edge in graph.edges)
+    return replace(graph, edges=list(edges), root=same[graph.root], rows=()).without(merged)
+
+
 def simplify(graph: Graph) -> Graph:
     """Sort nodes and edges by their content. The root is a subject that is no object, if there is one."""
+    graph = with_cells_merged(graph)
     labels = [n.label if n.attributes.get("constant") else entity_label(n.label) for n in graph.nodes]
     edges = [edge._replace(label=property_label(edge.label)) for edge in graph.edges]
     objects, outgoing = Counter(edge.target for edge in edges), graph.outgoing()

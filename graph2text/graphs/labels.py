@@ -90,6 +90,7 @@ def read_nodes(graph: Graph) -> list[str]:
 
 def simplify(graph: Graph) -> Graph:
     """The graph with its labels read, in one order for any order of its triples."""
+    graph = kg.with_cells_merged(graph)
     values = read_nodes(graph)
     order = sorted(range(len(values)), key=lambda i: graph.nodes[i].label)  # settles ties between readings
     new = {old: i for i, old in enumerate(order)}

@@ -122,3 +122,10 @@ def read_duration(text: str) -> Value | None:
     ]
     kept = [part for part in parts if part.number] or parts[-1:]
     return Value("duration", text, text, parts=tuple(kept)) if kept else None
+
+
+def read_elapsed(text: str) -> Value | None:
+    """A length of time in hours, minutes and seconds, such as `2:03:59`."""
+    found = re.fullmatch(r"([0-9]{1,6}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)", text)
+    duration = found and read_duration("PT{}H{}M{}S".format(*found.groups()))
+    return duration._replace(written=text, text=text) if duration else None

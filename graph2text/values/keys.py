@@ -22,6 +22,7 @@ WORD_BREAK = regex.compile(
     r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
 )
 BRACKETED = re.compile(r"(.*?)[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]")
+RATE = re.compile(r"([mµμnpkdc]?(g|l|L|m|mol|Eq)|I?U|kWh|kcal)/[0-9]*[a-zA-Z]{1,5}[23²³]?")  # such as mg/dL
 
 # The words below are matched against `key_words`.
 MEASURES = {
@@ -59,12 +60,21 @@ YEAR_KEY = re.compile(
     r"(?i)(.+ )?(year|yr|date|founded|established|built|born|died|opened|closed|released|published|inception"
     r"|since|completed|vintage)( (of|in|built|founded|opened|established|published|released)\b.*)?"
 )
+MONEY_KEY = re.compile(
+    r"(?i).*\b(price|cost|amount|total|subtotal|revenue|salary|wage|fee|fare|rent|value|budget|gross|profit|income"
+    r"|sales|balance|payment|tax|shipping|msrp|worth|cap|funding|turnover)s?\b.*"
+)
+COUNT_KEY = re.compile(
+    r"(?i).*\b(population|views|followers|users|subscribers|viewers|visitors|passengers|gdp)\b.*"
+)
 DATE_KEY = re.compile(r"(?i).*\b(date|month|period|inception|born|died|founded|since|start|end)\b.*")
 
 
 @lru_cache(maxsize=8192)
 def key_words(key: str) -> str:
     """Lower-case words, and acronyms in capitals."""
+    if (found := BRACKETED.fullmatch(key)) and found[1].strip("_ ") and re.search("[/A-Z]", found[2]):
+        return f"{key_words(found[1])} ({found[2].replace('_', ' ')})"  # it may hold a symbol
     name = NAMESPACE.sub("", key)
     words = WORD_BREAK.sub(" ", name if " " in name else name.replace("/", " ")).split()
     words = [word if word.isupper() and not name.isupper() else word.lower() for word in words]
@@ -76,9 +86,12 @@ def split_unit(key: str) -> tuple[str, str]:
     """The key's words without its unit, and the unit's id. With no unit, all its words and an empty id."""
     if (found := BRACKETED.fullmatch(key)) and found[1]:
         words = key_words(found[1])
-        if unit := _temperature(words, found[2]) or find_unit(found[2]):
+        unit = _temperature(words, found[2]) or find_unit(found[2])
+        if unit and _is_bracketed_unit(words, found[2], unit):
             return words, unit.id
-    words = re.sub(r"(?<=\w)(?=[$€£¥₹%]$)", " ", key_words(key))
+        if not unit and RATE.fullmatch(found[2]):
+            return words, found[2]
+    words = re.sub(r"(?<=[^\W\d])(?=[$€£¥₹%]$)", " ", key_words(key))
     parts = words.split()
     for start in range(max(len(parts) - 3, 1), len(parts)):
         stem, suffix = " ".join(parts[:start]), " ".join(parts[start:])
@@ -88,6 +101,23 @@ def split_unit(key: str) -> tuple[str, str]:
         if unit and _is_suffix(stem, suffix, unit):
             return _with_measure(stem.rstrip(",:- "), unit), unit.id
     return words, ""
+
+
+def rules_out(words: str, unit: str) -> bool:
+    """Under `revenue`, `5m` is millions and `5 pounds` is money."""
+    is_countless = MONEY_KEY.fullmatch(words) or COUNT_KEY.fullmatch(words)
+    return (
+        unit in ("m", "mm", "K", "lb")
+        and bool(is_countless)
+        and not re.search("weight|length|size|^value$", words)
+    )
+
+
+def _is_bracketed_unit(words: str, spelling: str, unit: Unit) -> bool:
+    """`room(s)`, `price (min)` and `founded (year)` have no unit."""
+    if spelling.lower() in ("s", "min", "k", "a", "year", "month", "day", "week"):
+        return bool(re.search(rf"\b({MEASURES.get(unit.dimension, unit.dimension)})$", words))
+    return not rules_out(words, unit.id)
 
 
 def _temperature(words: str, letter: str) -> Unit | None:
@@ -102,12 +132,12 @@ def _follows_in(suffix: str, unit: Unit) -> bool:
 
 def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
     """A suffix that is also a word or a letter, such as `in` or `g`, must follow what it measures."""
-    if re.search(r"\b(per|of|by)$", stem):
+    if re.search(r"\b(per|of|by)$", stem) or rules_out(stem, unit.id):
         return False
     if SURE_SUFFIX.fullmatch(suffix):
         return True
     if unit.id in CURRENCIES:
-        return bool(re.search(r"\b(price|cost|amount|total|revenue|salary|fee|value)\b", stem))
+        return bool(MONEY_KEY.fullmatch(stem))
     is_other_word = suffix == "min" and not re.search(r"\b(duration|runtime|time)$", stem)  # for `minimum`
     measure = MEASURES.get(unit.dimension)
     return bool(

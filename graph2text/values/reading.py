@@ -16,7 +16,9 @@ from graph2text.values.value import Date, Value, flag
 
 ANSWERS = {"true": True, "yes": True, "y": True, "t": True, "1": True}
 ANSWERS |= {"false": False, "no": False, "n": False, "f": False, "0": False}
+ANSWERS |= {"1.0": True, "0.0": False, "✓": True, "✗": False}
 YEAR = re.compile(r"(1[0-9]{3}|2[01][0-9]{2})(?:\.0)?")
+ANY_YEAR = re.compile(r"(-?[1-9][0-9]{0,3})(?:\.0)?")
 CODE = re.compile(
     r"""
       \S*://\S* | www\.\S+ | \S*@\S+        # addresses and handles
@@ -40,7 +42,7 @@ def read_text(text: str, key: str = "") -> Value:
         return Value("code", text, text)
     if lower in ("yes", "no") and (text != "NO" or keys.QUESTION.fullmatch(words)):
         return flag(text, ANSWERS[lower])
-    if amount := read_amount(text):
+    if (amount := read_amount(text)) and not keys.rules_out(words, amount.unit):
         if amount.kind == "number" and (unit := keys.split_unit(key)[1]):
             return with_unit(amount, unit)
         return (read_year(text) if keys.YEAR_KEY.fullmatch(words) else None) or amount
@@ -55,8 +57,9 @@ def _clock_or_duration(text: str, words: str) -> Value | None:
     return read_time(text) if re.match(r"[0-9]{2}:|.*[AaPp]\.?[Mm]", text) else None
 
 
-def read_year(text: str) -> Value | None:
-    found = YEAR.fullmatch(text)
+def read_year(text: str, sure: bool = False) -> Value | None:
+    """One before 1000 or after 2199 is a year only if the caller is `sure`, as among other years."""
+    found = (ANY_YEAR if sure else YEAR).fullmatch(text)
     return Value("date", text, found[1], date=Date(int(found[1]))) if found else None
 
 

@@ -16,7 +16,8 @@ from graph2text.formats.datasets import records
 from graph2text.formats.files import limits
 from graph2text.formats.files.lines import whole
 from graph2text.formats.files.source import Source
-from graph2text.formats.tables.rows import PARTS, Record, find_key
+from graph2text.formats.tables.layouts import PARTS
+from graph2text.formats.tables.record import Record, find_key
 from graph2text.formats.terms import WrittenFloat
 
 OPENING = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*$|\[\s*\[\s*(\[\s*)?"|\[\s*"[^"]*"\s*(,\s*"|\]\s*$)')
@@ -105,8 +106,7 @@ def _members(value: Any, by_line: bool, source: Source) -> list[Any] | None:
         return None if by_line else value
     if not isinstance(value, dict):
         return None
-    named = [name for name in vars(source.selection).values() if name]
-    if find_key([*records.GRAPH_KEYS, *records.TEXT_KEYS, "nodes", *named], value):
+    if find_key([*records.GRAPH_KEYS, *records.TEXT_KEYS, "nodes", *source.selection.keys], value):
         return None
     held = value.get(find_key(HOLDERS, value))
     return held if isinstance(held, list) and held and isinstance(held[0], dict) else None

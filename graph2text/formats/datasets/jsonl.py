@@ -13,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeI
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import View, spelt
+from graph2text.formats.datasets.typed_json import MeaningRecord, ValueRecord, meaning_as_json, value_as_json
 from graph2text.formats.files import limits
 from graph2text.formats.files.lines import Lines
 from graph2text.formats.terms import spell
@@ -81,6 +82,8 @@ class GraphRecord(TextRecord):
     ordered: bool | None = None
     levi: bool | None = None
     metadata: dict[str, Any] | None = None
+    values: List[ValueRecord | None] | None = None  # one for each node
+    meanings: dict[str, MeaningRecord] | None = None  # of the edges' labels
 
 
 R = TypeVar("R", bound=TextRecord)
@@ -144,12 +147,16 @@ def dumps(example: Example) -> str:
         "edges": [edge[:3] if edge.type == "default" else edge for edge in graph.edges],
     }
     text = example.texts[0] if len(example.texts) == 1 else example.texts
+    values = [node.value and value_as_json(node.value, node.label) for node in graph.nodes]
+    labels = [edge.label for edge in graph.edges if edge.label in graph.properties]
     optional = {
         "text": text,
         "root": graph.root,
         "ordered": graph.ordered,
         "levi": graph.levi,
         "metadata": example.metadata,
+        "values": any(values) and values,
+        "meanings": {label: meaning_as_json(graph.properties[label], label) for label in labels},
     }
     return json.dumps(record | {key: value for key, value in optional.items() if value}, ensure_ascii=False)
 
@@ -206,11 +213,23 @@ def _graph(record: GraphRecord, path: str, number: int | None) -> Graph:
         if not 0 <= index < len(record.nodes):
             cause = f"there is no node {index}; the nodes are numbered from 0 to {len(record.nodes) - 1}"
             raise UserError(cause, path, number)
-    nodes = [Node(n.label, n.model_dump(exclude={"label"}, exclude_defaults=True)) for n in record.nodes]
+    if record.values and len(record.values) != len(record.nodes):
+        raise UserError(
+            "`values` must have one entry for each node; remove it to type them by their labels", path, number
+        )
+    nodes = [
+        Node(
+            n.label,
+            n.model_dump(exclude={"label"}, exclude_defaults=True),
+            value.value(n.label) if value else None,
+        )
+        for n, value in zip(record.nodes, record.values or [None] * len(record.nodes), strict=True)
+    ]
     return Graph(
         nodes,
         list(dict.fromkeys(Edge(*edge) for edge in record.edges)),
         record.root or 0,
         bool(record.ordered),
         bool(record.levi),
+        properties={label: meaning.property(label) for label, meaning in (record.meanings or {}).items()},
     )

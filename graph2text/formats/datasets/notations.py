@@ -11,8 +11,8 @@ from graph2text.core.example import Example, Graph, Node
 from graph2text.formats.amr import amr
 from graph2text.formats.files import limits
 from graph2text.formats.files.source import Source
-from graph2text.formats.tables import rows
-from graph2text.formats.tables.rows import Record
+from graph2text.formats.tables import layouts, rows
+from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import UNNAMED, spell
 from graph2text.formats.triples import Origin, graph_of, graph_of_terms, items_of
 
@@ -37,6 +37,26 @@ def read(value: Any, key: str, record: Record) -> Example:
             return _of_penman(value, key, record)
     graph = _of_string(value.strip(), key, record) if isinstance(value, str) else _of_list(value, key, record)
     return Example("", graph, path=record.path, line=record.line, format="records")
+
+
+def is_graph(value: Any, is_expected: bool) -> bool:
+    """Whether a value looks like a graph. Bars, slots and lists count only where one `is_expected`."""
+    if isinstance(value, str):
+        is_marked = (
+            PENMAN.match(value.lstrip())
+            or len({m.lower() for m in MARK.findall(value)}) > 2
+            and "</" not in value
+        )
+        return bool(is_marked or (is_expected and (value.count("|") > 1 or value.rstrip().endswith("]"))))
+    member = value[0] if isinstance(value, list | tuple) and value else None
+    if isinstance(member, Mapping):
+        return bool(layouts.triple_columns([str(key) for key in member]))
+    is_triple = isinstance(member, list | tuple) and len(member) == 3 and isinstance(member[1], str)
+    return (
+        is_triple
+        or (isinstance(member, str) and member.count(" | ") > 1)
+        or (is_expected and member is not None)
+    )
 
 
 def _unknown(value: Any, key: str, record: Record) -> UserError:
@@ -120,8 +140,6 @@ def _of_list(value: Any, key: str, record: Record) -> Graph:
 
 
 def _cells(triple: Any, key: str, record: Record) -> Any:
-    if isinstance(triple, Mapping) and (columns := rows.triple_columns([str(name) for name in triple])):
-        return [column.term(triple) for column in columns]
     if isinstance(triple, list) and key == "rdf" and len(triple) == 4:
         return triple[:3]  # Chimera adds whether the text states it
     if isinstance(triple, list) and key == "properties" and len(triple) == 2:

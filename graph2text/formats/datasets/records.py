@@ -2,7 +2,7 @@
 
     {"input": ["Mira_Holt | birthPlace | Velm"], "target": "Mira Holt was born in Velm."}
 
-The keys of the first record tell whether records are whole graphs, or rows that `rows` gathers into items.
+The keys of the first record tell whether records are whole graphs, or the rows of a table.
 """
 
 import logging
@@ -16,8 +16,8 @@ from graph2text.core.example import Example
 from graph2text.formats.amr import amr
 from graph2text.formats.datasets import jsonl, notations
 from graph2text.formats.files.selection import Selection
-from graph2text.formats.tables import rows
-from graph2text.formats.tables.rows import Record, find_key, require_key
+from graph2text.formats.tables import entities, layouts, rows
+from graph2text.formats.tables.record import Record, find_key, listed, require_key
 from graph2text.formats.terms import is_absent, spell
 
 logger = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ ID_KEYS = ("id", "gem_id")
 
 def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
     first, records = _first(records)
-    if first and are_rows(list(first.fields), selection):
-        yield from rows.read(records, path, selection)
+    if first and are_rows(first, selection):
+        yield from _read_rows(first, records, path, selection)
         return
     if first and "nodes" not in first.fields and not _graph_key(first, selection):
         raise no_graph(list(first.fields), first)
@@ -48,16 +48,28 @@ def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator
     texts = TextFinder(selection)
     for number, record in enumerate(records, 1):
         try:
-            yield _example(record, str(number), selection, texts)
+            yield replace(_example(record, str(number), selection, texts), rows=(number - 1,))
         except UserError as error:
             yield error
+
+
+def _read_rows(
+    first: Record, records: Iterable[Record], path: str, selection: Selection
+) -> Iterator[Example | UserError]:
+    if not selection.subject and layouts.triple_columns(list(first.fields)):
+        return rows.read(records, path, selection)
+    if subject := layouts.sparql_subject(first, selection):
+        if not selection.subject:
+            logger.info("%s: the rows are about `%s` (choose with %s)", path, subject, option("subject"))
+        return rows.read(records, path, replace(selection, subject=subject))
+    return entities.read(records, path, selection)
 
 
 def read_texts(records: Iterable[Record], path: str, selection: Selection) -> Iterator[list[str]]:
     """A record needs no graph here, unless it is a row, whose item its graph tells."""
     first, records = _first(records)
-    if first and are_rows(list(first.fields), selection):
-        yield from texts_of_items(rows.read(records, path, selection))
+    if first and _are_named_rows(list(first.fields), selection):
+        yield from texts_of_items(_read_rows(first, records, path, selection))
         return
     finder = TextFinder(selection)
     for record in records:
@@ -78,12 +90,23 @@ def texts_of_items(items: Iterable[Example | UserError]) -> Iterator[list[str]]:
         yield item.texts
 
 
-def are_rows(keys: Sequence[str], selection: Selection) -> bool:
-    return bool(selection.subject or (not selection.graph_key and rows.triple_columns(keys)))
+def are_rows(first: Record, selection: Selection) -> bool:
+    """Whether the records are a table's triples or entities, and not each a whole graph."""
+    keys = list(first.fields)
+    if selection.graph_key or _are_named_rows(keys, selection):
+        return not selection.graph_key
+    if find_key(["nodes", "edges", *GRAPH_KEYS[: GRAPH_KEYS.index("graph")], "meaning_representation"], keys):
+        return False
+    others = [key for key in keys if not find_key([key], (*GRAPH_KEYS, *TEXT_KEYS, *ID_KEYS, "category"))]
+    if (find_key(GRAPH_KEYS, keys) and not others) or {"entity", "properties"} <= set(keys) or len(keys) < 2:
+        return False
+    return not any(
+        notations.is_graph(value, bool(find_key([key], GRAPH_KEYS))) for key, value in first.fields.items()
+    )
 
 
-def listed(keys: Sequence[str]) -> str:
-    return ", ".join(f"`{key[:40]}`" for key in keys[:20]) + (" and more" if len(keys) > 20 else "")
+def _are_named_rows(keys: Sequence[str], selection: Selection) -> bool:
+    return bool(selection.subject or (not selection.graph_key and layouts.triple_columns(keys)))
 
 
 def no_graph(keys: Sequence[str], record: Record, what: str = "this record has the keys") -> UserError:

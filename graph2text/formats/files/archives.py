@@ -16,6 +16,8 @@ from graph2text.formats.files import compression, limits
 
 ZIP = re.compile(rb"PK(\x03\x04|\x05\x06)")
 TAR = re.compile(rb".{257}ustar( {2})?\0", re.DOTALL)
+ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+NESTED = "an archive cannot be read from a pipe, a folder or another archive; unpack it"
 
 Members = dict[str, Callable[[], Any]]  # a function that opens each
 
@@ -51,22 +53,35 @@ def _members(archive: Path, *version: int) -> Members | None:
         return None
     with _reading(archive):
         found = _of_zip(archive) if ZIP.match(start) else _of_tar(archive)
+    if found is None:
+        return None
     if "[Content_Types].xml" in found or "META-INF/manifest.xml" in found:
-        raise UserError("this is a spreadsheet or a document; save it as CSV or as plain text", archive)
+        raise UserError(
+            "this is a document, and no .xlsx or .ods workbook; save it as CSV or as plain text", archive
+        )
     return {str(archive / name.lstrip("/")): open_member for name, open_member in found.items()}
 
 
-def _of_zip(archive: Path) -> Members:
-    zipped = zipfile.ZipFile(archive)
-    files = [info for info in zipped.infolist() if not info.is_dir()]
-    if sum(info.file_size for info in files) > max(
-        limits.PACKING * archive.stat().st_size, limits.CHARACTERS
-    ):
-        raise UserError(limits.BOMB, archive)
-    for info in files:  # `zipfile` unpacks the other methods with no bound on their size
+def _of_zip(archive: Path) -> Members | None:
+    """A workbook is a zip file too, and is one file to us."""
+    zipped = open_zip(archive, archive.stat().st_size, archive)
+    files = {info.filename: partial(zipped.open, info) for info in zipped.infolist() if not info.is_dir()}
+    return None if is_workbook(zipped) else dict(files)
+
+
+def open_zip(file: Path | IO[bytes], size: int, path: Path | str) -> zipfile.ZipFile:
+    zipped = zipfile.ZipFile(file)
+    if sum(info.file_size for info in zipped.infolist()) > max(limits.PACKING * size, limits.CHARACTERS):
+        raise UserError(limits.BOMB, path)
+    for info in zipped.infolist():  # `zipfile` unpacks the other methods with no bound on their size
         if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UserError("this archive is encrypted or compressed in a rare way; unpack it first", archive)
-    return {info.filename: partial(zipped.open, info) for info in files}
+            raise UserError("this archive is encrypted or compressed in a rare way; unpack it first", path)
+    return zipped
+
+
+def is_workbook(zipped: zipfile.ZipFile) -> bool:
+    names = zipped.namelist()
+    return "xl/workbook.xml" in names or ("mimetype" in names and zipped.read("mimetype").startswith(ODS))
 
 
 def _of_tar(archive: Path) -> Members:

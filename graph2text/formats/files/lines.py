@@ -14,7 +14,7 @@ import webencodings
 
 from graph2text.core.errors import DISK_FULL, UserError, option
 from graph2text.formats.files import limits
-from graph2text.formats.files.archives import find_archive, is_archive, members, read_member
+from graph2text.formats.files.archives import NESTED, TAR, find_archive, members, read_member
 from graph2text.formats.files.compression import unpacked
 
 Lines = Iterable[tuple[int, str]]  # numbered from 1, without their line ends
@@ -168,10 +168,8 @@ def read_chunks(path: str) -> Iterator[bytes]:
         archive = find_archive(path)
         chunks = read_member(archive, path) if archive and archive != Path(path) else _read_file(path)
         start = next(chunks, b"")
-        if is_archive(start):
-            raise UserError(
-                "an archive cannot be read from a pipe, a folder or another archive; unpack it", path
-            )
+        if TAR.match(start):  # a zip file may be a workbook
+            raise UserError(NESTED, path)
         yield start
         yield from chunks
     except OSError as error:

@@ -6,11 +6,10 @@ from graph2text.core.errors import UserError
 from graph2text.formats.files.source import Source
 from graph2text.formats.tables import table
 
-AS_CSV = "save it as CSV"
 AS_GRAPHML = "save it as GraphML, as NetworkX and Gephi can"
 # The first bytes, what they show, and the way out.
 BINARY = (
-    (rb"\xd0\xcf\x11\xe0", "an old Excel or Word file", AS_CSV),
+    (rb"\xd0\xcf\x11\xe0", "an old Excel or Word file", "save it as .xlsx or CSV"),
     (rb"SQLite format 3\0", "an SQLite database", "export a table as CSV"),
     (rb"ARROW1\0|\xff\xff\xff\xff", "an Arrow file", "save it as Parquet or JSON Lines"),
     (rb"\x80[\x02-\x05]", "a Python pickle, which is never opened", "save its content as JSON or GraphML"),

@@ -11,7 +11,7 @@ from graph2text.formats.files.selection import Selection
 from graph2text.formats.files.source import Source
 from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import LABEL_KEYS, Link
-from graph2text.formats.tables.rows import find_key
+from graph2text.formats.tables.record import find_key
 
 Items = Iterator[Example | UserError]
 

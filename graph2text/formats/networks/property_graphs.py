@@ -12,7 +12,8 @@ from graph2text.formats.datasets import records
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
 from graph2text.formats.rdf.structure import TYPE
-from graph2text.formats.tables.rows import facts_of, find_key
+from graph2text.formats.tables.record import find_key
+from graph2text.formats.tables.rows import facts_of
 from graph2text.formats.terms import Term, is_absent, spell, words_of
 from graph2text.formats.triples import Origin, Triple, items_of
 from graph2text.values.keys import key_words

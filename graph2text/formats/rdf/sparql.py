@@ -11,8 +11,7 @@ from graph2text.formats.datasets import json_records, records
 from graph2text.formats.files import limits, safe_xml
 from graph2text.formats.files.lines import whole
 from graph2text.formats.files.source import Source
-from graph2text.formats.tables import rows
-from graph2text.formats.tables.rows import Record
+from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import Term
 
 Results = tuple[list[str], list[dict[str, Term]]]  # the variables, and each row's values
@@ -36,10 +35,8 @@ def read(source: Source) -> Iterator[Example | UserError]:
     except (LookupError, TypeError, AttributeError, ValueError, ElementTree.ParseError):
         cause = "expected the results of a SPARQL SELECT query, with a type and a value in each binding"
         raise UserError(cause, path) from None
-    if not records.are_rows(variables, selection):
-        raise records.no_graph(variables, Record({}, path), "these SPARQL results have the columns")
     found = (Record(dict.fromkeys(variables) | row, f"{path}[{i}]") for i, row in enumerate(results))
-    return rows.read(found, path, selection)
+    return records.read(found, path, selection)
 
 
 def _of_json(text: str, path: str) -> Results:

@@ -1,0 +1,287 @@
+"""Tables with one entity a row. Each other cell is a fact, whose property is its column.
+
+Each row is an item of its own, whatever its name. Only rows with one id, or a shop's variants, join.
+"""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from graph2text.core.errors import UserError, option
+from graph2text.core.example import Example, Graph, Node
+from graph2text.english.inflection import is_plural
+from graph2text.formats.files import limits
+from graph2text.formats.files.grouping import grouped
+from graph2text.formats.files.selection import NO_SUBJECT, Selection
+from graph2text.formats.tables import subjects
+from graph2text.formats.tables.cells import Cells, cells_of, keys_of, members, texts_of, units_of_row
+from graph2text.formats.tables.inference import ALWAYS_MISSING
+from graph2text.formats.tables.layouts import IDS, TEXT
+from graph2text.formats.tables.record import Record, find_key, listed, require_key, sampled
+from graph2text.formats.tables.rules import NO_RULE, ColumnRule, ColumnRules
+from graph2text.formats.tables.schema import Catalogue, Draft, Schema, nameless_node
+from graph2text.values import keys
+from graph2text.values.value import Property
+
+logger = logging.getLogger(__name__)
+
+NO_HEADER = re.compile(r"column [0-9]+|Unnamed: [0-9]+|__index_level_[0-9]+__|index|X|\.\.\.1")
+NOT_STATED = {"id": "an id", "index": "row numbers", "reference": "the rows' own texts"}
+# Shopify's export gives a product's cells once, and then a row for each further variant or picture.
+SHOP_OPTION = re.compile(r"Option[0-9] Name")
+SHOP_COLUMNS = {
+    "Body (HTML)": ColumnRule(rename="description"),
+    "Variant Grams": ColumnRule(rename="weight", unit="g"),
+}
+
+
+class TableRow(NamedTuple):
+    number: int
+    cells: Cells
+    path: str
+    line: int | None
+    table: int
+    fault: str | None
+
+
+def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
+    sample, records = sampled(records)
+    table = EntityTable(sample, path, selection)
+    del sample
+    for rows in table.groups(table.rows(records)):
+        fault = next((row for row in rows if row.fault), None)
+        yield UserError(fault.fault or "", fault.path, fault.line) if fault else table.example(rows)
+
+
+class EntityTable:
+    """The roles of its columns, as a sample of its rows shows them."""
+
+    def __init__(self, records: Sequence[Record], path: str, selection: Selection) -> None:
+        self.path, self.selection = path, selection
+        self.catalogue = Catalogue(path, ColumnRules(selection.columns))
+        sound = [record for record in records if not record.fault] or list(records)
+        sample = [cells_of(record.fields) for record in sound]
+        names = keys_of(sample)
+        self.is_shop = {"Handle", "Title"} <= set(names)
+        units = units_of_row(sample[0], sample[1:]) if sound[0] is records[0] else {}
+        self.start = 1 if units else 0  # the number of the first row that is no header
+        given = self._given_rules(sound[self.start :], names) | {
+            k: ColumnRule(unit=u) for k, u in units.items()
+        }
+        sample = list(self._with_options(sample[self.start :]))
+        self.schema = Schema(sample, self.catalogue, given=given)
+        self.catalogue.rules.check_names([column.name for column in self.catalogue.columns], path)
+        self._find_index()
+        self.id_key, self.text_keys = self._find_id(), self._find_texts(sound[0])
+        self.subject_keys = self._find_subject(sound[0])
+        ids = [cell for cells in self.schema.sample if (cell := self._id(cells))]
+        self.ids_repeat = len(set(ids)) < len(ids)
+        self._tell()
+        self.schema.sample = []
+
+    def _given_rules(self, records: Sequence[Record], names: list[str]) -> dict[str, ColumnRule]:
+        """What the file itself says. Where numbers are stored as numbers, digits in a string are a code."""
+        if self.is_shop:
+            variants = [key for key in names if key.startswith("Variant ") and key != "Variant Weight Unit"]
+            return {key: ColumnRule(rename=key.removeprefix("Variant ")) for key in variants} | SHOP_COLUMNS
+        if not any(
+            type(value) in (int, float) for record in records[:100] for value in record.fields.values()
+        ):
+            return {}
+        rules = {}
+        for key in names:
+            values, words = [v for r in records if (v := r.fields.get(key)) is not None], keys.key_words(key)
+            is_amount = is_plural(words) or keys.MONEY_KEY.fullmatch(words) or keys.split_unit(key)[1]
+            are_digits = values and all(isinstance(v, str) and v.isdigit() and len(v) > 4 for v in values)
+            if are_digits and not is_amount:
+                rules[key] = ColumnRule(type="code")
+        return rules
+
+    def _with_options(self, rows: Iterable[Cells]) -> Iterator[Cells]:
+        """A shop names a product's options only in its first row."""
+        first: Cells = {}
+        for cells in rows:
+            if self.is_shop and cells.get("Handle") == first.get("Handle"):
+                cells |= {
+                    k: name for k, name in first.items() if SHOP_OPTION.fullmatch(k) and not cells.get(k)
+                }
+            else:
+                first = cells
+            yield cells
+
+    def _free(self) -> list[str]:
+        """The columns of which the user has said nothing. One with a rule is a fact, or is skipped."""
+        return [key for key in self.schema.columns if self.catalogue.rules[key] is NO_RULE]
+
+    def _find_index(self) -> None:
+        for key in self._free()[:1] + [key for key in self._free() if key.startswith("__")]:
+            cells = texts_of(self.schema.sample, key)
+            is_counted = all(map(str.isdigit, cells)) and len(set(cells)) == len(self.schema.sample)
+            is_named = key in ("index", "X")  # which is an index only if it counts the rows
+            if NO_HEADER.fullmatch(key) and is_counted and (not is_named or _are_consecutive(cells)):
+                self.schema.columns[key].role = "index"
+
+    def _find_id(self) -> str | None:
+        key = find_key(["Handle"] if self.is_shop else IDS, self.schema.columns)
+        if key and key in self._free():
+            self.schema.columns[key].role = "id"
+        return key
+
+    def _find_texts(self, first: Record) -> list[str]:
+        wanted, subject = self.selection.text_key, (self.selection.subject or "").casefold()
+        found = [key for key in self._free() if TEXT.fullmatch(key.lower()) and key.casefold() != subject]
+        if wanted:
+            found = [require_key("text_key", wanted, list(self.schema.columns), first)]
+        for key in found:
+            self.schema.columns[key].role = "reference"
+        return found
+
+    def _find_subject(self, first: Record) -> list[str]:
+        columns, wanted = self.schema.columns, self.selection.subject
+        if wanted == NO_SUBJECT and not find_key([wanted], columns):
+            return []
+        if wanted:
+            found = [require_key("subject", wanted, list(columns), first)]
+        else:
+            found = subjects.choose_subject(columns, self.schema.sample, first)
+        for key in found:
+            columns[key].role = "subject"
+            columns[key].marks &= ALWAYS_MISSING | {"-", *(self.catalogue.rules[key].missing or ())}
+        if wanted and not self.id_key and re.search(r"\bID$", columns[found[0]].words):
+            self.id_key = found[0]
+        return found
+
+    def _tell(self) -> None:
+        notes = []
+        if not self.selection.subject:
+            named = f"each row is named by {' and '.join(f'`{key}`' for key in self.subject_keys)}"
+            notes.append(named if self.subject_keys else "no column names the rows, so they have no names")
+            notes[0] += f" (choose with {option('subject')})"
+        for role, what in NOT_STATED.items():
+            found = [column.name for column in self.catalogue.columns if column.role == role]
+            if found and not (role == "reference" and self.selection.text_key):
+                notes.append(f"{listed(found)} is read as {what}, and is not stated")
+        if notes:
+            logger.info("%s: %s", self.path, "; ".join(notes))
+
+    def rows(self, records: Iterable[Record]) -> Iterator[TableRow]:
+        join, first = self.schema.companions.joined, Cells()
+        for number, record in islice(enumerate(records), self.start, None):
+            cells = cells_of(record.fields)
+            if self.is_shop:
+                first = first if cells.get("Handle") == first.get("Handle") else cells
+                *_, cells = self._with_options([first, cells])
+            yield TableRow(number, join(cells), record.path, record.line, record.table, record.fault)
+
+    def _id(self, cells: Cells) -> str:
+        cell = cells.get(self.id_key) if self.id_key else ""
+        return cell if isinstance(cell, str) and cell not in ALWAYS_MISSING else ""
+
+    def _name(self, cells: Cells) -> str:
+        parts = ((cells.get(key), self.schema.columns[key]) for key in self.subject_keys)
+        return " ".join(
+            cell for cell, column in parts if isinstance(cell, str) and cell not in column.marks
+        ).strip()
+
+    def groups(self, rows: Iterator[TableRow]) -> Iterator[list[TableRow]]:
+        """If no id comes twice in the sample, only neighbours can join, and no row has to wait."""
+        group = self.selection.group
+
+        def key(row: TableRow) -> object:
+            if group == "subject":
+                return self._name(row.cells) or row.number
+            return group == "file" or ((row.table, id) if (id := self._id(row.cells)) else row.number)
+
+        if group == "row" or not (group or self.id_key):
+            return ([row] for row in rows)
+        if group == "subject" or (self.ids_repeat and not group and not self.is_shop):
+            return grouped(rows, key)
+        return (list(islice(members, limits.EDGES + 1)) for _, members in groupby(rows, key))
+
+    def example(self, rows: list[TableRow]) -> Example:
+        draft, first = Draft(), rows[0]
+        for entity in [rows] if len(rows) == 1 else self._entities(rows):
+            subject = len(draft.nodes)
+            draft.nodes.append(self._subject(entity[0].cells))
+            if len(entity) == 1:
+                self.schema.add_facts(draft, subject, entity[0].cells, entity[0].number)
+            else:
+                self._add_joined(draft, subject, entity)
+        texts = [text for key in self.text_keys for text in texts_of([row.cells for row in rows], key)]
+        name = self._name(first.cells) if self.selection.group else self._id(first.cells)
+        name = Path(self.path).name if self.selection.group == "file" else name
+        return Example(
+            name or (draft.nodes[0].label if self._name(first.cells) else str(first.number + 1 - self.start)),
+            Graph(draft.nodes, draft.edges, properties=self.catalogue.properties, rows=draft.rows),
+            list(dict.fromkeys(texts)),
+            {},
+            first.path,
+            first.line,
+            "table",
+            tuple(row.number for row in rows),
+            self.catalogue.columns,
+        )
+
+    def _entities(self, rows: list[TableRow]) -> list[list[TableRow]]:
+        """An item's rows, by entity. Among those with one id, a row with no name continues the one above."""
+        if self.selection.group == "subject":
+            return [rows]
+        entities: dict[object, list[TableRow]] = {}
+        names: dict[str, str] = {}
+        for row in rows:
+            id = self._id(row.cells)
+            names[id] = self._name(row.cells) or names.get(id, "")
+            entities.setdefault((id, names[id]) if id else row.number, []).append(row)
+        return list(entities.values())
+
+    def _subject(self, cells: Cells) -> Node:
+        name = self._name(cells)
+        if not name:
+            for key in self.subject_keys:
+                self.schema.columns[key].missing += 1
+            return nameless_node()
+        value = subjects.name_of(name, self.schema.columns[self.subject_keys[0]])
+        return Node(value.text if "<" in name or "&" in name else name, {}, value)
+
+    def _add_joined(self, draft: Draft, subject: int, rows: list[TableRow]) -> None:
+        """Where the rows differ in several columns, each row's cells stay together under a node."""
+        own, noun = self._own_keys(rows), "variant" if self.is_shop else "entry"
+        seen: set[object] = set()
+        for row in rows:
+            shared = {
+                k: cell for k, cell in row.cells.items() if k not in own and (k, repr(cell)) not in seen
+            }
+            seen |= {(key, repr(cell)) for key, cell in shared.items()}
+            self.schema.add_facts(draft, subject, shared, row.number)
+        for row in rows:
+            cells = {key: cell for key, cell in row.cells.items() if key in own and cell}
+            if cells and repr(cells) not in seen:
+                seen.add(repr(cells))
+                self.catalogue.properties.setdefault(noun, Property(noun, noun))
+                part = draft.add(subject, noun, nameless_node(noun), row.number)
+                self.schema.add_facts(draft, part, cells, row.number)
+
+    def _own_keys(self, rows: list[TableRow]) -> set[str]:
+        columns = self.schema.columns
+        facts = [
+            k for k in keys_of([row.cells for row in rows]) if k not in columns or columns[k].role == "fact"
+        ]
+        if self.is_shop:
+            facts = [key for key in facts if not key.startswith("Image ")]
+            rows = [row for row in rows if any(row.cells.get(key) for key in facts)]
+        own, conflicts = set(), False
+        for key in facts:
+            cells = [repr(members(row.cells.get(key))) for row in rows]
+            filled = {cell for cell in cells if cell != "[]"}
+            is_given_once = cells[1:].count("[]") == len(cells) - 1 and not self._name(rows[-1].cells)
+            if len(set(cells)) > 1 and (not is_given_once or key.startswith("Variant ")):
+                own.add(key)
+            conflicts = conflicts or len(filled) > 1
+        return own if conflicts and len(own) > 1 else set()
+
+
+def _are_consecutive(cells: list[str]) -> bool:
+    return cells in ([str(n) for n in range(start, start + len(cells))] for start in (0, 1))

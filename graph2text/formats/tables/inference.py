@@ -1,0 +1,271 @@
+"""Deciding a column's type from its header and a sample of its cells.
+
+>>> settle("is_vegan", ["1", "0"]).kind, settle("portions", ["1", "0"]).kind, settle("zip", ["10115"]).kind
+('flag', 'number', 'code')
+>>> "NA" in settle("country", ["KE", "NA"]).marks, "NA" in settle("staff", ["64", "NA"]).marks
+(False, True)
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from graph2text.english.inflection import analyses, is_adjective, is_plural
+from graph2text.formats.tables.rules import NO_RULE, ColumnRule
+from graph2text.values import dates, keys
+from graph2text.values.columns import BRACKETS, Column, bracketed_members, members_of
+from graph2text.values.markup import without_markup
+from graph2text.values.numbers import read_amount, with_unit
+from graph2text.values.reading import is_prose, read_words, read_year
+from graph2text.values.units import find_unit
+from graph2text.values.value import NUMERIC, Value, ValueKind
+
+# Marks of a missing cell: in any column; in any but one of codes or signs; and only among numbers or dates.
+ALWAYS_MISSING = frozenset(
+    r"""NULL null (null) N/A n/a N/a NaN nan NaT <NA> \N undefined
+    #N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!""".split()
+)
+USUALLY_MISSING = frozenset("NA n.a. N.A. - -- --- – — ?".split())
+MISSING_AMONG_NUMBERS = frozenset("None Null na Na NAN . .. ... … missing Missing nd ND n.d.".split())
+ANY_MARK = ALWAYS_MISSING | USUALLY_MISSING | MISSING_AMONG_NUMBERS
+
+# These are matched against a header's words.
+NAME_KEY = re.compile(r"(?i)(.*(?<!user)(?<!file)(?<!host)name|(.+ )?title)")
+ACCOUNT_KEY = re.compile(r"(?i)(.+ )?((user|file|host) ?name|login|handle|slug|e ?mail|password|path)")
+TEXT_KEY = re.compile(
+    r"(?i)(.+ )?(notes?|comments?|description|remarks?|summary|bio|biography|abstract|overview|message)"
+)
+PLACE_CODE_KEY = re.compile(r"(?i)\b(country|iso|alpha|region|continent|territory|market)")
+# What is yes or no, 0 or 1, in these columns is a choice or a number, and denies nothing.
+NO_FLAG_KEY = re.compile(
+    r"(?i)(.+ )?(answer|response|reply|vote|choice|result|decision|opinion|outcome|status|side|direction"
+    r"|sex|gender|class|label|target|group|type|category|level|grade|score|rating|rank|floor|value|count"
+    r"|number|total|amount|quantity|qty|stock|index|age|code|ID)|(how|number|num|no|n|count|total) .*"
+)
+ELAPSED_KEY = re.compile(
+    r"(?i).*\b(duration|length|runtime|elapsed|pace|(lap|finish|run|race|total) time)\b.*"
+)
+NO_LIST_KEY = re.compile(r"(?i)(.+ )?(address|coordinates|headquarters|hours|details|status|series|news)")
+DATE_FORMAT = re.compile(r"(?i)\s*[(\[](dd?|mm?)[-/. ](dd?|mm?)[-/. ]y+[)\]]")
+NAME_SUFFIX = re.compile(r"(?i)(jr|sr|inc|ltd|llc|co|ii|iii|phd|the)\.?")
+LEADING_ZERO = re.compile(r"0[0-9]+|\+[0-9]{7,}")
+LIST_MEMBER = 8  # the most words in one
+FLAG_PAIRS = (
+    {"true", "false"},
+    {"yes", "no"},
+    {"y", "n"},
+    {"t", "f"},
+    {"1", "0"},
+    {"1.0", "0.0"},
+    {"✓", "✗"},
+)
+
+
+def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, among_flags: bool = False) -> Column:
+    """`among_flags` says that several of the table's columns are long runs of 0 and 1."""
+    key = rule.rename or name
+    column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)))
+    counts = Counter(cell for cell in cells if cell)
+    values = Counter({c: n for c, n in counts.items() if c not in ANY_MARK and c not in (rule.missing or ())})
+    column.example = next(iter(values), "")
+    column.separator = _separator(column.words, values, rule)
+    if column.separator:
+        members = (member for cell in values.elements() for member in members_of(cell, column.separator))
+        values = Counter(member for member in members if member and member not in ANY_MARK)
+    column.order = rule.order or _date_order(key, values)
+    column.decimal_comma = rule.decimal == "," if rule.decimal else _has_decimal_comma(values)
+    if rule.type and rule.type != "list":
+        column.kind = rule.type
+    else:
+        column.kind = "number" if rule.unit or rule.decimal else _kind(column, values, among_flags)
+    if column.kind in NUMERIC:
+        _settle_unit(column, values, rule)
+    else:
+        column.decimal_comma = False
+    column.marks = frozenset() if rule.missing == [] else _marks(column, values).union(rule.missing or ())
+    return column
+
+
+def is_binary(cells: Sequence[str]) -> bool:
+    """Whether these are too many cells of 0 and 1 to be small counts by chance."""
+    values = [cell for cell in cells if cell and cell not in ANY_MARK]
+    return len(values) >= 20 and set(values) <= {"0", "1"}
+
+
+def _share(values: Counter[str], fits: Callable[[str], object]) -> float:
+    return sum(count for value, count in values.items() if fits(value)) / (values.total() or 1)
+
+
+def _kind(column: Column, values: Counter[str], among_flags: bool) -> ValueKind:
+    words = column.words
+    if not values:
+        return "name"
+    if _is_flag(words, values, among_flags):
+        return "flag"
+    if NAME_KEY.fullmatch(words):
+        return "name"
+    is_identifier = keys.CODE_KEY.fullmatch(words) or ACCOUNT_KEY.fullmatch(words)
+    if is_identifier and _share(values, lambda value: " " in value and re.search("[a-z]{3}", value)) < 0.5:
+        return "code"
+    if kind := _kind_of_time(column, values):
+        return kind
+    if _is_numeric(column, values):
+        return "number"
+    if _share(values, lambda value: read_words(value).kind == "code") > 0.5:
+        return "code"
+    prose = _share(values, lambda value: is_prose(without_markup(value)))
+    return "text" if prose >= 0.3 or TEXT_KEY.fullmatch(words) else "name"
+
+
+def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
+    lower = {value.lower() for value in values}
+    if _share(values, lambda value: value.lower() in ("true", "false")) > 0.8:
+        return not re.search(r"\b(answer|response)$", words)
+    asks = bool(keys.QUESTION.fullmatch(words)) and not re.match(
+        r"how |(?!is|has|was|does)\w+[^s]s avail", words
+    )
+    if set(values) <= {"NO", "N", "T", "F"} and keys.CODE_KEY.fullmatch(words):
+        return False
+    if not any(lower <= pair for pair in FLAG_PAIRS):
+        return asks and _share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
+    if asks and not (re.search(r"\b(side|direction|code|count|number|grade)$", words) and len(lower) == 1):
+        return True
+    if NO_FLAG_KEY.fullmatch(words) or NAME_KEY.fullmatch(words):
+        return False
+    if lower <= {"yes", "no", "✓", "✗"}:
+        return set(values) != {"NO"} or not PLACE_CODE_KEY.search(words)
+    if not lower & {"0", "1", "0.0", "1.0"}:
+        return len(lower) == 2 or _is_quality(words)
+    return (among_flags and not is_plural(words)) or _is_quality(words)
+
+
+def _is_quality(words: str) -> bool:
+    """Whether a header is an adjective or a participle, such as `waterproof` or `insured`."""
+    if " " in words or words in ("gold", "silver", "bronze", "red", "yellow", "won", "lost", "drawn", "sold"):
+        return False
+    readings = analyses(words)
+    return is_adjective(words) or (words.endswith("ed") and any(r.tag == "VBN" for r in readings))
+
+
+def _date_order(key: str, values: Counter[str]) -> dates.DateOrder | None:
+    if notation := DATE_FORMAT.search(key):
+        return "day first" if notation[1][0] in "dD" else "month first"
+    shown = {order for value in values if (order := dates.order_shown_by(value))}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
+    """Dates whose order or century is not known are codes, so that they are copied."""
+    words = column.words
+    if _share(values, dates.IN_FIGURES.fullmatch) >= 0.5:
+        readable = _share(values, lambda value: dates.read_date(value, column.order))
+        is_shown = column.order or any(map(dates.order_shown_by, values))
+        return "date" if is_shown and readable >= 0.5 else "code"
+    has_days = any(map(dates.read_date, values))
+    may_be_year = has_days or (keys.YEAR_KEY.fullmatch(words) and not keys.split_unit(column.key)[1])
+    may_be_month = has_days or keys.DATE_KEY.fullmatch(words)
+
+    def is_date(value: str) -> object:
+        partial = (may_be_year and read_year(value)) or (may_be_month and dates.read_month(value))
+        return partial or (has_days and dates.read_date(value))
+
+    if _share(values, is_date) >= 0.5:
+        return "date"
+    if _share(values, dates.read_duration) >= 0.5 and (
+        ELAPSED_KEY.fullmatch(words) or re.search("time|period|term", words) or any("T" in v for v in values)
+    ):
+        return "duration"
+    if ELAPSED_KEY.fullmatch(words):
+        return "duration" if _share(values, dates.read_elapsed) > 0.9 else None
+    is_clock = _share(values, dates.read_time) >= 0.5 and not re.search("score|ratio|result|verse", words)
+    return "time" if is_clock else None
+
+
+def _has_decimal_comma(values: Counter[str]) -> bool:
+    """More cells must fit only that reading than fit only the other."""
+    if not any("," in value or value.count(".") > 1 for value in values):
+        return False
+    readings = [(bool(read_amount(value, True)), bool(read_amount(value))) for value in values]
+    return readings.count((True, False)) > readings.count((False, True))
+
+
+def _is_numeric(column: Column, values: Counter[str]) -> bool:
+    trial = replace(column, kind="number")
+    amounts = {value: trial.fit(value) for value in values}
+    misfits = [value for value, amount in amounts.items() if amount is None]
+    if any(LEADING_ZERO.fullmatch(value) for value in values) or _share(values, amounts.get) < 0.5:
+        return False
+    if any(amount and keys.rules_out(column.words, amount.unit) for amount in amounts.values()):
+        return False
+    if column.decimal_comma and any(re.fullmatch(r"[0-9]+(,[0-9]+){2,}", value) for value in misfits):
+        return False  # `1,2` beside `1,2,3`
+    codes = {value for value in misfits if re.fullmatch(r"(?=.*[0-9])(?=.*[A-Z]|.*\..*\.)[\w.-]+", value)}
+    return _share(values, codes.__contains__) < 0.1
+
+
+def _settle_unit(column: Column, values: Counter[str], rule: ColumnRule) -> None:
+    """The header's unit leaves its words. The kind becomes that which most cells will have."""
+    words, unit = keys.split_unit(column.key)
+    amounts = [amount for value in values if (amount := column.fit(value))]
+    if unit == "%" and "(" not in column.key and all(abs(amount.number) <= 1 for amount in amounts):
+        unit = ""  # a `win_pct` of .625 is a fraction
+    if rule.unit is not None or (rule.type == "percentage" and not unit):
+        given = "%" if rule.unit is None else rule.unit.strip()
+        unit = found.id if (found := find_unit(given)) else given
+    if unit:
+        column.words, column.unit = words, unit
+    kinds = Counter(a.kind if a.unit or not unit else with_unit(a, unit).kind for a in amounts)
+    column.kind = kinds.most_common(1)[0][0] if kinds else with_unit(Value("number", "", ""), unit).kind
+
+
+def _marks(column: Column, values: Counter[str]) -> frozenset[str]:
+    if column.kind not in ("name", "text", "code"):
+        return ANY_MARK
+    marks = ALWAYS_MISSING | USUALLY_MISSING
+    if _share(values, lambda value: re.fullmatch("[A-Z]{2,5}", value)) > 0.8 or not values:
+        is_among_pairs = _share(values, lambda value: len(value) == 2) > 0.5
+        if PLACE_CODE_KEY.search(column.words) or (is_among_pairs and "state" not in column.words):
+            marks -= {"NA"}  # Namibia, or North America
+    if "+" in values:
+        marks -= {"-", "--", "–"}
+    return marks | {"None"} if column.kind == "code" else marks
+
+
+def _separator(words: str, values: Counter[str], rule: ColumnRule) -> str:
+    if rule.split is not None:
+        return rule.split or ""
+    if _share(values, lambda value: bracketed_members(value) is not None) >= 0.5:
+        return BRACKETS
+    if rule.type == "list":
+        return next((mark for mark in "|;" if any(mark in value for value in values)), ",")
+    if rule.type or NAME_KEY.fullmatch(words) or TEXT_KEY.fullmatch(words) or NO_LIST_KEY.fullmatch(words):
+        return ""
+    return next((mark for mark in "|;," if _parts_lists(mark, words, values)), "")
+
+
+def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
+    """A bar does so between short members. A semicolon needs more evidence, and a comma most."""
+    split = [members_of(value, mark) for value in values if mark in value and without_markup(value) == value]
+    members = [member for parts in split for member in parts if member]
+    if not members or any(mark in value and without_markup(value) != value for value in values):
+        return False
+    if any(len(m.split()) > LIST_MEMBER or m.count("(") != m.count(")") for m in members):
+        return False
+    if mark == "|":
+        return True
+    is_many = is_plural(words) or words.endswith(("(s)", " list"))
+    if mark == ";":
+        return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
+    if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or _share(values, _is_sentence) > 0.2:
+        return False
+    if any(read_amount(value) or dates.read_date(value) for value in values if "," in value):
+        return False
+    if all(len(parts) == 2 for parts in split):  # `Holt, Mira`, `Velm, Zorvia` and `1,5` are no lists
+        are_words = all(member.islower() for member in members)
+        return are_words or any(parts[1] in values for parts in split)
+    return True
+
+
+def _is_sentence(value: str) -> bool:
+    return value.endswith((".", "!", "?")) and is_prose(value)

@@ -1,0 +1,49 @@
+"""A row of a table or an object of a JSON file, and finding its keys."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
+
+from graph2text.core.errors import UserError, option, suggest
+
+T = TypeVar("T")
+
+SAMPLE = 10_000  # rows by which a table's columns are judged
+
+
+class Record(NamedTuple):
+    fields: Mapping[str, Any]  # its cells, as they were
+    path: str
+    line: int | None = None
+    table: int = 0  # which table of its file it is in
+    fault: str | None = None
+    header: Sequence[str] = ()  # as it was, where the fields' keys had to be tidied or told apart
+
+    def error(self, cause: str) -> UserError:
+        return UserError(cause, self.path, self.line)
+
+
+def sampled(items: Iterable[T]) -> tuple[list[T], Iterator[T]]:
+    """The first SAMPLE items, and all of them again."""
+    rest = iter(items)
+    sample = list(islice(rest, SAMPLE))
+    return sample, chain(sample, rest)
+
+
+def find_key(wanted: Iterable[str], keys: Iterable[str]) -> str | None:
+    """The first wanted key that is there, as it is spelt there."""
+    found = {key.casefold(): key for key in keys}
+    return next((found[key.casefold()] for key in wanted if key.casefold() in found), None)
+
+
+def require_key(name: str, wanted: str, keys: Sequence[str], record: Record) -> str:
+    """The key that an option names."""
+    if wanted in keys:
+        return wanted
+    if found := find_key([wanted], keys):
+        return found
+    raise record.error(f"{option(name, wanted)} names no key or column here; {suggest(wanted, keys[:50])}")
+
+
+def listed(keys: Sequence[str]) -> str:
+    return ", ".join(f"`{key[:40]}`" for key in keys[:20]) + (" and more" if len(keys) > 20 else "")

@@ -1,0 +1,183 @@
+"""The typed columns of a table with one entity a row, which turn its cells into nodes and edges."""
+
+import logging
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+from graph2text.core.example import Edge, Node
+from graph2text.english.inflection import singular
+from graph2text.formats.tables import inference
+from graph2text.formats.tables.cells import NAME_KEYS, Cells, Companions, Measured, keys_of, members, texts_of
+from graph2text.formats.tables.record import find_key
+from graph2text.formats.tables.rules import NO_RULE, ColumnRule, ColumnRules
+from graph2text.formats.terms import UNNAMED, term_of
+from graph2text.values.columns import WORDS, Column
+from graph2text.values.units import unit_of
+from graph2text.values.value import NUMERIC, Property, Value, nameless
+
+logger = logging.getLogger(__name__)
+
+CACHED = 512  # cells of each column whose nodes are kept
+ENTITY_IRI = re.compile(r"<.*>|.*/(resource|entity)/.*")
+
+
+@dataclass
+class Draft:
+    """A graph that is being built."""
+
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # of the edges
+
+    def add(self, source: int, label: str, node: Node, row: int) -> int:
+        """Return the new node's number."""
+        self.edges.append(Edge(source, label, len(self.nodes)))
+        self.nodes.append(node)
+        self.rows.append(row)
+        return len(self.nodes) - 1
+
+
+@dataclass
+class Catalogue:
+    """What a table's schemas and Examples share. A key that is first seen in a late row adds to it."""
+
+    path: str
+    rules: ColumnRules
+    columns: list[Column] = field(default_factory=list)
+    properties: dict[str, Property] = field(default_factory=dict)
+
+
+class Schema:
+    """The columns of a table's rows, or of the objects that are nested under one key."""
+
+    def __init__(
+        self,
+        sample: Sequence[Cells],
+        catalogue: Catalogue,
+        prefix: str = "",
+        given: Mapping[str, ColumnRule] | None = None,
+    ) -> None:
+        """`given` has what the file itself says of some columns, for which the user's rules come first."""
+        self.catalogue, self.prefix, self._given = catalogue, prefix, given or {}
+        self.columns: dict[str, Column] = {}
+        self._readers: dict[str, Callable[[str | Measured], tuple[Node, ...]]] = {}
+        self._nested: dict[str, Schema] = {}
+        names = keys_of(sample)
+        self.companions = Companions(
+            sample, [key for key in names if catalogue.rules[prefix + key] is NO_RULE]
+        )
+        self.sample = [self.companions.joined(cells) for cells in sample]
+        texts = {key: texts_of(self.sample, key) for key in keys_of(self.sample)}
+        among_flags = sum(map(inference.is_binary, texts.values())) >= 3
+        for key in texts:
+            self._settle(key, self.sample, texts[key], among_flags)
+        pairs = [key for pair in self.companions.pairs.items() for key in pair]
+        catalogue.columns += [Column(prefix + key, "pair", kind="name") for key in pairs]
+        catalogue.columns += [
+            Column(prefix + key, "unit", kind="name") for key in {*self.companions.units.values()}
+        ]
+
+    def _settle(
+        self, key: str, sample: Sequence[Cells], texts: list[str], among_flags: bool = False
+    ) -> Column:
+        name = self.prefix + key
+        rule = self.catalogue.rules[name]
+        if key in self._given:
+            rule = self._given[key].model_copy(update=rule.model_dump(exclude_unset=True))
+        is_listed = any(isinstance(cells.get(key), list) for cells in sample)
+        if is_listed and rule.split is None:
+            rule = rule.model_copy(update={"split": False})
+        column = self.columns[key] = inference.settle(key, texts, rule, among_flags)
+        column.name, column.role = name, "skipped" if rule.skip else "fact"
+        self._readers[key] = lru_cache(CACHED)(partial(_nodes, column))
+        self.catalogue.columns.append(column)
+        self.catalogue.properties.setdefault(column.key, Property(column.key, column.words, column=name))
+        objects = [m for cells in sample for m in members(cells.get(key)) if isinstance(m, dict)]
+        if objects and not rule.skip:
+            column.kind = column.kind if texts else "nameless"
+            self._nested[key] = Schema(objects, self.catalogue, f"{name}.")
+        return column
+
+    def add_facts(self, draft: Draft, subject: int, cells: Cells, row: int) -> None:
+        for key, cell in cells.items():
+            column = self.columns.get(key) or self._settle(key, [cells], texts_of([cells], key))
+            if column.role != "fact":
+                continue
+            if isinstance(cell, list):
+                self._add_members(draft, subject, key, cell, row)
+                continue
+            nodes = self._readers[key](cell)
+            if not nodes:
+                column.missing += 1
+            for node in nodes:
+                draft.add(subject, column.key, node, row)
+                if column.kind not in WORDS and node.value and node.value.kind == "text":
+                    self._note_misfit(column, node.label)
+
+    def _add_members(self, draft: Draft, subject: int, key: str, listed: list[object], row: int) -> None:
+        column, seen = self.columns[key], set()
+        column.missing += not listed
+        for member in listed:
+            if isinstance(member, dict):
+                if key not in self._nested:
+                    self._nested[key] = Schema([member], self.catalogue, f"{column.name}.")
+                self._nested[key].add_object(draft, subject, column, member, row)
+            elif member not in seen:
+                seen.add(member)
+                self.add_facts(draft, subject, {key: member}, row)
+
+    def add_object(self, draft: Draft, owner: int, under: Column, cells: Cells, row: int) -> None:
+        """A nested object is an entity. With no name, it is known by its key: one of `jobs` is a `job`."""
+        cells = dict(self.companions.joined(cells))
+        named = [key for key, cell in cells.items() if cell and isinstance(cell, str)]
+        name_key = find_key(
+            NAME_KEYS, [key for key in named if not self.catalogue.rules[self.prefix + key].skip]
+        )
+        if name_key:
+            name = cells.pop(name_key)
+            node = Node(name, {}, Value("name", name, name))
+        else:
+            node = nameless_node(singular(under.words))
+        target = draft.add(owner, under.key, node, row)
+        self.add_facts(draft, target, cells, row)
+        if not name_key and target == len(draft.nodes) - 1:  # all its cells are missing
+            del draft.nodes[-1], draft.edges[-1], draft.rows[-1]
+
+    def _note_misfit(self, column: Column, cell: str) -> None:
+        column.misfits += 1
+        if column.misfits == 1:
+            cause = (
+                f"`{column.name}` is of the type {column.kind}; cells such as `{cell[:40]}` are kept as text"
+            )
+            logger.warning("%s: %s", self.catalogue.path, cause)
+
+
+def nameless_node(noun: str = "") -> Node:
+    return Node(noun or UNNAMED, {}, nameless(noun))
+
+
+def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
+    text, unit = cell if isinstance(cell, Measured) else (cell, "")
+    value = column.read(text, unit)
+    if value.kind in NUMERIC and not unit:
+        return (Node(text, {}, value),)
+    values = dict.fromkeys(value.parts) if value.kind == "list" else [value]
+    return tuple(node_of(value, unit) for value in values if value.kind != "missing" or value.text)
+
+
+def node_of(value: Value, unit: str = "") -> Node:
+    """Its label is the cell without markup, and has any unit that only another cell gave."""
+    if unit and value.unit == unit:
+        return Node(f"{value.written} {unit_of(unit).symbol or unit_of(unit).plural}", {}, value)
+    if unit and value.kind in ("name", "code"):
+        text = f"{value.text} {unit_of(unit).symbol or unit_of(unit).plural}"
+        return Node(text, {}, value._replace(text=text))
+    if value.kind in ("name", "text") and ("<" in value.written or "&" in value.written or unit):
+        return Node(value.text, {}, value)
+    term = term_of(value.written) if value.kind == "date" or value.written[0] in '<h"' else None
+    if term is None or (term.kind == "iri" and not ENTITY_IRI.fullmatch(value.written)):
+        return Node(value.written, {}, value)
+    is_notation = term.kind == "iri" or value.written.startswith('"') and value.written[-1] not in '.!?"'
+    return Node(term.label, {}, None if is_notation and value.kind != "text" else value)
