@@ -52,6 +52,15 @@ SAID = {
         lyrics by: S has lyrics by O
         in opposition to: S is in opposition to O
         what is your favourite colour?: The favourite colour of S is O
+        discipline competed in: S competed in the {discipline|disciplines} O
+        opposite of: S is the opposite of O
+        set in period: S is set in the {period|periods} O
+        suggests the existence of: S suggests the existence of O
+        has works in the collection: S has works in the collection O
+        open days: The open days of S are O
+        sports team: The sports team of S is O
+        ranks item: ?
+        grants: ?
         relegated: ?
         structure replaced by: ?
         category combines topics: ?

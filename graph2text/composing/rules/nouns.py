@@ -12,6 +12,7 @@ from graph2text.composing.rules.words import (
     is_noun_phrase,
     is_past,
     is_quality,
+    is_verb,
     noun_class,
 )
 from graph2text.english.articles import indefinite_article
@@ -54,14 +55,18 @@ AMOUNTS = frozenset(
 # As a property these have no singular, or one with another sense.
 ALWAYS_PLURAL = frozenset(
     """arms characteristics clothes colors colours comments conditions contents coordinates credits criteria
-    details dimensions directions earnings goods headquarters hours instructions lyrics measures mechanics
-    notes proceeds remarks requirements results rights rules sales services settings specifications statistics
-    terms words""".split()
+    days details dimensions directions earnings goods headquarters hours instructions lyrics measures
+    mechanics notes proceeds remarks requirements results rights rules sales services settings specifications
+    statistics terms words""".split()
 )
 # After a noun, these have the subject as their agent: "award received".
 UNDERGONE = frozenset(
     """accepted attended carried covered held kept offered operated owned played produced provided received
     required served sold spoken supported taught transported treated used won worn""".split()
+)
+# These often stand before another noun. Any other plural there may be a verb: "lists ingredient".
+PLURAL_MODIFIERS = frozenset(
+    "arms awards benefits claims parts points records results rights sports works".split()
 )
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
@@ -70,7 +75,7 @@ PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4}
 def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     """Empty if in doubt."""
     phrase, period = " ".join(words), ""
-    if not words:
+    if not words or "this" in words:
         return []
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
@@ -79,7 +84,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
         return [f"{{subject}} has {{object}} {counted}{period and f' for {period}'}."]
     if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):
         return [] if period else _with_participle(words[:-1], words[-1], types)
-    if len(words) > 1 and not types & NUMERIC and is_chiefly_verb(words[-1]):
+    ends_in_verb = is_chiefly_verb(words[-1]) if "date" in types else is_verb(words[-1])
+    if len(words) > 1 and not types & NUMERIC and ends_in_verb:
         return _with_verb(words[:-1], words[-1], types)
     head = split_at_head(phrase)[1]
     if not is_noun_phrase(words) or len(head) < 2 or _is_doubtful(words, head, types):
@@ -152,7 +158,8 @@ def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
         return [f"{{subject}} has {{object}} of {phrase}."]
     has_unit = "number" not in types
     is_measure = head in MEASURES or kind in ("attribute", "possession", "relation") or has_unit
-    if is_single and is_measure and head not in LABELS:
+    may_be_dated = "year" in types and head in ("point", "time")
+    if is_single and is_measure and head not in LABELS and not may_be_dated:
         return [f"{{subject}} has {indefinite_article(phrase)} {phrase} of {{object}}.", _equation(phrase)]
     return [_equation(phrase)]
 
@@ -174,7 +181,7 @@ def _with_participle(noun: list[str], participle: str, types: frozenset[str]) ->
 
 
 def _with_verb(noun: list[str], verb: str, types: frozenset[str]) -> list[str]:
-    """As in "warranty expires", "category contains". The last word of "travel bans" may be a verb too."""
+    """As in "warranty expires", "category contains". The last word of "power supplies" may be a verb too."""
     if not is_noun_phrase(noun):
         return []
     if types & DATED and base_form(verb) in INTRANSITIVE:
@@ -191,6 +198,7 @@ def _is_doubtful(words: list[str], head: str, types: frozenset[str]) -> bool:
         return True
     if types & NUMERIC:
         return "number" in types and noun_class(head) in ("person", "substance", "food", "animal", "plant")
-    verb, noun = analysis_as(words[0], "VBZ"), analysis_as(words[0], "NNS")
-    is_either = verb and noun and verb.frequency > 3 * (noun.frequency + 2)
-    return bool(is_either and "name" in types and words[0] == head and noun_class(head) != "person")
+    may_be_verb = analysis_as(words[0], "VBZ") and words[0] not in PLURAL_MODIFIERS
+    if words[0] != head:
+        return bool("name" in types and may_be_verb and is_plural(words[0]))
+    return "name" in types and is_chiefly_verb(head) and noun_class(head) != "person"

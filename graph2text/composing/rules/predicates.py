@@ -78,12 +78,16 @@ def is_predicate(words: list[str], types: frozenset[str]) -> bool:
         return not is_either or base_form(first) in INTRANSITIVE and rest[0] != "of"
     if rest and rest[0] not in PREPOSITIONS | PARTICLES:
         return False
+    if first in STATES | EVENTS and rest and rest[0] in ("at", "by", "during", "in", "on"):  # "set in period"
+        return "count" not in types or "year" in types
     return is_past(first) or is_base_verb(first) or (bool(rest) and _is_state(first, rest[0], types))
 
 
 def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     """Empty if in doubt."""
     if words[0] in HAVE and is_noun_phrase(words[1:]) and not _is_perfect(words[1:]):
+        if words[2:4] in (["in", "the"], ["at", "the"]) and "name" in types:  # "has works in the collection"
+            return [f"{{subject}} has {with_article(words[1:2])} {' '.join(words[2:])} {{object}}."]
         return nouns.sentences([word for word in words[1:] if word not in ("a", "an")], types)
     verb, rest = _verb(words, types)
     ending = _ending(rest, types) if verb else None
@@ -184,6 +188,9 @@ def _have(have: str, rest: list[str]) -> Split:
 def _related_noun(words: list[str], types: frozenset[str]) -> Split:
     """A noun and a preposition: "dialect of", "lyrics by", "member since"."""
     *noun, preposition = words
+    if len(noun) > 1 and is_past(noun[-1]) and is_noun_phrase(noun[:-1]) and preposition in ("at", "in"):
+        is_active = _auxiliary(noun[-1], [preposition], types) == ""  # "discipline competed in"
+        return (noun[-1], [preposition, *noun[:-1]]) if is_active else IN_DOUBT
     if not noun or not is_noun_phrase(noun) or is_past(noun[-1]) or {"or", "and", "/"}.intersection(noun):
         return IN_DOUBT
     head = noun[-1]
@@ -218,7 +225,8 @@ def _ending(rest: list[str], types: frozenset[str]) -> str | None:
     end = max((i + 1 for i, word in enumerate(rest) if word in PREPOSITIONS | PARTICLES), default=0)
     lead, noun = rest[:end], [word for word in rest[end:] if word != "the"]
     if len(lead) > 1 and is_noun_phrase(lead[:-1]) and lead[0] not in IDIOMS | PARTICLES:
-        lead = [" ".join(["the", *lead[:-1]]) if lead[-1] == "of" else with_article(lead[:-1]), lead[-1]]
+        is_definite = lead[-1] == "of" and lead[0] not in DETERMINERS
+        lead = [" ".join(["the", *lead[:-1]]) if is_definite else with_article(lead[:-1]), lead[-1]]
     if not noun:
         return " ".join([*lead, "{object}"]) if "text" not in types else None
     is_one_phrase = len(lead) < 2 or lead[0] in IDIOMS | PARTICLES
@@ -228,6 +236,8 @@ def _ending(rest: list[str], types: frozenset[str]) -> str | None:
     one, many = singular(" ".join(noun)), plural(" ".join(noun))
     if "count" in types and is_plural(" ".join(noun)):
         return " ".join([*lead, f"{{object}} {{{one}|{many}}}"])
+    if _is_dated(types) and noun_class(noun[-1]) == "time":
+        return " ".join([*lead, f"the {one} {{bare object}}"])
     if types & {"name", "code"}:
         return " ".join([*lead, f"the {{{one}|{nouns.plural_of(one)}}} {{object}}"])
     return None
@@ -235,7 +245,7 @@ def _ending(rest: list[str], types: frozenset[str]) -> str | None:
 
 def _is_state(word: str, following: str, types: frozenset[str]) -> bool:
     """Whether it goes between "is" and a preposition: "endemic to", "north of", "belonging to"."""
-    if following not in PREPOSITIONS:
+    if following not in PREPOSITIONS or (word, following) == ("opposite", "of"):
         return False
     if DIRECTIONS.fullmatch(word) or following == "than":
         return True

@@ -34,8 +34,8 @@ RELATING_VERBS = frozenset(
     crosses dislikes drives eats employs exports faces favors favours fears feeds fits follows funds guards
     handles hates heads helps hits holds hosts implements imports influences keeps leads likes loves makes
     manufactures matches means measures meets mentions mentors monitors needs offers overlaps owns plays
-    powers prefers presents produces quotes raises reads rents replaces repeals runs sells serves studies
-    supplies supports takes targets teaches touches treats triggers trusts uses wants watches wears
+    powers prefers presents produces quotes raises reads references rents replaces repeals runs sells serves
+    studies supplies supports takes targets teaches touches treats triggers trusts uses wants watches wears
     wraps""".split()
 )
 # With a preposition, these are active and not plural nouns or passives: "reports to", "competed in".
@@ -154,7 +154,7 @@ def is_noun(word: str) -> bool:
     agent = re.fullmatch("(.{3,})[eo]rs?", word)
     derived = re.fullmatch("(?:sub|super|co|meta|non|pre)(.{4,})", word)
     return bool(
-        re.fullmatch(".{3,}(tion|ity|ment|ness|ship|ology|nym|ism|ist)s?", word)
+        re.fullmatch(".{3,}(tion|ity|ment|ness|ship|ology|grapher|nym|ism|ist)s?", word)
         or (agent and (analysis_as(agent[1], "VB") or analysis_as(agent[1] + "e", "VB")))
         or (derived and analysis_as(derived[1], "NN", "NNS"))
     )
