@@ -3,7 +3,7 @@
 docs/python.md shows their use. Each name is imported when it is first used, so that torch is only if needed.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Edge",
     "Example",

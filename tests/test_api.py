@@ -269,6 +269,20 @@ def test_the_encoder_says_what_a_graph_lacks():
         encoder(dgl.graph(([0], [4])), x)
 
 
+def test_every_imported_package_is_declared():
+    project = tomli.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [name for extra in EXTRAS for name in project["optional-dependencies"][extra]]
+    declared = {re.split("[<>=;]", name)[0].replace("-", "_") for name in project["dependencies"] + extras}
+    declared |= {
+        "graph2text",
+        "pydantic_core",
+        "starlette",
+    }  # pydantic and fastapi fix the last two's versions
+    code = "\n".join(path.read_text("utf-8") for path in (ROOT / "graph2text").rglob("*.py"))
+    imported = re.findall(r"(?m)^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?$)", code)
+    assert not set(map("".join, imported)) - declared - sys.stdlib_module_names
+
+
 def test_messages_know_the_packages_of_each_extra():
     declared = tomli.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
     assert {name: packages for name, packages in declared.items() if name != "dev"} == EXTRAS

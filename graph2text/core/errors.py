@@ -12,12 +12,11 @@ DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
 EXTRAS = {
     "meteor": ["pycocoevalcap>=1.2"],
-    "networkx": ["networkx>=3.4"],
     "parquet": ["pyarrow>=14.0.1"],
     "parse": ["spacy>=3.7"],
-    "pretrained": ["protobuf>=4.21", "transformers>=4.45"],
+    "pretrained": ["huggingface_hub>=0.26", "protobuf>=4.21", "tokenizers>=0.20,<1", "transformers>=4.45"],
     "rdf": ["rdflib>=7"],
-    "serve": ["fastapi", "uvicorn"],
+    "serve": ["fastapi>=0.115", "uvicorn>=0.30"],
     "tensorboard": ["tensorboard>=2.14"],
 }
 
