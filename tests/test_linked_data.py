@@ -58,7 +58,7 @@ FILES = {
         "dog#1 | age | number 3", "dog#1 | colour | black", "dog#2 | colour | white",
     ],
     "rdf/namespace-entities.owl": ["Velm | country | Zorvia"],
-    "rdf/owl-restrictions.ttl": ["Broth | hasIngredient | some barley", "Broth | servedIn | only bowls"],
+    "rdf/owl-restrictions.ttl": ["Broth | hasIngredient | some barley", "Broth | is served in | only bowls"],
     "rdf/schema-offer.jsonld": [
         "Harbour Lamp | availability | in stock", "Harbour Lamp | price | money 49.99 USD",
         "Harbour Lamp | type | Product",
@@ -79,15 +79,16 @@ FILES = {
         "a tea kettle | is used for | boiling water", "a tea kettle | is found in | a kitchen",
     ],
     "graphs/gremlin-labels.graphml": [
-        "Mira Holt | worksFor | Osk Air", "Mira Holt | type | person", "Osk Air | type | company",
+        "Mira Holt | worksFor | Osk Air", "Mira Holt | instance of | person",
+        "Osk Air | instance of | company",
     ],
     "graphs/nameless-nodes.neo4j.jsonl": [
         "Mira Holt | PLACED | order#1", "Mira Holt | PLACED | order#2", "order#1 | total | number 40",
         "order#1 | status | paid", "order#2 | total | number 95", "order#2 | status | cancelled",
     ],
     "graphs/relation-is-a-description.graphml": [
-        "Mira Holt | Mira Holt flies for Osk Air. | Osk Air", "Mira Holt | type | person",
-        "Osk Air | type | organization",
+        "Mira Holt | Mira Holt flies for Osk Air. | Osk Air", "Mira Holt | instance of | person",
+        "Osk Air | instance of | organization",
     ],
     "graphs/undirected.graphml": ["Osk Air | owns (undirected) | Ina Morrel"],
     "graphs/wordnet-terms.tsv": ["a heron | is a kind of | wading bird", "a heron | has | a beak"],
@@ -121,6 +122,8 @@ def test_a_file_gives_its_facts(name):
         ("<http://e.org/people/17>", "person 17"),
         ('"colour"@en-GB, "color"@en, "Farbe"@de', "color"),
         ('"Farbe"@de, "couleur"@fr', "Farbe"),
+        ('"<p>Oak &amp; steel</p>"^^rdf:HTML', "Oak & steel"),
+        (':Broth . :Broth rdfs:label "Caldo"@pt . :a rdfs:label "a"@en', "Broth"),
         ('"x"@mul, "y"@de', "x"),
         ('[ s:value 5 ; s:unitCode "MTR" ]', "quantity 5 m"),
         ('[ s:value 5 ; s:unitCode "C62" ]', "number 5"),
@@ -216,6 +219,9 @@ def offer(price, **more):
     "fields, expected",
     [
         ({"itemCondition": "http://schema.org/UsedCondition"}, ["a | itemCondition | used"]),
+        ({"dateCreated": "1998"}, ["a | dateCreated | date 1998"]),
+        ({"url": {"@id": "https://e.org/lamps/17"}}, ["a | url | code https://e.org/lamps/17"]),
+        ({"birthPlace": {"@type": "Place", "address": "Velm"}}, ["a | birthPlace | Velm"]),
         ({"availability": "OutOfStock"}, ["a | availability | out of stock"]),
         ({"eventStatus": {"@id": "schema:EventCancelled"}}, ["a | eventStatus | cancelled"]),
         ({"isFree": "https://schema.org/False"}, ["a | isFree | flag false"]),
@@ -320,6 +326,24 @@ def test_a_blank_node_after_a_verb_is_not_merged_into_its_owner():
     assert facts([PREFIXES + ":a :knows [ :age 3 ] ."]) == ["a | knows | #1", "#1 | age | number 3"]
 
 
+def test_a_reified_statement_qualifies_its_triple():
+    statement = "[] a rdf:Statement ; rdf:subject :a ; rdf:predicate :b ; rdf:object :c ; :since 2001 ."
+    assert facts([f"{PREFIXES}:a :b :c . {statement}"]) == ["a | b (from 2001) | c"]
+    assert not [fact for fact in facts([PREFIXES + statement]) if fact.startswith("a |")]
+
+
+def test_an_article_about_an_entity_of_wikidata_is_no_sitelink():
+    assert "a | about | c" in facts([PREFIXES + ':a o:about wd:Q1 . wd:Q1 a o:Place ; o:name "c" .'])
+
+
+@pytest.mark.parametrize(
+    "content", ['<?xml version="1.0"?><Ontology></Ontology>', "Prefix(:=<http://e.org/>)"]
+)
+def test_owls_own_syntaxes_are_named(content):
+    with pytest.raises(UserError, match="save it as RDF/XML or Turtle"):
+        facts([content])
+
+
 def test_entities_are_bounded():
     def document(declarations, text):
         return [
@@ -379,8 +403,7 @@ YED = '<data key="d"><y:Shape xmlns:y="y"><y:{0}Label>{1}</y:{0}Label></y:Shape>
     [
         (graphml(edge('directed="false"', label="b")), ["a | b (undirected) | c"]),
         (graphml(edge('directed="true"', label="b"), default="undirected"), ["a | b | c"]),
-        (graphml(edge(label="MARRIED_TO"), default="undirected"), ["a | MARRIED_TO | c"]),
-        (graphml(edge(weight="1.0"), default="undirected"), ["a | is connected to | c"]),
+        (graphml(edge(weight="1.0"), default="undirected"), ["a | is connected to (undirected) | c"]),
         (graphml(edge(label="b", until="2005", role="d")), ["a | b (until 2005, role d) | c"]),
         (graphml(edge(label="b", negated="true")), ["a | not b | c"]),
         (
@@ -445,7 +468,7 @@ def test_a_graph_that_a_language_model_extracted():
         "VELM | Osk Air flies to Velm. | Osk Air",
         "VELM | Osk Air has left Velm. | Osk Air",
         "Osk Air | description | text Osk Air is an airline.",
-        "Osk Air | type | organization",
+        "Osk Air | instance of | organization",
     ]
     (example,) = graph2text.read(graphml(body))
     assert all(property.is_sentence for property in example.graph.properties.values())

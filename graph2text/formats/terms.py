@@ -17,6 +17,7 @@ from urllib.parse import unquote
 from graph2text.english.dates import MONTHS
 from graph2text.values.dates import read_date, read_duration
 from graph2text.values.keys import key_words, split_unit
+from graph2text.values.markup import without_markup
 from graph2text.values.numbers import read_amount, with_unit
 from graph2text.values.reading import ANSWERS, read_text, read_year
 from graph2text.values.units import find_unit
@@ -74,11 +75,16 @@ def local_name(iri: str) -> str:
 
 def words_of(name: str) -> str:
     """
-    >>> words_of("PostalAddress"), words_of("square_kilometre"), words_of("kWh")
-    ('postal address', 'square kilometre', 'kWh')
+    >>> words_of("CheckInAction"), words_of("square_kilometre"), words_of("kWh"), words_of("TVSeries")
+    ('check in action', 'square kilometre', 'kWh', 'TV series')
     """
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", name).split()
-    return " ".join(word.lower() if word.istitle() and len(word) > 2 else word for word in words)
+    return " ".join(
+        word.lower() if word.istitle() and len(word) > 1 else word for word in spaced(name).split()
+    )
+
+
+def spaced(name: str) -> str:
+    return re.sub(r"(?<=[A-Za-z]{2})(?=[A-Z][a-z])|_", " ", name)
 
 
 def iri(address: str) -> Term:
@@ -113,7 +119,7 @@ def literal(text: str, language: str | None = None, datatype: str | None = None)
     key = f"@{language.lower()}" if language else datatype or ""
     if datatype and (typed := _typed(text.strip(), datatype)):
         return typed._replace(key=key)
-    return Term(day[1] if (day := MIDNIGHT.fullmatch(text)) else text, "literal", key)
+    return Term(day[1] if (day := MIDNIGHT.fullmatch(text)) else without_markup(text), "literal", key)
 
 
 def _typed(text: str, datatype: str) -> Term | None:

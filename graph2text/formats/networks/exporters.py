@@ -23,6 +23,7 @@ DRAWING = {"x", "y", "z", "r", "g", "b", "size", "vx", "vy", "index", "color"}  
 EXTRACTION = {"source_id", "entity_id", "human_readable_id", "text_unit_ids", "file_path", "created_at"}
 EXTRACTION |= {"truncate", "clusters", "cluster", "community", "level", "degree", "rank", "order", "weight"}
 EXTRACTION |= {"keywords", "frequency", "combined_degree"}
+KIND = "instance of"
 SEPARATOR = re.compile(r"<SEP>|\n")
 
 
@@ -51,8 +52,8 @@ def _vertex(id: Hashable, attributes: Attributes) -> Vertex:
         del kept["label"]
     if (label := spell(kept.pop("labelV", ""))) not in ("", "vertex"):
         kind = label
-        if any(spell(kept.get(key)) for key in property_graphs.NAME_KEYS):
-            kept.setdefault("type", words_of(label))
+        if any(spell(kept.get(key)) for key in property_graphs.NAME_KEYS) and "type" not in kept:
+            kept[KIND] = words_of(label)
     return Vertex(kept, terms.term_of(id) or Term(str(id)), kind)
 
 
@@ -69,8 +70,8 @@ def _texts(value: Any) -> list[str]:
 def _entity(id: Hashable, attributes: Attributes) -> Vertex:
     kept = _without(attributes, BOOKKEEPING | EXTRACTION)
     kept["description"] = descriptions = _texts(kept.get("description"))
-    kinds = _texts(kept.pop("entity_type", None) or kept.get("type"))
-    kept["type"] = [{"geo": "place"}.get(kind.lower(), kind.lower()) for kind in kinds]
+    kinds = _texts(kept.pop("entity_type", None) or kept.pop("type", None))
+    kept[KIND] = [{"geo": "place"}.get(kind.lower(), kind.lower()) for kind in kinds]
     name = spell(kept.pop("title", None) or kept.pop("name", None) or id).strip('"')
     if name.isupper() and (found := re.search(rf"(?i)\b{re.escape(name)}\b", " ".join(descriptions))):
         name = found[0]

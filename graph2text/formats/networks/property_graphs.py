@@ -25,12 +25,6 @@ NAME_KEYS = ("name", "title", "label", "full name", "display name")  # as `key_w
 LABEL_KEYS = ("label", "labelE", "relation", "predicate", "relationship", "type", "rel", "name", "kind")
 LABEL_KEYS += ("relation_type", "relationship_type", "rel_type", "edge_type", "interaction")
 UNLABELLED = "is connected to"
-# These hold both ways, so an undirected edge may be stated from either end.
-SYMMETRIC = re.compile(
-    r"(is )?(knows|borders|meets|met|spouse|(spouse|sibling|friend|partner|neighbou?r|colleague|cousin) of"
-    r"|(married|related|connected|linked|similar|adjacent|next) to"
-    r"|(friends|allied|associated|collaborates|cooperates|competes|interacts|works) with)"
-)
 SENTENCE = re.compile(r"(\S+ ){2,}\S+[.!?]|(\S+ ){7,}\S+|.+[。！？]")
 VECTOR = re.compile(r"(?i).*embeddings?")
 OPAQUE_ID = re.compile(r"[nv]?[0-9]+|[0-9a-f-]{32,36}")
@@ -143,8 +137,7 @@ def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[
     if is_sentence:
         predicate, attributes = Term(UNLABELLED), {"description": predicate.label} | attributes
     notes = [(key.label, term) for name, value in attributes.items() for key, term in _facts(name, value)]
-    has_no_direction = link.undirected and not SYMMETRIC.fullmatch(key_words(predicate.label))
-    yield source, terms.qualified(predicate, notes, undirected=has_no_direction), target
+    yield source, terms.qualified(predicate, notes, undirected=link.undirected), target
 
 
 def _take_label(attributes: dict[str, Any]) -> Term | None:

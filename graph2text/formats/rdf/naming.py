@@ -15,10 +15,10 @@ from functools import cache
 from graph2text.english.inflection import singular
 from graph2text.formats import terms
 from graph2text.formats.rdf import blanks, languages, lexical, measures, owl, schema_org, wikibase
-from graph2text.formats.rdf.structure import RDFS, TYPE
+from graph2text.formats.rdf.structure import RDF, RDFS, TYPE, by_subject, objects
 from graph2text.formats.terms import Term
 from graph2text.formats.triples import Triple
-from graph2text.values.value import Value
+from graph2text.values.value import Property, Value
 
 logger = logging.getLogger(__name__)
 
@@ -40,16 +40,17 @@ GIVEN_NAMES, FAMILY_NAMES = ("givenName", "firstName", "givenname"), ("familyNam
 DIRECT_CLAIM = wikibase.ONTOLOGY + "directClaim"  # from a property to the IRI that triples use for it
 ANONYMOUS = re.compile(r"urn:uuid:.*|.*/\.well-known/genid/.*")  # IRIs that stand for blank nodes
 NUMBERED = re.compile(r".*/(?!resource/|wiki/|id/)([A-Za-z]{3,})[/#]([0-9]+)/?")
+INSTANCE_OF = Term("type", "iri", TYPE, meaning=Property("type", "instance of"))
 HIERARCHY = (RDFS + "subClassOf", owl.OWL + "equivalentClass", owl.OWL + "disjointWith")
 # A web address is known by its predicate, or by looking like that of a page.
 LINK = re.compile(
     r"(?i:.*(homepage|website|web site|webpage|weblog|externallink))|(.*[ _])?(?i:url)|.*[a-z](Url|URL)"
-    r"|page|link|image|logo|depiction|thumbnail|seeAlso|isPrimaryTopicOf|P856"
+    r"|page|link|image|logo|depiction|thumbnail|seeAlso|isPrimaryTopicOf|P856|sameAs|exactMatch|closeMatch"
 )
 PAGE = re.compile(
     r"(?!.*/resource/)https?://([^/#]*|.*/|.*\?.*|.*\.(?i:html?|php|aspx?|pdf|jpe?g|png|gif|svg))"
 )
-CONTACT = re.compile(r"(?:mailto|tel):(.+)")
+CONTACT = re.compile(r"(?:mailto|tel):(\S+)")
 
 
 def readable(triples: list[Triple]) -> list[Triple]:
@@ -61,10 +62,12 @@ def readable(triples: list[Triple]) -> list[Triple]:
     for vocabulary in (wikibase, owl):
         if any(map(vocabulary.is_used, triples)):
             triples = vocabulary.simplified(triples)
+    triples = _with_reifications(triples)
     triples = blanks.without_lists(languages.in_one_language(_with_blanks(triples)))
     if any(map(schema_org.is_used, triples)):
         triples = schema_org.simplified(triples)
-    return blanks.without_blanks(_with_class_names(_with_addresses(measures.with_measures(triples))))
+    triples = _with_local_names(_with_addresses(measures.with_measures(triples)))
+    return _with_kinds(blanks.without_blanks(triples))
 
 
 def warn_of_bare_ids(triples: list[Triple], path: str) -> None:
@@ -99,8 +102,6 @@ def _with_names(triples: list[Triple]) -> list[Triple]:
         name = names.get(term.key) or names.get(entity) or wikibase.NAMES.get(entity)
         if term.kind == "named":
             name = term.label
-        elif not name and (numbered := NUMBERED.fullmatch(term.key)):
-            name = f"{singular(numbered[1].lower())} {numbered[2]}"
         return terms.named(name, term.key) if name else term
 
     return [
@@ -115,6 +116,7 @@ def _with_names(triples: list[Triple]) -> list[Triple]:
 def _names(triples: list[Triple]) -> tuple[dict[str, str], set[Triple]]:
     """Each node's name by its key, and the triples that gave them."""
     rank = languages.ranking(triples)
+    has_english = any(languages.language_of(triple.object) == "en" for triple in triples)
     offered: dict[str, list[Triple]] = defaultdict(list)
     for triple in triples:
         is_words = triple.object.kind in ("literal", "plain") and triple.object.label.strip()
@@ -137,7 +139,9 @@ def _names(triples: list[Triple]) -> tuple[dict[str, str], set[Triple]]:
         best = offers[0]
         given = [offer for offer in offers if offer.predicate.label in GIVEN_NAMES]
         family = [offer for offer in offers if offer.predicate.label in FAMILY_NAMES]
-        if best not in given + family:
+        if has_english and rank(best.object)[0] == languages.FOREIGN and _is_in_words(best.subject):
+            used |= set(offers)  # they translate the IRI's own words
+        elif best not in given + family:
             names[key] = " ".join(best.object.label.split())
             spellings = {offer.object.label for offer in offers if offer.predicate == best.predicate}
             used |= {offer for offer in offers if offer.object.label in spellings}
@@ -147,11 +151,39 @@ def _names(triples: list[Triple]) -> tuple[dict[str, str], set[Triple]]:
     return names, used
 
 
+def _is_in_words(term: Term) -> bool:
+    return term.kind == "iri" and bool(re.fullmatch(r"[A-Za-z_-]{3,}", term.label))
+
+
 def _rank_as_name(predicate: Term) -> int | None:
     if predicate.key in NAMES:
         return NAMES.index(predicate.key)
     is_name = predicate.kind == "iri" and predicate.label in OTHER_NAMES + GIVEN_NAMES + FAMILY_NAMES
     return len(NAMES) if is_name else None
+
+
+def _with_reifications(triples: list[Triple]) -> list[Triple]:
+    """What an `rdf:Statement` says of a triple qualifies it. It does not assert the triple by itself."""
+    parts = [RDF + part for part in ("subject", "predicate", "object")]
+    nodes = {triple.subject for triple in triples if triple.predicate.key == parts[1]}
+    asserted = {triple[:3] for triple in triples} if nodes else set()
+    notes, used = defaultdict(list), set()
+    for node, facts in by_subject(triple for triple in triples if triple.subject in nodes).items():
+        if (reified := tuple(term for part in parts for term in objects(facts, part))) in asserted:
+            notes[reified].append(
+                [(f.predicate.label, f.object) for f in facts if f.predicate.key not in (*parts, TYPE)]
+            )
+            used.add(node)
+    return (
+        [
+            t._replace(predicate=terms.qualified(t.predicate, each))
+            for t in triples
+            if t.subject not in used
+            for each in notes.get(t[:3], [[]])
+        ]
+        if used
+        else triples
+    )
 
 
 def _with_blanks(triples: list[Triple]) -> list[Triple]:
@@ -160,19 +192,26 @@ def _with_blanks(triples: list[Triple]) -> list[Triple]:
     return _replaced(triples, {term: Term(terms.UNNAMED, "blank", term.key) for term in made_up})
 
 
-def _with_class_names(triples: list[Triple]) -> list[Triple]:
-    """A class's IRI runs its words together, as in `GuideDog`. A name such as `McAdam` may do so by right."""
+def _with_local_names(triples: list[Triple]) -> list[Triple]:
+    """An IRI's last part may be a bare number, or a class's words run together, as in `GuideDog`."""
     classes = {t.object for t in triples if t.predicate.key == TYPE}
     classes |= {term for t in triples if t.predicate.key in HIERARCHY for term in (t.subject, t.object)}
-    spaced = {term: re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", term.label) for term in classes}
-    return _replaced(
-        triples,
-        {
-            term: term._replace(value=Value("name", term.label, spaced[term]))
-            for term in classes
-            if term.kind == "iri"
-        },
-    )
+    new = {}
+    for term in {term for t in triples for term in (t.subject, t.object) if term.kind == "iri"}:
+        if numbered := NUMBERED.fullmatch(term.key):
+            new[term] = terms.named(f"{singular(numbered[1].lower())} {numbered[2]}", term.key)
+        elif term in classes:  # any other name may be spelt so by right, as `MacAdam` is
+            new[term] = term._replace(value=Value("name", term.label, terms.spaced(term.label)))
+    return _replaced(triples, new)
+
+
+def _with_kinds(triples: list[Triple]) -> list[Triple]:
+    """RDF's `type` says what a thing is, where a table's may mean anything. To be a `Thing` says nothing."""
+    return [
+        t._replace(predicate=INSTANCE_OF) if t.predicate.key == TYPE and not t.predicate.meaning else t
+        for t in triples
+        if not (t.predicate.key == TYPE and t.object.label == "Thing" and t.subject.kind == "named")
+    ]
 
 
 def _replaced(triples: list[Triple], new: dict[Term, Term]) -> list[Triple]:
@@ -189,10 +228,12 @@ def _with_addresses(triples: list[Triple]) -> list[Triple]:
 
     def whole(triple: Triple) -> Triple:
         target = triple.object
-        if target.kind != "iri" or target in subjects:
+        if target in subjects:
             return triple
-        if contact := CONTACT.fullmatch(target.key):
+        if contact := CONTACT.fullmatch(target.key if target.kind == "iri" else target.label):
             return triple._replace(object=_address(contact[1]))
+        if target.kind != "iri":
+            return triple
         among_words = triple.subject.kind == triple.predicate.kind == "plain"
         is_entity = "/resource/" in target.key or "/entity/" in target.key
         if (

@@ -13,7 +13,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from graph2text.english.articles import indefinite_article
-from graph2text.english.inflection import analyses, is_common_word, is_mass_noun, plural
+from graph2text.english.inflection import (
+    PREPOSITIONS,
+    analyses,
+    is_common_word,
+    is_mass_noun,
+    is_participle,
+    plural,
+)
 from graph2text.formats import terms
 from graph2text.formats.rdf.structure import RDFS, TYPE, Index, by_subject, members
 from graph2text.formats.terms import Term
@@ -154,9 +161,9 @@ class Expressions:
 
     def restriction(self, parts: dict[str, Term], depth: int) -> tuple[Term, Term] | None:
         """Its predicate and object; None if it asks for nothing, as "at least 0" does."""
-        predicate = parts["onProperty"]
-        if predicate.kind == "blank":
+        if parts["onProperty"].kind == "blank":
             raise Unreadable
+        predicate = _timeless(parts["onProperty"])
         if "hasValue" in parts:
             return predicate, parts["hasValue"]
         if "hasSelf" in parts:
@@ -223,9 +230,15 @@ class Expressions:
         return parts
 
 
+def _timeless(predicate: Term) -> Term:
+    """A restriction holds at all times, so `servedIn` is a passive and no past."""
+    first, _, rest = (words := key_words(predicate.label)).partition(" ")
+    return Term(f"is {words}") if rest in PREPOSITIONS and is_participle(first) else predicate
+
+
 def _noun(term: Term) -> str:
     """A class's name as a common noun. A word that the dictionary lacks keeps its capital."""
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", term.label).split()
+    words = terms.spaced(term.label).split()
     return " ".join(w.lower() if w.istitle() and is_common_word(w.lower()) else w for w in words)
 
 

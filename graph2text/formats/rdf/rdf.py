@@ -24,13 +24,16 @@ OPENING = re.compile(
 RARE_OPENING = re.compile(
     r"<[^\s<>]*>\s*(<[^\s<>]*>|a\s|\{|$)|_:\S+\s+<|\[\s*(\]\s*)?(<|a\s|$)|[{(]\s*<[^\s<>]*[/#]"
 )
+OWL_SYNTAX = re.compile(r"Prefix\([\w-]*:=<|Prefix: [\w-]*: <")  # the functional and the Manchester
 BARE_TRIPLE = re.compile(rf"{IRI}\t{IRI}\t[^\t]*[^\s.;,]\s*")  # with no full stop, it is a row of a table
 
 
 def recognizes(source: Source, may_be_text: bool) -> bool:
     line = source.first_line
     if safe_xml.root_of(source) is not None:
-        return safe_xml.root_of(source) == "RDF"
+        return safe_xml.root_of(source) in ("RDF", "Ontology")
+    if OWL_SYNTAX.match(line):
+        return True
     if json_records.recognizes(source):
         return bool(json_records.first_object(source).keys() & {"@context", "@graph", "@id", "@type"})
     if BARE_TRIPLE.fullmatch(line) and all(
@@ -46,6 +49,8 @@ def read(source: Source) -> Iterator[Example | UserError]:
     except ImportError:
         raise missing_extra("reading RDF", "rdf", source.path) from None
     path, group = source.path, source.selection.group or "file"
+    if safe_xml.root_of(source) == "Ontology" or OWL_SYNTAX.match(source.first_line):
+        raise UserError("this is one of OWL's own syntaxes, and not RDF; save it as RDF/XML or Turtle", path)
     if safe_xml.root_of(source) is not None:
         parse = rdf_parsers.parse_xml
     elif json_records.recognizes(source):

@@ -18,17 +18,17 @@ from rdflib.store import Store
 from graph2text.core.errors import UserError, option
 from graph2text.formats.datasets import json_records
 from graph2text.formats.files import limits, safe_xml
+from graph2text.formats.rdf.structure import BASE, NO_CONTEXT
 
 Statements = list[tuple[Any, Any, Any]]
 
-BASE = "file:///document"
-ANY_KEY = {"@vocab": f"{BASE}#"}  # a context in which every key has a meaning
+ANY_KEY = {"@vocab": NO_CONTEXT}  # a context in which every key has a meaning
 NODE = r"(?:<[^\s<>]*>|_:[^\s<]+)"
 LITERAL = r'"(?:[^"\\\n]|\\.)*"(?:@[\w-]+|\^\^<[^\s<>]*>)?'
 QUAD = re.compile(
     rf"^[ \t]*{NODE}[ \t]*<[^\s<>]*>[ \t]*(?:{NODE}|{LITERAL})[ \t]+{NODE}[ \t]*\.", re.MULTILINE
 )
-SCHEMA_ORG = re.compile(r"(https?://)?(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
+SCHEMA_ORG = re.compile(r"(https?://)?([\w-]+\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
 SCHEMA_CONTEXT = {
     "@vocab": "http://schema.org/",
     "schema": "http://schema.org/",

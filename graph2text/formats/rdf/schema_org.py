@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from graph2text.formats import terms
 from graph2text.formats.rdf import measures
 from graph2text.formats.rdf.blanks import joined
-from graph2text.formats.rdf.structure import TYPE, Index, by_object, by_subject, objects, parts_of
+from graph2text.formats.rdf.structure import NO_CONTEXT, TYPE, Index, by_object, by_subject, objects, parts_of
 from graph2text.formats.terms import Term
 from graph2text.formats.triples import Triple
 from graph2text.values.keys import key_words
@@ -21,6 +21,7 @@ TERM = re.compile(r"(?:https?://(?:www\.)?schema\.org/|schema:)(\w+)")
 # The properties whose values are enumerations. People also write those bare, as in "InStock".
 ENUMERATED = re.compile(
     r"availability|itemCondition|\w+Status|eventAttendanceMode|bookFormat|suitableForDiet|gender|\w+Category"
+    r"|playMode"
 )
 PROPER = re.compile(r"[A-Z][a-z]+day|EBook")
 PRICES = ("price", "lowPrice", "highPrice", "minPrice", "maxPrice")
@@ -30,22 +31,26 @@ GROUPS = {"offers", "priceSpecification", "address", "geo", "aggregateRating", "
 CONDITIONS = {"itemOffered", "priceType", "priceComponentType", "businessFunction", "eligibleQuantity"}
 CONDITIONS |= {"referenceQuantity", "validForMemberTier", "eligibleTransactionVolume", "billingDuration"}
 OF_THE_ITEM = {*PRICES, "priceCurrency", "priceValidUntil", "availability", "itemCondition", "seller", "sku"}
-WRAPPED = ({"text"}, {"url"}, {"contentUrl"}, {"item"})  # what a step, an image or a list's item comes to
+# A node that has nothing else comes to this value: a step, an image, a list's item, a place, and so on.
+WRAPPED = ({"text"}, {"url"}, {"contentUrl"}, {"item"}, {"address"}, {"price"}, {"audienceType"})
 
 
 def is_used(triple: Triple) -> bool:
-    return bool(TERM.fullmatch(triple.predicate.key))
+    """People also paste schema.org's JSON without its context."""
+    return bool(TERM.fullmatch(triple.predicate.key)) or triple.predicate.key.startswith(NO_CONTEXT)
 
 
 def simplified(triples: list[Triple]) -> list[Triple]:
-    triples = [_with_enumeration(triple) if is_used(triple) else triple for triple in triples]
+    triples = [_typed(triple) if is_used(triple) else triple for triple in triples]
     triples = [fact for facts in by_subject(triples).values() for fact in _with_scale(_with_currency(facts))]
     return _without_groups(_without_wrappers(triples))
 
 
-def _with_enumeration(triple: Triple) -> Triple:
-    """A member loses the words that its property has: `NewCondition` after `itemCondition` is `new`."""
+def _typed(triple: Triple) -> Triple:
+    """JSON-LD spells dates and enumerations as strings. `NewCondition` after `itemCondition` is `new`."""
     predicate, target = triple.predicate.label, triple.object
+    if re.search("^date|Date$", predicate) and re.fullmatch(r"[0-9]{4}(-[0-9]{2})?", target.label):
+        return triple._replace(object=terms.literal(target.label, None, "xsd:gYearMonth"))
     found = TERM.fullmatch(target.key if target.kind == "iri" else target.label)
     is_bare = target.kind == "literal" and re.fullmatch(r"([A-Z][a-z]+){2,}", target.label)
     if not (found or (is_bare and ENUMERATED.fullmatch(predicate))):
@@ -135,7 +140,9 @@ def _unwrapped(link: Triple, leaving: Index) -> Iterator[Triple]:
         if name and (value := measures.amount_of(parts, leaving)):
             yield link._replace(predicate=Term(name.label), object=value)
     elif node.kind == "blank" and (names := parts.keys() - {"position"}) in WRAPPED:
-        yield link._replace(object=parts[names.pop()])
+        value = parts[names.pop()]
+        if link.predicate.label not in GROUPS and value.kind != "blank":
+            yield link._replace(object=value)
 
 
 def _without_groups(triples: list[Triple]) -> list[Triple]:

@@ -105,7 +105,7 @@ def _is_apparatus(facts: list[Triple]) -> bool:
         _role(fact.predicate.key)[0].startswith("reference")
         or (fact.predicate.key.startswith(ONTOLOGY) and not ENTITY.fullmatch(fact.subject.key))
         or fact.predicate.key in (ONTOLOGY + "directClaim", SCHEMA + "softwareVersion")
-        or (fact.predicate.key == SCHEMA + "about" and "/entity/" in fact.object.key)
+        or (fact.predicate.key == SCHEMA + "about" and "/wiki/" in fact.subject.key)
         or (fact.predicate.key.endswith("#onProperty") and bool(_role(fact.object.key)[0]))
         or fact.object.key in (ONTOLOGY + "Reference", ONTOLOGY + "Dump")
         for fact in facts
