@@ -89,14 +89,18 @@ def read_nodes(graph: Graph) -> list[str]:
 
 
 def simplify(graph: Graph) -> Graph:
-    """The graph with its labels read, in one order for any order of its triples."""
+    """Version 1 of the labels that a network reads. Stored models depend on it, so it must not change."""
     graph = kg.with_cells_merged(graph)
-    values = read_nodes(graph)
+    return in_order(graph, read_nodes(graph), [read_property(edge.label) for edge in graph.edges])
+
+
+def in_order(graph: Graph, values: list[str], properties: list[str]) -> Graph:
+    """The graph with these labels, in one order for any order of its triples."""
     order = sorted(range(len(values)), key=lambda i: graph.nodes[i].label)  # settles ties between readings
     new = {old: i for i, old in enumerate(order)}
     edges = [
-        edge._replace(source=new[edge.source], label=read_property(edge.label), target=new[edge.target])
-        for edge in graph.edges
+        edge._replace(source=new[edge.source], label=words, target=new[edge.target])
+        for edge, words in zip(graph.edges, properties, strict=True)
     ]
     nodes = [Node(values[i], {"constant": True}) for i in order]
     return kg.simplify(Graph(nodes, edges, origins=graph.origins_of(order)))

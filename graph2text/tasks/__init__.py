@@ -8,7 +8,7 @@ from typing import Any, Literal
 from graph2text.core.errors import option
 from graph2text.core.example import Example, Graph, Node
 from graph2text.formats import FORMATS
-from graph2text.graphs import amr, amr_words, kg, labels, trees
+from graph2text.graphs import amr, amr_words, kg, labels, trees, typed_labels
 from graph2text.graphs.anonymize import Entity
 from graph2text.settings import Preprocessing
 
@@ -108,7 +108,7 @@ TASKS = {
             kg.SYMBOL,
             "triples",
             kg.entities,
-            readable={1: labels.simplify, 2: labels.simplify},
+            readable={1: labels.simplify, 2: typed_labels.simplify},
             small=MUON,
         ),
         Task(

@@ -59,7 +59,10 @@ class BackboneCodec(PieceCodec):
 
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
         graph, vocabulary = analyze(example, self.settings)[0], self.vocabulary
-        fillers, symbols = _fillers(graph, vocabulary), {} if graph.ordered else vocabulary.symbol_ids
+        fillers, symbols = (
+            _fillers(graph, vocabulary, self.settings),
+            {} if graph.ordered else vocabulary.symbol_ids,
+        )
 
         def pieces(node: Node) -> list[int]:
             if node.label in symbols:
@@ -159,15 +162,18 @@ def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> 
     seen, is_symbol = Counts(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch
     for example in examples:
         graph = analyze(example, settings)[0]
-        levi, fillers = flatten(graph, settings.types_apart)[0], _fillers(graph, plain)
+        levi, fillers = flatten(graph, settings.types_apart)[0], _fillers(graph, plain, settings)
         seen.types.update(levi.types())
         seen.symbols.update(node.label for node in levi.nodes if is_symbol(node.label) and not graph.ordered)
         gaps = plain.gaps(plain.stripped(" ".join(example.texts), fillers))
-        seen.words.update("".join(set(gaps) - set(fillers)))
+        seen.words.update("".join(gap for gap in set(gaps) if not any(gap in filler for filler in fillers)))
     return seen
 
 
-def _fillers(graph: Graph, vocabulary: BackboneVocabulary) -> list[str]:
+def _fillers(graph: Graph, vocabulary: BackboneVocabulary, settings: Preprocessing) -> list[str]:
     """In translation, a common word without its accents may be some other word of the target language."""
     labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
-    return vocabulary.fillers(" ".join(labels), only_names=graph.ordered)
+    carries_names = settings.label_version > 1 and not graph.ordered
+    whole = [node.label for node in graph.nodes if carries_names and vocabulary.is_foreign(node.label)]
+    rest = " ".join(label for label in labels if label not in whole)
+    return vocabulary.fillers(rest, graph.ordered, whole)

@@ -2,8 +2,8 @@
 
 T5 cannot spell every character. A graph's word that it can spell without its accents is read and
 written so, and then gets them back. Any other run of such characters in a graph borrows a slot, one
-of T5's sentinels. Both survive even if training never met them. The characters that only the
-training texts have become new pieces.
+of T5's sentinels, and so does a whole label in another script. All of these survive even if training
+never met them. The characters that only the training texts have become new pieces.
 """
 
 import json
@@ -20,6 +20,7 @@ from graph2text.graphs.anonymize import SLOTS
 
 THEIR_SPECIAL = ["<unk>", "<pad>", "</s>", "<extra_id_99>", *(f"<extra_id_{i}>" for i in range(len(SLOTS)))]
 WORD = re.compile(r"[\w\u0300-\u036f]+")
+LATIN = re.compile("[A-Za-z]")
 STROKED = str.maketrans("łŁøØđĐħĦı", "lLoOdDhHi")  # Unicode does not take these apart
 MARKER = re.compile(r"▁?<(extra_id_\d+|unused|0x[0-9A-F]{2})>")  # pieces that are no text
 STAND_IN = "\U000f0000"  # a private character, which no vocabulary has
@@ -85,13 +86,19 @@ class BackboneVocabulary:
         partly = 0 < sum(map(self.lacks, word)) < len(word)  # or "à" would claim every "a"
         return bare if partly and not any(map(self.lacks, bare)) else word
 
-    def fillers(self, labels: str, only_names: bool) -> list[str]:
-        """What a graph needs restored: words whose bare spelling is no other's, and the remaining gaps."""
+    def fillers(self, labels: str, only_names: bool, whole: Sequence[str] = ()) -> list[str]:
+        """What a graph needs restored: `whole` labels, other gaps, and words that lose their accents."""
         words = {word: self.bare(word) for word in WORD.findall(labels)}
-        spellings = Counter(words.values())
+        spellings = Counter(words.values())  # a bare spelling must be one word's alone
         accented = [word for word, bare in words.items() if bare != word and spellings[bare] == 1]
         accented = [word for word in accented if word[0].isupper() or not only_names]
-        return [*dict.fromkeys(self.gaps(self.stripped(labels, accented))), *accented][: len(SLOTS)]
+        return [*dict.fromkeys([*whole, *self.gaps(self.stripped(labels, accented))]), *accented][
+            : len(SLOTS)
+        ]
+
+    def is_foreign(self, label: str) -> bool:
+        """Whether it has no Latin letter, and some letter that the backbone cannot spell."""
+        return not LATIN.search(label) and any(c.isalpha() and self.lacks(c) for c in self.bare(label))
 
     def stripped(self, text: str, fillers: Sequence[str]) -> str:
         return WORD.sub(lambda word: self.bare(word[0]) if word[0] in fillers else word[0], text)
@@ -101,6 +108,7 @@ class BackboneVocabulary:
         return ["".join(run) for lacking, run in groupby(text, self.lacks) if lacking]
 
     def encode_text(self, text: str, fillers: Sequence[str] = ()) -> list[int]:
+        text, fillers = self._masked(text, fillers)
         text = self.stripped(text, fillers) if fillers else text
         runs = groupby(" ".join(text.split()), self.lacks)
         masked = "".join(STAND_IN if lacking else "".join(run) for lacking, run in runs)
@@ -108,6 +116,15 @@ class BackboneVocabulary:
         for i in map(self._ours.__getitem__, self._tokenizer.encode(masked).ids):
             ids += self._spell(next(gaps, "?"), fillers) if i == UNKNOWN else [i]
         return ids
+
+    def _masked(self, text: str, fillers: Sequence[str]) -> tuple[str, list[str]]:
+        """Put one private character for each foreign label, since the backbone can spell parts of some."""
+        masks = list(fillers)
+        for i in sorted(range(len(fillers)), key=lambda i: -len(fillers[i])):
+            if self.is_foreign(fillers[i]) and not all(map(self.lacks, fillers[i])):
+                masks[i] = chr(ord(STAND_IN) + 1 + i)
+                text = text.replace(fillers[i], masks[i])
+        return text, masks
 
     def _spell(self, gap: str, fillers: Sequence[str]) -> list[int]:
         ids = []
