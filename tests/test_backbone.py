@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from graph2text.core.example import Edge, Example, Graph, Node
-from graph2text.corpus.vocabulary import UNKNOWN
+from graph2text.corpus.vocabulary import FIRST_SLOT, UNKNOWN
 from graph2text.graphs.levi import EDGE_TYPES, linearize
 from graph2text.kinds.backbone.codec import BackboneCodec
 from graph2text.kinds.backbone.flatten import flatten, spell_out
@@ -187,6 +187,15 @@ def test_characters_that_the_backbone_lacks_survive_in_names(name, backbone):
     example, text = parse(f'(p / person :name (n / name :op1 "{name}"))'), f"The otter, {name}, sleeps."
     item = codec.encode(example, text)
     assert codec.decode(item.target[:-1], item) == text and UNKNOWN not in item.nodes
+
+
+@pytest.mark.parametrize("name", ["王 水獺 3", "Юрий 水 Щукин"])
+def test_a_name_in_another_script_is_one_slot(name, backbone):
+    codec = BackboneCodec.learn(EXAMPLES, Preprocessing(backbone=backbone, label_version=2))
+    example, text = parse(f'(p / person :name (n / name :op1 "{name}"))'), f"The otter, {name}, sleeps."
+    item = codec.encode(example, text)
+    assert item.fillers == [name] and codec.decode(item.target[:-1], item) == text
+    assert list(item.target).count(FIRST_SLOT) == list(item.nodes).count(FIRST_SLOT) == 1
 
 
 def test_training_hides_the_same_pieces_of_a_graph_and_its_text(backbone):

@@ -134,7 +134,8 @@ def decode(model, *flags, graph=GRAPH):
 
 def has_everything(record):
     text = "".join(record["text"].lower().split()).replace(",", "")
-    return all(part in text for part in ("zoëquax", "xyzzy", "12.5")) and record["unmet"] == []
+    lacking = {"Zoë Quax", "Xyzzy", "4071", "12.5"}.intersection(record["unmet"])  # it may add other numbers
+    return all(part in text for part in ("zoëquax", "xyzzy", "12.5")) and not lacking
 
 
 def barely_trained(folder, files, *flags, training=TOY):
@@ -194,7 +195,7 @@ def test_a_name_that_cannot_be_written_is_flagged(files, tmp_path):
     record, errors = decode(model, "--faithful", graph=f"(c / city :quant 7 :name (n / name {name}))")
     assert [label[:7] for label in record["unmet"]] == [
         "w1x w2x"
-    ] and "-:1: --faithful could not put `w1x" in errors
+    ] and "-:1: this text is still wrong about `w1x" in errors
 
 
 def test_what_faithful_cannot_go_with(model, files):

@@ -140,4 +140,4 @@ def _warn_of_text(item: Example, candidate: Candidate) -> None:
         logger.warning("%s", item.error(f"this text fails the check ({'; '.join(candidate.faults)})"))
     if output.unmet:
         labels = ", ".join(f"`{label}`" for label in output.unmet)
-        logger.warning("%s", item.error(f"{option('faithful')} could not put {labels} into this text"))
+        logger.warning("%s", item.error(f"this text is still wrong about {labels} after searching again"))

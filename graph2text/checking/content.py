@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from graph2text.core.example import Graph
 from graph2text.english import dates, numerals
-from graph2text.graphs import amr, kg
+from graph2text.english.demonyms import demonyms
+from graph2text.graphs import amr, amr_words, kg
 from graph2text.graphs.facts import BOOLEANS
 from graph2text.graphs.labels import read_nodes
 
-Kind = Literal["name", "number", "negation", "concept"]
+Kind = Literal["name", "number", "negation", "concept", "construction"]
 
 
 class Content(NamedTuple):
@@ -29,6 +30,7 @@ UNSAID = re.compile(
     r"relative-position|value-interval|byline|et-cetera|et-al|manner|location|"
     r"cite|publication|protein-segment|macro-molecular-complex|amino-acid|currency|[a-z]+-of|infer|exemplify"
 )
+PLACES = ("country", "continent", "world-region", "state", "country-region")  # "French" names France
 # Attributes that ask for a form of their word, and are no word themselves.
 INFLECTIONS = {"tense": ("past", "present", "future"), "number": ("singular", "plural")}
 # An amount with its currency or unit, which a text may put into other words.
@@ -50,7 +52,9 @@ def of_amr(graph: Graph) -> list[Content]:
             ops.sort(key=lambda edge: int(edge.label[2:]))
             parts |= {edge.target for edge in ops}
             name = " ".join(graph.nodes[edge.target].label for edge in ops)
-            found.append(Content("name", name, i, [name], max(mentions[i], 1)))
+            is_place = i in incoming and graph.nodes[incoming[i].source].label in PLACES
+            adjectives = [word + end for word in demonyms(name) for end in ("", "s")] if is_place else []
+            found.append(Content("name", name, i, [name, *adjectives], max(mentions[i], 1)))
     for i, node in enumerate(graph.nodes):
         parent, role = incoming[i][:2] if i in incoming else (i, "")
         label, owner = node.label, amr.SENSE.sub("", graph.nodes[parent].label)
@@ -62,7 +66,12 @@ def of_amr(graph: Graph) -> list[Content]:
             siblings = outgoing[parent] if label == "1" else []
             units = [graph.nodes[edge.target].label for edge in siblings if edge.label == "unit"]
             spellings += [f"{article} {unit}" for unit in units for article in ("a", "an")]
-            found.append(Content("number", label, i, spellings, times[parent]))
+            spellings += [amr_words.rank(label)] if owner == "ordinal-entity" else []
+            spellings += _plurals(label) if owner == "multiple" else []
+            above = graph.nodes[incoming[parent].source].label if parent in incoming else ""
+            needed = not (units and above in ("rate-entity-91", "multiple", "several", "few"))  # "every hour"
+            spellings = _read_first(label, role, spellings)
+            found.append(Content("number", label, i, spellings, times[parent], needed))
         elif node.attributes.get("constant"):
             found.append(Content("name", label, i, [label], times[parent]))
         elif not amr.SYMBOL.fullmatch(label):
@@ -73,7 +82,30 @@ def of_amr(graph: Graph) -> list[Content]:
     return found
 
 
+def _read_first(label: str, role: str, spellings: list[str]) -> list[str]:
+    """An amount begins with the spelling that a model reads, since a repair writes the first."""
+    is_amount = amr_words.AMOUNT_ROLE.fullmatch(role) and numerals.NUMBER.fullmatch(label)
+    return list(dict.fromkeys([amr_words.amount(label), *spellings])) if is_amount else spellings
+
+
+def _plurals(label: str) -> list[str]:
+    """ "hundreds" for 100, and "tens of thousands" for 10000."""
+    names = {"12": "dozen", "20": "score"}
+    said = names.get(label) or (numerals.words(int(label)) if re.fullmatch(r"[0-9]{1,15}", label) else "")
+    return [" of ".join(f"{word}s" for word in said.removeprefix("one ").split())]
+
+
+def _fraction(label: str) -> list[str]:
+    if not (match := re.fullmatch(r"([1-9])/([2-9]|10)", label)):
+        return []
+    count, parts = int(match[1]), int(match[2])
+    names = {2: ["half"], 4: ["quarter", "fourth"]}.get(parts, [numerals.ordinal(parts)])
+    return [label, *(name if count == 1 else f"{numerals.words(count)} {name}s" for name in names)]
+
+
 def _amr_number(label: str, role: str) -> list[str]:
+    if fraction := _fraction(label):
+        return fraction
     if role == "month" and re.fullmatch(r"0?[1-9]|1[0-2]", label):
         return dates.month_spellings(int(label))
     return numerals.number(label) if numerals.NUMBER.fullmatch(label) else dates.time_spellings(label)

@@ -10,18 +10,19 @@ from typing import Any, NamedTuple
 
 import regex
 
-from graph2text.checking.content import CONTENT, Content, Kind, of_words
+from graph2text.checking.constructions import unmarked
+from graph2text.checking.content import CONTENT, Content, Kind, of_amr, of_words
 from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
+from graph2text.checking.scope import Scopes, negated_nodes
 from graph2text.core.example import Example, Graph
 from graph2text.english import numerals
 from graph2text.english.forms import WORD, alike_pairs, words
-from graph2text.english.negation import ANY_NEGATION, NEGATIVE_AFFIX
 from graph2text.graphs import kg
 from graph2text.graphs.amr import SENSE
 from graph2text.tasks import Task
 
 KINDS: tuple[Kind, ...] = ("name", "number", "negation", "concept")
-GUARANTEED = ("name", "number", "negation")  # by `decode --faithful`
+GUARANTEED = ("name", "number", "negation", "construction")  # by `decode --faithful`
 NUMBER_WORDS = "|".join([*numerals.UNITS[2:], *numerals.TENS, *numerals.SCALES.values()])
 NUMBER = regex.compile(rf"(?<![\p{{L}}\d]){NUMERAL}|(?i:\b(?:{NUMBER_WORDS})\b)")
 # A word with a capital that the start of a sentence does not explain.
@@ -46,8 +47,14 @@ class Findings:
 
     @property
     def lacking(self) -> list[Finding]:
-        """The missing names, numbers and negations."""
+        """The missing names, numbers, negations and constructions."""
         return [finding for finding in self.missing if finding.kind in GUARANTEED]
+
+    @property
+    def unmet(self) -> list[Finding]:
+        """What makes a text unsafe: what it lacks, and each negation or number in digits that it adds."""
+        added = [f for f in self.invented if f.kind == "negation" or f.label[0].isdigit()]
+        return self.lacking + added
 
     @property
     def repetitions(self) -> int:
@@ -66,12 +73,12 @@ class Findings:
 
 def contents(graph: Graph, task: Task) -> list[Content]:
     """The graph's content, in which what several nodes say is one entry, at the first of them."""
-    merged: dict[tuple[Kind, str | int], Content] = {}
+    merged: dict[tuple[str, str | int], Content] = {}
     listed = (of_words if graph.levi else CONTENT[task.content])(graph)
     for content in listed:
         name = head(content) if content.kind == "concept" else key(content.spellings[0])
         if regex.search(r"[\p{L}\p{N}]", name):
-            place = content.kind, content.node if content.kind == "negation" else name
+            place = _identity(content)
             if other := merged.get(place):
                 first = content if content.needed > other.needed else other
                 spellings = list(dict.fromkeys(other.spellings + content.spellings))
@@ -92,13 +99,15 @@ def check(example: Example, text: str, task: Task, literal: bool = False) -> Fin
     """If `literal`, a name must keep all but its case, spacing and punctuation."""
     wanted = contents(example.graph, task)
     mentions = find(wanted, text, literal)
-    missing, repeated = list(_lost_negations(wanted, text)), []
+    is_amr = task.content == "concepts" and not example.graph.levi
+    missing, invented = _grammar_faults(example.graph, text, wanted, mentions) if is_amr else ([], [])
+    repeated = []
     for content, spans in zip(wanted, mentions, strict=True):
         if content.kind != "negation" and content.needed and not spans:
             missing.append(Finding(content.kind, content.label, content.node))
         elif content.needed and (extra := len(spans) - content.times) > 0:
             repeated.append(Finding(content.kind, content.label, content.node, tuple(spans), extra))
-    invented = list(_invented(example.graph, without_tags(text), list(chain(*mentions)), task))
+    invented += _invented(example.graph, without_tags(text), list(chain(*mentions)), task)
     checked = Counter(content.kind for content in wanted if content.needed)
     return Findings(sorted(missing, key=lambda finding: finding.node or 0), repeated, invented, checked)
 
@@ -120,30 +129,32 @@ def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _lost_negations(wanted: Sequence[Content], text: str) -> Iterator[Finding]:
-    """A negation is an affix on its own concept ("unable"), or else it uses up one negative word.
+def _grammar_faults(
+    graph: Graph, text: str, wanted: Sequence[Content], mentions: Sequence[list[Span]]
+) -> tuple[list[Finding], list[Finding]]:
+    """The negations and constructions of an AMR graph that the text lacks, and the negations that it adds."""
+    spans = {_identity(content): own for content, own in zip(wanted, mentions, strict=True)}
+    negated = set(negated_nodes(graph).values())
+    by_node = {
+        content.node: spans.get(_identity(content), [])
+        for content in of_amr(graph)
+        if content.kind != "negation" and (content.needed or content.node in negated)
+    }
+    for source, role, target, _ in graph.edges:
+        if role == "name":
+            by_node[source] = by_node.get(source, []) + by_node.get(target, [])
+    scopes = Scopes(graph, without_tags(text), by_node)
+    labels = {content.node: content.label for content in wanted if content.kind == "negation"}
+    missing = [Finding("negation", labels[node], node) for node in scopes.unstated() if node in labels]
+    missing += [Finding("construction", label, node) for node, label in unmarked(graph, text)]
+    return missing, [Finding("negation", text[slice(*span)], None, (span,)) for span in scopes.surplus()]
 
-    Where the words are too few, those negations are lost whose concepts stand furthest from any.
-    """
-    stems = [match[1] or match[2] for word in words(text) if (match := NEGATIVE_AFFIX.fullmatch(word))]
-    negations = [c for c in wanted if c.kind == "negation"]
-    affixed = {lemma for lemma, _ in alike_pairs(map(head, negations), stems)}
-    negations = [c for c in negations if head(c) not in affixed]
-    places = [match.start() for match in ANY_NEGATION.finditer(text)] if negations else []
-    if 0 < len(places) < len(negations):
-        concepts = find([c._replace(kind="concept") for c in negations], text)
-        distances = {
-            content.node: min((_distance(start, places) for start, _ in spans), default=len(text))
-            for content, spans in zip(negations, concepts, strict=True)
-        }
-        negations.sort(key=lambda content: distances[content.node])
-    for content in negations[len(places) :]:
-        yield Finding("negation", content.label, content.node)
 
-
-def _distance(place: int, ordered: Sequence[int]) -> int:
-    at = bisect_left(ordered, place)
-    return min(abs(place - other) for other in ordered[max(at - 1, 0) : at + 1])
+def _identity(content: Content) -> tuple[str, str | int]:
+    """What two contents share if a text cannot tell them apart."""
+    if content.kind == "negation":
+        return content.kind, content.node
+    return content.kind, head(content) if content.kind == "concept" else key(content.spellings[0])
 
 
 def _invented(graph: Graph, text: str, mentions: Sequence[Span], task: Task) -> Iterator[Finding]:

@@ -29,7 +29,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 )
 @click.option("--n-best", type=int, metavar="N", help="With --json: list N texts for each item.")
 @click.option(
-    "--faithful", is_flag=True, help="Require every name, number and negation, and penalise repetition."
+    "--faithful/--no-faithful",
+    default=None,
+    help="Require every name, number and negation; the default is the model's.",
 )
 @click.option(
     "--verify/--no-verify",

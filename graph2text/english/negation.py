@@ -13,7 +13,7 @@ NEGATIVE_WORDS = {
     "clause": ["not", "never", "cannot", "neither", "nor", "without", "non"],  # they negate their clause
     "pronoun": ["none", "nothing", "nobody", "nowhere"],
     "contraction": ["dont", "cant", "wont", "doesnt", "didnt", "isnt"],  # as typed without the apostrophe
-    "implied": ["unless", "hardly", r"lack\w*", r"fail\w*", r"absen\w+", r"(?:un|in|im|ir)\w{3,}[ai]ble"],
+    "implied": ["un(?:able|less)", "hardly", r"(?:lack|fail|absen)\w*", r"(?:un|in|im|ir)\w{3,}[ai]ble"],
 }
 AUXILIARIES = "do", "does", "did", "is", "are", "was", "were", "could"
 

@@ -55,7 +55,7 @@ class Candidate(NamedTuple):
 
     @property
     def faulty(self) -> bool:
-        return bool(self.found.lacking or self.found.repeated)
+        return bool(self.found.unmet or self.found.repeated)
 
 
 class RepairState:
@@ -108,20 +108,22 @@ class RepairState:
         """
         first = len(next(iter(self.drafts.values())).output.pieces)
 
-        def cost(draft: Candidate) -> tuple[int, bool, float]:
+        def cost(draft: Candidate) -> tuple[int, int, bool, float]:
             output, found = draft
             faults = (
                 MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
             )
             scale = (max(first, len(output.pieces)) + 1) ** length_penalty
-            return len(found.lacking), output.truncated, faults - scale * output.score
+            return len(found.lacking), len(found.unmet), output.truncated, faults - scale * output.score
 
         return sorted(self.drafts.values(), key=cost)
 
     def learn(self, draft: Candidate) -> bool:
         """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
         before = [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
-        pieces, lacking = tuple(draft.output.pieces), {finding.node for finding in draft.found.lacking}
+        pieces = tuple(draft.output.pieces)
+        # A construction is never required: its word, forced in anywhere, would only hide the fault.
+        lacking = {finding.node for finding in draft.found.lacking if finding.kind != "construction"}
         prefixes = [self._text(pieces[:end]) for end in range(len(pieces) + 1)]
         mentions = find(self.contents, prefixes[-1], literal=True)
         places: dict[int, int] = {}  # of each node that the draft says, its first piece
@@ -186,6 +188,7 @@ def generate_faithfully(
     outputs = generator.search(items, options, advance)
     beam, batch_size = options.beam or 1, BATCH_SIZE * batch_multiplier(generator.models[0].device)
     wider = {
+        "sample": False,
         "beam": max(beam, BEAM),
         "batch_size": max((options.batch_size or batch_size) * beam // max(beam, BEAM), 1),  # the same memory
         "length_penalty": 0,  # the rules' rewards stand in for it, as it would reward padding
@@ -248,7 +251,7 @@ def repair(
     mended = [o._replace(unmet=[], others=tuple(one._replace(unmet=[]) for one in o.others)) for o in outputs]
     for i, case in cases.items():
         first, *others = (
-            output._replace(unmet=[finding.label for finding in found.lacking])
+            output._replace(unmet=[finding.label for finding in found.unmet])
             for output, found in case.ranked(length_penalty)[:n_best]
         )
         mended[i] = first._replace(others=tuple(others))

@@ -12,7 +12,14 @@ from graph2text.settings.base import Checked, Training
 MAX_BEAM = 1000
 OUT_FORMATS = ("text", "submission", "conllu")
 PRECISIONS = ("fp32", "bf16", "fp16", "int8")
-MODEL_DEFAULTS = ("beam", "length_penalty", "break_loops", "lifting", "verify")  # a model's settings too
+MODEL_DEFAULTS = (
+    "beam",
+    "length_penalty",
+    "break_loops",
+    "lifting",
+    "faithful",
+    "verify",
+)  # a model's settings too
 SAMPLING = ("seed", "temperature", "top_p")
 CLASHES = (("sample", "beam"), ("sample", "faithful"), ("derive_hints", "no_hints"))
 
@@ -26,7 +33,7 @@ class DecodeOptions(Checked):
     lifting: bool | None = None
     verify: bool | None = None
     n_best: int = Field(default=1, ge=1, le=MAX_BEAM)
-    faithful: bool = False
+    faithful: bool | None = None
     sample: bool = False
     seed: int = Field(default=1, ge=0)
     temperature: float = Field(default=1.0, ge=0.01, le=100)

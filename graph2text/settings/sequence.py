@@ -28,6 +28,10 @@ class SequenceSettings(Architecture, Training):
     break_loops: Resumable[bool] = Field(
         default=True, description="Its default: forbid a phrase three times in a row."
     )
+    faithful: Resumable[bool] = Field(
+        default=False,
+        description="Its default: search again for a text that lacks a name, number or negation.",
+    )
     verify: Resumable[bool] = Field(
         default=False, description="Its default: check each text of triples, and repair it."
     )

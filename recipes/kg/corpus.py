@@ -2,7 +2,8 @@
 
 The training set has WebNLG and Rel2Text, copies of both about other entities, Rel2Text's triples joined into
 larger graphs, and synthetic graphs from a model-written lexicon. The lexicon's properties that Rel2Text's dev
-set has are left out, so that they stay unseen.
+set has are left out, so that they stay unseen. gold.jsonl, for the end of training, is mostly
+people's texts.
 """
 
 import argparse
@@ -170,6 +171,8 @@ def main() -> None:
         train += [replace(example, id=f"{name}/{number}") for number, example in enumerate(examples, 1)]
     rng.shuffle(train)
     write(out / "train.jsonl", train)
+    people = [example for example in train if example.id.startswith(("webnlg/", "rel2text/"))]
+    write(out / "gold.jsonl", people + rng.sample(train, len(people) // 4))
 
 
 if __name__ == "__main__":
