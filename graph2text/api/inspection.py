@@ -60,7 +60,7 @@ def inspect(
     items = reader.stream([Path(path) for path in paths] or objects, task)
     if item is None:
         return _summary(items)
-    example = _pick(list(items), item, ", ".join(paths) or "graphs")
+    example = pick_item(list(items), item, ", ".join(paths) or "graphs")
     view = _model_view(example, codec, folder) if codec and folder else _plain_view(example, task)
     if svg:
         storage.write_bytes(Path(svg), sheet(panels(example, view)).document())
@@ -75,7 +75,7 @@ def _require_drawable(svg: Path, inputs: list[str]) -> None:
         raise UserError(f"{option('svg')} would overwrite this input; choose another place", svg)
 
 
-def _pick(items: Sequence[Example | None], number: int, place: str) -> Example:
+def pick_item(items: Sequence[Example | None], number: int, place: str) -> Example:
     if not isinstance(number, int) or not 1 <= number <= len(items):
         raise UserError(f"there is no item {number}; the first is 1, and the last is {len(items)}", place)
     if not (example := items[number - 1]):

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graph2text.api import scoring
 from graph2text.api.arguments import File, Items
@@ -15,6 +15,11 @@ from graph2text.api.results import Result
 from graph2text.api.writing import Delivery
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.settings import DecodeOptions
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from graph2text.api.insight import GraphEncoder
 
 
 class Model:
@@ -87,6 +92,38 @@ class Model:
         """
         scores = scoring.score(self._opened.network(), graphs, texts, **options)
         return [scoring.as_result(scored) for scored in scores]
+
+    def attention(
+        self,
+        graphs: Items,
+        *,
+        item: int = 1,
+        out: File | None = None,
+        beam: int | None = None,
+        **reading: Any,
+    ) -> dict[str, "np.ndarray"]:
+        """The arrays of `g2t attention` for one item, from 1. `out` is a .html or .npz file to write."""
+        network = self._opened.network()
+        from graph2text.api import insight
+
+        return insight.attention(network, graphs, item, out, beam, Reading.of(reading))
+
+    def node_states(self, graphs: Items, **reading: Any) -> list["np.ndarray"]:
+        """The encoder's states: an array (nodes, width) for each graph of `read`, in its nodes' order.
+
+        A node's state is the mean over its pieces. One that simplifying merges into another has that one's.
+        """
+        network = self._opened.network()
+        from graph2text.api import insight
+
+        return insight.node_states(network, graphs, Reading.of(reading))
+
+    def encoder(self) -> "GraphEncoder":
+        """A copy of the encoder as a torch module. Given graphs, it gives `node_states` with gradients."""
+        network = self._opened.network()
+        from graph2text.api import insight
+
+        return insight.GraphEncoder.of(network)
 
     def _begin(self, graphs: Items, **keywords: Any) -> tuple[Decoder, GraphInput]:
         known = [*KEYWORDS, *DecodeOptions.model_fields, "templates"]

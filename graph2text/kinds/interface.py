@@ -55,6 +55,20 @@ class Attention(NamedTuple):
     weights: list[list[float]]  # (words, nodes); each row sums to 1
 
 
+class Insight(NamedTuple):
+    """What a model attended to in one item. The last axis of each array is the nodes, and sums to 1."""
+
+    text: str
+    nodes: list[str]  # as the encoder reads them
+    edges: list[tuple[int, int]]  # those of type `default`
+    encoder: dict[str, np.ndarray]  # by subgraph: (layers, heads, nodes, nodes)
+    steps: list[str]  # the pieces that the decoder wrote, or the words that the pointer picked
+    decoder: np.ndarray | None = None  # (layers, heads, steps, nodes)
+    pointer: np.ndarray | None = None  # (steps, nodes)
+    picked: list[int] | None = None  # the node of each of the pointer's steps
+    families: list[int] | None = None  # the node whose family it was ordering, or -1 for the roots
+
+
 class InputView(NamedTuple):
     """A graph as a model reads it."""
 
@@ -185,6 +199,17 @@ class Generator(ABC):
         raise NotImplementedError
 
 
+class Probe(ABC):
+    """Seeing inside one network. It is made of a codec and that network."""
+
+    @abstractmethod
+    def node_states(self, examples: Sequence[Example]) -> list["Tensor"]:
+        """For each graph of a batch, (nodes, width) with a row for each of its own nodes. Gradients flow."""
+
+    @abstractmethod
+    def look_inside(self, example: Example, options: DecodeOptions) -> Insight: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Kind:
     """A kind of model. The parts that need torch are named as `module:class`, and imported when used."""
@@ -199,6 +224,7 @@ class Kind:
     network_class: str
     objective_class: str
     generator_class: str
+    probe_class: str
 
     @property
     def mode(self) -> str:
@@ -212,3 +238,6 @@ class Kind:
 
     def generator(self, codec: Codec, networks: Sequence["Network"]) -> Generator:
         return resolve_name(self.generator_class)(codec, networks)
+
+    def probe(self, codec: Codec, network: "Network") -> Probe:
+        return resolve_name(self.probe_class)(codec, network)

@@ -1,6 +1,7 @@
 """The Transformer decoder (Vaswani et al. 2017), pre-norm, for whole texts or one step at a time."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +17,8 @@ class Attention(nn.Module):
     T5's has no biases, and does not divide by sqrt(head).
     """
 
+    seen: list[Tensor] | None = None  # while it is watched, the weights of each call
+
     def __init__(self, width: int, heads: int, head: int, t5: bool = False) -> None:
         super().__init__()
         self.heads, self.scale = heads, 1 if t5 else head**-0.5
@@ -29,14 +32,13 @@ class Attention(nn.Module):
         `mask` (batch, heads, length, keys) is added to the scores, or else says which keys are real.
         """
         q, k, v = self._heads(query, key_value)
+        attend = partial(nn.functional.scaled_dot_product_attention, is_causal=causal, scale=self.scale)
         with full_precision():
-            z = nn.functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=self.scale)
+            z = attend(q, k, v, mask)
+            if self.seen is not None:  # see watching.py
+                one_hot = torch.eye(k.shape[2], dtype=v.dtype, device=v.device).repeat(*k.shape[:2], 1, 1)
+                self.seen.append(attend(q, k, one_hot, mask))
         return z.transpose(1, 2).flatten(2)
-
-    def weights(self, query: Tensor, key_value: Tensor, mask: Tensor) -> Tensor:
-        """What `attend` weighs the values by (batch, heads, length, keys)."""
-        q, k, _ = self._heads(query, key_value)
-        return (q @ k.mT * self.scale).masked_fill(~mask[:, None, None], -torch.inf).softmax(dim=-1)
 
     def _heads(self, query: Tensor, key_value: Tensor) -> list[Tensor]:
         parts = query, *key_value.chunk(2, -1)

@@ -14,6 +14,7 @@ class Network(nn.Module):
     title: str  # what it is, in a few words
     width: int  # of its states
     has_unused_parameters = False  # in some batches, which training in several processes must be told
+    decoder_parts: tuple[str, ...] = ()  # the attributes that encoding does not need
 
     @property
     def device(self) -> torch.device:
@@ -38,6 +39,11 @@ class Network(nn.Module):
     def load_weights(self, weights: Mapping[str, Tensor]) -> None:
         """Those of `stored_weights`."""
         self.load_state_dict(weights, strict=self.stores_pretrained, assign=True)
+
+    def drop_decoder(self) -> None:
+        """After this it can only encode."""
+        for name in self.decoder_parts:
+            setattr(self, name, None)
 
     def lr_scale(self, weight: Tensor) -> float:
         """What the learning rate is multiplied by for one of its weights."""

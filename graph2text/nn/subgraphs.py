@@ -49,8 +49,10 @@ def adjacency(layout: Layout, edges: tuple[Tensor, Tensor]) -> Tensor:
 class DenseSubgraph:
     """Scores every pair, as (batch, heads, length, length), and masks those that are no neighbours."""
 
-    def __init__(self, layout: Layout, edges: tuple[Tensor, Tensor] | None) -> None:
-        self.layout, self.edges = layout, edges
+    name = ""
+
+    def __init__(self, layout: Layout, edges: tuple[Tensor, Tensor] | None, name: str = "") -> None:
+        self.layout, self.edges, self.name = layout, edges, name
         if edges is None:
             neighbours = layout.mask[:, None, :]
         else:
@@ -95,8 +97,8 @@ class DenseSubgraph:
 class SparseSubgraph:
     """Scores only the edges, as (edges, heads, 1), with DGL's message passing."""
 
-    def __init__(self, nodes: int, edges: tuple[Tensor, Tensor]) -> None:
-        self.graph, self.edges = dgl.graph(edges, num_nodes=nodes), edges
+    def __init__(self, nodes: int, edges: tuple[Tensor, Tensor], name: str = "") -> None:
+        self.graph, self.edges, self.name = dgl.graph(edges, num_nodes=nodes), edges, name
 
     def ends(self, own: Tensor, other: Tensor) -> tuple[Tensor, Tensor]:
         source, target = self.edges
@@ -121,5 +123,5 @@ def read_subgraph(graph: "dgl.DGLGraph", name: str, layout: Layout, backend: str
     edges = subgraph_edges(graph, name)
     sparse = backend == "sparse" or (backend == "auto" and layout.length >= SPARSE_FROM)
     if edges and sparse and layout.mask.device.type == "cpu":
-        return SparseSubgraph(graph.num_nodes(), edges)
-    return DenseSubgraph(layout, edges)
+        return SparseSubgraph(graph.num_nodes(), edges, name)
+    return DenseSubgraph(layout, edges, name)

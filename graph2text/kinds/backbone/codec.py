@@ -1,7 +1,7 @@
 """Examples to arrays for a pretrained model. It reads and writes natural text, with no placeholders."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -16,6 +16,7 @@ from graph2text.core.example import Example, Graph, Node
 from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.vocabulary import END, FIRST_SLOT, UNKNOWN
 from graph2text.graphs.levi import CLOSE, OPEN, sort_types
+from graph2text.graphs.origins import NO_NODE, marked, origin, traced
 from graph2text.kinds.backbone.flatten import BREAK, flatten, spell_out
 from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.kinds.backbone.vocabulary import BackboneVocabulary
@@ -59,20 +60,8 @@ class BackboneCodec(PieceCodec):
 
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
         graph, vocabulary = analyze(example, self.settings)[0], self.vocabulary
-        fillers, symbols = (
-            _fillers(graph, vocabulary, self.settings),
-            {} if graph.ordered else vocabulary.symbol_ids,
-        )
-
-        def pieces(node: Node) -> list[int]:
-            if node.label in symbols:
-                return [symbols[node.label]]
-            if symbols and node.label.startswith(":"):
-                before, after = (symbols[mark] for mark in AROUND_RELATION)
-                return [before, *vocabulary.encode_text(node.label[1:], fillers), after]
-            return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
-
-        prompt = vocabulary.encode_text(self.settings.prompt)
+        fillers = _fillers(graph, vocabulary, self.settings)
+        pieces, prompt = self._speller(graph, fillers), vocabulary.encode_text(self.settings.prompt)
         nodes, edges = spell_out(graph, pieces, self.edge_types, prompt, self.settings.types_apart)
         end_loop = np.array([[len(nodes), len(nodes), self.edge_types.index("self")]], np.int32)
         return Item(
@@ -82,6 +71,30 @@ class BackboneCodec(PieceCodec):
             target=np.array([*vocabulary.encode_text(text, fillers), END], np.int32),
             fillers=fillers,
         )
+
+    def owners(self, example: Example, linear: bool) -> list[int]:
+        graph = marked(analyze(traced(example), self.settings)[0])
+        pieces = self._speller(graph, _fillers(graph, self.vocabulary, self.settings))
+        prompt = [NO_NODE for _ in self.vocabulary.encode_text(self.settings.prompt)]
+
+        def origins(node: Node) -> list[int]:
+            return [origin(node) for _ in pieces(node)]
+
+        return [*spell_out(graph, origins, self.edge_types, prompt, self.settings.types_apart)[0], NO_NODE]
+
+    def _speller(self, graph: Graph, fillers: list[str]) -> Callable[[Node], list[int]]:
+        vocabulary = self.vocabulary
+        symbols = {} if graph.ordered else vocabulary.symbol_ids
+
+        def pieces(node: Node) -> list[int]:
+            if node.label in symbols:
+                return [symbols[node.label]]
+            if symbols and node.label.startswith(":"):
+                before, after = (symbols[mark] for mark in AROUND_RELATION)
+                return [before, *vocabulary.encode_text(node.label[1:], fillers), after]
+            return vocabulary.encode_text(node.label, fillers) or [UNKNOWN]
+
+        return pieces
 
     def augment(self, item: Item, rng: np.random.Generator) -> Item:
         return super().augment(self.hide_pieces(item, rng), rng)

@@ -32,6 +32,8 @@ MIN_LR_SCALE = 0.25
 class GraphT5(Graph2Seq):
     """T5's own weights are empty until `load_pretrained` or `load_weights` assigns them."""
 
+    decoder_parts = ("decoder", "decoder_bias", "decoder_norm", "text_adapters", "output", "added_output")
+
     def __init__(self, codec: BackboneCodec, settings: BackboneSettings) -> None:
         super().__init__()
         self.settings, self.edge_types, self.shape = settings, codec.edge_types, codec.shape

@@ -15,6 +15,7 @@ from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
 from graph2text.graphs.anonymize import SLOTS, Anonymizer, Entity, Placeholder, locate, slot_spans
 from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, linearize, sort_types
+from graph2text.graphs.origins import marked, origin, traced
 from graph2text.graphs.trees import without_hints
 from graph2text.kinds.sequence.items import Item
 from graph2text.kinds.sequence.pieces import VOCABULARY_FILE, Counts, PieceCodec, StoredPieces, kinds_of
@@ -73,14 +74,7 @@ class SequenceCodec(PieceCodec):
         graph, fillers, words = _anonymize(example, text, self.settings, self.anonymizer, training)
         levi = levi_graph(graph, self.settings.types_apart)
         slots = self._slots_for_unknown_words(levi, fillers)
-
-        spell = partial(_spell, self.vocabulary, slots) if slots else self._spell
-
-        def pieces(node: Node) -> list[int]:
-            if isinstance(node, Placeholder):
-                return spell(node.kind) + self.vocabulary.encode([node.slot])
-            return spell(node.label) or [UNKNOWN]
-
+        pieces = self._speller(slots)
         extended = levi.split(pieces)
         linear = [piece for node in linearize(graph) for piece in pieces(node)]
         target = [*self.vocabulary.encode(map(slots.get, words, words)), END]
@@ -95,6 +89,23 @@ class SequenceCodec(PieceCodec):
             target_ids,
             [f.translate(HIDE) for f in fillers] + list(slots),
         )
+
+    def owners(self, example: Example, linear: bool) -> list[int]:
+        graph, fillers, _ = _anonymize(traced(example), "", self.settings, self.anonymizer, training=False)
+        graph = marked(graph)
+        levi = levi_graph(graph, self.settings.types_apart)
+        pieces = self._speller(self._slots_for_unknown_words(levi, fillers))
+        return [origin(node) for node in (linearize(graph) if linear else levi.nodes) for _ in pieces(node)]
+
+    def _speller(self, slots: dict[str, str]) -> Callable[[Node], list[int]]:
+        spell = partial(_spell, self.vocabulary, slots) if slots else self._spell
+
+        def pieces(node: Node) -> list[int]:
+            if isinstance(node, Placeholder):
+                return spell(node.kind) + self.vocabulary.encode([node.slot])
+            return spell(node.label) or [UNKNOWN]
+
+        return pieces
 
     @cached_property
     def _spell(self) -> Callable[[str], list[int]]:

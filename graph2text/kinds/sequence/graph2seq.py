@@ -17,6 +17,7 @@ from graph2text.nn.decoder import DecoderLayer
 from graph2text.nn.layers import downcast
 from graph2text.nn.layout import Grid, Layout
 from graph2text.nn.network import Network
+from graph2text.nn.watching import watching_heads
 
 G = TypeVar("G", bound="Graph2Seq")
 
@@ -101,17 +102,14 @@ class Graph2Seq(Network):
     @torch.inference_mode()
     def attention(self, batch: Batch) -> Tensor:
         """The decoder's attention (tokens, nodes) on each token's own graph: the mean of layers and heads."""
-        layout, state, queries = Layout(batch.lengths, self.device), self.encode(batch), []
-        parts = [layer.graph for layer in self.decoder_layers]
-        hooks = [part.query.register_forward_hook(lambda _, __, q: queries.append(q)) for part in parts]
-        self.score_pieces(batch.previous, layout, state, False)
-        for hook in hooks:
-            hook.remove()
-        weights = [
-            part.weights(layout.pad(query), cache.nodes, state.nodes.mask).mean(dim=1)
-            for part, query, cache in zip(parts, queries, state.caches, strict=True)
-        ]
-        return layout.pack(torch.stack(weights).mean(dim=0))
+        return Layout(batch.lengths, self.device).pack(self.attention_by_head(batch).mean(dim=(0, 2)))
+
+    @torch.inference_mode()
+    def attention_by_head(self, batch: Batch) -> Tensor:
+        """(layers, batch, heads, length, nodes)"""
+        with watching_heads([layer.graph for layer in self.decoder_layers]) as seen:
+            self(batch)
+        return torch.stack([weights for (weights,) in seen])
 
 
 def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:

@@ -25,4 +25,5 @@ SEQUENCE = Kind(
     network_class="graph2text.kinds.sequence.network:HetGTModel",
     objective_class="graph2text.kinds.sequence.objective:SequenceObjective",
     generator_class="graph2text.kinds.sequence.generation:SequenceGenerator",
+    probe_class="graph2text.kinds.sequence.probe:SequenceProbe",
 )

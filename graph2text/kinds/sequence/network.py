@@ -20,6 +20,8 @@ from graph2text.settings import Architecture
 class HetGTModel(Graph2Seq):
     """One matrix embeds nodes and text and gives the output scores."""
 
+    decoder_parts = ("decoder", "norm", "copier")
+
     def __init__(
         self, vocabulary: int, settings: Architecture, edge_types: Sequence[str] = EDGE_TYPES
     ) -> None:

@@ -92,6 +92,10 @@ class PieceCodec(Codec):
         """Unless `training`, neither `text` nor the example's references affect the model's input."""
 
     @abstractmethod
+    def owners(self, example: Example, linear: bool) -> list[int]:
+        """For each piece that the encoder reads, the example's node that it spells, or else NO_NODE."""
+
+    @abstractmethod
     def decode(self, ids: Iterable[int], item: Item) -> str: ...
 
     def targets(self, example: Example) -> list[str]:

@@ -134,6 +134,11 @@ class Pipeline:
         return Encoded(self.models, self.lexicon, _with_words(forest, readings))
 
     def order(self, encoded: Encoded, search: SearchOptions) -> list[list[Order]]:
+        pointers = [(model.pointer, g) for model, _, g in encoded.states]
+        return find_orders(pointers, encoded.trees, self.searches(encoded, search))
+
+    def searches(self, encoded: Encoded, search: SearchOptions) -> list[Search]:
+        """Each tree's beam, over the families that lifting leaves."""
         trees = encoded.trees
         lifts = torch.zeros_like(trees.hints)
         lifters = [(model, g) for model, _, g in encoded.states if model.lifter]
@@ -142,7 +147,7 @@ class Pipeline:
             chance, lifts = scores.exp().max(dim=-1)
             lifts = lifts * (chance > SURE_OF_LIFT) * (trees.hints == 0)
         levels = iter(lifts.tolist())
-        searches = [
+        return [
             Search(
                 tree,
                 hosts(tree.heads, list(islice(levels, len(tree.heads))), self.settings),
@@ -151,7 +156,6 @@ class Pipeline:
             )
             for tree in encoded.forest
         ]
-        return find_orders([(model.pointer, g) for model, _, g in encoded.states], trees, searches)
 
     def fill(self, encoded: Encoded, orders: list[list[Order]], search: SearchOptions) -> list[list[Order]]:
         """Put function words among the words. A filling that is not the likeliest lowers the score."""

@@ -23,4 +23,5 @@ TREE = Kind(
     network_class="graph2text.kinds.tree.network:Realizer",
     objective_class="graph2text.kinds.tree.objective:TreeObjective",
     generator_class="graph2text.kinds.tree.generation:TreeGenerator",
+    probe_class="graph2text.kinds.tree.probe:TreeProbe",
 )

@@ -23,6 +23,7 @@ RELATION = COLUMNS.index("relation")
 
 class Realizer(Network):
     has_unused_parameters = True  # a batch may have nothing for the speller
+    decoder_parts = ("lifter", "pointer", "filler", "context", "speller", "bert", "from_bert")
 
     def __init__(
         self,
