@@ -471,9 +471,42 @@ def test_a_graph_that_a_language_model_extracted():
         "Osk Air | instance of | organization",
     ]
     (example,) = graph2text.read(graphml(body))
-    assert all(property.is_sentence for property in example.graph.properties.values())
+    assert example.graph.properties["Osk Air flies to Velm."].is_sentence
+
+
+def test_an_attribute_is_typed_for_all_nodes_together():
+    nodes = [
+        {"id": "a", "opened": "03/04/1998", "staff": "NA", "is_open": "0", "mass_kg": "4"},
+        {"id": "b", "opened": "25/04/1998", "staff": "7", "is_open": "1"},
+    ]
+    assert facts([{"nodes": nodes, "links": []}]) == [
+        "a | opened | date 1998/4/3", "a | is_open | flag false", "a | mass_kg | quantity 4 kg",
+        "b | opened | date 1998/4/25", "b | staff | number 7", "b | is_open | flag true",
+    ]  # fmt: skip
 
 
 def test_a_nameless_node_stays_with_its_owner():
     items = graph2text.read(INPUTS / "graphs" / "nameless-nodes.neo4j.jsonl", group="subject")
     assert [(example.id, len(example.graph.edges)) for example in items] == [("Mira Holt", 6)]
+
+
+@pytest.mark.parametrize(
+    "name, said, unsaid",
+    [
+        ("rdf/iso-durations.jsonld", ["15 minutes", "1 hour 30 minutes"], "PT"),
+        ("rdf/owl-restrictions.ttl", ["some barley", "is served in only bowls"], "restriction"),
+        ("rdf/schema-offer.jsonld", ["49.99 USD", "is in stock"], "schema.org"),
+        ("rdf/wikidata-bce-date.ttl", ["12 March 384 BC"], "383"),
+        ("rdf/wikidata-date-precision.ttl", ["1921"], "January"),
+        ("rdf/wikidata-unknown-and-no-value.ttl", ["no child", "place of birth is unknown"], "P40"),
+        ("graphs/conceptnet-terms.tsv", ["A tea kettle is used for boiling water", "in a kitchen"], "/c/"),
+        ("graphs/gremlin-labels.graphml", ["works for Osk Air"], "label"),
+        ("graphs/nameless-nodes.neo4j.jsonl", ["Mira Holt placed", "second order"], "listed"),
+        ("graphs/relation-is-a-description.graphml", ["Mira Holt flies for Osk Air."], "chunk"),
+        ("graphs/undirected.graphml", ["linked"], "Osk Air owns"),
+        ("graphs/wordnet-terms.tsv", ["A heron is a kind of wading bird", "has a beak"], ".n."),
+    ],
+)
+def test_the_text_of_a_file(name, said, unsaid):
+    (text,) = graph2text.load("en-kg").generate(INPUTS / name)
+    assert [words for words in said if words not in text] == [] and unsaid not in text

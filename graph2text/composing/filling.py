@@ -82,7 +82,7 @@ def _pieces(parts: Sequence[Words | Gap], facts: Sequence[TypedFact]) -> list[st
 
 def _starts_with_plain_word(name: str) -> bool:
     word = name.partition(" ")[0]
-    return word.isalpha() and word.islower() and (word == "the" or is_common_word(word))
+    return word.isalpha() and word.islower() and (word in ("the", "a", "an") or is_common_word(word))
 
 
 def _spelt(gap: Gap, facts: Sequence[TypedFact]) -> str:

@@ -91,8 +91,8 @@ PLANS = frozenset("expected planned projected scheduled estimated forecast requi
 # Alone and with a name, these have the subject as their agent: "defeated" is not "defeated by".
 DEEDS = frozenset(
     """acquired attended authored bought built composed created defeated designed developed directed
-    discovered edited established founded influenced inspired invented joined painted preceded produced
-    published purchased replaced reviewed succeeded translated visited won""".split()
+    discovered edited established founded influenced inspired invented joined painted placed preceded
+    produced published purchased replaced reviewed succeeded translated visited won""".split()
 )
 
 

@@ -64,9 +64,9 @@ def _of_graphml(root: Element) -> tuple[Nodes, list[Link]]:
     types = {id: key.get("attr.type", "") for id, key in keys.items()}
     defaults = {
         kind: {
-            id: default
+            id: element
             for id, key in keys.items()
-            if key.get("for", "all") in (kind, "all") and (default := key.find("{*}default")) is not None
+            if key.get("for", "all") in (kind, "all") and (element := key.find("{*}default")) is not None
         }
         for kind in ("node", "edge")
     }

@@ -13,17 +13,20 @@ from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
 from graph2text.formats.rdf.structure import TYPE
 from graph2text.formats.tables.record import find_key
-from graph2text.formats.tables.rows import facts_of
+from graph2text.formats.tables.rows import PredicateTypes, facts_of
+from graph2text.formats.tables.rules import ColumnRules
 from graph2text.formats.terms import Term, is_absent, spell, words_of
-from graph2text.formats.triples import Origin, Triple, items_of
+from graph2text.formats.triples import NOTHING, Origin, Triple, items_of
 from graph2text.values.keys import key_words
 from graph2text.values.value import Property, Value
 
 logger = logging.getLogger(__name__)
 
 NAME_KEYS = ("name", "title", "label", "full name", "display name")  # as `key_words` spells them
-LABEL_KEYS = ("label", "labelE", "relation", "predicate", "relationship", "type", "rel", "name", "kind")
-LABEL_KEYS += ("relation_type", "relationship_type", "rel_type", "edge_type", "interaction")
+LABEL_KEYS = (
+    *("label", "labelE", "relation", "predicate", "relationship", "type", "rel", "name", "kind"),
+    *("relation_type", "relationship_type", "rel_type", "edge_type", "interaction"),
+)
 UNLABELLED = "is connected to"
 SENTENCE = re.compile(r"(\S+ ){2,}\S+[.!?]|(\S+ ){7,}\S+|.+[。！？]")
 VECTOR = re.compile(r"(?i).*embeddings?")
@@ -69,7 +72,7 @@ def read(
         of_nodes += [(node, *fact) for name, value in attributes.items() for fact in _facts(name, value)]
         if node.kind == "blank" and vertex.kind:
             kinds.append((node, terms.iri(TYPE), Term(vertex.kind)))
-    facts = [*(fact for link in links for fact in _of_link(link, nodes, path)), *of_nodes]
+    facts = [*(fact for link in links for fact in _of_link(link, nodes, path)), *_typed(of_nodes, selection)]
     if not facts:
         raise origin.error("this graph has no edges, and its nodes have no attributes but names")
     if alone := set(nodes.values()) - {term for fact in facts for term in fact}:
@@ -117,7 +120,24 @@ def _facts(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
         notes = [(key, Term(time)) for key, time in times.items()]
         for predicate, term in facts_of(name, each):
             text = term.key if term.kind == "iri" else term.label
-            yield terms.qualified(predicate, notes), term if term.value else terms.literal(text)
+            yield terms.qualified(predicate, notes), terms.literal(text)
+
+
+def _typed(facts: list[Fact], selection: Selection) -> Iterator[Fact]:
+    """The values of one attribute are typed together, as a table's column is."""
+    cells = [
+        Triple(node, key._replace(meaning=key.meaning or _meaning(key.label)), Term(value.label), Origin(""))
+        for node, key, value in facts
+    ]
+    types = PredicateTypes(cells, ColumnRules(selection.columns), [])
+    for cell in cells:
+        for node, key, value, *_ in types.typed(cell):
+            if key != NOTHING:
+                yield node, key, value._replace(kind="literal")
+
+
+def _meaning(key: str) -> Property:
+    return Property(key, key_words(key))
 
 
 def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[Fact]:
@@ -146,8 +166,8 @@ def _take_label(attributes: dict[str, Any]) -> Term | None:
         key for key, value in attributes.items() if spell(value).lower() in ("directed", "undirected")
     ]:
         del attributes[key]
-    key = find_key((*LABEL_KEYS, "description"), [key for key, value in attributes.items() if spell(value)])
-    return terms.term_of(attributes.pop(key)) if key else None
+    found = find_key((*LABEL_KEYS, "description"), [key for key, value in attributes.items() if spell(value)])
+    return terms.term_of(attributes.pop(found)) if found else None
 
 
 def _names_both(sentence: str, source: Term, target: Term) -> bool:

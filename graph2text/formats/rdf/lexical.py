@@ -15,7 +15,7 @@ from graph2text.english.inflection import analyses, inflect, is_mass_noun, is_pl
 from graph2text.formats import terms
 from graph2text.formats.files.source import Source
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Origin, Triple, items_of
+from graph2text.formats.triples import Origin, Triple, streamed_items
 
 _CONCEPTNET = r"(?:https?://(?:api\.)?conceptnet\.io)?"
 CONCEPT = re.compile(rf"{_CONCEPTNET}/c/(?P<language>[a-z-]+)/(?P<words>[^/]+)(?:/(?P<pos>[nvasr])\b)?.*")
@@ -168,11 +168,12 @@ def recognizes_assertions(source: Source, may_be_text: bool) -> bool:
 
 def read_assertions(source: Source) -> Iterator[Example | UserError]:
     """ConceptNet's own dump: an edge's id, its relation, its start, its end and its sources, between tabs."""
-    triples = []
-    for line, text in source.lines:
-        if text.strip():
-            origin, cells = Origin(source.path, line, len(triples)), text.split("\t")
-            if len(cells) < 4:
-                raise origin.error("expected an id, a relation, a start and an end, between tabs")
-            triples.append(Triple(Term(cells[2]), Term(cells[1]), Term(cells[3]), origin))
-    return items_of(simplified(triples), source.path, source.selection.group)
+    return streamed_items(_assertions(source), source.path, source.selection.group, False, simplified)
+
+
+def _assertions(source: Source) -> Iterator[Triple]:
+    for number, (line, text) in enumerate((line, text) for line, text in source.lines if text.strip()):
+        origin, cells = Origin(source.path, line, number), text.split("\t")
+        if len(cells) < 4:
+            raise origin.error("expected an id, a relation, a start and an end, between tabs")
+        yield Triple(Term(cells[2]), Term(cells[1]), Term(cells[3]), origin)

@@ -129,7 +129,9 @@ def _unwrapped(link: Triple, leaving: Index) -> Iterator[Triple]:
     parts, types = parts_of(facts), [term.label for term in objects(facts, TYPE)]
     inner = [fact for fact in facts if fact.predicate == link.predicate]
     if inner and any(name.endswith("Role") for name in types):
-        notes = [(f.predicate.label, f.object) for f in facts if f not in inner and f.predicate.key != TYPE]
+        notes = [
+            (f.predicate.label, f.object) for f in facts if f.predicate.key not in (TYPE, link.predicate.key)
+        ]
         if not any(term.kind == "blank" for _, term in notes):
             notes += [("role", node)] if node.kind == "named" else []
             predicate = terms.qualified(link.predicate, notes)

@@ -197,7 +197,8 @@ def _sure_precision(date: Date) -> int:
 
 def _to_precision(date: Date, precision: int) -> Term:
     if precision >= YEAR:
-        return terms.dated(Date(*date[: 1 + precision - YEAR]))
+        month, day = date.month if precision >= MONTH else None, date.day if precision >= DAY else None
+        return terms.dated(Date(date.year, month, day))
     # Wikibase shifts a year BC to XSD's numbering only if the year itself is known.
     years, era = (date.year, "") if date.year > 0 else (-date.year - 1, " BC")
     if precision == DECADE:
