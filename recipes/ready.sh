@@ -6,19 +6,19 @@ set -euo pipefail
 task=$1 out=$2 export=$3
 shift 3
 common=(--preset lora --seed 1 --set rank=24 --set neighbour_embeddings=true --set batch_tokens=5000
-    --set dropout=0.05 --set patience=0 --set snapshots=1)
+    --set dropout=0.05 --set average=0 --set patience=0 --set snapshots=1)
 
 [[ -f $out/data/corpus.json ]] || g2t preprocess --task "$task" --backbone "${BACKBONE:-google/flan-t5-base}" \
     --train "$out/corpus/train.jsonl" --dev "$out/corpus/dev.jsonl" --out "$out/data"
-g2t train "$out/data" --out "$out/first" "${common[@]}" --steps "$STEPS" --set learning_rate=0.002 \
-    --set warmup=40 --set decay=false --set average=0.99 --set validate_every=300 "$@"
+g2t train "$out/data" --out "$out/first" "${common[@]}" --steps "$STEPS" --set learning_rate="${RATE:-0.002}" \
+    --set warmup=40 --set decay=false --set validate_every=300 "$@"
 
 # Each stage passes on its last weights, as so few dev graphs cannot choose among checkpoints.
 [[ -d $out/first-last ]] || g2t average "$out/first" --last 1 --out "$out/first-last"
 [[ -f $out/gold/corpus.json ]] || g2t preprocess --from "$out/first-last" --train "$out/corpus/gold.jsonl" \
     --dev "$out/corpus/dev.jsonl" --out "$out/gold"
 g2t train "$out/gold" --from "$out/first-last" --out "$out/model" "${common[@]}" --steps "$GOLD_STEPS" \
-    --set learning_rate=0.001 --set warmup=10 --set decay_until="$GOLD_STEPS" --set average=0 \
+    --set learning_rate=0.001 --set warmup=10 --set decay_until="$GOLD_STEPS" \
     --set validate_every="$GOLD_STEPS" "$@"
 
 rm -rf "$out/last" "$export"
