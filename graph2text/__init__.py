@@ -24,6 +24,7 @@ __all__ = [
     "register_reader",
     "register_subgraph",
     "sweep",
+    "templates",
     "train",
 ]
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from graph2text.api.inspection import convert, inspect
     from graph2text.api.model import Model, load
     from graph2text.api.sweep import sweep
+    from graph2text.api.templates import templates
     from graph2text.api.training import train
     from graph2text.core.errors import UserError
     from graph2text.core.example import Edge, Example, Graph, Node
@@ -50,6 +52,7 @@ else:
         "api.inspection": ("convert", "inspect"),
         "api.model": ("Model", "load"),
         "api.sweep": ("sweep",),
+        "api.templates": ("templates",),
         "api.training": ("train",),
         "core.errors": ("UserError",),
         "core.example": ("Edge", "Example", "Graph", "Node"),

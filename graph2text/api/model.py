@@ -2,18 +2,20 @@
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graph2text.api import scoring
 from graph2text.api.arguments import File, Items
+from graph2text.api.beside import Beside, with_columns
 from graph2text.api.decoding import Decoder, GraphInput
 from graph2text.api.opening import OpenModel
 from graph2text.api.reading import KEYWORDS, Reading
 from graph2text.api.results import Result
 from graph2text.api.writing import Delivery
 from graph2text.core.errors import UserError, option, suggest
+from graph2text.formats.objects import is_frame
 from graph2text.settings import DecodeOptions
 
 if TYPE_CHECKING:
@@ -70,6 +72,23 @@ class Model:
         """
         decoder, given = self._begin(graphs, **options)
         return [decoder.result(item) for item in decoder.decode_all(given)]
+
+    def describe(self, table: Any, *, column: str = "text", **options: Any) -> Any:
+        """A copy of a DataFrame, or of a list of dicts, with each row's text in a new column.
+
+        It takes any keyword of `decode`.
+        """
+        decoder, given = self._begin(table, **options)
+        if given.paths or not all(isinstance(row, Mapping) for row in given.objects):
+            raise UserError(
+                "expected a DataFrame or a list of dicts; for a file, use `decode_to_file`", "table"
+            )
+        texts = (
+            Beside(item.example.id, item.example.rows, [decoder.line(item, as_json=False)])
+            for item in decoder.decode_all(given)
+            if item.example
+        )
+        return with_columns(table if is_frame(table) else given.objects, [column], texts)
 
     def decode_to_file(self, graphs: Items, out: File, *, json: bool = False, **options: Any) -> None:
         """As `g2t decode --out`: the input may be of any length, and the same call resumes if interrupted."""

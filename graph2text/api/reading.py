@@ -1,8 +1,10 @@
 """The keywords that say how graphs are read, which every function that takes graphs shares."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -133,3 +135,14 @@ def is_standard_input(path: Path) -> bool:
         return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
     except (AttributeError, OSError, ValueError):  # there is no such file, or no real standard input
         return False
+
+
+@contextmanager
+def silenced(silent: bool = True) -> Iterator[None]:
+    """For reading an input whose warnings another reading of it gives."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING if silent else before)
+    try:
+        yield
+    finally:
+        logging.disable(before)

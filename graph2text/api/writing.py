@@ -1,19 +1,22 @@
 """Decoding an input of any length to a stream or a file, in one process or in several."""
 
 import hashlib
+import json
 import logging
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice, tee
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from typing import Literal
 
 from graph2text import __version__
+from graph2text.api.beside import Beside, require_one_table, rereadable, write_beside
 from graph2text.api.decoding import Decoder, GraphInput
 from graph2text.api.processes import Processes
-from graph2text.api.reading import is_pipe, is_standard_input
+from graph2text.api.reading import is_pipe, is_standard_input, silenced
+from graph2text.api.results import Decoded
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.corpus import chunks
@@ -21,12 +24,14 @@ from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.workers import starmap
 from graph2text.formats.files.archives import find_archive
 from graph2text.formats.files.lines import expand
-from graph2text.streaming.partial import partial_output
+from graph2text.formats.tables import writers
+from graph2text.streaming.partial import PartialOutput, partial_output
 from graph2text.streaming.portions import Portion, portions, with_pauses
 
 logger = logging.getLogger(__name__)
 
 Progress = Callable[[int, float], None]  # is told the items just finished, and the share of all now done
+LineForm = Literal["text", "json", "row"]  # a row's line has an item's id, its rows and its text
 ALONE = Processes()
 
 
@@ -41,7 +46,8 @@ class Delivery:
         processes: Processes = ALONE,
         progress: Progress = lambda count, share: None,
     ) -> None:
-        self.decoder, self.graphs, self.as_json = decoder, graphs, as_json
+        self.decoder, self.graphs = decoder, graphs
+        self.form: LineForm = "json" if as_json else "text"
         self.processes, self.progress, self.skip_invalid = processes, progress, graphs.reading.skip_invalid
         self.from_pipe = any(map(is_pipe, graphs.paths))
         self.in_workers = decoder.in_workers and processes.size == 1 and not self.from_pipe
@@ -59,9 +65,21 @@ class Delivery:
             put(lines)
 
     def to_file(self, out: Path) -> None:
-        """The file appears only when it is whole. Until then, finished portions are kept beside it."""
+        """The file appears only when it is whole. Until then, finished portions are kept beside it.
+
+        A file with the suffix of a table gets the input's rows, each with its text.
+        """
         if self.processes.is_main:
             _require_writable(out, self.decoder, self.graphs)
+        if self.form == "text" and self.decoder.options.out_format == "text" and writers.is_table(out):
+            self.form = "row"
+            require_one_table(self.graphs.paths, out)
+            with rereadable(self.graphs.paths) as self.graphs.paths:
+                self._to_file(out)
+        else:
+            self._to_file(out)
+
+    def _to_file(self, out: Path) -> None:
         pending = self._portions()
         if not self.processes.is_main:
             fingerprint, finished = self.processes.gather(None)[0]
@@ -81,12 +99,17 @@ class Delivery:
 
             for portion, lines in self._decode(unfinished()):
                 partial.add(_key(fingerprint, portion), lines)
+            partial.tell()
+            if self.form == "row":
+                write_beside(out, ["text"], lambda: _rows_and_texts(partial), self.graphs)
+            else:
+                partial.join(out)
 
     def _portions(self) -> Iterator[Portion]:
         size = self.decoder.portion_size
         if self.from_pipe:
             return portions(self.graphs.items(self.decoder), size)
-        with _silenced(not self.processes.is_main):  # the input's faults are found before the long work
+        with silenced(not self.processes.is_main):  # the input's faults are found before the long work
             stored = Chunks[Example](self.graphs.items(self.decoder))
         self.total = stored.length
         if len(set(self.processes.gather(self.total))) > 1:
@@ -115,7 +138,7 @@ class Delivery:
 
     def _decode_in_workers(self, pending: Iterator[Portion]) -> Iterator[tuple[Portion, list[str]]]:
         pending, sent = tee(pending)
-        calls = ((self.decoder, p.start, Chunk.of(p.items), self.skip_invalid, self.as_json) for p in sent)
+        calls = ((self.decoder, p.start, Chunk.of(p.items), self.skip_invalid, self.form) for p in sent)
         results = starmap(_lines_in_worker, calls, self.total // chunks.SIZE)
         for portion, (lines, warnings) in zip(pending, results, strict=True):
             for warning in warnings:
@@ -127,7 +150,7 @@ class Delivery:
         """An error is passed round like a result, so that no process is left waiting."""
         try:
             decoded = (self.decoder.decode(portion, self.skip_invalid, self._advance) for portion in share)
-            return [self.decoder.line(item, self.as_json) for items in decoded for item in items]
+            return [_line(self.decoder, item, self.form) for items in decoded for item in items]
         except UserError as error:
             return error
 
@@ -139,12 +162,12 @@ class Delivery:
     def _fingerprint(self) -> str:
         """Everything but the graphs that the lines depend on."""
         options = self.decoder.options
-        chosen = options.model_dump(exclude={"batch_size"}), options.lists_n_best, self.as_json
+        chosen = options.model_dump(exclude={"batch_size"}), options.lists_n_best, self.form
         return repr((__version__, self.decoder.mode, self.decoder.fingerprint(), chosen))
 
 
 def _lines_in_worker(
-    decoder: Decoder, start: int, chunk: Chunk, skip_invalid: bool, as_json: bool
+    decoder: Decoder, start: int, chunk: Chunk, skip_invalid: bool, form: LineForm
 ) -> tuple[list[str], list[str]]:
     """Return a portion's lines, and its warnings for the main process to give."""
     package, handler = logging.getLogger("graph2text"), BufferingHandler(sys.maxsize)
@@ -154,7 +177,18 @@ def _lines_in_worker(
         decoded = decoder.decode(Portion(start, chunk.places()), skip_invalid)
     finally:
         package.handlers, package.propagate = before
-    return [decoder.line(item, as_json) for item in decoded], [note.getMessage() for note in handler.buffer]
+    return [_line(decoder, item, form) for item in decoded], [note.getMessage() for note in handler.buffer]
+
+
+def _line(decoder: Decoder, item: Decoded, form: LineForm) -> str:
+    if form != "row":
+        return decoder.line(item, form == "json")
+    example = item.example
+    return json.dumps(example and [example.id, example.rows, decoder.line(item, False)], ensure_ascii=False)
+
+
+def _rows_and_texts(partial: PartialOutput) -> Iterator[Beside]:
+    return (Beside(id, rows, [text]) for id, rows, text in filter(None, map(json.loads, partial.lines())))
 
 
 def _key(fingerprint: str, portion: Portion) -> str:
@@ -167,18 +201,7 @@ def _key(fingerprint: str, portion: Portion) -> str:
 def _contents(item: Example) -> object:
     """A graph's `repr` leaves out its typed values and properties."""
     graph = item.graph
-    return item.id, item.metadata, graph, [node.value for node in graph.nodes], graph.properties
-
-
-@contextmanager
-def _silenced(silent: bool) -> Iterator[None]:
-    """For warnings that every process would give."""
-    before = logging.root.manager.disable
-    logging.disable(logging.WARNING if silent else before)
-    try:
-        yield
-    finally:
-        logging.disable(before)
+    return item.id, item.rows, item.metadata, graph, [node.value for node in graph.nodes], graph.properties
 
 
 def _require_writable(out: Path, decoder: Decoder, graphs: GraphInput) -> None:

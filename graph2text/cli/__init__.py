@@ -28,6 +28,7 @@ from graph2text.cli import (
     score,
     serve,
     sweep,
+    templates,
     train,
 )
 from graph2text.cli.console import LogHandler, say
@@ -79,6 +80,7 @@ for module in (
     train,
     sweep,
     decode,
+    templates,
     check,
     evaluate,
     inspect,

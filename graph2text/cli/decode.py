@@ -18,7 +18,10 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.argument("model", type=options.PATH)
 @click.argument("path", metavar="INPUT", type=options.PATH)
 @click.option(
-    "--out", type=options.PATH, metavar="FILE", help="Write here. If interrupted, the same command resumes."
+    "--out",
+    type=options.PATH,
+    metavar="FILE",
+    help="Write here, and resume if interrupted. A .csv, .tsv, .xlsx or .parquet gets the rows and texts.",
 )
 @click.option("--beam", type=int, metavar="N", help="Beam size; the default is the model's.")
 @options.length_penalty

@@ -33,20 +33,24 @@ class PartialOutput:
         if key in self.finished:
             self._reused += items
         else:
-            self._tell()
+            self.tell()
         return key in self.finished
 
     def add(self, key: str, lines: list[str]) -> None:
         text = "".join(line + "\n" for line in lines)
         storage.write_bytes(self.folder / f"{key}.txt", text.encode(errors="backslashreplace"))
 
+    def lines(self) -> Iterator[str]:
+        for key in self.keys:
+            yield from (self.folder / f"{key}.txt").read_bytes().decode().split("\n")[:-1]
+
     def join(self, out: Path) -> None:
-        self._tell()
         with storage.writing(out) as file:
             for key in self.keys:
                 file.write((self.folder / f"{key}.txt").read_bytes())
 
-    def _tell(self) -> None:
+    def tell(self) -> None:
+        """Say once whether earlier work is used."""
         if self.finished and not self._has_told:
             if self._reused:
                 logger.info("Resuming after %s finished items in %s.", f"{self._reused:,}", self.folder)
@@ -57,7 +61,7 @@ class PartialOutput:
 
 @contextmanager
 def partial_output(out: Path) -> Iterator[PartialOutput]:
-    """If the block ends well, `out` is written and the folder goes. Otherwise any finished lines stay."""
+    """The block is to write `out`. If it ends well, the folder goes. Otherwise any finished lines stay."""
     folder = out.with_name(out.name + SUFFIX)
     if folder.is_symlink() or folder.is_file():
         raise UserError("this is in the way of the unfinished output; remove it", folder)
@@ -70,7 +74,6 @@ def partial_output(out: Path) -> Iterator[PartialOutput]:
     try:
         with lock:
             yield partial
-            partial.join(out)
     except BaseException:
         if is_needed := any(folder.glob("*.txt")):
             logger.info("The finished lines are in %s, and decoding to %s again will use them.", folder, out)
