@@ -34,6 +34,7 @@ Role = Literal[
 BRACKETS = "[]"  # the separator of lists that are written as in JSON or Python
 WORDS = ("name", "text", "code")  # the kinds that any cell fits
 SNAKE_CASE = re.compile(r"[^\W\d_]+(_[^\W\d_]+)+")
+MIDNIGHT = re.compile(r"(?<=[T ])[0-9]{1,2}:00.*")
 ACCOUNTING = re.compile(r"\(([$€£¥][0-9.,]+|[0-9]+[.,][0-9.,]+)\)")  # a loss
 
 
@@ -47,6 +48,7 @@ class Column:
     unit: str = ""  # of the cells that give none of their own
     separator: str = ""  # between a list's members
     order: dates.DateOrder | None = None
+    has_times: bool = False  # its dates do, so midnight is a time too
     decimal_comma: bool = False
     marks: frozenset[str] = frozenset()  # of a missing cell
     example: str = ""
@@ -105,7 +107,10 @@ class Column:
             unit = unit or self.unit
             return with_unit(amount, unit) if amount and unit and not amount.unit else amount
         if self.kind == "date":
-            return dates.read_date(cell, self.order) or read_year(cell, sure=True) or dates.read_month(cell)
+            date = dates.read_date(cell, self.order)
+            if date and self.has_times and not date.time and (clock := MIDNIGHT.search(cell)):
+                return date._replace(time=(dates.read_time(clock[0]) or date).time)
+            return date or read_year(cell, sure=True) or dates.read_partial_date(cell)
         if self.kind == "flag":
             return flag(cell, ANSWERS[cell.lower()]) if cell.lower() in ANSWERS else None
         if self.kind == "time":

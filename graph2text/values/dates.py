@@ -29,6 +29,7 @@ ISO_DATE = re.compile(
     rf"(?P<year>[-+]?[0-9]{{4}}|[-+][0-9]{{5,11}})([-/.])(?P<month>[0-9]{{1,2}})\2(?P<day>[0-9]{{1,2}}){_TIME}"
 )
 ISO_MONTH = re.compile(r"(?P<year>[12][0-9]{3})-(?P<month>0[1-9]|1[0-2])")
+ISO_BASIC = re.compile(r"(?P<year>(1[89]|20)[0-9]{2})(?P<month>0[1-9]|1[0-2])(?P<day>[0-3][0-9])")
 IN_WORDS = (
     re.compile(rf"(?:{_DAY}(?: of |[ -]))?{_MONTH},?[ -]{_YEAR}{_TIME}"),
     re.compile(rf"{_MONTH} {_DAY},? {_YEAR}{_TIME}"),
@@ -63,10 +64,15 @@ def read_date(text: str, order: DateOrder | None = None) -> Value | None:
     return None
 
 
-def read_month(text: str) -> Value | None:
-    """`2011-12`, which may also be a season: its caller must have reason to expect a date."""
-    found = ISO_MONTH.fullmatch(text)
-    return _date(text, int(found["year"]), int(found["month"]), 0, None) if found else None
+def read_partial_date(text: str) -> Value | None:
+    """`2011-12` or `20111225`, which may be a season or a number: the caller must expect a date."""
+    found = ISO_MONTH.fullmatch(text) or ISO_BASIC.fullmatch(text)
+    parts = found.groupdict() if found else {}
+    return (
+        _date(text, int(parts["year"]), int(parts["month"]), int(parts.get("day", 0)), None)
+        if parts
+        else None
+    )
 
 
 def order_shown_by(text: str) -> DateOrder | None:
@@ -90,7 +96,7 @@ def _date(text: str, year: int, month: int, day: int, clock: str | None) -> Valu
 
 
 def _days_in(year: int, month: int) -> int:
-    return calendar.monthrange(2000 if year % 4 == 0 or year < 0 else 2001, month)[1]
+    return calendar.monthrange(2000 if year < 0 or calendar.isleap(year) else 2001, month)[1]
 
 
 def read_time(text: str) -> Value | None:

@@ -22,6 +22,8 @@ WORD_BREAK = regex.compile(
     r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
 )
 BRACKETED = re.compile(r"(.*?)[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]")
+# After a header's first word, in brackets or after a comma or a slash.
+SET_OFF = re.compile(r"(?<=[^ _])(?:[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]|(?:, | / )(?:in )?([^,()]+))")
 RATE = re.compile(r"([mµμnpkdc]?(g|l|L|m|mol|Eq)|I?U|kWh|kcal)/[0-9]*[a-zA-Z]{1,5}[23²³]?")  # such as mg/dL
 
 # The words below are matched against `key_words`.
@@ -84,13 +86,11 @@ def key_words(key: str) -> str:
 @lru_cache(maxsize=8192)
 def split_unit(key: str) -> tuple[str, str]:
     """The key's words without its unit, and the unit's id. With no unit, all its words and an empty id."""
-    if (found := BRACKETED.fullmatch(key)) and found[1]:
-        words = key_words(found[1])
-        unit = _temperature(words, found[2]) or find_unit(found[2])
-        if unit and _is_bracketed_unit(words, found[2], unit):
-            return words, unit.id
-        if not unit and RATE.fullmatch(found[2]):
-            return words, found[2]
+    for found in SET_OFF.finditer(key):
+        spelling, words = found[1] or found[2], key_words(key[: found.start()])
+        unit = _temperature(words, spelling) or find_unit(spelling)
+        if _is_bracketed_unit(words, spelling, unit) if unit else RATE.fullmatch(spelling):
+            return key_words(key[: found.start()] + key[found.end() :]), unit.id if unit else spelling
     words = re.sub(r"(?<=[^\W\d])(?=[$€£¥₹%]$)", " ", key_words(key))
     parts = words.split()
     for start in range(max(len(parts) - 3, 1), len(parts)):

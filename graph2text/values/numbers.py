@@ -22,6 +22,7 @@ AMOUNT = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]{0,40}[0-9])?(?:[eE][-+]?[0-9]{1,2})?)"
     r"(?P<space> ?)(?:\((?P<bracketed>[^()]{1,50})\)|(?P<unit>[^()]{0,50}))"
 )
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％＄￥", "0123456789.,-+%$¥")
 # Set close to a number, these make a name or a code more often than a quantity: `1990s`, `12A`, `4K`.
 NEED_SPACE = {"s", "A", "K", "J", "t", "in", "h", "l"}
 
@@ -38,7 +39,7 @@ def read_amount(text: str, decimal_comma: bool = False) -> Value | None:
     """A number, a quantity, money or a percentage; None if the text is anything else."""
     if not decimal_comma and PLAIN.fullmatch(text):
         return Value("number", text, text)
-    parts = AMOUNT.fullmatch(text)
+    parts = AMOUNT.fullmatch(text if text.isascii() else text.translate(FULL_WIDTH))
     digits = parts and read_digits(parts["digits"], decimal_comma)
     if not parts or not digits:
         return None

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 
 from graph2text.values import keys
-from graph2text.values.dates import read_date, read_duration, read_month, read_time
+from graph2text.values.dates import read_date, read_duration, read_partial_date, read_time
 from graph2text.values.numbers import read_amount, with_unit
 from graph2text.values.value import Date, Value, flag
 
@@ -46,7 +46,7 @@ def read_text(text: str, key: str = "") -> Value:
         if amount.kind == "number" and (unit := keys.split_unit(key)[1]):
             return with_unit(amount, unit)
         return (read_year(text) if keys.YEAR_KEY.fullmatch(words) else None) or amount
-    month = read_month(text) if keys.DATE_KEY.fullmatch(words) else None
+    month = read_partial_date(text) if keys.DATE_KEY.fullmatch(words) else None
     return month or read_date(text) or _clock_or_duration(text, words) or read_words(text)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -14,16 +14,21 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.formats.datasets import records
 from graph2text.formats.files import limits
+from graph2text.formats.files.json_text import DECODER, array_members, parse
 from graph2text.formats.files.lines import whole
 from graph2text.formats.files.source import Source
-from graph2text.formats.tables.layouts import PARTS
+from graph2text.formats.tables.layouts import PARTS, triple_columns
 from graph2text.formats.tables.record import Record, find_key
-from graph2text.formats.terms import WrittenFloat
 
 OPENING = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*$|\[\s*\[\s*(\[\s*)?"|\[\s*"[^"]*"\s*(,\s*"|\]\s*$)')
-HOLDERS = ("data", "rows", "records", "items", "examples", "entries", "instances")
-SPACE = re.compile(r"\s*")
-DECODER = json.JSONDecoder(parse_float=WrittenFloat)
+OBJECTS = re.compile(r"\s*\[\s*\{")
+HOLDERS = ("data", "rows", "records", "items", "examples", "entries", "instances", "results")
+# What stands beside the array in an API's response, and is about the response.
+ENVELOPE = re.compile(
+    r"(?i)_.*|\$schema|schema|meta(data)?|links?|info|version|kind|object|ok|success|status|errors?|message|source"
+    r"|count|total(_?(count|results|rows|pages|items))?|limit|skip|offset|(per_?|next_?)?page.*|paging|pagination"
+    r"|next|previous|has_?more|cursor|features|num_rows.*|partial|(generated|updated|exported)(_?at)?"
+)
 
 
 def recognizes(source: Source, may_be_text: bool = True) -> bool:
@@ -92,13 +97,17 @@ def read_texts(source: Source) -> Iterator[list[str]]:
 def read_records(source: Source) -> Iterator[Record]:
     """A record in an array has no line of its own, so its place is `FILE[INDEX]`."""
     by_line = is_lines(source)
+    if not by_line and OBJECTS.match("".join(line[:100] for line in _first_lines(source, 2))):
+        members = array_members(source.lines, source.path)
+        yield from (record_of(member, f"{source.path}[{i}]") for i, member in enumerate(members))
+        return
     for line, value in read_values(source):
         if isinstance(value, UserError):
             yield Record({}, source.path, line, fault=value.cause)
-        elif (members := _members(value, by_line, source)) is None:
+        elif (held := _members(value, by_line, source)) is None:
             yield record_of(value, source.path, line)
         else:
-            yield from (record_of(member, f"{source.path}[{i}]") for i, member in enumerate(members))
+            yield from (record_of(member, f"{source.path}[{i}]") for i, member in enumerate(held))
 
 
 def _members(value: Any, by_line: bool, source: Source) -> list[Any] | None:
@@ -106,10 +115,29 @@ def _members(value: Any, by_line: bool, source: Source) -> list[Any] | None:
         return None if by_line else value
     if not isinstance(value, dict):
         return None
-    if find_key([*records.GRAPH_KEYS, *records.TEXT_KEYS, "nodes", *source.selection.keys], value):
+    if find_key([*records.GRAPH_KEYS[:-1], *records.TEXT_KEYS, "nodes", *source.selection.keys], value):
         return None
-    held = value.get(find_key(HOLDERS, value))
-    return held if isinstance(held, list) and held and isinstance(held[0], dict) else None
+    lists = [
+        key for key, held in value.items() if isinstance(held, list) and held and isinstance(held[0], dict)
+    ]
+    key = find_key(HOLDERS, lists) or (lists[0] if len(lists) == 1 else None)
+    if key is None:
+        return _keyed_members(value)
+    first, others = value[key][0], [other for other in value if other != key]
+    is_wanted = find_key([*records.GRAPH_KEYS[:-1], *source.selection.keys, "1", "row"], first)
+    is_envelope = all(ENVELOPE.fullmatch(other) for other in others) or first.get("type") == "Feature"
+    return value[key] if is_wanted or is_envelope or triple_columns(list(first)) else None
+
+
+def _keyed_members(value: dict[str, Any]) -> list[Any] | None:
+    """An object whose values are objects with the same keys is a table, in which each key names its row."""
+    rows = list(value.values())
+    if len(rows) < 2 or not all(isinstance(row, dict) and row.keys() & rows[0].keys() for row in rows):
+        return None
+    if all(key.isdigit() for key in rows[0]):  # pandas writes a column under each key
+        return [{key: column.get(index) for key, column in value.items()} for index in rows[0]]
+    key = "id" if find_key(("name", "title"), rows[0]) or next(iter(value)).isdigit() else "name"
+    return [{key: name} | row for name, row in value.items()]
 
 
 def record_of(value: Any, path: str, line: int | None = None) -> Record:
@@ -143,41 +171,3 @@ def read_values(source: Source) -> Iterator[tuple[int, Any]]:
         except UserError as error:
             values = [UserError(error.cause, source.path, number)]
         yield from ((number, value) for value in values)
-
-
-def parse(text: str, path: str, decode: Callable[..., Any] = DECODER.raw_decode) -> Iterator[tuple[int, Any]]:
-    """Values may follow each other, as `jq` prints them."""
-    line, counted, position = 1, 0, _after_space(text, 0)
-    while position < len(text):
-        line, counted = line + text.count("\n", counted, position), position
-        try:
-            value, end = decode(text, position)
-        except json.JSONDecodeError as error:
-            cause = f"this is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-            raise UserError(cause, path, min(error.lineno, text.rstrip().count("\n") + 1)) from None
-        except RecursionError:
-            raise UserError(limits.too_many("levels of nesting", limits.NESTING), path, line) from None
-        except ValueError:
-            raise UserError("a number here has too many digits; put it in quotes", path, line) from None
-        _check_nesting(value, path, line)
-        yield line, value
-        position = _after_space(text, end)
-
-
-def _after_space(text: str, position: int) -> int:
-    found = SPACE.match(text, position)
-    return found.end() if found else position
-
-
-def _check_nesting(value: Any, path: str, line: int) -> None:
-    level = [value]
-    for _ in range(limits.NESTING + 1):
-        inner = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        level = [member for members in inner for member in members]
-        if not level:
-            return
-    raise UserError(limits.too_many("levels of nesting", limits.NESTING), path, line)

@@ -120,8 +120,8 @@ def no_graph(keys: Sequence[str], record: Record, what: str = "this record has t
 
 
 def _first(records: Iterable[Record]) -> tuple[Record | None, Iterator[Record]]:
-    """The first record that could be read, and all of them again."""
-    rest, seen = iter(records), []
+    """The first record that could be read, and all of them again but the notes."""
+    rest, seen = (record for record in records if not record.is_note), []
     for record in rest:
         seen.append(record)
         if record.fields:

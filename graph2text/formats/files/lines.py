@@ -111,12 +111,14 @@ class Spooled:
 def whole(lines: Lines, path: str, most: int = limits.CHARACTERS, advice: str = "") -> str:
     """The text of a file that can only be parsed at once."""
     text = io.StringIO()
-    for _, line in lines:
-        text.write(line + "\n")
-        if text.tell() > most:
+    last = None
+    for number, line in lines:
+        text.write(line if last in (None, number) else "\n" + line)
+        last = number
+        if text.tell() >= most:
             cause = f"this file has more than {most:,} characters, which is the limit; split it{advice}"
             raise UserError(cause, path, 1)
-    return text.getvalue()
+    return text.getvalue() + "\n" * (last is not None)
 
 
 def read_lines(path: str, encoding: str = "utf-8", remedy: str | None = None) -> Iterator[tuple[int, str]]:
@@ -127,7 +129,10 @@ def read_lines(path: str, encoding: str = "utf-8", remedy: str | None = None) ->
 def decode_lines(
     chunks: Iterable[bytes], path: str, encoding: str, remedy: str | None = None
 ) -> Iterator[tuple[int, str]]:
-    """Only a line feed ends a line, so parallel files stay aligned."""
+    """Only a line feed ends a line, so parallel files stay aligned.
+
+    A JSON array of objects on one very long line comes in pieces, which all have the number 1.
+    """
     if webencodings.lookup(encoding) is None:
         advice = "use its name on the web, such as latin1 or shift_jis"
         raise UserError(f"{option('encoding')} `{encoding}` is unknown; {advice}")
@@ -136,6 +141,7 @@ def decode_lines(
         or f"save it as UTF-8, or name its encoding with {option('encoding')} (such as latin1 or utf-16)"
     )
     number, begun, size = 1, [], 0  # the pieces of a line that has not ended yet, and their length
+    is_array = False
     try:
         for chunk in webencodings.iter_decode(chunks, encoding, errors="strict")[0]:
             if "\0" in chunk:
@@ -146,7 +152,11 @@ def decode_lines(
             first, *others = chunk.split("\n")
             begun.append(first)
             size += len(first)
-            is_json = number == 1 and begun[0].startswith(("[", "{"))  # which may be all on one line
+            is_array = is_array or (number == 1 and begun[0].startswith(("[{", "[ {")))
+            if is_array and number == 1 and size > limits.CHARACTERS and not others:
+                yield 1, "".join(begun)
+                begun, size = [""], 0
+            is_json = number == 1 and (is_array or begun[0].startswith(("[", "{")))  # it may be one line
             limits.check_size(size, path, number, "line", limits.DOCUMENT if is_json else limits.CHARACTERS)
             if others:  # they lie within one chunk, so they are short
                 yield from enumerate(map(_trim, ["".join(begun), *others[:-1]]), number)

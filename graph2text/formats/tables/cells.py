@@ -176,11 +176,18 @@ class Companions:
                 cells[key] = Measured(text, unit_id(unit))
         for unit_key in set(self.units.values()):
             cells.pop(unit_key, None)
-        for name_key, value_key in self.pairs.items():
-            name, value = cells.pop(name_key, ""), cells.pop(value_key, "")
-            if value and value != "Default Title":  # which a shop gives a product that has no options
-                put(cells, name if name and isinstance(name, str) else value_key, value)
-        return cells
+        return self._paired(cells) if self.pairs else cells
+
+    def _paired(self, cells: Cells) -> Cells:
+        """Each value takes the place of its pair, under the name beside it."""
+        names = {value_key: cells.pop(name_key, "") for name_key, value_key in self.pairs.items()}
+        paired: Cells = {}
+        for key, cell in cells.items():
+            if key not in names:
+                put(paired, key, cell)
+            elif cell and cell != "Default Title":  # which a shop gives a product that has no options
+                put(paired, names[key] if names[key] and isinstance(names[key], str) else key, cell)
+        return paired
 
 
 def _pairs(free: Sequence[str]) -> Iterator[tuple[str, str]]:

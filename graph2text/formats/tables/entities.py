@@ -5,7 +5,7 @@ Each row is an item of its own, whatever its name. Only rows with one id, or a s
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from graph2text.english.inflection import is_plural
 from graph2text.formats.files import limits
 from graph2text.formats.files.grouping import grouped
 from graph2text.formats.files.selection import NO_SUBJECT, Selection
-from graph2text.formats.tables import subjects
+from graph2text.formats.tables import shops, subjects
 from graph2text.formats.tables.cells import Cells, cells_of, keys_of, members, texts_of, units_of_row
 from graph2text.formats.tables.inference import ALWAYS_MISSING
 from graph2text.formats.tables.layouts import IDS, TEXT
@@ -24,17 +24,17 @@ from graph2text.formats.tables.record import Record, find_key, listed, require_k
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule, ColumnRules
 from graph2text.formats.tables.schema import Catalogue, Draft, Schema, nameless_node
 from graph2text.values import keys
+from graph2text.values.columns import Column
 from graph2text.values.value import Property
 
 logger = logging.getLogger(__name__)
 
 NO_HEADER = re.compile(r"column [0-9]+|Unnamed: [0-9]+|__index_level_[0-9]+__|index|X|\.\.\.1")
-NOT_STATED = {"id": "an id", "index": "row numbers", "reference": "the rows' own texts"}
-# Shopify's export gives a product's cells once, and then a row for each further variant or picture.
-SHOP_OPTION = re.compile(r"Option[0-9] Name")
-SHOP_COLUMNS = {
-    "Body (HTML)": ColumnRule(rename="description"),
-    "Variant Grams": ColumnRule(rename="weight", unit="g"),
+NOT_STATED = {
+    "id": "an id",
+    "index": "row numbers",
+    "reference": "a text of the row",
+    "skipped": "display only",
 }
 
 
@@ -49,8 +49,9 @@ class TableRow(NamedTuple):
 
 def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
     sample, records = sampled(records)
-    table = EntityTable(sample, path, selection)
-    del sample
+    if handle := shops.handle_of(list(sample[0].fields)):
+        sample, records = sampled(shops.with_option_names(records, handle))
+    table = EntityTable(sample, path, selection, handle)
     for rows in table.groups(table.rows(records)):
         fault = next((row for row in rows if row.fault), None)
         yield UserError(fault.fault or "", fault.path, fault.line) if fault else table.example(rows)
@@ -59,20 +60,21 @@ def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator
 class EntityTable:
     """The roles of its columns, as a sample of its rows shows them."""
 
-    def __init__(self, records: Sequence[Record], path: str, selection: Selection) -> None:
-        self.path, self.selection = path, selection
+    def __init__(
+        self, records: Sequence[Record], path: str, selection: Selection, handle: str | None
+    ) -> None:
+        """`handle` is the id of a shop's products."""
+        self.path, self.selection, self.handle = path, selection, handle
         self.catalogue = Catalogue(path, ColumnRules(selection.columns))
         sound = [record for record in records if not record.fault] or list(records)
-        sample = [cells_of(record.fields) for record in sound]
-        names = keys_of(sample)
-        self.is_shop = {"Handle", "Title"} <= set(names)
+        sample = [self._cells(record) for record in sound]
         units = units_of_row(sample[0], sample[1:]) if sound[0] is records[0] else {}
         self.start = 1 if units else 0  # the number of the first row that is no header
-        given = self._given_rules(sound[self.start :], names) | {
-            k: ColumnRule(unit=u) for k, u in units.items()
-        }
-        sample = list(self._with_options(sample[self.start :]))
-        self.schema = Schema(sample, self.catalogue, given=given)
+        given = (
+            shops.rules_of(keys_of(sample)) if handle else _stored_codes(sound[self.start :], keys_of(sample))
+        )
+        given |= {key: ColumnRule(unit=unit) for key, unit in units.items()}
+        self.schema = Schema(sample[self.start :], self.catalogue, given=given)
         self.catalogue.rules.check_names([column.name for column in self.catalogue.columns], path)
         self._find_index()
         self.id_key, self.text_keys = self._find_id(), self._find_texts(sound[0])
@@ -80,44 +82,23 @@ class EntityTable:
         ids = [cell for cells in self.schema.sample if (cell := self._id(cells))]
         self.ids_repeat = len(set(ids)) < len(ids)
         self._tell()
-        self.schema.sample = []
 
-    def _given_rules(self, records: Sequence[Record], names: list[str]) -> dict[str, ColumnRule]:
-        """What the file itself says. Where numbers are stored as numbers, digits in a string are a code."""
-        if self.is_shop:
-            variants = [key for key in names if key.startswith("Variant ") and key != "Variant Weight Unit"]
-            return {key: ColumnRule(rename=key.removeprefix("Variant ")) for key in variants} | SHOP_COLUMNS
-        if not any(
-            type(value) in (int, float) for record in records[:100] for value in record.fields.values()
-        ):
-            return {}
-        rules = {}
-        for key in names:
-            values, words = [v for r in records if (v := r.fields.get(key)) is not None], keys.key_words(key)
-            is_amount = is_plural(words) or keys.MONEY_KEY.fullmatch(words) or keys.split_unit(key)[1]
-            are_digits = values and all(isinstance(v, str) and v.isdigit() and len(v) > 4 for v in values)
-            if are_digits and not is_amount:
-                rules[key] = ColumnRule(type="code")
-        return rules
-
-    def _with_options(self, rows: Iterable[Cells]) -> Iterator[Cells]:
-        """A shop names a product's options only in its first row."""
-        first: Cells = {}
-        for cells in rows:
-            if self.is_shop and cells.get("Handle") == first.get("Handle"):
-                cells |= {
-                    k: name for k, name in first.items() if SHOP_OPTION.fullmatch(k) and not cells.get(k)
-                }
-            else:
-                first = cells
-            yield cells
+    def _cells(self, record: Record) -> Cells:
+        """A skipped object goes with all that is nested in it."""
+        rules, fields = self.catalogue.rules, record.fields
+        if rules.names:
+            fields = {
+                k: "" if isinstance(v, Mapping | list) and rules[k].skip else v for k, v in fields.items()
+            }
+        return cells_of(fields)
 
     def _free(self) -> list[str]:
         """The columns of which the user has said nothing. One with a rule is a fact, or is skipped."""
         return [key for key in self.schema.columns if self.catalogue.rules[key] is NO_RULE]
 
     def _find_index(self) -> None:
-        for key in self._free()[:1] + [key for key in self._free() if key.startswith("__")]:
+        first = next(iter(self.schema.columns), None)
+        for key in (key for key in self._free() if key in (first, "index") or key.startswith("__")):
             cells = texts_of(self.schema.sample, key)
             is_counted = all(map(str.isdigit, cells)) and len(set(cells)) == len(self.schema.sample)
             is_named = key in ("index", "X")  # which is an index only if it counts the rows
@@ -125,7 +106,8 @@ class EntityTable:
                 self.schema.columns[key].role = "index"
 
     def _find_id(self) -> str | None:
-        key = find_key(["Handle"] if self.is_shop else IDS, self.schema.columns)
+        kept = [key for key, column in self.schema.columns.items() if column.role != "skipped"]
+        key = find_key([self.handle] if self.handle else IDS, kept)
         if key and key in self._free():
             self.schema.columns[key].role = "id"
         return key
@@ -133,6 +115,8 @@ class EntityTable:
     def _find_texts(self, first: Record) -> list[str]:
         wanted, subject = self.selection.text_key, (self.selection.subject or "").casefold()
         found = [key for key in self._free() if TEXT.fullmatch(key.lower()) and key.casefold() != subject]
+        if not subject:  # a column `text` of a table that the user has not described may hold names
+            found = [key for key in found if _has_sentences(self.schema.columns[key])]
         if wanted:
             found = [require_key("text_key", wanted, list(self.schema.columns), first)]
         for key in found:
@@ -161,30 +145,29 @@ class EntityTable:
             notes.append(named if self.subject_keys else "no column names the rows, so they have no names")
             notes[0] += f" (choose with {option('subject')})"
         for role, what in NOT_STATED.items():
-            found = [column.name for column in self.catalogue.columns if column.role == role]
+            found = [key for key in self._free() if self.schema.columns[key].role == role]
             if found and not (role == "reference" and self.selection.text_key):
                 notes.append(f"{listed(found)} is read as {what}, and is not stated")
         if notes:
             logger.info("%s: %s", self.path, "; ".join(notes))
 
     def rows(self, records: Iterable[Record]) -> Iterator[TableRow]:
-        join, first = self.schema.companions.joined, Cells()
         for number, record in islice(enumerate(records), self.start, None):
-            cells = cells_of(record.fields)
-            if self.is_shop:
-                first = first if cells.get("Handle") == first.get("Handle") else cells
-                *_, cells = self._with_options([first, cells])
-            yield TableRow(number, join(cells), record.path, record.line, record.table, record.fault)
+            cells = self.schema.companions.joined(self._cells(record))
+            yield TableRow(number, cells, record.path, record.line, record.table, record.fault)
 
     def _id(self, cells: Cells) -> str:
         cell = cells.get(self.id_key) if self.id_key else ""
         return cell if isinstance(cell, str) and cell not in ALWAYS_MISSING else ""
 
     def _name(self, cells: Cells) -> str:
-        parts = ((cells.get(key), self.schema.columns[key]) for key in self.subject_keys)
-        return " ".join(
-            cell for cell, column in parts if isinstance(cell, str) and cell not in column.marks
-        ).strip()
+        parts = []
+        for key in self.subject_keys:
+            cell = cells.get(key)
+            name = cell if isinstance(cell, str) else ", ".join(texts_of([cells], key))
+            if name and name not in self.schema.columns[key].marks:
+                parts.append(name)
+        return " ".join(parts)
 
     def groups(self, rows: Iterator[TableRow]) -> Iterator[list[TableRow]]:
         """If no id comes twice in the sample, only neighbours can join, and no row has to wait."""
@@ -197,7 +180,7 @@ class EntityTable:
 
         if group == "row" or not (group or self.id_key):
             return ([row] for row in rows)
-        if group == "subject" or (self.ids_repeat and not group and not self.is_shop):
+        if group == "subject" or (self.ids_repeat and not group and not self.handle):
             return grouped(rows, key)
         return (list(islice(members, limits.EDGES + 1)) for _, members in groupby(rows, key))
 
@@ -248,7 +231,7 @@ class EntityTable:
 
     def _add_joined(self, draft: Draft, subject: int, rows: list[TableRow]) -> None:
         """Where the rows differ in several columns, each row's cells stay together under a node."""
-        own, noun = self._own_keys(rows), "variant" if self.is_shop else "entry"
+        own, noun = self._own_keys(rows), "variant" if self.handle else "entry"
         seen: set[object] = set()
         for row in rows:
             shared = {
@@ -269,15 +252,15 @@ class EntityTable:
         facts = [
             k for k in keys_of([row.cells for row in rows]) if k not in columns or columns[k].role == "fact"
         ]
-        if self.is_shop:
-            facts = [key for key in facts if not key.startswith("Image ")]
+        if self.handle:
+            facts = [key for key in facts if not shops.is_of_picture(key)]
             rows = [row for row in rows if any(row.cells.get(key) for key in facts)]
         own, conflicts = set(), False
         for key in facts:
             cells = [repr(members(row.cells.get(key))) for row in rows]
             filled = {cell for cell in cells if cell != "[]"}
             is_given_once = cells[1:].count("[]") == len(cells) - 1 and not self._name(rows[-1].cells)
-            if len(set(cells)) > 1 and (not is_given_once or key.startswith("Variant ")):
+            if len(set(cells)) > 1 and (not is_given_once or shops.is_of_variant(key)):
                 own.add(key)
             conflicts = conflicts or len(filled) > 1
         return own if conflicts and len(own) > 1 else set()
@@ -285,3 +268,22 @@ class EntityTable:
 
 def _are_consecutive(cells: list[str]) -> bool:
     return cells in ([str(n) for n in range(start, start + len(cells))] for start in (0, 1))
+
+
+def _has_sentences(column: Column) -> bool:
+    lower_words = sum(map(str.islower, column.example.split()))
+    return column.kind == "text" or lower_words > 1 or column.example.endswith((".", "!", "?", "。"))
+
+
+def _stored_codes(records: Sequence[Record], names: list[str]) -> dict[str, ColumnRule]:
+    """Where a file stores numbers as numbers, long runs of digits in strings are codes."""
+    if not any(type(value) in (int, float) for record in records[:100] for value in record.fields.values()):
+        return {}
+    rules = {}
+    for key in names:
+        values, words = [v for r in records if (v := r.fields.get(key)) is not None], keys.key_words(key)
+        is_amount = is_plural(words) or keys.MONEY_KEY.fullmatch(words) or keys.COUNT_KEY.fullmatch(words)
+        are_digits = values and all(isinstance(v, str) and v.isdigit() and len(v) > 4 for v in values)
+        if are_digits and not (is_amount or keys.split_unit(key)[1] or keys.DATE_KEY.fullmatch(words)):
+            rules[key] = ColumnRule(type="code")
+    return rules

@@ -4,12 +4,13 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from graph2text.formats.datasets import records
 from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
 from graph2text.formats.tables import layouts
+from graph2text.formats.tables.inference import ANY_MARK
 from graph2text.formats.tables.layouts import PARTS
 from graph2text.formats.tables.record import Record, find_key, require_key
 from graph2text.formats.terms import spell
@@ -27,6 +28,7 @@ HEADINGS = {name for naming in layouts.NAMINGS for names in naming for name in n
     date year age category description company firm brand status size quantity code author email phone address
     notes population occupation department location region rating score""".split()
 )
+TOTAL = re.compile(r"(?i) *((grand )?totals?|sum|average):? *")
 NOTE = re.compile(r"(?i)[*#©†]|(sources?|notes?|generated|exported|printed|updated|copyright|end of|total)\b")
 
 
@@ -34,6 +36,7 @@ class GridRow(NamedTuple):
     line: int
     cells: list[Any]
     fault: str | None = None
+    is_note: bool = False
 
 
 def names_of(cells: Iterable[Any]) -> list[str]:
@@ -71,17 +74,21 @@ def read_records(
     grid: Iterable[GridRow], path: str, selection: Selection, names: Sequence[str] | None = None
 ) -> Iterator[Record]:
     """`names` are those of a table with no header. A further header starts a table with ids of its own."""
-    filled = (row for row in grid if _is_filled(row.cells))
+    filled: Iterator[GridRow] = (row for row in grid if _is_filled(row.cells))
     head = list(islice(filled, HEAD))
     if not head:
         return
+    if margin := min(next(i for i, cell in enumerate(row.cells) if _is_filled([cell])) for row in head):
+        head, filled = list(_without_margin(head, margin)), _without_margin(filled, margin)
     start, header = (
         (0, list(names)) if names else _find_header(head, Record({}, path, head[0].line), selection)
     )
+    if not names and start:
+        start, header = _with_groups(head, start)
     header = _texts(header) + [""] * _unheaded(header, head[start:])
     names, table, width = names_of(header), 0, len(header)
     of_triples = bool(layouts.triple_columns(names)) and not selection.subject
-    for line, cells, fault in _without_notes(chain(head[start:], filled), width, of_triples, path):
+    for line, cells, fault, is_note in _with_notes_marked(chain(head[start:], filled), path):
         if (of_triples or cells[0] == header[0]) and _is_further_header(cells, header, of_triples):
             header = _texts(cells)
             names, table, width = names_of(header), line, len(header)
@@ -91,12 +98,21 @@ def read_records(
                 f"this row has {len(cells)} cells for {width} columns; quote a cell with the separator in it"
             )
         padded = cells if len(cells) >= width else cells + [""] * (width - len(cells))
-        yield Record(dict(zip(names, padded, strict=False)), path, line, table, fault, header)
+        yield Record(dict(zip(names, padded, strict=False)), path, line, table, fault, header, is_note)
 
 
 def _is_filled(cells: list[Any]) -> bool:
     """Neither empty nor a rule."""
     return any(cell.strip(" \t\xa0-:=") if isinstance(cell, str) else cell is not None for cell in cells)
+
+
+def _without_margin(grid: Iterable[GridRow], margin: int) -> Iterator[GridRow]:
+    """A table may start some columns in. A late row that has cells there keeps them, and is a fault."""
+    for row in grid:
+        if _is_filled(row.cells[:margin]):
+            yield row._replace(fault="this row has a cell to the left of the table; move it or remove it")
+        else:
+            yield row._replace(cells=row.cells[margin:])
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
@@ -123,25 +139,34 @@ def _is_further_header(cells: list[Any], header: list[str], of_triples: bool) ->
     return cells == header or (bool(lower & {"object", "tail"}) and is_known(names_of(cells)))
 
 
-def _without_notes(grid: Iterable[GridRow], width: int, of_triples: bool, path: str) -> Iterator[GridRow]:
-    """Lone cells at the end of a table are notes, if they read as such or a blank row stands before them."""
-    lone: list[GridRow] = []
-    last_line = None
+def _with_notes_marked(grid: Iterable[GridRow], path: str) -> Iterator[GridRow]:
+    """Rows that may be notes wait, since they are notes only if no other row follows."""
+    waiting: list[GridRow] = []
+    above = None
     for row in grid:
-        is_lone = width > 1 and not (row.cells[-1] and row.cells[0] and len(row.cells) > 1)
-        if is_lone and last_line and not _is_filled(row.cells[1:]):
-            text = spell(row.cells[0])
-            if len(lone) < HEAD and (
-                lone or row.line > last_line + 1 or NOTE.match(text) or is_sentence(text)
-            ):
-                lone.append(row)
-                continue
-        yield from lone
+        if above and len(waiting) < HEAD and _may_be_note(row, above, bool(waiting)):
+            waiting.append(row)
+            continue
+        yield from waiting
         yield row
-        lone, last_line = [], row.line
-    if lone:
-        cause = f"`{spell(lone[0].cells[0])[:60]}` is read as a note below the table, and is left out"
-        logger.warning("%s:%s: %s", path, lone[0].line, cause)
+        waiting, above = [], row
+    if waiting:
+        cause = f"`{spell(waiting[0].cells[0])[:60]}` is read as a note or a total, and gets no text"
+        logger.warning("%s:%s: %s", path, waiting[0].line, cause)
+    yield from (row._replace(is_note=True) for row in waiting)
+
+
+def _may_be_note(row: GridRow, above: GridRow, follows_note: bool) -> bool:
+    """A row of totals, or a lone cell that reads as a note or has a blank row before it."""
+    first, *others = row.cells
+    if not isinstance(first, str) or not first:
+        return False
+    if TOTAL.fullmatch(first):
+        return all(_shape(text) != "words" for cell in others if (text := spell(cell).strip("-")))
+    if (others and others[-1]) or _is_filled(others) or not _is_filled(above.cells[1:]):
+        return False
+    lines = 1 + sum(cell.count("\n") for cell in above.cells if isinstance(cell, str))
+    return bool(follows_note or row.line > above.line + lines or NOTE.match(first) or is_sentence(first))
 
 
 def _find_header(head: list[GridRow], first: Record, selection: Selection) -> tuple[int, list[Any]]:
@@ -168,6 +193,50 @@ def _find_header(head: list[GridRow], first: Record, selection: Selection) -> tu
             "`id`, `subject`, `predicate`, `object` and `text`"
         )
     return place + 1, head[place].cells
+
+
+def _with_groups(head: list[GridRow], start: int) -> tuple[int, list[Any]]:
+    """A header may have two rows, of which the upper one has a name for each group of columns.
+
+    name  2019      2020
+          Q1   Q2   Q1   Q2
+    """
+    table = [_trimmed(row.cells) for row in head]
+    header = table[start - 1]
+    if start + 1 < len(table) and _are_subheadings(header, table[start], table[start + 1]):
+        start += 1
+    elif (
+        start == 1
+        or head[start - 2].line + 1 < head[start - 1].line
+        or not _needs_groups(*table[start - 2 : start])
+    ):
+        return start, head[start - 1].cells
+    group, names = "", []
+    for upper, lower in zip_longest(table[start - 2], table[start - 1], fillvalue=""):
+        group = upper or group
+        names.append(upper if not lower or upper == lower else f"{group} {lower}".strip())
+        group = group if lower and upper != lower else ""
+    return start, names
+
+
+def _needs_groups(upper: list[str], header: list[str]) -> bool:
+    """Whether the header has a name twice, or leaves one to the row above it."""
+    names = [name for name in header if name]
+    has_gap = any(above and not name for above, name in zip(upper, header, strict=False))
+    return any(upper[1:]) and (has_gap or len(set(names)) < len(names))
+
+
+def _are_subheadings(upper: list[str], lower: list[str], data: list[str]) -> bool:
+    """Whether words stand between the header and amounts, also where the header has a gap."""
+    over_amounts = [i for i, cell in enumerate(data[: len(lower)]) if cell and _shape(cell) == "amount"]
+    words = [lower[i] for i in over_amounts if lower[i] not in ANY_MARK and _shape(lower[i]) != "amount"]
+    fills_gap = any(i >= len(upper) or not upper[i] for i in over_amounts[1:])
+    return (
+        fills_gap
+        and all(words)
+        and len(words) == len(over_amounts)
+        and (not lower[0] or lower[0] == upper[0])
+    )
 
 
 def _is_title(cells: list[str], width: int, rows_here: list[GridRow]) -> bool:

@@ -8,8 +8,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from graph2text.english.inflection import analyses, is_adjective, is_plural
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule
@@ -62,8 +63,22 @@ FLAG_PAIRS = (
 )
 
 
-def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, among_flags: bool = False) -> Column:
-    """`among_flags` says that several of the table's columns are long runs of 0 and 1."""
+class Habits(NamedTuple):
+    """What a table's columns show together, for one that cannot show it alone."""
+
+    flags: bool = False  # several are long runs of 0 and 1
+    decimal_comma: bool = False  # some have one, and none has a decimal point
+
+
+def habits_of(columns: Collection[Sequence[str]]) -> Habits:
+    marks = {_decimal_mark(set(cells[:1000])) for cells in columns}
+    return Habits(sum(map(_is_binary, columns)) >= 3, marks - {None} == {","})
+
+
+NO_HABITS = Habits()
+
+
+def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: Habits = NO_HABITS) -> Column:
     key = rule.rename or name
     column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)))
     counts = Counter(cell for cell in cells if cell)
@@ -74,20 +89,24 @@ def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, among_fl
         members = (member for cell in values.elements() for member in members_of(cell, column.separator))
         values = Counter(member for member in members if member and member not in ANY_MARK)
     column.order = rule.order or _date_order(key, values)
-    column.decimal_comma = rule.decimal == "," if rule.decimal else _has_decimal_comma(values)
+    mark = rule.decimal or _decimal_mark(values)
+    column.decimal_comma = mark == "," if mark else habits.decimal_comma
     if rule.type and rule.type != "list":
         column.kind = rule.type
     else:
-        column.kind = "number" if rule.unit or rule.decimal else _kind(column, values, among_flags)
+        column.kind = "number" if rule.unit or rule.decimal else _kind(column, values, habits.flags)
     if column.kind in NUMERIC:
         _settle_unit(column, values, rule)
     else:
         column.decimal_comma = False
+    column.has_times = column.kind == "date" and any(
+        (d := column.fit(v)) and d.time for v in values if ":" in v
+    )
     column.marks = frozenset() if rule.missing == [] else _marks(column, values).union(rule.missing or ())
     return column
 
 
-def is_binary(cells: Sequence[str]) -> bool:
+def _is_binary(cells: Sequence[str]) -> bool:
     """Whether these are too many cells of 0 and 1 to be small counts by chance."""
     values = [cell for cell in cells if cell and cell not in ANY_MARK]
     return len(values) >= 20 and set(values) <= {"0", "1"}
@@ -167,7 +186,7 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
     may_be_month = has_days or keys.DATE_KEY.fullmatch(words)
 
     def is_date(value: str) -> object:
-        partial = (may_be_year and read_year(value)) or (may_be_month and dates.read_month(value))
+        partial = (may_be_year and read_year(value)) or (may_be_month and dates.read_partial_date(value))
         return partial or (has_days and dates.read_date(value))
 
     if _share(values, is_date) >= 0.5:
@@ -182,12 +201,22 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
     return "time" if is_clock else None
 
 
-def _has_decimal_comma(values: Counter[str]) -> bool:
-    """More cells must fit only that reading than fit only the other."""
-    if not any("," in value or value.count(".") > 1 for value in values):
-        return False
-    readings = [(bool(read_amount(value, True)), bool(read_amount(value))) for value in values]
-    return readings.count((True, False)) > readings.count((False, True))
+def _decimal_mark(values: Collection[str]) -> str | None:
+    """The one by which more of the cells are numbers, in a column that has mostly numbers."""
+    marked = [value for value in values if "," in value or "." in value]
+    readings = Counter((bool(read_amount(value, True)), bool(read_amount(value))) for value in marked)
+    commas, points = readings[True, False], readings[False, True]
+    if commas == points or readings[False, False] > max(commas, points) + readings[True, True]:
+        return None
+    return "," if commas > points else "."
+
+
+def seem_serial_dates(column: Column, cells: Sequence[str]) -> bool:
+    """Whether these may be a spreadsheet's counts of days, which start from 1900 or from 1904."""
+    is_dated = keys.YEAR_KEY.fullmatch(column.words) and column.kind == "number"
+    return bool(is_dated) and all(
+        re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", c) for c in cells if c and c not in ANY_MARK
+    )
 
 
 def _is_numeric(column: Column, values: Counter[str]) -> bool:
@@ -245,17 +274,17 @@ def _separator(words: str, values: Counter[str], rule: ColumnRule) -> str:
 
 
 def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
-    """A bar does so between short members. A semicolon needs more evidence, and a comma most."""
+    """A bar with no spaces does so between short members. A semicolon needs more, and a comma most."""
     split = [members_of(value, mark) for value in values if mark in value and without_markup(value) == value]
     members = [member for parts in split for member in parts if member]
     if not members or any(mark in value and without_markup(value) != value for value in values):
         return False
     if any(len(m.split()) > LIST_MEMBER or m.count("(") != m.count(")") for m in members):
         return False
-    if mark == "|":
-        return True
     is_many = is_plural(words) or words.endswith(("(s)", " list"))
-    if mark == ";":
+    if mark == "|" and (is_many or not any(" | " in value for value in values)):
+        return True
+    if mark != ",":
         return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
     if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or _share(values, _is_sentence) > 0.2:
         return False

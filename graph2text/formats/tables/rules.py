@@ -44,29 +44,32 @@ NO_RULE = ColumnRule()
 
 
 class ColumnRules:
-    """A column's name may be given in any case."""
+    """A column's name may be given in any case, and a nested one as `outer.inner`."""
 
     def __init__(self, columns: Mapping[str, Any] | None, path: str | None = None) -> None:
         if not isinstance(columns, Mapping | None):
             raise UserError("`columns` must hold a table for each column, as in [columns.price]", path)
         self.names = [str(name) for name in columns or ()]
-        self._rules = {
-            str(name).casefold(): _rule(name, rule, path) for name, rule in (columns or {}).items()
-        }
+        self._rules = {_folded(str(name)): _rule(name, rule, path) for name, rule in (columns or {}).items()}
 
     def __getitem__(self, name: str) -> ColumnRule:
-        return self._rules.get(name.casefold(), NO_RULE)
+        return self._rules.get(_folded(name), NO_RULE)
 
     def check_names(self, present: Collection[str], path: str) -> None:
         """A misspelt name is refused, as a column that was to be skipped would reach the text."""
-        known = {name.casefold() for name in present}
+        known = set(map(_folded, present))
         without_rule = [name for name in present if self[name] is NO_RULE]
         for name in self.names:
-            if name.casefold() in known:
+            if _folded(name) in known:
                 continue
-            if nearest := difflib.get_close_matches(name, without_rule, n=1, cutoff=0.75):
+            inner = [other for other in without_rule if name.endswith(f".{other}")]
+            if nearest := difflib.get_close_matches(name, without_rule, n=1, cutoff=0.75) or inner:
                 raise UserError(f"[columns.{name}] names no column here; did you mean `{nearest[0]}`?", path)
             logger.warning("%s: [columns.%s] names no column here", path, name)
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace(".", " ")
 
 
 def _rule(name: str, rule: Any, path: str | None) -> ColumnRule:

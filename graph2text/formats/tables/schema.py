@@ -70,18 +70,16 @@ class Schema:
         )
         self.sample = [self.companions.joined(cells) for cells in sample]
         texts = {key: texts_of(self.sample, key) for key in keys_of(self.sample)}
-        among_flags = sum(map(inference.is_binary, texts.values())) >= 3
+        self._habits = inference.habits_of(texts.values())
         for key in texts:
-            self._settle(key, self.sample, texts[key], among_flags)
+            self._settle(key, self.sample, texts[key])
         pairs = [key for pair in self.companions.pairs.items() for key in pair]
         catalogue.columns += [Column(prefix + key, "pair", kind="name") for key in pairs]
         catalogue.columns += [
             Column(prefix + key, "unit", kind="name") for key in {*self.companions.units.values()}
         ]
 
-    def _settle(
-        self, key: str, sample: Sequence[Cells], texts: list[str], among_flags: bool = False
-    ) -> Column:
+    def _settle(self, key: str, sample: Sequence[Cells], texts: list[str]) -> Column:
         name = self.prefix + key
         rule = self.catalogue.rules[name]
         if key in self._given:
@@ -89,8 +87,12 @@ class Schema:
         is_listed = any(isinstance(cells.get(key), list) for cells in sample)
         if is_listed and rule.split is None:
             rule = rule.model_copy(update={"split": False})
-        column = self.columns[key] = inference.settle(key, texts, rule, among_flags)
+        column = self.columns[key] = inference.settle(key, texts, rule, self._habits)
         column.name, column.role = name, "skipped" if rule.skip else "fact"
+        if not rule.skip and not rule.type and inference.seem_serial_dates(column, texts):
+            column.kind = "code"
+            cause = f"`{name}` seems to hold a spreadsheet's serial dates, which are copied as they stand"
+            logger.warning("%s: %s; format them as dates, and save it again", self.catalogue.path, cause)
         self._readers[key] = lru_cache(CACHED)(partial(_nodes, column))
         self.catalogue.columns.append(column)
         self.catalogue.properties.setdefault(column.key, Property(column.key, column.words, column=name))
@@ -117,15 +119,14 @@ class Schema:
                     self._note_misfit(column, node.label)
 
     def _add_members(self, draft: Draft, subject: int, key: str, listed: list[object], row: int) -> None:
-        column, seen = self.columns[key], set()
+        column = self.columns[key]
         column.missing += not listed
         for member in listed:
             if isinstance(member, dict):
                 if key not in self._nested:
                     self._nested[key] = Schema([member], self.catalogue, f"{column.name}.")
                 self._nested[key].add_object(draft, subject, column, member, row)
-            elif member not in seen:
-                seen.add(member)
+            else:
                 self.add_facts(draft, subject, {key: member}, row)
 
     def add_object(self, draft: Draft, owner: int, under: Column, cells: Cells, row: int) -> None:
@@ -163,7 +164,7 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
     value = column.read(text, unit)
     if value.kind in NUMERIC and not unit:
         return (Node(text, {}, value),)
-    values = dict.fromkeys(value.parts) if value.kind == "list" else [value]
+    values = value.parts if value.kind == "list" else [value]
     return tuple(node_of(value, unit) for value in values if value.kind != "missing" or value.text)
 
 

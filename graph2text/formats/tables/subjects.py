@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 from graph2text.core.errors import option
 from graph2text.formats.tables.cells import Cells
 from graph2text.formats.tables.record import Record, listed
+from graph2text.values import keys
 from graph2text.values.columns import Column
 from graph2text.values.markup import without_markup
 from graph2text.values.value import Value
 
 # These are matched against a header's words.
 PLAIN_NAMES = ("name", "full name", "display name", "title", "label")  # best first
-FIRST_NAME, LAST_NAME = re.compile("(first|given|fore) ?name"), re.compile("(last|family|sur) ?name")
+FIRST_NAME = re.compile("(first|given|fore) ?name|name (first|given)")
+LAST_NAME = re.compile("(last|family|sur) ?name|name (last|family)")
 NAME_OF = re.compile(r"(?i)(.*?) ?(?:name|title)|(?:name|title) of (?:the )?(.+)")
 ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference)")
 NUMBERED = re.compile(
@@ -23,7 +25,8 @@ DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
     r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?)"
 )
-DISTINCT = 0.9  # the share of a column's cells that must differ, unless its header says that they are names
+# The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
+DISTINCT, MOSTLY = 0.9, 0.6
 
 
 def choose_subject(columns: Mapping[str, Column], sample: Sequence[Cells], first: Record) -> list[str]:
@@ -40,8 +43,8 @@ def choose_subject(columns: Mapping[str, Column], sample: Sequence[Cells], first
         if plain and columns[plain[0]].kind in ("name", "code", "text"):
             return plain[:1]
     names = [key for key in names if not DESCRIPTIVE.fullmatch(words[key])]
-    headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= 0.5]
-    varied = [key for key in names if shares[key] >= DISTINCT]
+    headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
+    varied = [key for key in names if shares[key] >= (MOSTLY if key == names[0] else DISTINCT)]
     if ids and ids[0] == next(iter(words)) and (noun := noun_of(columns[ids[0]])):
         # The table is of orders if it opens with `order_id`, whatever else has a name in it.
         own = [key for key in names if re.fullmatch(rf"{re.escape(noun.lower())} ?(name|title)?", words[key])]
@@ -54,7 +57,8 @@ def choose_subject(columns: Mapping[str, Column], sample: Sequence[Cells], first
             f"each row seems an entity, which any of {listed(candidates)} may name; say which, as in "
             f"{option('subject', candidates[0])}, or give {option('subject', 'none')} if none does"
         )
-    return candidates[:1] or ids[:1]
+    codes = [key for key in list(words)[:1] if shares[key] == 1 and keys.CODE_KEY.fullmatch(words[key])]
+    return candidates[:1] or ids[:1] or codes
 
 
 def _distinct_share(column: Column, key: str, sample: Sequence[Cells]) -> float:
