@@ -11,7 +11,7 @@ import pytest
 from conftest import g2t
 
 from graph2text.datasets import catalogue
-from graph2text.datasets.catalogue import CORPORA, Source
+from graph2text.datasets.catalogue import CORPORA, Download
 from graph2text.datasets.fetch import download
 from graph2text.datasets.samples.trees import treebank
 from graph2text.formats import read_items
@@ -47,7 +47,7 @@ def server(monkeypatch):
         for part, source in corpus.sources.items():
             content = gzip.compress(contents[part]) if source.path.endswith(".gz") else contents[part]
             server.files[f"/{corpus.origin}/{source.path}"] = content
-            sources[part] = Source(source.path, len(content), hashlib.sha256(content).hexdigest())
+            sources[part] = Download(source.path, len(content), hashlib.sha256(content).hexdigest())
         monkeypatch.setitem(CORPORA, name, corpus._replace(sources=sources))
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:

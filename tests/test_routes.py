@@ -244,7 +244,7 @@ def test_a_model_of_triples_verifies_by_its_setting_and_takes_templates(tmp_path
     def doubting(passages):
         return [Reading([0.02] * len(passage.triples), []) for passage in passages]
 
-    monkeypatch.setattr("graph2text.api.faithfulness.load_checker", lambda device: doubting)
+    monkeypatch.setattr("graph2text.api.network_decoder.load_checker", lambda device: doubting)
     graphs = [[("Mira_Holt", "birthPlace", town)] for town in ("Velm", "Osk")]
     data = graph2text.preprocess(graphs, tmp_path / "data", task="kg", train_target=["A b."] * 2)
     sizes = {"width": 16, "encoder_layers": 1, "decoder_layers": 1}

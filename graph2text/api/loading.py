@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from graph2text.api.arguments import File, choice
-from graph2text.api.opening import OtherModeNeeded
+from graph2text.api.opening import LoadOptions, OtherModeNeeded
 from graph2text.core import storage, trust
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
@@ -22,9 +22,7 @@ from graph2text.models.locate import locate
 from graph2text.nn.network import Network
 from graph2text.settings.decoding import DecodeOptions
 
-TREE_INPUT_OPTIONS = ("derive_hints", "no_hints", "tokenized", "lemmas", "conllu")  # of the task `sr`
-
-Files = dict[str, bytes]  # of one model, by name
+ModelFiles = dict[str, bytes]  # of one model, by name
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +31,19 @@ class LoadedModel:
 
     folders: Sequence[Path]
     checksums: Sequence[dict[str, str]]  # of each model's files when it was loaded, by name
-    keywords: dict[str, Any]  # of `open`
+    options: LoadOptions
     config: ModelConfig
     networks: Sequence[Network]
     generator: Generator
     warnings: set[str] = field(default_factory=set)  # the kinds already given, which a loop need not repeat
-    files: Sequence[Files] = field(default=(), repr=False)  # if it came from a pickle, and so has no folders
+    files: Sequence[ModelFiles] = field(
+        default=(), repr=False
+    )  # if it came from a pickle, and so has no folders
 
     @classmethod
-    def open(
-        cls,
-        models: Sequence[File],
-        *,
-        device: str = "auto",
-        parser: str | None = None,
-        precision: str = "fp32",
-        language_model: str | None = None,
-    ) -> "LoadedModel":
+    def open(cls, models: Sequence[File], **keywords: Any) -> "LoadedModel":
+        """The keywords are the fields of `LoadOptions`."""
+        device, parser, precision, language_model = options = LoadOptions(**keywords)
         folders = [locate(model) for model in models]
         for folder in folders:
             _require_utf8(folder)
@@ -71,13 +65,7 @@ class LoadedModel:
             if language_model is not None:
                 _require_option(config, "language_model", option("language_model"), folders[0])
                 generator.rescore_with(language_model)
-        keywords = {
-            "device": device,
-            "parser": parser,
-            "precision": precision,
-            "language_model": language_model,
-        }
-        return cls(folders, checksums, keywords, config, networks, generator)
+        return cls(folders, checksums, options, config, networks, generator)
 
     @property
     def codec(self) -> Codec:
@@ -90,10 +78,7 @@ class LoadedModel:
         if options.out_format == "conllu":
             wanted["conllu"] = option("out_format", "conllu")
         for name, spelt in wanted.items():
-            if name in TREE_INPUT_OPTIONS and not self.codec.task.realizes:
-                raise UserError(
-                    f"{spelt} is for models of dependency trees, of {option('task', 'sr')}", folder
-                )
+            self.codec.task.require_option(name, spelt, folder)
             _require_option(config, name, spelt, folder)
         choice("mode", options.mode, MODES)
         if options.mode not in (None, config.kind.mode):
@@ -102,9 +87,9 @@ class LoadedModel:
         return options.with_defaults(config.settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.files or self._read_files(), self.keywords)
+        return _unpickle, (self.files or self._read_files(), self.options._asdict())
 
-    def _read_files(self) -> list[Files]:
+    def _read_files(self) -> list[ModelFiles]:
         found = []
         for folder, checksums in zip(self.folders, self.checksums, strict=True):
             found.append(
@@ -116,7 +101,7 @@ class LoadedModel:
         return found
 
 
-def _unpickle(models: Sequence[Files], keywords: dict[str, Any]) -> LoadedModel:
+def _unpickle(models: Sequence[ModelFiles], keywords: dict[str, Any]) -> LoadedModel:
     with tempfile.TemporaryDirectory(prefix="g2t-model-", ignore_cleanup_errors=True) as scratch:
         folders = [Path(scratch, str(i)) for i in range(len(models))]
         for folder, files in zip(folders, models, strict=True):

@@ -1,4 +1,4 @@
-"""The decoder of a trained model, of any kind."""
+"""The decoder of a trained model, of any kind. It searches, and may repair or verify what it finds."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,23 +8,27 @@ from pathlib import Path
 from graph2text.api import decoding
 from graph2text.api.arguments import File
 from graph2text.api.compose_decoder import digest_of_words, reporting_unmatched
-from graph2text.api.faithfulness import Writer
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
-from graph2text.checking.facts import CHECKER
+from graph2text.checking.facts import CHECKER, Reader, check_texts, has_facts, load_checker
+from graph2text.composing.composer import Composer
+from graph2text.composing.templates import read_templates
 from graph2text.core import storage
 from graph2text.core.devices import batch_multiplier
-from graph2text.core.errors import option
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.formats.trees.parser import parse_lazily
 from graph2text.graphs import trees
-from graph2text.kinds.interface import Advance
+from graph2text.kinds.interface import Advance, Output
 from graph2text.models.folder import FILES
 from graph2text.models.locate import installed
+from graph2text.repair.repair import generate_faithfully
+from graph2text.repair.verify import as_checked, verify
 from graph2text.settings import DecodeOptions
 
 logger = logging.getLogger(__name__)
 
+PARTS_AT_A_TIME = 12  # on a CPU; a large graph has hundreds, and the checker needs memory too
 SLOW_WIDTH = 512  # a network at least this wide is slow
 SLOW_SHARE = 8  # a slow network's portions are this many times smaller, so that each is finished sooner
 
@@ -35,29 +39,32 @@ class NetworkDecoder(decoding.Decoder):
             options = options.model_copy(update={"verify": True})
         self.model, self.task, self.mode = model, model.codec.task, model.config.kind.mode
         self.options = model.resolve(options)
-        self.writer = Writer(model, self.options, templates)
+        if templates is not None and not self.options.verify:
+            raise UserError(f"{option('templates')} cannot go with {option('verify', False)}")
+        if templates is not None:
+            self.task.require_option("templates", option("templates"), model.folders[0])
+        self.composer = Composer(None if templates is None else read_templates(templates))
         self.gives_n_best = "n_best" in model.config.kind.options
-        self.uses_checker = self.task.content == "triples"
+        self.uses_checker = "templates" in self.task.options
         self.takes_templates = self.uses_checker and bool(self.options.verify)
-        self.files = [*self.writer.files, *(folder / name for folder in model.folders for name in FILES)]
+        self.files = [folder / name for folder in model.folders for name in FILES]
         self.files += [file for folder in model.folders for file in folder.glob("*.safetensors")]
+        self.files += [] if templates is None else [Path(templates)]
 
     def write(self, examples: Sequence[Example], seed: int, advance: Advance) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"seed": seed})
-        return self.writer.write([self._with_hints(example) for example in examples], options, advance)
+        examples = [self._with_hints(example) for example in examples]
+        if options.verify:
+            return self._verified(examples, options)
+        outputs = self._search(examples, options, advance)
+        return [[Candidate(one) for one in (output, *output.others)] for output in outputs]
 
     def fingerprint(self) -> object:
-        keywords = {name: value for name, value in self.model.keywords.items() if name != "device"}
+        loaded = self.model.options._replace(device="")
         checker = installed(CHECKER) if self.uses_checker and self.options.verify else None
-        folders = [Path(folder) for folder in (checker, keywords["language_model"]) if folder]
+        folders = [Path(folder) for folder in (checker, loaded.language_model) if folder]
         others = [storage.checksums(folder, storage.contents(folder)) for folder in folders]
-        return (
-            self.model.checksums,
-            keywords,
-            others,
-            self.writer.composer.templates.content,
-            digest_of_words(),
-        )
+        return self.model.checksums, loaded, others, self.composer.templates.content, digest_of_words()
 
     @property
     def portion_size(self) -> int:
@@ -72,7 +79,7 @@ class NetworkDecoder(decoding.Decoder):
 
     def prepare(self, items: Iterable[Example | None]) -> Iterator[Example | None]:
         parsed = parse_lazily(items, self.model.codec.settings.parser)
-        return reporting_unmatched(parsed, self.writer.composer.templates)
+        return reporting_unmatched(parsed, self.composer.templates)
 
     def warn_of_input(self, examples: Sequence[Example]) -> None:
         examples, given = [self._with_hints(example) for example in examples], self.model.warnings
@@ -83,6 +90,38 @@ class NetworkDecoder(decoding.Decoder):
         if self.options.derive_hints and not any(map(_has_order, examples)):
             cause = "the rows seem shuffled, so no hints can be derived"
             logger.warning("%s; if they are in order, add %s", cause, option("format", "treebank"))
+
+    def _search(
+        self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
+    ) -> list[Output]:
+        if options.faithful:  # a kind that has this option has a generator that takes constraints
+            return generate_faithfully(self.model.generator, examples, options, advance)  # type: ignore[arg-type]
+        return self.model.generator.generate(examples, options, advance)
+
+    def _verified(self, examples: Sequence[Example], options: DecodeOptions) -> list[list[Candidate]]:
+        """The verified text. In an n-best list the model's own best texts follow, each with its verdict."""
+        size = options.batch_size or PARTS_AT_A_TIME * batch_multiplier(self.model.networks[0].device)
+
+        def search(some: Sequence[Example], n_best: int) -> list[Output]:
+            return self._search(some, options.model_copy(update={"n_best": n_best, "batch_size": size}))
+
+        reader = self._checker(examples)
+        texts = [[Candidate(*found)] for found in verify(examples, search, self.task, self.composer, reader)]
+        if options.n_best == 1:
+            return texts
+        for example, candidates, best in zip(examples, texts, search(examples, options.n_best), strict=True):
+            others = [one for one in (best, *best.others) if one.text != candidates[0].output.text]
+            others = others[: options.n_best - 1]
+            wordings = [one.text for one in others]
+            verdicts = check_texts([example] * len(others), wordings, self.task, reader)
+            for one, verdict in zip(others, verdicts, strict=True):
+                candidates.append(Candidate(*as_checked(one, verdict)))
+        return texts
+
+    def _checker(self, examples: Sequence[Example]) -> Reader | None:
+        if any(has_facts(example, self.task) for example in examples):
+            return load_checker(self.model.options.device)
+        return None
 
     def _with_hints(self, example: Example) -> Example:
         if self.options.derive_hints:

@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graph2text.api.arguments import DEVICES, File, choice
 from graph2text.api.compose_decoder import ComposeDecoder
@@ -28,6 +28,13 @@ UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | None], Decoder]]]
 _loading = threading.Lock()  # so that two requests to a server do not both load a network
 
 
+class LoadOptions(NamedTuple):
+    device: str = "auto"
+    parser: str | None = None
+    precision: str = "fp32"
+    language_model: str | None = None
+
+
 class OtherModeNeeded(UserError):
     """The model's corpus could also train a model of `mode`, which would obey the option."""
 
@@ -37,24 +44,11 @@ class OtherModeNeeded(UserError):
 class OpenModel:
     """One model, or an ensemble. A pickle of it holds the files of any network that it has loaded."""
 
-    def __init__(
-        self,
-        models: Sequence[File],
-        *,
-        device: str = "auto",
-        parser: str | None = None,
-        precision: str = "fp32",
-        language_model: str | None = None,
-    ) -> None:
-        choice("device", device, DEVICES)
-        choice("precision", precision, PRECISIONS)
-        self.names = [os.fspath(model) for model in models]
-        self.keywords: dict[str, Any] = {
-            "device": device,
-            "parser": parser,
-            "precision": precision,
-            "language_model": language_model,
-        }
+    def __init__(self, models: Sequence[File], **keywords: Any) -> None:
+        """The keywords are the fields of `LoadOptions`."""
+        self.names, self.options = [os.fspath(model) for model in models], LoadOptions(**keywords)
+        choice("device", self.options.device, DEVICES)
+        choice("precision", self.options.precision, PRECISIONS)
         is_ready_model = len(models) == 1 and not Path(models[0]).exists()
         self._untrained = UNTRAINED.get(self.names[0], {}) if is_ready_model else {}
         self._network: LoadedModel | None = None
@@ -67,7 +61,7 @@ class OpenModel:
                 with temporary_variables():  # some libraries set their own as they are imported
                     from graph2text.api.loading import LoadedModel
 
-                self._network = LoadedModel.open(self.names, **self.keywords)
+                self._network = LoadedModel.open(self.names, **self.options._asdict())
         return self._network
 
     def decoder(self, *, templates: File | None = None, **keywords: Any) -> Decoder:
@@ -77,10 +71,9 @@ class OpenModel:
         if mode in self._untrained:
             return self._untrained[mode](options, templates)
         network = self.network()
-        if mode == "compose" and network.codec.task.content == "triples":
-            return ComposeDecoder(options, templates)
         if mode == "compose":
-            raise UserError(f"{option('mode', mode)} is for triples, and this model is not", self.names[0])
+            network.codec.task.require_option(mode, option("mode", mode), self.names[0])
+            return ComposeDecoder(options, templates)
         from graph2text.api.network_decoder import NetworkDecoder
 
         return NetworkDecoder(network, options, templates)

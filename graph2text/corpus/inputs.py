@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
 
@@ -13,8 +13,6 @@ from graph2text.core.sentence import in_order, spell
 from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.formats.trees.parser import parse_lazily
-from graph2text.graphs.pairing import pair
-from graph2text.graphs.trees import derive_hints
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task
 
@@ -81,11 +79,11 @@ class Inputs:
         hint = f"its line in {', '.join(targets)} is empty" if targets else self.task.text_hint
         references = self._references(targets, graphs, _name(source), needs_words) if targets else None
         if self.task.translates and not targets:
-            untranslated = sum(graphs.map(partial(_untranslated, bool(_paths(source)))))
+            untranslated = sum(graphs.map(partial(_untranslated, self.task.name, bool(_paths(source)))))
             if 2 * untranslated > len(graphs):
                 raise UserError(f"these sentences have no translations; {hint}", _name(source))
         pairs, unpaired, textless = Chunks[Example](), Chunks[UserError](), Chunks[UserError]()
-        join = partial(_join, self.task.realizes, needs_words, hint)
+        join = partial(_join, self.task.name, needs_words, hint)
         packed = repeat(None) if references is None else references.packed()
         for joined, without_pair, without_text in graphs.map(join, packed):
             pairs.add(joined)
@@ -118,7 +116,7 @@ class Inputs:
 
 
 def _join(
-    realizes: bool, needs_words: bool, hint: str, graphs: Chunk, references: Chunk | None
+    task: str, needs_words: bool, hint: str, graphs: Chunk, references: Chunk | None
 ) -> tuple[Chunk, Chunk, Chunk]:
     """The graphs with their references; the faults of pairing; those of graphs that have no sentence."""
     items, unpaired, textless = graphs.places(), [], []
@@ -126,7 +124,7 @@ def _join(
         zip(items, references.places() if references else (), strict=False)
     ):
         try:
-            items[i] = item and reference and _paired(item, reference, realizes)
+            items[i] = item and reference and TASKS[task].paired(item, reference)
         except UserError as error:
             items[i] = None
             unpaired.append(error)
@@ -134,15 +132,9 @@ def _join(
         if item and not (item.texts and (not needs_words or in_order(item.graph))):
             items[i] = None
             textless.append(item.error(f"this graph has no sentence to learn from; {hint}"))
-        elif item and realizes:
-            items[i] = replace(item, graph=derive_hints(item.graph))
+        elif item:
+            items[i] = TASKS[task].with_hints(item)
     return Chunk.of(items), Chunk.of(unpaired), Chunk.of(textless)
-
-
-def _paired(example: Example, reference: Example, realizes: bool) -> Example:
-    if realizes and in_order(reference.graph):
-        return pair(replace(example, graph=derive_hints(example.graph)), reference)
-    return replace(example, texts=reference.texts)
 
 
 def _paths(source: Source) -> list[str]:
@@ -153,12 +145,12 @@ def _name(source: Source) -> str:
     return ", ".join(_paths(source)) or "the list of graphs"
 
 
-def _untranslated(from_files: bool, chunk: Chunk) -> int:
+def _untranslated(task: str, from_files: bool, chunk: Chunk) -> int:
     """How many graphs have no text but their own sentence. In a treebank's file, none has another."""
     count = 0
     for example in chunk.items():
         sentence = spell(example.graph) or "".join(node.label for node in example.graph.nodes)
         is_own = not example.texts or "".join(sentence.split()) == "".join(example.texts[0].split())
-        if is_own or (from_files and example.format != "jsonl"):
+        if is_own or (from_files and not TASKS[task].holds_reference(example)):
             count += 1
     return count

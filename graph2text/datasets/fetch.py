@@ -13,7 +13,7 @@ import requests
 from graph2text import formats
 from graph2text.core import storage, trust
 from graph2text.core.errors import UserError
-from graph2text.datasets.catalogue import Corpus, Source
+from graph2text.datasets.catalogue import Corpus, Download
 from graph2text.datasets.splits import SPLITS
 from graph2text.formats.trees import conllu
 from graph2text.formats.trees.parser import parse
@@ -62,7 +62,7 @@ def download(corpus: Corpus, folder: Path, advance: Callable[[int], None]) -> No
     shutil.rmtree(waiting, ignore_errors=True)
 
 
-def _download(address: str, source: Source, waiting: Path, advance: Callable[[int], None]) -> bytes:
+def _download(address: str, source: Download, waiting: Path, advance: Callable[[int], None]) -> bytes:
     pooch.get_logger().setLevel(logging.WARNING)
     meter, name = Meter(advance, source.size), source.sha256
     cache = pooch.Pooch(waiting, "", {name: f"sha256:{name}"}, {name: address}, retry_if_failed=RETRIES)

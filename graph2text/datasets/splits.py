@@ -8,10 +8,6 @@ Files = dict[str, bytes]
 SPLITS = ("train", "dev", "test")
 
 
-def as_published(files: Files) -> Files:
-    return files
-
-
 def little_prince(files: Files) -> Files:
     """Release 3.0 is one file. This is the official split of release 1.6."""
 
@@ -25,6 +21,9 @@ def little_prince(files: Files) -> Files:
 def massive(files: Files) -> Files:
     records = map(json.loads, files["partitions"].splitlines())
     return _deal(files["all"], {record["id"]: record["partition"] for record in records}.__getitem__)
+
+
+SPLITTERS = {"little_prince": little_prince, "massive": massive}
 
 
 def _deal(amr: bytes, split_of: Callable[[str], str]) -> Files:

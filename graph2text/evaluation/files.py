@@ -89,7 +89,7 @@ def read_graphs(
 def own_references(graphs: Sequence[Example | None], task: str | None, view: View) -> list[list[str]]:
     """The sentences that came with the graphs, if any did. A translation's graphs have only their source."""
     examples = [example for example in graphs if example]
-    translated = task and TASKS[task].translates and examples[0].format != "jsonl"
+    translated = task and not TASKS[task].holds_reference(examples[0])
     if translated or not any(example.texts for example in examples):
         return []
     if len(examples) < len(graphs):

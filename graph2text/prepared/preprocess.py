@@ -53,8 +53,8 @@ def preprocess(
     kept = _kept_codec(*start, chosen) if start else None
     defaults = {"readable_labels": bool(chosen.get("backbone")), "label_version": LABEL_VERSION}
     settings = kept.settings if kept else build_settings(Preprocessing, defaults | chosen)
-    if settings.parser and not TASKS[settings.task].translates:
-        raise UserError(f"{option('parser')} is for {option('task', 'nmt')}.")
+    if settings.parser:
+        TASKS[settings.task].require_option("parser", option("parser"))
     if chosen.get("parser"):
         trust.grant(settings.parser)
     codec_classes = [kind.codec for kind in kinds_for(settings)]

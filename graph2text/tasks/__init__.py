@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal
 
-from graph2text.core.errors import option
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph, Node
+from graph2text.core.sentence import in_order
 from graph2text.formats import FORMATS
 from graph2text.graphs import amr, amr_words, kg, labels, trees, typed_labels
 from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.pairing import pair
 from graph2text.settings import Preprocessing
 
 MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate": 5e-3, "average": 0.98}
@@ -29,6 +32,7 @@ class Task:
     translates: bool = False  # the nodes are the words of another sentence
     # What takes the place of `simplify` with `readable_labels`, by `label_version`.
     readable: Mapping[int, Callable[[Graph], Graph]] = field(default_factory=dict)
+    options: frozenset[str] = frozenset()  # those that it allows, and some tasks do not
     small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
 
     @property
@@ -51,6 +55,27 @@ class Task:
             )
             cause = f"{option('task', self.name)} needs words in order, and these seem not to be"
             raise example.error(f"{cause}; if they are, {hint}")
+
+    def require_option(self, name: str, spelt: str, model: Path | str | None = None) -> None:
+        """Refuse an option that only other tasks allow. `spelt` is how the user wrote it."""
+        others = [task for task in TASKS.values() if name in task.options]
+        if others and name not in self.options:
+            task = others[0]
+            raise UserError(f"{spelt} is for models of {task.reads}, of {option('task', task.name)}", model)
+
+    def holds_reference(self, example: Example) -> bool:
+        """Whether a file's own sentence is what a model should write. In translation it is the source."""
+        return not self.translates or example.format == "jsonl"
+
+    def paired(self, example: Example, reference: Example) -> Example:
+        """Give a graph its reference. A tree also learns from a treebank which word each node is."""
+        if self.realizes and in_order(reference.graph):
+            return pair(self.with_hints(example), reference)
+        return replace(example, texts=reference.texts)
+
+    def with_hints(self, example: Example) -> Example:
+        """Give a tree the `lin` hints that its true order implies."""
+        return replace(example, graph=trees.derive_hints(example.graph)) if self.realizes else example
 
     def doubt(self, example: Example) -> str | None:
         """Why a graph that may be for any task seems meant for another."""
@@ -98,6 +123,7 @@ TASKS = {
             re.compile(r":[A-Za-z][\w:-]*"),
             "numbers",
             translates=True,
+            options=frozenset({"parser"}),
             small=MUON,
         ),
         Task(
@@ -109,6 +135,7 @@ TASKS = {
             "triples",
             kg.entities,
             readable={1: labels.simplify, 2: typed_labels.simplify},
+            options=frozenset({"templates", "compose"}),
             small=MUON,
         ),
         Task(
@@ -120,6 +147,7 @@ TASKS = {
             "lemmas",
             text_advice="its rows seem shuffled; give its treebank with {targets}, or add {treebank}",
             realizes=True,
+            options=frozenset({"derive_hints", "no_hints", "tokenized", "lemmas", "conllu"}),
         ),
     )
 }
