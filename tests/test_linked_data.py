@@ -510,3 +510,9 @@ def test_a_nameless_node_stays_with_its_owner():
 def test_the_text_of_a_file(name, said, unsaid):
     (text,) = graph2text.load("en-kg").generate(INPUTS / name)
     assert [words for words in said if words not in text] == [] and unsaid not in text
+
+
+def test_a_querys_results_that_a_spreadsheet_saved_again(tmp_path):
+    name = "rdf/sparql-tags-and-datatypes.tsv"
+    (path := tmp_path / "results.tsv").write_text((INPUTS / name).read_text().replace('"', ""))
+    assert facts(path) == FILES[name]

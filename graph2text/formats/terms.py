@@ -26,6 +26,7 @@ from graph2text.values.value import Date, Property, Value, flag
 IRI = re.compile(r"<(\w+:[^\s<>]+)>|(https?://[^\s<>]+)")
 BLANK = re.compile(r"_:[\w.-]+")
 LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z-]+)|\^\^<?([^\s<>"]+)>?)')
+BARE_LITERAL = re.compile(r"(.+)(?:@([a-z]{2}(?:-[A-Za-z]+)?|mul)|\^\^<([^\s<>]+)>)")
 # A date with the time or the zone that a database adds to it.
 MIDNIGHT = re.compile(r"\+?(\d{4}-\d\d-\d\d)(?:[T ]00:00(?::00(?:\.0+)?)?)?(?:Z| UTC|[+-]\d\d:?\d\d)?")
 NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -253,6 +254,6 @@ def _parse(text: str) -> Term:
 
 
 def unquoted(term: Term) -> Term:
-    """A cell such as `"Velm"@en`, as the literal that it spells."""
-    parts = LITERAL.fullmatch(term.label) if term.kind == "plain" else None
+    """A cell such as `"Velm"@en`, as the literal that it spells. A spreadsheet takes its quotes off."""
+    parts = term.kind == "plain" and (LITERAL.fullmatch(term.label) or BARE_LITERAL.fullmatch(term.label))
     return literal(re.sub(r'\\(["\\])', r"\1", parts[1]), parts[2], parts[3]) if parts else term

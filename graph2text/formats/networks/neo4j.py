@@ -39,13 +39,17 @@ def read(source: Source) -> Iterator[Example | UserError]:
     return property_graphs.read(vertices, links, source.path, source.selection)
 
 
+def _type(value: dict[str, Any]) -> str:
+    return spell(value.get("type")).lower()
+
+
 def _is_relationship(value: dict[str, Any]) -> bool:
-    is_labelled = value.get("type") == "relationship" or ("type" in value and "identity" in value)
+    is_labelled = _type(value) == "relationship" or ("type" in value and "identity" in value)
     return is_labelled and "start" in value and "end" in value
 
 
 def _is_node(value: dict[str, Any]) -> bool:
-    is_marked = (value.get("type") == "node" and "id" in value) or {"identity", "labels"} <= value.keys()
+    is_marked = (_type(value) == "node" and "id" in value) or {"identity", "labels"} <= value.keys()
     return is_marked and isinstance(value.get("labels", []), list)
 
 

@@ -12,7 +12,7 @@ FOREIGN = 3
 
 
 def language_of(term: Term) -> str:
-    key = unquoted(term).key
+    key = unquoted(term).key if term.label.startswith('"') else term.key
     return key[1:] if key.startswith("@") else ""
 
 
