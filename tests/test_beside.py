@@ -13,7 +13,9 @@ from click.testing import CliRunner
 
 import graph2text as g2t
 from graph2text.api import beside, writing
+from graph2text.api import long_table as long_tables
 from graph2text.cli import main
+from graph2text.corpus import workers
 
 TABLE = """\
 name,zip,price ($),change,note,
@@ -36,6 +38,10 @@ def decode(*arguments, status=0, **keywords):
     result = CliRunner().invoke(main, ["decode", "en-kg", *map(str, arguments)], **keywords)
     assert result.exit_code == status, result.output
     return result
+
+
+def interrupt(*arguments):
+    raise KeyboardInterrupt
 
 
 def rows_of(path, separator=","):
@@ -142,9 +148,6 @@ def test_what_cannot_be_written_is_refused(table):
 
 
 def test_an_interrupted_table_resumes(table, monkeypatch):
-    def interrupt(*arguments):
-        raise KeyboardInterrupt
-
     with monkeypatch.context() as patched:
         patched.setattr(beside, "write_table", interrupt)
         decode(table, "--out", out := table.with_name("out.csv"), status=1)
@@ -163,3 +166,40 @@ def test_a_frame_gets_a_column():
     assert rows[1] == {"name": "City 12", "doors": 2, "blurb": "City 12 has 2 doors."}
     with pytest.raises(g2t.UserError, match="expected a DataFrame"):
         MODEL.describe("data/products.csv")
+
+
+def long_table(path):
+    """Some ids have two rows, one row is faulty, and a price in each portion is no number."""
+    rows = [
+        f"{n // 2 if n < 40 else n},Lamp {n // 2 if n < 40 else n},{n if n % 400 else 'ask'},{n % 2}"
+        for n in range(1200)
+    ]
+    rows[700] += ",surplus"
+    path.write_text("\n".join(["id,name,price,in stock", *rows]))
+    return path
+
+
+@pytest.mark.parametrize("in_processes", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_long_table_takes_a_shorter_way_to_the_same_file(tmp_path, monkeypatch, in_processes):
+    source = long_table(tmp_path / "in.csv")
+    (templates := tmp_path / "mine.toml").write_text('prise = "{subject} sells for {object}."')
+    flags = ["--skip-invalid", "--sample", "--templates", templates]
+    usual = decode(source, "--out", tmp_path / "usual.csv", *flags)
+    monkeypatch.setattr(long_tables, "LONG", 1000)
+    monkeypatch.setattr(writing, "Chunks", None)
+    if in_processes:
+        monkeypatch.setattr(workers, "WORTH_A_PROCESS", 1)
+    long = decode(source, "--out", tmp_path / "long.csv", *flags)
+    assert (tmp_path / "long.csv").read_bytes() == (tmp_path / "usual.csv").read_bytes()
+    assert sorted(long.stderr.splitlines()) == sorted(usual.stderr.splitlines())
+    assert "in.csv:702: this row has 5 cells" in decode(source, status=1).stderr
+
+
+def test_a_long_table_resumes_only_if_it_is_unchanged(tmp_path, monkeypatch):
+    source, flags = long_table(tmp_path / "in.csv"), ["--out", tmp_path / "out.csv", "--skip-invalid"]
+    monkeypatch.setattr(long_tables, "LONG", 1000)
+    monkeypatch.setattr(beside, "write_table", interrupt)
+    decode(source, *flags, status=1)
+    assert "Resuming after 1,180" in decode(source, *flags, status=1).stderr
+    source.write_text(source.read_text().replace("Lamp 1199", "Lamp X"))
+    assert "Starting again" in decode(source, *flags, status=1).stderr

@@ -15,6 +15,7 @@ import click
 import sacrebleu
 import torch
 
+from benchmarks.speed import composing
 from graph2text.core.environment import HUGE_PAGES
 from graph2text.models.locate import locate
 
@@ -168,7 +169,7 @@ def table_row(key: str, result: dict) -> str:
 @click.option("--threads", default=os.cpu_count())
 @click.option("--repeats", default=3, type=click.IntRange(0), help="Rounds; 0 only sets up.")
 @click.option("--scale", default=1.0, type=click.FloatRange(0.01, 5), help="Multiplies a round's items.")
-@click.option("--only", multiple=True, type=click.Choice([*ROWS, "first_text"]))
+@click.option("--only", multiple=True, type=click.Choice([*ROWS, "first_text", *composing.PEERS]))
 @click.option("--cpu-time", is_flag=True, help="For a busy machine, with --threads 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the ratios at the end, and no table.")
 def main(
@@ -202,6 +203,12 @@ def main(
         delay = median(float(bench.run("ours", "first_text", ready)) for _ in range(repeats))
         click.echo(f"\nThe first text came {delay:.1f} s after torch was imported.", err=as_json)
         results["first_text_seconds"] = delay
+    if repeats and (composing.PEERS.keys() & only or not only):
+        composed = composing.measure(
+            work, bench.peers / "bin" / "python", round(composing.ROWS * scale), clock
+        )
+        click.echo("".join(f"\n{key}: {value:,.2f}" for key, value in composed.items()), err=as_json)
+        results |= composed
     if as_json:
         click.echo(json.dumps(results | {"threads": threads, "details": details}))
 

@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graph2text.api.decoding import GraphInput
-from graph2text.api.reading import Reading, is_pipe, silenced
+from graph2text.api.reading import is_pipe, silenced
 from graph2text.core.errors import UserError
 from graph2text.formats.files.lines import expand
-from graph2text.formats.files.source import Source
 from graph2text.formats.objects import is_frame
-from graph2text.formats.registry import format_of_graphs
 from graph2text.formats.tables.record import Record
 from graph2text.formats.tables.writers import free_names, require_writer, write_table
 
@@ -38,7 +36,7 @@ def write_beside(
     """
     files = expand(graphs.paths)
     is_table = (
-        _is_table(files[0], graphs.reading)
+        graphs.reading.is_table(files[0])
         if files
         else all(isinstance(row, Mapping) for row in graphs.objects)
     )
@@ -103,11 +101,6 @@ def rereadable(paths: list[str]) -> Iterator[list[str]]:
         ):
             shutil.copyfileobj(pipe, file)
         yield [str(copy)]
-
-
-def _is_table(path: str, reading: Reading) -> bool:
-    source = Source.of_file(path, reading.encoding, reading.selection)
-    return format_of_graphs(source, reading.format, "table").read_records is not None
 
 
 def _record(row: Any) -> Record:

@@ -21,6 +21,7 @@ from graph2text.graphs.facts import typed_facts
 from graph2text.kinds.interface import Advance, Output
 from graph2text.settings import DecodeOptions
 from graph2text.tasks import TASKS
+from graph2text.values.value import Property
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,10 @@ class ComposeDecoder(Decoder):
 
     def prepare(self, items: Iterable[Example | None]) -> Iterator[Example | None]:
         return reporting_unmatched(items, self.composer.templates)
+
+    def warn_of_properties(self, properties: Iterable[Property]) -> None:
+        for message in self.composer.templates.unmatched(properties):
+            logger.warning("%s", message)
 
     def write(self, examples: Sequence[Example], seed: int, advance: Advance) -> list[list[Candidate]]:
         chance, variant, written = Random(seed), 0, []

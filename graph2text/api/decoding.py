@@ -21,6 +21,7 @@ from graph2text.settings import DecodeOptions
 from graph2text.streaming.memory import within_memory
 from graph2text.streaming.portions import Portion, portions
 from graph2text.tasks import Task
+from graph2text.values.value import Property
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,9 @@ class Decoder(ABC):
     def prepare(self, items: Iterable[Example | None]) -> Iterator[Example | None]:
         """Turn valid graphs into those that `decode` takes. A skipped item is None."""
         return iter(items)
+
+    def warn_of_properties(self, properties: Iterable[Property]) -> None:  # noqa: B027
+        """Is given all those of an input that does not pass through `prepare`."""
 
     def warn_of_input(self, examples: Sequence[Example]) -> None:
         for example in examples:

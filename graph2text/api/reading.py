@@ -14,6 +14,8 @@ from graph2text.api.arguments import File, Items, choice, read_all, sort_out
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats import Selection
+from graph2text.formats.files.source import Source
+from graph2text.formats.registry import format_of_graphs
 from graph2text.formats.tables.record import Record
 from graph2text.formats.tables.rules import read_columns
 from graph2text.tasks import TASKS
@@ -54,6 +56,11 @@ class Reading:
     def with_templates(self, templates: File | None) -> "Reading":
         """A file of templates gives the rules for columns, unless others were given."""
         return replace(self, columns=read_columns(templates)) if templates and self.columns is None else self
+
+    def is_table(self, path: str) -> bool:
+        choice("format", self.format, formats.GRAPH_FORMATS)
+        source = Source.of_file(path, self.encoding, self.selection)
+        return format_of_graphs(source, self.format, "table").read_records is not None
 
     def records(self, path: str) -> Iterator[Record]:
         """A table's rows as they are, in the order in which `Example.rows` numbers them."""

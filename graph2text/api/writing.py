@@ -14,6 +14,7 @@ from typing import Literal
 from graph2text import __version__
 from graph2text.api.beside import Beside, require_one_table, rereadable, write_beside
 from graph2text.api.decoding import Decoder, GraphInput
+from graph2text.api.long_table import LongTable, RowBlock
 from graph2text.api.processes import Processes
 from graph2text.api.reading import is_pipe, is_standard_input, silenced
 from graph2text.api.results import Decoded
@@ -52,6 +53,7 @@ class Delivery:
         self.from_pipe = any(map(is_pipe, graphs.paths))
         self.in_workers = decoder.in_workers and processes.size == 1 and not self.from_pipe
         self.total = self.done = 0  # items; a pipe's total is unknown
+        self._table: LongTable | None = None
         if self.from_pipe and processes.size > 1:
             raise UserError("several processes cannot share a pipe; give a file", graphs.paths[0])
 
@@ -83,7 +85,7 @@ class Delivery:
         pending = self._portions()
         if not self.processes.is_main:
             fingerprint, finished = self.processes.gather(None)[0]
-            for _ in self._decode(p for p in pending if _key(fingerprint, p) not in finished):
+            for _ in self._decode(p for p in pending if self._key(fingerprint, p) not in finished):
                 pass
             return
         with partial_output(out) as partial:
@@ -92,13 +94,13 @@ class Delivery:
 
             def unfinished() -> Iterator[Portion]:
                 for portion in pending:
-                    if partial.place(_key(fingerprint, portion), len(portion.items)):
+                    if partial.place(self._key(fingerprint, portion), len(portion.items)):
                         self.done += len(portion.items)
                     else:
                         yield portion
 
             for portion, lines in self._decode(unfinished()):
-                partial.add(_key(fingerprint, portion), lines)
+                partial.add(self._key(fingerprint, portion), lines)
             partial.tell()
             if self.form == "row":
                 write_beside(out, ["text"], lambda: _rows_and_texts(partial), self.graphs)
@@ -109,6 +111,11 @@ class Delivery:
         size = self.decoder.portion_size
         if self.from_pipe:
             return portions(self.graphs.items(self.decoder), size)
+        self._table = LongTable.of(self.graphs) if self.in_workers else None
+        if self._table:
+            self.total = self._table.length
+            self.decoder.warn_of_properties(self._table.properties())
+            return self._table.portions()
         with silenced(not self.processes.is_main):  # the input's faults are found before the long work
             stored = Chunks[Example](self.graphs.items(self.decoder))
         self.total = stored.length
@@ -138,13 +145,31 @@ class Delivery:
 
     def _decode_in_workers(self, pending: Iterator[Portion]) -> Iterator[tuple[Portion, list[str]]]:
         pending, sent = tee(pending)
-        calls = ((self.decoder, p.start, Chunk.of(p.items), self.skip_invalid, self.form) for p in sent)
+        calls = ((self.decoder, p.start, self._packed(p), self.skip_invalid, self.form) for p in sent)
         results = starmap(_lines_in_worker, calls, self.total // chunks.SIZE)
+        warned: set[str] = set()
         for portion, (lines, warnings) in zip(pending, results, strict=True):
-            for warning in warnings:
-                logger.warning("%s", warning)
+            for warning, once_for in warnings:
+                if not once_for or once_for not in warned:
+                    logger.warning("%s", warning)
+                warned.add(once_for)
             self._advance(len(portion.items))
             yield portion, lines
+
+    def _packed(self, portion: Portion) -> Chunk | RowBlock:
+        return (
+            self._table.block(portion.items, self.decoder.validate)
+            if self._table
+            else Chunk.of(portion.items)
+        )
+
+    def _key(self, fingerprint: str, portion: Portion) -> str:
+        """Equal for two portions only if their lines are."""
+        contents = (
+            self._table.contents if self._table else [item and _contents(item) for item in portion.items]
+        )
+        digest = hashlib.sha256(ascii((fingerprint, contents)).encode()).hexdigest()
+        return f"{portion.start + 1:09}-{digest[:32]}"
 
     def _lines(self, share: Iterable[Portion]) -> list[str] | UserError:
         """An error is passed round like a result, so that no process is left waiting."""
@@ -167,9 +192,9 @@ class Delivery:
 
 
 def _lines_in_worker(
-    decoder: Decoder, start: int, chunk: Chunk, skip_invalid: bool, form: LineForm
-) -> tuple[list[str], list[str]]:
-    """Return a portion's lines, and its warnings for the main process to give."""
+    decoder: Decoder, start: int, chunk: Chunk | RowBlock, skip_invalid: bool, form: LineForm
+) -> tuple[list[str], list[tuple[str, str]]]:
+    """Return a portion's lines, and its warnings for the main process to give, each with any `once_for`."""
     package, handler = logging.getLogger("graph2text"), BufferingHandler(sys.maxsize)
     before = package.handlers, package.propagate
     package.handlers, package.propagate = [handler], False
@@ -177,7 +202,8 @@ def _lines_in_worker(
         decoded = decoder.decode(Portion(start, chunk.places()), skip_invalid)
     finally:
         package.handlers, package.propagate = before
-    return [_line(decoder, item, form) for item in decoded], [note.getMessage() for note in handler.buffer]
+    warnings = [(note.getMessage(), getattr(note, "once_for", "")) for note in handler.buffer]
+    return [_line(decoder, item, form) for item in decoded], warnings
 
 
 def _line(decoder: Decoder, item: Decoded, form: LineForm) -> str:
@@ -189,13 +215,6 @@ def _line(decoder: Decoder, item: Decoded, form: LineForm) -> str:
 
 def _rows_and_texts(partial: PartialOutput) -> Iterator[Beside]:
     return (Beside(id, rows, [text]) for id, rows, text in filter(None, map(json.loads, partial.lines())))
-
-
-def _key(fingerprint: str, portion: Portion) -> str:
-    """Equal for two portions only if their lines are."""
-    graphs = [item and _contents(item) for item in portion.items]
-    digest = hashlib.sha256(ascii((fingerprint, graphs)).encode()).hexdigest()
-    return f"{portion.start + 1:09}-{digest[:32]}"
 
 
 def _contents(item: Example) -> object:

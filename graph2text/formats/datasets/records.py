@@ -105,6 +105,12 @@ def are_rows(first: Record, selection: Selection) -> bool:
     )
 
 
+def are_entities(first: Record, selection: Selection) -> bool:
+    """Whether the records are a table with one entity a row."""
+    are_triples = not selection.subject and layouts.triple_columns(list(first.fields))
+    return are_rows(first, selection) and not (are_triples or layouts.sparql_subject(first, selection))
+
+
 def _are_named_rows(keys: Sequence[str], selection: Selection) -> bool:
     return bool(selection.subject or (not selection.graph_key and layouts.triple_columns(keys)))
 

@@ -48,13 +48,19 @@ class TableRow(NamedTuple):
 
 
 def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
+    table, groups = read_groups(records, path, selection)
+    yield from map(table.item, groups)
+
+
+def read_groups(
+    records: Iterable[Record], path: str, selection: Selection
+) -> tuple["EntityTable", Iterator[list[TableRow]]]:
+    """The table, and the rows of each of its items."""
     sample, records = sampled(records)
     if handle := shops.handle_of(list(sample[0].fields)):
         sample, records = sampled(shops.with_option_names(records, handle))
     table = EntityTable(sample, path, selection, handle)
-    for rows in table.groups(table.rows(records)):
-        fault = next((row for row in rows if row.fault), None)
-        yield UserError(fault.fault or "", fault.path, fault.line) if fault else table.example(rows)
+    return table, table.groups(table.rows(records))
 
 
 class EntityTable:
@@ -183,6 +189,10 @@ class EntityTable:
         if group == "subject" or (self.ids_repeat and not group and not self.handle):
             return grouped(rows, key)
         return (list(islice(members, limits.EDGES + 1)) for _, members in groupby(rows, key))
+
+    def item(self, rows: list[TableRow]) -> Example | UserError:
+        fault = next((row for row in rows if row.fault), None)
+        return UserError(fault.fault or "", fault.path, fault.line) if fault else self.example(rows)
 
     def example(self, rows: list[TableRow]) -> Example:
         draft, first = Draft(), rows[0]

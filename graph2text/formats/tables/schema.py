@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from typing import Any
 
 from graph2text.core.example import Edge, Node
 from graph2text.english.inflection import singular
@@ -79,6 +80,12 @@ class Schema:
             Column(prefix + key, "unit", kind="name") for key in {*self.companions.units.values()}
         ]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_readers"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _readers={key: _reader(column) for key, column in state["columns"].items()})
+
     def _settle(self, key: str, sample: Sequence[Cells], texts: list[str]) -> Column:
         name = self.prefix + key
         rule = self.catalogue.rules[name]
@@ -93,7 +100,7 @@ class Schema:
             column.kind = "code"
             cause = f"`{name}` seems to hold a spreadsheet's serial dates, which are copied as they stand"
             logger.warning("%s: %s; format them as dates, and save it again", self.catalogue.path, cause)
-        self._readers[key] = lru_cache(CACHED)(partial(_nodes, column))
+        self._readers[key] = _reader(column)
         self.catalogue.columns.append(column)
         self.catalogue.properties.setdefault(column.key, Property(column.key, column.words, column=name))
         objects = [m for cells in sample for m in members(cells.get(key)) if isinstance(m, dict)]
@@ -152,11 +159,15 @@ class Schema:
             cause = (
                 f"`{column.name}` is of the type {column.kind}; cells such as `{cell[:40]}` are kept as text"
             )
-            logger.warning("%s: %s", self.catalogue.path, cause)
+            logger.warning("%s: %s", self.catalogue.path, cause, extra={"once_for": column.name})
 
 
 def nameless_node(noun: str = "") -> Node:
     return Node(noun or UNNAMED, {}, nameless(noun))
+
+
+def _reader(column: Column) -> Callable[[str | Measured], tuple[Node, ...]]:
+    return lru_cache(CACHED)(partial(_nodes, column))
 
 
 def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
