@@ -12,7 +12,7 @@ import torch
 
 from graph2text.graphs.heterograph import heterograph
 from graph2text.graphs.levi import LeviGraph
-from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.hetgt import HetGTStack
 from graph2text.settings import Architecture
 
 BATCH_NODES = 640
@@ -27,7 +27,7 @@ def milliseconds(size: int, backend: str) -> float:
     ]
     graph = heterograph([size] * count, [np.array(tree.edge_rows()) for tree in trees])
     settings = Architecture.model_validate({"backend": backend})
-    encoder, x = HetGTEncoder(settings), torch.randn(size * count, settings.width)
+    encoder, x = HetGTStack(settings), torch.randn(size * count, settings.width)
     return 1000 * min(timeit.repeat(lambda: encoder(graph, x).sum().backward(), number=1, repeat=10))
 
 

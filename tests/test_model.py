@@ -13,7 +13,7 @@ from graph2text.kinds.sequence.codec import SequenceCodec
 from graph2text.kinds.sequence.generation import generate
 from graph2text.kinds.sequence.graph2seq import summed_loss
 from graph2text.kinds.sequence.network import HetGTModel
-from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.hetgt import HetGTStack
 from graph2text.nn.layers import Dropout
 from graph2text.settings import Architecture, Preprocessing, SequenceSettings
 from graph2text.training.muon import orthogonalize
@@ -36,7 +36,7 @@ def randomized(module):
 
 
 def encoder(**settings):
-    return randomized(HetGTEncoder(Architecture(**SIZES | settings)))
+    return randomized(HetGTStack(Architecture(**SIZES | settings)))
 
 
 def network(**settings):

@@ -31,7 +31,7 @@ def stringify_paths(settings: Mapping[str, object]) -> dict[str, Any]:
 
 
 def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
-    """Its paths or its items. A string is a path when it stands alone, and an item in a list."""
+    """Return (paths, items), of which one is empty. A lone string is a path; one in a list is an item."""
     if given is None:
         return [], []
     if isinstance(given, str | os.PathLike):
@@ -62,7 +62,7 @@ def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
 
 
 def _leads_to_file(path: str) -> bool:
-    """It may lead into an archive. Unlike Path, os.path takes a name of any length."""
+    """Return whether the path exists or leads into an archive. os.path takes a name of any length."""
     return os.path.exists(path) or any(map(os.path.isfile, Path(path).parents))  # noqa: PTH110
 
 

@@ -68,7 +68,7 @@ def heterograph(
     return graph, list(graph.labels)
 
 
-class HetGTEncoder(hetgt.HetGTEncoder):
+class HetGTEncoder(hetgt.HetGTStack):
     """The encoder of Yao, Wang and Wan 2020. The keywords and defaults are those of `g2t train --set`."""
 
     def __init__(

@@ -112,7 +112,7 @@ def _unpickle(models: Sequence[ModelFiles], keywords: dict[str, Any]) -> LoadedM
 
 
 def _require_utf8(folder: Path) -> None:
-    """safetensors cannot open any other path."""
+    """Refuse a path that is not UTF-8, as safetensors cannot open it."""
     try:
         str(folder).encode()
     except UnicodeEncodeError:
@@ -120,7 +120,7 @@ def _require_utf8(folder: Path) -> None:
 
 
 def _require_option(config: ModelConfig, name: str, spelt: str, folder: Path) -> None:
-    """An option that no kind lists is one that all obey."""
+    """Refuse an option that only other kinds obey. Every kind obeys an option that none lists."""
     modes = [kind.mode for kind in KINDS.values() if name in kind.options]
     if modes and name not in config.kind.options:
         raise _other_mode(

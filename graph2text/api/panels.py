@@ -12,7 +12,7 @@ from graph2text.graphs.levi import EDGE_TYPES
 
 
 def panels(example: Example, view: dict[str, Any]) -> Iterator[tuple[str, str, Picture]]:
-    """Each with its title and its caption."""
+    """Yield each picture with its title and caption."""
     yield "Graph", shorten(example.texts[0] if example.texts else example.id, 120), draw(example.graph)
     filled = {slot: f"{slot} {filler}" for slot, filler in zip(SLOTS, view["slots"], strict=False)}
     nodes = [filled.get(label, label) for label in view["nodes"]]

@@ -76,7 +76,7 @@ class Decoded(NamedTuple):
 
 
 def finite(score: float) -> float | None:
-    """JSON has no infinity and no NaN."""
+    """Return the score, or None if it is infinite or NaN, which JSON cannot hold."""
     return score if math.isfinite(score) else None
 
 

@@ -11,11 +11,11 @@ from graph2text.graphs import amr, amr_words, kg
 from graph2text.graphs.facts import BOOLEANS
 from graph2text.graphs.labels import read_nodes
 
-Kind = Literal["name", "number", "negation", "concept", "construction"]
+ContentKind = Literal["name", "number", "negation", "concept", "construction"]
 
 
 class Content(NamedTuple):
-    kind: Kind
+    kind: ContentKind
     label: str
     node: int
     spellings: list[str]  # the plainest first; of a concept or a negation, the one word that it is about
@@ -127,7 +127,7 @@ def of_triples(graph: Graph) -> list[Content]:
     return [c._replace(needed=c.label not in years) for c in found]
 
 
-def _entity(label: str, value: str) -> tuple[Kind, list[str]]:
+def _entity(label: str, value: str) -> tuple[ContentKind, list[str]]:
     """`value` is the label as a ready model reads it."""
     short = re.sub(r"(?<=\S)\s*\([^()]*\)$", "", label)  # less its unit, or what tells it from namesakes
     if numerals.NUMBER.fullmatch(short):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import regex
 
 from graph2text.checking.constructions import unmarked
-from graph2text.checking.content import CONTENT, Content, Kind, of_amr, of_words
+from graph2text.checking.content import CONTENT, Content, ContentKind, of_amr, of_words
 from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
 from graph2text.checking.scope import Scopes, negated_nodes
 from graph2text.core.example import Example, Graph
@@ -21,7 +21,7 @@ from graph2text.graphs import kg
 from graph2text.graphs.amr import SENSE
 from graph2text.tasks import Task
 
-KINDS: tuple[Kind, ...] = ("name", "number", "negation", "concept")
+KINDS: tuple[ContentKind, ...] = ("name", "number", "negation", "concept")
 GUARANTEED = ("name", "number", "negation", "construction")  # by `decode --faithful`
 NUMBER_WORDS = "|".join([*numerals.UNITS[2:], *numerals.TENS, *numerals.SCALES.values()])
 NUMBER = regex.compile(rf"(?<![\p{{L}}\d]){NUMERAL}|(?i:\b(?:{NUMBER_WORDS})\b)")
@@ -31,7 +31,7 @@ GRAMMAR = regex.compile("the|an|of|in|on|at|to|for|and|is|it|its|he|his|she|her|
 
 
 class Finding(NamedTuple):
-    kind: Kind
+    kind: ContentKind
     label: str  # the graph's or, for what is invented, the text's
     node: int | None  # its index in the example's graph; None for what is invented
     spans: tuple[Span, ...] = ()  # where the text has it, in characters
@@ -43,7 +43,7 @@ class Findings:
     missing: list[Finding]
     repeated: list[Finding]
     invented: list[Finding]
-    checked: Counter[Kind]  # how many of each kind were looked for
+    checked: Counter[ContentKind]  # how many of each kind were looked for
 
     @property
     def lacking(self) -> list[Finding]:
@@ -117,7 +117,7 @@ def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
 
     What is missing is out of the graphs' content of its kind. The other faults are per text.
     """
-    checked = sum((some.checked for some in findings), Counter[Kind]())
+    checked = sum((some.checked for some in findings), Counter[ContentKind]())
     missing = Counter(finding.kind for some in findings for finding in some.missing)
     invented = Counter(finding.kind for some in findings for finding in some.invented)
     counts = {f"missing_{kind}s": (missing[kind], checked[kind]) for kind in KINDS}

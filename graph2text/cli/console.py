@@ -19,7 +19,7 @@ _bars: list[Progress] = []  # those on the terminal
 
 
 def emit(lines: Iterable[str]) -> None:
-    """A file or a pipe gets the text as it is."""
+    """Write lines to standard output. Control characters are escaped only for a terminal."""
     for bar in _bars:
         bar.stop()  # until it next advances, as standard output may be the same terminal
     is_terminal = sys.stdout.isatty()

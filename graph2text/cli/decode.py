@@ -151,7 +151,7 @@ def command(
 
 
 def _refuse_misuse(flags: dict[str, Any], as_json: bool) -> None:
-    """At once, before torch and the model are loaded."""
+    """Refuse flags that clash, before torch and the model are loaded."""
     if flags["n_best"] is not None and not as_json:
         raise click.UsageError("--n-best needs --json.")
     if flags["out_format"] and as_json:

@@ -72,24 +72,24 @@ def _try_gpu(index: int) -> None:
 
 
 def batch_multiplier(device: torch.device) -> int:
-    """How many times as large as on a CPU a search's batches are, as a step on a GPU costs little more."""
+    """Return the factor by which batches grow on this device. A GPU does a large step almost as fast."""
     return 4 if device.type == "cuda" else 1
 
 
 def send(x: torch.Tensor, device: torch.device) -> torch.Tensor:
-    """From the CPU, without waiting for the work that the GPU has yet to do."""
+    """Copy a tensor from the CPU without waiting for the GPU's queued work."""
     return x.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else x.to(device)
 
 
 def prefers_bf16(device: torch.device, width: int) -> bool:
-    """It needs the instructions and, on a CPU, matrices large enough to repay converting them."""
+    """Return whether bf16 is faster. A CPU needs the instructions, and matrices large enough."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return width >= 256 and torch.cpu._is_avx512_bf16_supported()
 
 
 def training_precision(device: torch.device, width: int, pretrained: bool) -> str:
-    """What `auto` stands for. A pretrained network never gets fp16, whose range T5's states outgrow."""
+    """Return the precision for `auto`. A pretrained network never gets fp16, as T5 overflows it."""
     if prefers_bf16(device, width):
         return "bf16"
     has_tensor_cores = device.type == "cuda" and torch.cuda.get_device_capability(device) >= (7, 0)
@@ -98,7 +98,7 @@ def training_precision(device: torch.device, width: int, pretrained: bool) -> st
 
 @contextmanager
 def deterministic_algorithms(wanted: bool) -> Iterator[None]:
-    """On a GPU, sums such as `scatter_add_` otherwise add in whatever order their threads finish."""
+    """Make torch's results repeatable. Otherwise a GPU adds in whatever order its threads finish."""
     if not wanted or torch.are_deterministic_algorithms_enabled():
         yield
         return

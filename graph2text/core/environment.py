@@ -11,7 +11,7 @@ HUGE_PAGES = {"THP_MEM_ALLOC_ENABLE": "1"}
 
 @contextmanager
 def temporary_variables(**defaults: str) -> Iterator[None]:
-    """Set those that the user has not. Afterwards they are gone, as is any other that the block added."""
+    """Set the variables that the user has not set. Remove every new variable after the block."""
     before = set(os.environ)
     for name, value in defaults.items():
         os.environ.setdefault(name, value)

@@ -39,7 +39,7 @@ def option(name: str, value: object = None) -> str:
 
 @contextmanager
 def spelling_options(spell: Callable[[str, object], str]) -> Iterator[None]:
-    """For the command line, where options are flags and not keywords."""
+    """Change how `option` spells an option, as the command line does to get flags."""
     global _spell_option
     before, _spell_option = _spell_option, spell
     try:
@@ -58,7 +58,7 @@ class UserError(Exception):
 
 
 def missing_extra(purpose: str, extra: str, path: str | None = None) -> UserError:
-    """The command names this interpreter, since the `pip` on the path may be another's."""
+    """Return an error with a command that installs the extra into this interpreter."""
     command = shlex.join([sys.executable, "-m", "pip", "install", *EXTRAS[extra]])
     return UserError(f"{purpose} needs the extra graph2text[{extra}]; install it with: {command}", path)
 

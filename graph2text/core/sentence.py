@@ -25,7 +25,7 @@ UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khm
 
 
 def in_order(graph: Graph) -> list[int]:
-    """The nodes that have a form and a place, from first to last. None have, in a bare input."""
+    """Return the nodes that have a form and a place, in sentence order. A shuffled input has none."""
     places = {
         i: i if graph.ordered else node.attributes.get("position") for i, node in enumerate(graph.nodes)
     }

@@ -8,7 +8,7 @@ from graph2text.core.example import Edge, Graph
 DERIVED = {"reverse", "self", "forward", "backward"}  # a Levi graph's edges that follow from the others
 
 
-class Shape(NamedTuple):
+class GraphShape(NamedTuple):
     nodes: int
     depth: int  # the edges from a top to the node furthest from any
     reentrancies: int  # the edges that lead to a node which another has reached
@@ -24,7 +24,7 @@ def tops(graph: Graph) -> list[int]:
     return sorted(range(len(graph.nodes)), key=lambda i: (i in targets, i != graph.root))
 
 
-def shape(graph: Graph) -> Shape:
+def shape(graph: Graph) -> GraphShape:
     edges = stated_edges(graph)
     children: list[list[int]] = [[] for _ in graph.nodes]
     for edge in edges:
@@ -41,4 +41,4 @@ def shape(graph: Graph) -> Shape:
                     depths[child] = depths[node] + 1
                     queue.append(child)
     reached = sum(depth > 0 for depth in depths.values())
-    return Shape(len(graph.nodes), max(depths.values(), default=0), len(edges) - reached)
+    return GraphShape(len(graph.nodes), max(depths.values(), default=0), len(edges) - reached)

@@ -81,7 +81,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 @contextmanager
 def locked(folder: Path, busy: str) -> Iterator[None]:
-    """Be the only process to write in a folder, and sweep it. `busy` says what another one does."""
+    """Lock a folder for writing, and remove leftovers. `busy` is the error if it is locked already."""
     from filelock import FileLock, Timeout  # it imports asyncio, which a quick command should not wait for
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -140,7 +140,7 @@ def read_manifest(path: Path, version: int, kind: str) -> dict[str, Any]:
 
 
 def _check_contained(folder: Path) -> None:
-    """Through a link we might read or overwrite any file, and on a pipe or a device wait for ever."""
+    """Refuse links that lead out of the folder, and pipes or devices, which could block for ever."""
     inside = Path(os.path.realpath(folder))
     for parent, folders, files in os.walk(folder):
         for path in (Path(parent, name) for name in folders + files):

@@ -31,7 +31,7 @@ def by_size(sizes: Sequence[int], most: int = 0, room: int = 1) -> list[list[int
 def shuffled_batches(
     sizes: np.ndarray, kept: np.ndarray, tokens: int, rng: np.random.Generator
 ) -> list[np.ndarray]:
-    """One epoch of the `kept` items, as arrays. A batch's sizes are near, to spare padding, but not equal."""
+    """Return one epoch's batches of the `kept` items. Items of similar size share one, to spare padding."""
     order = kept[np.argsort(sizes[kept] * rng.uniform(0.6, 1.4, len(kept)))]
     batches = _cut(order, sizes, tokens)
     return [batches[i] for i in rng.permutation(len(batches))]

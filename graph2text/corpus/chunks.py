@@ -78,12 +78,12 @@ class Chunks(Generic[T]):
             yield Chunk(size, length, self._file.read(count))
 
     def cut(self, values: Iterable[R]) -> Iterator[list[R]]:
-        """Given a value for each item, give a list for each chunk."""
+        """Split one value for each item into one list for each chunk."""
         values = iter(values)
         return (list(islice(values, size)) for size, *_ in self._index)
 
     def map(self, function: Callable[..., R], *others: Iterable[Any]) -> Iterator[R]:
-        """As the built-in, over the packed chunks. Many are shared among processes."""
+        """Call the function on each packed chunk, in several processes if there are many."""
         return starmap(function, zip(self.packed(), *others, strict=False), len(self._index))
 
 
@@ -92,7 +92,7 @@ def chunked(items: Iterable[T]) -> Chunks[T]:
 
 
 def _flattened(graph: Graph) -> tuple[Callable[..., Graph], tuple[Any, ...]]:
-    """Plain lists are packed much faster than nodes and edges."""
+    """Reduce a graph to plain lists, which are pickled much faster than nodes and edges."""
     labels, attributes = [node.label for node in graph.nodes], [node.attributes for node in graph.nodes]
     values, edges = [node.value for node in graph.nodes], list(map(tuple, graph.edges))
     rest = graph.root, graph.ordered, graph.levi, graph.properties, graph.rows

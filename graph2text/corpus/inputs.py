@@ -18,7 +18,7 @@ from graph2text.tasks import TASKS, Task
 
 logger = logging.getLogger(__name__)
 
-Source = Sequence[str] | Sequence[Example]  # paths, or graphs that are in memory already
+PathsOrExamples = Sequence[str] | Sequence[Example]  # paths, or graphs that are in memory already
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,14 @@ class Inputs:
     def task(self) -> Task:
         return TASKS[self.settings.task]
 
-    def graphs(self, source: Source, edges: Sequence[str] = ()) -> list[Example | None]:
+    def graphs(self, source: PathsOrExamples, edges: Sequence[str] = ()) -> list[Example | None]:
         return list(self.stream(source, edges))
 
-    def stream(self, source: Source, edges: Sequence[str] = ()) -> Iterator[Example | None]:
+    def stream(self, source: PathsOrExamples, edges: Sequence[str] = ()) -> Iterator[Example | None]:
         """The graphs, read as they are needed. So a fault is raised only when its place is reached."""
         return parse_lazily(self._read(source, edges), self.settings.parser)
 
-    def _read(self, source: Source, edges: Sequence[str]) -> Iterator[Example | None]:
+    def _read(self, source: PathsOrExamples, edges: Sequence[str]) -> Iterator[Example | None]:
         validate, default = self.check or self.task.validate_input, self.task.default_format
         usable = warned = False
         if paths := _paths(source):
@@ -64,15 +64,23 @@ class Inputs:
             raise UserError("no usable graph is left", _name(source))
 
     def pairs(
-        self, source: Source, targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
+        self,
+        source: PathsOrExamples,
+        targets: Sequence[str],
+        edges: Sequence[str] = (),
+        training: bool = False,
     ) -> list[Example | None]:
-        """Each has a reference: its own, or the same item of the target files."""
+        """Return each graph with its reference: its own text, or the same item of the target files."""
         return list(self.stored_pairs(source, targets, edges, training).places())
 
     def stored_pairs(
-        self, source: Source, targets: Sequence[str], edges: Sequence[str] = (), training: bool = False
+        self,
+        source: PathsOrExamples,
+        targets: Sequence[str],
+        edges: Sequence[str] = (),
+        training: bool = False,
     ) -> Chunks[Example]:
-        """Faults come kind by kind: of the graphs, of the targets, of their pairing, of missing sentences."""
+        """As `pairs`, but on disk. Faults of graphs are reported before those of targets and pairing."""
         graphs, needs_words = Chunks[Example](self._read(source, edges)), self.task.realizes and training
         if self.settings.parser:
             graphs = Chunks(parse_lazily(graphs.places(), self.settings.parser))
@@ -118,7 +126,7 @@ class Inputs:
 def _join(
     task: str, needs_words: bool, hint: str, graphs: Chunk, references: Chunk | None
 ) -> tuple[Chunk, Chunk, Chunk]:
-    """The graphs with their references; the faults of pairing; those of graphs that have no sentence."""
+    """Return three chunks: the paired graphs, the errors of pairing, and the errors of missing texts."""
     items, unpaired, textless = graphs.places(), [], []
     for i, (item, reference) in enumerate(
         zip(items, references.places() if references else (), strict=False)
@@ -137,16 +145,16 @@ def _join(
     return Chunk.of(items), Chunk.of(unpaired), Chunk.of(textless)
 
 
-def _paths(source: Source) -> list[str]:
+def _paths(source: PathsOrExamples) -> list[str]:
     return [str(path) for path in source if not isinstance(path, Example)]
 
 
-def _name(source: Source) -> str:
+def _name(source: PathsOrExamples) -> str:
     return ", ".join(_paths(source)) or "the list of graphs"
 
 
 def _untranslated(task: str, from_files: bool, chunk: Chunk) -> int:
-    """How many graphs have no text but their own sentence. In a treebank's file, none has another."""
+    """Count the graphs whose only text is their own source sentence."""
     count = 0
     for example in chunk.items():
         sentence = spell(example.graph) or "".join(node.label for node in example.graph.nodes)

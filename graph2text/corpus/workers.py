@@ -26,7 +26,7 @@ IDLE = 20  # seconds that a worker waits for more
 
 
 def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count: int) -> Iterator[R]:
-    """As itertools', for `count` calls. Workers outlast a call, so give them no relative paths."""
+    """As `itertools.starmap`, in parallel if `count` is large. Workers are reused: give absolute paths."""
     if count < 2 * WORTH_A_PROCESS:
         yield from (without_gc(function, *call) for call in calls)
         return
@@ -48,7 +48,7 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
 
 
 def without_gc(function: Callable[..., R], *arguments: Any) -> R:
-    """Python would search a chunk's many small objects for cycles again and again. That can wait."""
+    """Call the function with garbage collection off, as it is slow on a chunk's many small objects."""
     enabled = gc.isenabled()
     gc.disable()
     try:

@@ -27,7 +27,7 @@ SPLITTERS = {"little_prince": little_prince, "massive": massive}
 
 
 def _deal(amr: bytes, split_of: Callable[[str], str]) -> Files:
-    """Each entry goes where its id says. The release's header has no id, and is dropped."""
+    """Put each entry into the split that its id belongs to. Drop the file's header."""
     entries: dict[str, list[bytes]] = {split: [] for split in SPLITS}
     for entry in re.split(rb"(?m)^(?=# ::id )", amr)[1:]:
         entries[split_of(entry.split()[2].decode())].append(entry.rstrip() + b"\n\n")

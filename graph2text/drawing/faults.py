@@ -18,7 +18,7 @@ def draw_faults(graph: Graph, checks: Checks) -> Picture:
 
 
 def _node_marks(graph: Graph, checks: Checks) -> dict[int, Mark]:
-    """An AMR name takes its parts with it."""
+    """Return each faulty node's mark. The parts of an AMR name get the name's mark."""
     faults: dict[int, dict[str, str]] = defaultdict(dict)
     for letter, check in checks.items():
         for fault in ("repeated", "missing"):

@@ -11,7 +11,7 @@ from graph2text.core.example import Edge, Graph, Node
 from graph2text.drawing.placement import BEND, HEIGHT, PADDING, ROW, Box, Placement, place
 from graph2text.drawing.svg import Picture, join, path, shorten, tag
 
-Pairs = Iterable[Sequence[int]]
+NodePairs = Iterable[Sequence[int]]
 WEB = 150  # with more nodes, the lines between all pairs are left out
 BADGE = 13  # its diameter
 
@@ -45,7 +45,7 @@ def draw(
     return _picture(graph, placement, [*arcs, *parts], node_marks or {})
 
 
-def draw_links(labels: Sequence[str], pairs: Pairs) -> Picture:
+def draw_links(labels: Sequence[str], pairs: NodePairs) -> Picture:
     """Only the nodes that these edges join, laid out by them. It suits the edges of word order."""
     pairs = list(pairs)
     kept = sorted({end for source, target in pairs if source != target for end in (source, target)}) or [0]
@@ -54,7 +54,7 @@ def draw_links(labels: Sequence[str], pairs: Pairs) -> Picture:
     return draw_subgraph([labels[i] for i in kept], sorted({(min(pair), max(pair)) for pair in links}), links)
 
 
-def draw_subgraph(labels: Sequence[str], skeleton: Pairs, pairs: Pairs | None) -> Picture:
+def draw_subgraph(labels: Sequence[str], skeleton: NodePairs, pairs: NodePairs | None) -> Picture:
     """The nodes stand where `skeleton` puts them, so that subgraphs line up. No `pairs` means all."""
     edges = [Edge(source, "", target) for source, target in skeleton if source != target]
     graph = Graph([Node(label) for label in labels], edges, levi=True)
@@ -111,7 +111,7 @@ def _node(node: Node, box: Box, mark: Mark) -> Markup:
 
 
 def _marked_edge(pieces: Sequence[Markup], start: Box, end: Box, mark: Mark) -> Markup:
-    """With a tick or a cross, so that it does not depend on colour."""
+    """Draw an edge with a tick or a cross, so that its meaning does not depend on colour."""
     x, y = end.x - 14, end.y
     if mark.kind == "stated":
         sign = path("M", x - 2.6, y, "l 1.8 2 3.4 -4", kind="sign")

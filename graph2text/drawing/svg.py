@@ -24,7 +24,7 @@ class Picture(NamedTuple):
     body: Markup
 
     def element(self, *first: Markup) -> Markup:
-        """For a page that has the STYLE."""
+        """Return the drawing as an element for a page that already includes STYLE."""
         size: dict[str, float | str] = {
             "width": self.width,
             "height": self.height,
@@ -69,7 +69,7 @@ def shorten(label: str, longest: int = LONGEST) -> str:
 
 
 def width_of(text: str, size: float = 12) -> float:
-    """In a font of fixed width, which is why the drawings use one."""
+    """Return a text's width in the drawings' fixed-width font."""
     return 0.61 * size * cell_len(text)
 
 

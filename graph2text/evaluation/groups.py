@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graph2text.core.example import Example
-from graph2text.core.shape import Shape, shape
+from graph2text.core.shape import GraphShape, shape
 
 RANGES = 6  # at most, for one measure
 
@@ -37,7 +37,7 @@ def by_shape(examples: Sequence[Example | None]) -> Groups:
     """A measure that is the same for all graphs is left out, and so is an item that has no graph."""
     shapes = {i: shape(example.graph) for i, example in enumerate(examples) if example}
     groups: Groups = {}
-    for field in Shape._fields:
+    for field in GraphShape._fields:
         sizes = {i: getattr(measures, field) for i, measures in shapes.items()}
         found = ranges(list(sizes.values()))
         if len(found) > 1:

@@ -49,7 +49,7 @@ class ScoringOptions:
 
     @property
     def view(self) -> View:
-        """What is read of a treebank."""
+        """Which of a treebank's columns is scored."""
         return "lemmas" if self.lemmas else self.rules.view
 
     @property
@@ -58,7 +58,7 @@ class ScoringOptions:
 
     @property
     def tokenizer(self) -> str:
-        """BLEU's, which comes after any of the protocol's."""
+        """The name of BLEU's tokeniser, which runs after any that the protocol has."""
         return "none" if self.rules.prepare else self.tokenize or "13a"
 
 

@@ -14,16 +14,16 @@ RESAMPLES, SEED = 1000, 12345  # sacreBLEU's, so that intervals and p-values equ
 
 Runs = Sequence[Sequence[str]]
 References = Sequence[Sequence[str]]  # for each item, one or more
-Results = dict[str, dict[str, Any]]  # keyed by metric
+MetricResults = dict[str, dict[str, Any]]  # keyed by metric
 
 
 def sacrebleu_test(differences: np.ndarray, real: float) -> np.ndarray:
-    """Which resamples speak against a real difference, by the rule of sacreBLEU and Moses."""
+    """Mark the resamples that count against a real difference, by the rule of sacreBLEU and Moses."""
     return abs(differences) - abs(differences).mean() > abs(real)
 
 
 def two_sided_test(differences: np.ndarray, real: float) -> np.ndarray:
-    """Those whose difference is off by as much as the real one's size."""
+    """Mark the resamples whose difference departs from the real one by at least its size."""
     return abs(differences - real) >= abs(real)
 
 
@@ -66,7 +66,7 @@ class Statistics(NamedTuple):
         return scores[~np.isnan(scores)]
 
     def p_value(self, differences: np.ndarray, real: float) -> float:
-        """A tie is 1. sacreBLEU counts only strictly larger differences, and would call it significant."""
+        """Equal scores give 1. sacreBLEU counts only larger differences, and would call them significant."""
         return (int(self.test(differences, real).sum()) + 1) / (len(differences) + 1) if real else 1.0
 
 

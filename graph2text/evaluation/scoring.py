@@ -14,7 +14,15 @@ from graph2text.core.example import Example
 from graph2text.evaluation import advice, faults, meteor, metrics, sr19
 from graph2text.evaluation.groups import Groups, of_graphs
 from graph2text.evaluation.options import ScoringOptions
-from graph2text.evaluation.resampling import RESAMPLES, SEED, References, Results, Runs, Statistics, interval
+from graph2text.evaluation.resampling import (
+    RESAMPLES,
+    SEED,
+    MetricResults,
+    References,
+    Runs,
+    Statistics,
+    interval,
+)
 from graph2text.text.terminal import printable
 
 logger = logging.getLogger(__name__)
@@ -59,7 +67,7 @@ class Evaluation:
             raise UserError(f"{cause}; give them with {option('references')}")
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> MetricResults:
         chosen = self.options.chosen_metrics if self.references else ()
         measured = {name: self.measure(name) for name in chosen} | self._rates()
         return {name: self._result(statistics) for name, statistics in measured.items()}
@@ -75,7 +83,7 @@ class Evaluation:
         return metrics.sentence_scores(self._chrf)
 
     def _unify_forms(self) -> None:
-        """Only where it is needed, so that other scores stay equal to those of other scorers."""
+        """Normalise Unicode only if the texts disagree, so that other scores equal other scorers'."""
         item = advice.first_clash_of_forms(self.runs, self.references)
         if item is not None:
             logger.warning(
@@ -105,7 +113,7 @@ class Evaluation:
 
     @cached_property
     def _chrf(self) -> Statistics:
-        """Two metrics and the report share these counts."""
+        """Count chrF++'s n-grams once, for two metrics and the report."""
         runs, references = self._prepared
         return metrics.measure("chrf++", runs, references, self.options.ignores_case, "none")
 

@@ -19,7 +19,7 @@ from graph2text.evaluation.resampling import References, Runs, Statistics, two_s
 ORDERS = range(1, 5)
 DETAILS = {"bleu": "smooth:method2", "nist": "n:4", "dist": "unit:word"}  # for each metric's signature
 
-Words = Sequence[str]
+Tokens = Sequence[str]
 Ngram = tuple[str, ...]
 
 
@@ -54,26 +54,26 @@ class Frequencies:
         keys = np.array([hash(ngram) for ngram in ngrams], np.int64)
         return self.hashes.searchsorted(keys, "right") - self.hashes.searchsorted(keys, "left")
 
-    def information(self, words: Words, reference: Words, n: int) -> float:
+    def information(self, words: Tokens, reference: Tokens, n: int) -> float:
         """The bits in the shared n-grams' last words, given the words before them."""
         shared = _ngrams(words, n) & _ngrams(reference, n)
         contexts = self.words if n == 1 else self.of([ngram[:-1] for ngram in shared])
         return float(np.log2(contexts / self.of(list(shared))) @ list(shared.values()))
 
 
-def _words(text: str) -> Words:
+def _words(text: str) -> Tokens:
     return text.lower().split()
 
 
-def _each_ngram(words: Words, n: int) -> Iterator[Ngram]:
+def _each_ngram(words: Tokens, n: int) -> Iterator[Ngram]:
     return (tuple(words[i : i + n]) for i in range(len(words) - n + 1))
 
 
-def _ngrams(words: Words, n: int) -> Counter[Ngram]:
+def _ngrams(words: Tokens, n: int) -> Counter[Ngram]:
     return Counter(_each_ngram(words, n))
 
 
-def _bleu_counts(words: Words, references: Sequence[Words]) -> list[float]:
+def _bleu_counts(words: Tokens, references: Sequence[Tokens]) -> list[float]:
     nearest = min(map(len, references), key=lambda length: (abs(length - len(words)), length))
     matches = [(_ngrams(words, n) & reduce(or_, (_ngrams(r, n) for r in references))).total() for n in ORDERS]
     totals = [max(len(words) - n + 1, 1) for n in ORDERS]
@@ -89,7 +89,7 @@ def _bleu(sums: np.ndarray) -> float:
     return 100 * math.exp(min(1 - counts.reference_length / counts.length, 0) + np.log(precisions).mean())
 
 
-def _nist_counts(frequencies: Frequencies, words: Words, references: Sequence[Words]) -> list[float]:
+def _nist_counts(frequencies: Frequencies, words: Tokens, references: Sequence[Tokens]) -> list[float]:
     """Each order takes the reference that gives it the most information."""
     best = [max((frequencies.information(words, r, n), len(r)) for r in references) for n in ORDERS]
     information, lengths = zip(*best, strict=True)
@@ -106,7 +106,7 @@ def _nist(sums: np.ndarray) -> float:
     return float(penalty * (counts.matches / np.maximum(counts.totals, 1)).sum())
 
 
-def _dist_counts(words: Words, references: Sequence[Words]) -> list[float]:
+def _dist_counts(words: Tokens, references: Sequence[Tokens]) -> list[float]:
     return min([Levenshtein.distance(words, r), max(len(words), len(r))] for r in references)
 
 
@@ -116,7 +116,7 @@ def _dist(sums: np.ndarray) -> float:
 
 
 def measure(name: str, runs: Runs, references: References) -> Statistics:
-    count: Callable[[Words, Sequence[Words]], list[float]]
+    count: Callable[[Tokens, Sequence[Tokens]], list[float]]
     if name == "nist":
         count, formula = partial(_nist_counts, Frequencies(references)), _nist
     elif name == "bleu":

@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from graph2text.evaluation import faults
 from graph2text.evaluation.metrics import METRICS
-from graph2text.evaluation.resampling import Results
+from graph2text.evaluation.resampling import MetricResults
 from graph2text.text.terminal import printable
 
 STYLES = ("text", "markdown", "latex")
@@ -19,7 +19,7 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def lines(results: Results, name: str, style: str = "text") -> Iterator[str]:
+def lines(results: MetricResults, name: str, style: str = "text") -> Iterator[str]:
     """`name` is the first system's. Plain text gives each metric a line, if that says all."""
     first = next(iter(results.values()))
     if style == "text" and "name" not in first and len(systems(first)) <= 2:
@@ -56,7 +56,7 @@ def _spread(entry: dict[str, Any]) -> str:
     return spread
 
 
-def _metric_lines(results: Results) -> list[str]:
+def _metric_lines(results: MetricResults) -> list[str]:
     rows = []
     for metric, result in results.items():
         row = [title(metric), f"{result['score']:.2f}{_spread(result)}"]
@@ -69,7 +69,7 @@ def _metric_lines(results: Results) -> list[str]:
     ).splitlines()
 
 
-def _system_rows(results: Results, name: str) -> Table:
+def _system_rows(results: MetricResults, name: str) -> Table:
     """A row for each system, and then one with the p-values of each comparison with the first."""
     rivals = list(next(iter(results.values())).get("comparisons", {}))
     by_system = list(zip(*map(systems, results.values()), strict=True))
@@ -83,8 +83,8 @@ def _system_rows(results: Results, name: str) -> Table:
     return Table(["system", *map(title, results)], rows)
 
 
-def _breakdowns(results: Results) -> Iterator[Table]:
-    """The rivals' columns follow each of the first system's. The rates would make these tables too wide."""
+def _breakdowns(results: MetricResults) -> Iterator[Table]:
+    """Return the tables by group, with a column for each metric and system. Rates are left out."""
     headings, columns = [], []
     for metric, result in results.items():
         if "by" in result and metric in METRICS:
@@ -115,6 +115,6 @@ def formatted(table: Table, style: str) -> str:
 
 
 def _label(text: str, style: str = "text") -> str:
-    """Names of systems and categories stay text. `tabulate` escapes most of LaTeX, and none of Markdown."""
+    """Escape a name for the table's markup. `tabulate` escapes most of LaTeX, and none of Markdown."""
     label = printable(" ".join(text.split()))
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", label) if style == "markdown" else label

@@ -29,7 +29,7 @@ KINDS = (
 )
 MALFORMED = (penman.PenmanError, RecursionError, AttributeError, LookupError, TypeError, ValueError)
 
-Items = list[Example | UserError]
+ObjectItems = list[Example | UserError]
 
 
 class Written(NamedTuple):
@@ -86,7 +86,7 @@ def read(
                 yield replace(example, id=example.id if has_id else str(i + 1), line=None)
 
 
-def _only(found: Items, place: str) -> Example | UserError:
+def _only(found: ObjectItems, place: str) -> Example | UserError:
     for item in found:
         if isinstance(item, UserError):
             return item
@@ -97,7 +97,7 @@ def _only(found: Items, place: str) -> Example | UserError:
 
 def _prepare(
     item: Any, place: str, format: str | None, default: str, selection: Selection
-) -> Written | Items:
+) -> Written | ObjectItems:
     """Its text in some format, or else its items."""
     try:
         if isinstance(item, str):
@@ -146,7 +146,7 @@ def _items(item: Any, place: str, selection: Selection) -> Iterable[Example | Us
     raise UserError(f"a graph must be {KINDS}, and this is of type {type(item).__name__}", place)
 
 
-def _as(format: str, items: Iterable[Example | UserError]) -> Items:
+def _as(format: str, items: Iterable[Example | UserError]) -> ObjectItems:
     return [replace(item, format=format) if isinstance(item, Example) else item for item in items]
 
 
@@ -175,7 +175,7 @@ def _layout(texts: Iterable[str]) -> str:
     return "sr" if first and not first.graph.ordered else "treebank"
 
 
-def _read_written(written: Written, layout: str, place: str, selection: Selection) -> Items:
+def _read_written(written: Written, layout: str, place: str, selection: Selection) -> ObjectItems:
     format = FORMATS[layout if written.format == "conllu" else written.format]
     try:
         limits.require_characters([written.text], place)

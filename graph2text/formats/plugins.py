@@ -9,7 +9,7 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph
 from graph2text.formats.datasets import jsonl, records
 from graph2text.formats.files.source import Source
-from graph2text.formats.registry import FORMATS, Format, Items, opens_with
+from graph2text.formats.registry import FORMATS, FileItems, Format, opens_with
 
 ReadLines = Callable[[Iterator[str]], Iterable[Example | Graph | UserError]]
 R = TypeVar("R", bound=ReadLines)
@@ -36,7 +36,7 @@ def register_reader(name: str, *, opening: str | None = None) -> Callable[[R], R
     return FORMATS.decorator(name, as_format)
 
 
-def _read(name: str, function: ReadLines, source: Source) -> Items:
+def _read(name: str, function: ReadLines, source: Source) -> FileItems:
     """An item's place is the last line that the function had read when it gave the item."""
     number = None
 

@@ -21,7 +21,7 @@ from graph2text.formats.tables.layouts import triple_columns
 from graph2text.formats.tables.record import Record, find_key
 from graph2text.formats.trees import conllu
 
-Items = Iterator[Example | UserError]
+FileItems = Iterator[Example | UserError]
 Texts = Iterator[list[str]]
 Sign = Callable[[Source, bool], bool]  # its second argument is whether the file may be plain sentences
 
@@ -35,7 +35,7 @@ class Format:
     name: str
     tasks: tuple[str, ...] = ()  # those that its graphs are for; none if they may be for any
     recognizes: Sign = lambda source, may_be_text: False  # by default, the user must name it
-    read_graphs: Callable[[Source], Items] | None = None
+    read_graphs: Callable[[Source], FileItems] | None = None
     read_texts: Callable[[Source], Texts] | None = None
     read_words: Callable[[Source, View], Texts] | None = None  # if it has words' forms and lemmas too
     options: tuple[str, ...] = ()  # the fields of a Selection that its graphs heed
@@ -43,7 +43,7 @@ class Format:
     is_corpus: bool = False  # its sentences are references, and hardly a model's outputs
     read_records: Callable[[Source], Iterator[Record]] | None = None  # a table's rows, as they are
 
-    def examples(self, source: Source) -> Items:
+    def examples(self, source: Source) -> FileItems:
         if self.read_graphs is None:
             raise UserError(f"this holds sentences ({self.name}) and no graphs", source.path)
         for item in self.read_graphs(source):

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from graph2text.core.example import Example, Graph, Node
 from graph2text.english.dates import MONTHS
-from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.anonymize import GraphEntity
 
 # Labels that are AMR's own notation and not words of the text. Each is one piece.
 SYMBOL = re.compile(
@@ -42,12 +42,12 @@ def simplify(graph: Graph) -> Graph:
     return replace(graph, nodes=nodes).without(dropped)
 
 
-def entities(graph: Graph, example: Example) -> list[Entity]:
+def entities(graph: Graph, example: Example) -> list[GraphEntity]:
     """The names, quantities, date parts and literal values of the example's simplified graph."""
     outgoing = graph.outgoing()
     parents = graph.in_degrees()
     tokens = str(example.metadata.get("tok", "")).split()
-    found: dict[int, Entity] = {}
+    found: dict[int, GraphEntity] = {}
     for source, role, target, _ in graph.edges:
         node = graph.nodes[target]
         indices = node.attributes.get("alignment", [])
@@ -59,13 +59,13 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
         if node.attributes.get("name"):
             alone = not outgoing[target] and parents[target] == 1
             if role == "name" and alone and source not in found:
-                found[source] = Entity(
+                found[source] = GraphEntity(
                     source, graph.nodes[source].label, "name", [node.label], target, aligned
                 )
             else:
-                found[target] = Entity(target, "name", "name", [node.label], None, aligned)
+                found[target] = GraphEntity(target, "name", "name", [node.label], None, aligned)
         elif not outgoing[target] and (kind := _kind(role, node)):
-            found[target] = Entity(target, kind, kind, _spellings(kind, node.label), None, aligned)
+            found[target] = GraphEntity(target, kind, kind, _spellings(kind, node.label), None, aligned)
     return sorted(found.values(), key=lambda entity: entity.node)
 
 

@@ -18,14 +18,14 @@ from functools import lru_cache
 import regex
 
 from graph2text.core.example import Graph, Node
-from graph2text.text.words import CAPITAL, LETTER, Span, capitalize
+from graph2text.text.words import CAPITAL, LETTER, Substitution, capitalize
 
 SLOTS = [f"<{i}>" for i in range(32)]
 RESPELLING_COUNT = 3  # fewer occurrences may be a typing slip or a wrong alignment
 
 
 @dataclass(frozen=True)
-class Entity:
+class GraphEntity:
     node: int  # becomes the placeholder
     kind: str  # person, year
     group: str  # name, year: the entities that tend to be written alike
@@ -52,10 +52,10 @@ class Anonymizer:
     styles: dict[str, int] = field(default_factory=dict)  # the usual one, of each styled group
 
     @classmethod
-    def learn(cls, corpus: Iterable[tuple[Sequence[Entity], str]]) -> "Anonymizer":
+    def learn(cls, corpus: Iterable[tuple[Sequence[GraphEntity], str]]) -> "Anonymizer":
         """See how each entity, and so each group, was written in the training texts."""
         written: dict[str, Counter[str | None]] = defaultdict(Counter)
-        known: dict[str, Entity] = {}
+        known: dict[str, GraphEntity] = {}
         for entities, text in corpus:
             found = locate(entities, text)
             for entity in entities:
@@ -77,12 +77,14 @@ class Anonymizer:
             by_group, exceptions={k: s for k, s in usual.items() if s != by_group.spelling(known[k])}
         )
 
-    def spelling(self, entity: Entity) -> str | None:
+    def spelling(self, entity: GraphEntity) -> str | None:
         """What the entity's placeholder is filled with, or None if it gets no placeholder."""
         usual = entity.spellings[self.styles.get(entity.group, 0)] if entity.group in self.groups else None
         return self.exceptions.get(entity.key, usual)
 
-    def anonymize(self, graph: Graph, entities: Sequence[Entity]) -> tuple[Graph, dict[str, str], list[str]]:
+    def anonymize(
+        self, graph: Graph, entities: Sequence[GraphEntity]
+    ) -> tuple[Graph, dict[str, str], list[str]]:
         """The new graph, the slot of each entity's key, and the spelling that fills each slot."""
         nodes, absorbed = list(graph.nodes), set()
         slots: dict[str, str] = {}
@@ -103,7 +105,7 @@ class Anonymizer:
         return replace(graph, nodes=nodes).without(absorbed), slots, fillers
 
 
-def locate(entities: Sequence[Entity], text: str) -> dict[str, list[tuple[int, int]]]:
+def locate(entities: Sequence[GraphEntity], text: str) -> dict[str, list[tuple[int, int]]]:
     """Where each entity stands in a text, by key. Longer ones choose first, and none overlap."""
     found: dict[str, list[tuple[int, int]]] = {}
     taken: set[int] = set()
@@ -121,18 +123,18 @@ def locate(entities: Sequence[Entity], text: str) -> dict[str, list[tuple[int, i
 
 def slot_spans(
     text: str, found: dict[str, list[tuple[int, int]]], slots: dict[str, str], fillers: list[str]
-) -> list[Span]:
+) -> list[Substitution]:
     """The stretches of a text that slots stand for."""
     spans = []
     for (key, slot), filler in zip(slots.items(), fillers, strict=True):
         for start, end in found.get(key, []):
             capitalized = filler != text[start:end] == capitalize(filler)
-            spans.append(Span(start, end, [slot, CAPITAL] if capitalized else [slot]))
+            spans.append(Substitution(start, end, [slot, CAPITAL] if capitalized else [slot]))
     return spans
 
 
-def _usual(entity: Entity, written: Counter[str | None]) -> str | None:
-    """The commonest way to write an entity. One of its own spellings needs no proof; any other does."""
+def _usual(entity: GraphEntity, written: Counter[str | None]) -> str | None:
+    """Return the commonest way to write an entity. A foreign spelling must be frequent."""
     spelling, count = written.most_common(1)[0]
     proven = count >= RESPELLING_COUNT and 2 * count > written.total()
     return spelling if spelling is None or spelling in entity.spellings or proven else entity.spellings[0]

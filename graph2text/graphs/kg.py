@@ -13,7 +13,7 @@ import regex
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.english import dates
 from graph2text.formats.triples import local_name
-from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.anonymize import GraphEntity
 
 SYMBOL = re.compile(r"<(name|number|date|phrase)>")  # the kinds of placeholder
 LITERAL = re.compile(r'"(.*)"(?:@[A-Za-z-]+|\^\^\S+|( ?\(.*\)))?|(.+)\^\^\S+')
@@ -72,7 +72,7 @@ def simplify(graph: Graph) -> Graph:
     return Graph([Node(" ".join(labels[i].split())) for i in order], edges, origins=graph.origins_of(order))
 
 
-def entities(graph: Graph, example: Example) -> list[Entity]:
+def entities(graph: Graph, example: Example) -> list[GraphEntity]:
     """Every node, in the order in which the triples name them. Training learns which become placeholders."""
     order = dict.fromkeys(
         [*(end for e in graph.edges for end in (e.source, e.target)), *range(len(graph.nodes))]
@@ -91,18 +91,18 @@ def entities(graph: Graph, example: Example) -> list[Entity]:
     ]
 
 
-def _entity(node: int, label: str) -> Entity:
+def _entity(node: int, label: str) -> GraphEntity:
     if date := dates.from_iso(label):
         spellings = [label, *(dates.spell(date, style) for style in dates.USUAL_STYLES)]
-        return Entity(node, "<date>", "date", spellings, styled=True)
+        return GraphEntity(node, "<date>", "date", spellings, styled=True)
     if number := NUMBER.fullmatch(label):
         whole, fraction, unit = (part or "" for part in number.groups())
         unit = property_label(unit) if UNIT_IN_WORDS.fullmatch(unit) else unit
         fractions = ["", fraction] if fraction == ".0" else [fraction]
         values = [digits + part for part in fractions for digits in (whole, f"{int(whole):,}")]
         spellings = [f"{value} {unit}".strip() for value in values] + [label]
-        return Entity(node, "<number>", "measure" if unit else "number", spellings)
+        return GraphEntity(node, "<number>", "measure" if unit else "number", spellings)
     short = re.sub(r"\s+\([^()]*\)$", "", label)  # "Mira Holt (pilot)"
     spellings = [short, label, short.replace(",", ""), short.split(", ")[0]]
     kind = "phrase" if label[0].islower() else "name"
-    return Entity(node, f"<{kind}>", kind, list(dict.fromkeys(spellings)))
+    return GraphEntity(node, f"<{kind}>", kind, list(dict.fromkeys(spellings)))

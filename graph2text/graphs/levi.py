@@ -119,7 +119,7 @@ def levi_graph(graph: Graph, apart: bool = True) -> LeviGraph[Node]:
 
 
 def _as_given(graph: Graph) -> LeviGraph[Node]:
-    """A file's own Levi graph. It gets any twins and self loops that it lacks."""
+    """Return a file's own Levi graph, with any reverse edges and self loops that it lacks."""
     pairs: dict[str, dict[tuple[int, int], None]] = defaultdict(dict)
     for source, _, target, kind in graph.edges:
         pairs[TWINS.get(kind, kind)][(target, source) if kind in TWINS else (source, target)] = None

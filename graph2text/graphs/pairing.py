@@ -80,7 +80,7 @@ def _spellings(word: Node) -> set[str]:
 
 
 def _lemmas_below(graph: Graph) -> list[set[tuple[int, str]]]:
-    """The lemmas at each node, one step under it, and two."""
+    """Return the lemmas of each node, of its children and of its grandchildren."""
     children = dependents(heads_of(graph))
     return [
         {(0, node.label)}

@@ -49,7 +49,7 @@ class Score(NamedTuple):
     pieces: int
 
 
-class Attention(NamedTuple):
+class AttentionMap(NamedTuple):
     words: list[str]
     nodes: list[str]  # the pieces that the model reads; a slot is named by what fills it
     weights: list[list[float]]  # (words, nodes); each row sums to 1
@@ -101,7 +101,7 @@ class Codec(ABC):
     def save(self, folder: Path) -> None: ...
 
     def save_own(self, folder: Path) -> None:
-        """Without what a pretrained model supplies, which `load` then fetches again."""
+        """Save all but what a pretrained model supplies, which `load` then fetches again."""
         self.save(folder)
 
     @abstractmethod
@@ -119,7 +119,7 @@ class Codec(ABC):
     @property
     @abstractmethod
     def subgraphs(self) -> tuple[str, ...]:
-        """Those that an encoder can attend over."""
+        """The names of the subgraphs that an encoder can attend over."""
 
     @abstractmethod
     def training_items(self, example: Example, draw: float) -> list[Any]:
@@ -128,7 +128,7 @@ class Codec(ABC):
     @staticmethod
     @abstractmethod
     def sizes(items: Items) -> np.ndarray:
-        """Of the stored items, as `batch_tokens` and `max_length` count them."""
+        """Return the stored items' sizes, as `batch_tokens` and `max_length` count them."""
 
     @property
     def takes_parser(self) -> bool:
@@ -187,15 +187,15 @@ class Generator(ABC):
         """`options` have the model's defaults filled in."""
 
     def score(self, examples: Sequence[Example], options: DecodeOptions) -> list[Score]:
-        """Of each example's first text."""
+        """Score each example's first text."""
         raise UserError("a model of dependency trees cannot score a given text")
 
-    def attend(self, example: Example, output: Output) -> Attention | None:
+    def attend(self, example: Example, output: Output) -> AttentionMap | None:
         """What the model looked at as it wrote, if it can tell."""
         return None
 
     def rescore_with(self, language_model: str) -> None:
-        """Let it help to rank texts, or none if it is empty. Only for kinds that list this option."""
+        """Rank texts with this language model too. Only kinds that list the option implement it."""
         raise NotImplementedError
 
 

@@ -13,7 +13,7 @@ CODEC_FILES = tuple(dict.fromkeys(name for kind in KINDS.values() for name in ki
 
 
 def kinds_for(settings: Preprocessing) -> list[Kind]:
-    """Those that can train on a corpus prepared so. The first is the default."""
+    """Return the kinds that can train on a corpus with these settings. The first is the default."""
     kinds = [kind for kind in (TREE, SEQUENCE, BACKBONE) if kind.serves(settings)]
     if not kinds:
         raise UserError(f"{option('backbone')} is not for {option('task', settings.task)}.")
@@ -21,5 +21,5 @@ def kinds_for(settings: Preprocessing) -> list[Kind]:
 
 
 def kind_for(settings: Preprocessing, mode: str | None) -> Kind | None:
-    """The one of that mode, if any is."""
+    """Return the kind of this mode that can train on such a corpus, or None."""
     return next((kind for kind in kinds_for(settings) if mode in (None, kind.mode)), None)

@@ -103,7 +103,7 @@ class ModelConfig:
         return cls(kind, settings, codec, corpus, start, pretrained)
 
     def network(self) -> Network:
-        """With new weights, and with no pretrained ones yet."""
+        """Build the network with random weights. Pretrained weights are not loaded yet."""
         return self.kind.network(self.codec, self.settings)
 
 

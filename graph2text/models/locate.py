@@ -33,7 +33,7 @@ READY = {
 
 
 def locate(model: str | os.PathLike[str]) -> Path:
-    """A folder of that name comes first. Whether the folder holds a model is for its reader to say."""
+    """Return the model's folder, without checking its contents. A local folder wins over a name."""
     name = os.fspath(model)
     if Path(name).exists():
         return Path(name)
@@ -59,7 +59,7 @@ def installed(name: str) -> Path | None:
 
 
 def _download(owner: str, name: str) -> Path:
-    """Into a folder of plain files, as the hub's own cache is made of links. Offline, that copy is used."""
+    """Download a model into a folder without links. Offline, an earlier copy is used."""
     repository, client = f"{owner}/{name}", hub_client("a model from the hub")
     folder = client.cached_assets_path("graph2text", owner, name)
     fetch = partial(client.snapshot_download, repository, local_dir=folder, allow_patterns=HUB_FILES)

@@ -21,7 +21,7 @@ WAIT_EVERY = 8  # steps
 
 
 def time_to_wait(step: int, device: torch.device) -> bool:
-    """To read a result is to wait for a GPU, so there a search does so only now and then."""
+    """Return whether to read a result at this step. On a GPU that waits, so it is done seldom."""
     return device.type == "cpu" or step % WAIT_EVERY == 0
 
 

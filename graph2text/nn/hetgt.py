@@ -86,7 +86,7 @@ class Join(nn.Module):
         return self.projection(self.norm(torch.cat(list(states), dim=-1))).float()
 
 
-class HetGTEncoder(nn.Module):
+class HetGTStack(nn.Module):
     """A stack of layers, aggregated in one of the three ways of section 2.3.3."""
 
     def __init__(self, settings: Encoder) -> None:

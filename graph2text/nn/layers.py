@@ -14,7 +14,7 @@ def full_precision() -> torch.autocast:
 
 
 def upcast(x: Tensor) -> Tensor:
-    """An input to such a product."""
+    """Convert an input of one of attention's fp32 products."""
     return x.float() if x.is_cpu else x
 
 
@@ -33,7 +33,7 @@ def pad_rows(x: Tensor) -> Tensor:
 
 
 def log_softmax(logits: Tensor) -> Tensor:
-    """In fp32. With no gradient it overwrites them, as fresh memory of this size costs as much as the sum."""
+    """Compute it in fp32. With no gradient it works in place, as allocating costs as much as summing."""
     if logits.requires_grad or logits.dtype != torch.float32:
         return logits.log_softmax(dim=-1, dtype=torch.float32)
     return torch.log_softmax(logits, dim=-1, out=logits)
@@ -111,5 +111,5 @@ def mlp(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
 
 
 def with_zero_row(x: Tensor) -> Tensor:
-    """So that the index after the last row, which stands for no word, reads zeros."""
+    """Append a row of zeros, which the index for "no word" then reads."""
     return nn.functional.pad(x, (0, 0, 0, 1))

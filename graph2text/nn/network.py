@@ -37,7 +37,7 @@ class Network(nn.Module):
         return {name: x for name, x in self.state_dict().items() if self.stores_pretrained or name in trained}
 
     def load_weights(self, weights: Mapping[str, Tensor]) -> None:
-        """Those of `stored_weights`."""
+        """Load the weights that `stored_weights` gave."""
         self.load_state_dict(weights, strict=self.stores_pretrained, assign=True)
 
     def drop_decoder(self) -> None:

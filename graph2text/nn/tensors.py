@@ -14,5 +14,5 @@ def join(arrays: Sequence, device: torch.device) -> Tensor:
 
 
 def lengths_of(rows: Sequence) -> Tensor:
-    """They stay on the CPU."""
+    """Return the rows' lengths, as a tensor on the CPU."""
     return torch.from_numpy(np.array([len(row) for row in rows]))

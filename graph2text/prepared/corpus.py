@@ -54,7 +54,7 @@ class PreparedCorpus:
 
 
 def stored_preprocessing(manifest: dict[str, Any]) -> Preprocessing:
-    """That of a corpus or a model. Call it while `storage.reading`."""
+    """Return the settings in a corpus's or a model's manifest. Call it while `storage.reading`."""
     stored = storage.typed(dict[str, Any], manifest["preprocessing"])
     settings = Preprocessing.model_validate({"types_apart": False} | stored)  # as before it was a setting
     if settings.task not in TASKS:

@@ -13,7 +13,7 @@ MAX_NAMED = 5
 
 
 def affordable(codec: Codec, dev: Sequence[Example], max_length: int = 0) -> list[Example]:
-    """Leave out the graphs that are too large, with a warning. If all are, the user must mean it."""
+    """Leave out the dev graphs that are too large, with a warning. If all are, keep them all."""
     limit = max(MAX_PIECES, max_length)
     sizes = [len(codec.view(example).nodes) if _characters(example) > limit / 4 else 0 for example in dev]
     large = [(example, size) for example, size in zip(dev, sizes, strict=True) if size > limit]
@@ -28,6 +28,6 @@ def affordable(codec: Codec, dev: Sequence[Example], max_length: int = 0) -> lis
 
 
 def _characters(example: Example) -> int:
-    """It spares encoding the usual graph: a character is at most four pieces, one for each byte."""
+    """Count a graph's characters, which bound its pieces: a character is at most four."""
     graph = example.graph
     return sum(len(node.label) + 1 for node in graph.nodes) + sum(len(edge.label) + 1 for edge in graph.edges)

@@ -13,7 +13,7 @@ from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.core.pretrained import commit_of
 from graph2text.corpus.chunks import Chunk, Chunks
-from graph2text.corpus.inputs import Inputs, Source
+from graph2text.corpus.inputs import Inputs, PathsOrExamples
 from graph2text.corpus.overlap import warn_of_overlap
 from graph2text.formats import DEFAULT_SELECTION, Selection
 from graph2text.kinds.interface import Codec
@@ -28,10 +28,10 @@ MAX_SET_ASIDE = 2000
 
 
 def preprocess(
-    train: Source,
+    train: PathsOrExamples,
     out: Path,
     *,
-    dev: Source = (),
+    dev: PathsOrExamples = (),
     train_target: Sequence[str] = (),
     dev_target: Sequence[str] = (),
     train_edges: Sequence[str] = (),

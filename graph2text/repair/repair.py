@@ -27,7 +27,7 @@ from graph2text.kinds.sequence.generation import SequenceGenerator, as_output, l
 from graph2text.kinds.sequence.items import Item
 from graph2text.kinds.sequence.pieces import PieceCodec
 from graph2text.search.beam import Hypothesis
-from graph2text.search.constraints import Phrase, Rule
+from graph2text.search.constraints import PiecePhrase, Rule
 from graph2text.settings import DecodeOptions
 from graph2text.tasks import TASKS
 
@@ -49,7 +49,7 @@ STUCK = regex.compile(
 )
 
 
-class Candidate(NamedTuple):
+class RepairCandidate(NamedTuple):
     output: Output
     found: Findings
 
@@ -72,7 +72,7 @@ class RepairState:
         self.negations = Rule(penalty=PENALTY)  # one for them all, as any negative word may say any
         self.decoys = Rule()  # for phrases that seem to say something, and do not
         self.rules += [self.negations, self.decoys]
-        self.drafts: dict[str, Candidate] = {}
+        self.drafts: dict[str, RepairCandidate] = {}
 
     def respelt(self, pieces: Sequence[int]) -> Sequence[int]:
         """With each misspelt name or number put right. The search may go on misspelling it."""
@@ -93,22 +93,22 @@ class RepairState:
         end = _stuck_from(text, spans)
         return self._pieces(text[:end].rstrip()) if end < len(text) else pieces
 
-    def add(self, hypothesis: Hypothesis) -> Candidate:
+    def add(self, hypothesis: Hypothesis) -> RepairCandidate:
         output = as_output(hypothesis, self.item, self.codec)
         if output.text not in self.drafts:
-            self.drafts[output.text] = Candidate(
+            self.drafts[output.text] = RepairCandidate(
                 output, check(self.example, output.text, self.task, literal=True)
             )
         return self.drafts[output.text]
 
-    def ranked(self, length_penalty: float) -> list[Candidate]:
+    def ranked(self, length_penalty: float) -> list[RepairCandidate]:
         """The guarantee comes first. Other faults are weighed against the score, as a log-probability.
 
         Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
         """
         first = len(next(iter(self.drafts.values())).output.pieces)
 
-        def cost(draft: Candidate) -> tuple[int, int, bool, float]:
+        def cost(draft: RepairCandidate) -> tuple[int, int, bool, float]:
             output, found = draft
             faults = (
                 MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
@@ -118,7 +118,7 @@ class RepairState:
 
         return sorted(self.drafts.values(), key=cost)
 
-    def learn(self, draft: Candidate) -> bool:
+    def learn(self, draft: RepairCandidate) -> bool:
         """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
         before = [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
         pieces = tuple(draft.output.pieces)
@@ -146,7 +146,7 @@ class RepairState:
             self._require_negations(len(negation_starts), min(negation_starts), pieces)
         return before != [(rule.forfeit, rule.least, len(rule.phrases)) for rule in self.rules]
 
-    def _require_negations(self, lost: int, start: int, pieces: Phrase) -> None:
+    def _require_negations(self, lost: int, start: int, pieces: PiecePhrase) -> None:
         """So many more negative words than a draft has."""
         rule, text = self.negations, self._text(pieces)
         own = [word for word in regex.findall(r"[\w'’]+", text) if ANY_NEGATION.search(word)]
@@ -159,7 +159,7 @@ class RepairState:
         # These only begin as a negative word does, as "nodal" begins with "no".
         self.decoys.phrases |= {p for p in longer if not ANY_NEGATION.search(self._text(p))}
 
-    def _phrases(self, content: Content) -> Iterator[Phrase]:
+    def _phrases(self, content: Content) -> Iterator[PiecePhrase]:
         """Those that say it. A placeholder that training respelt ("Chinese" for China) gets the name back."""
         for spelling in dict.fromkeys([*content.spellings[:SPELLINGS], content.label]):
             pieces, fillers = self._pieces(spelling), self.item.fillers
@@ -174,7 +174,7 @@ class RepairState:
                     yield pieces
                     break
 
-    def _pieces(self, text: str) -> Phrase:
+    def _pieces(self, text: str) -> PiecePhrase:
         return tuple(self.codec.encode(self.example, text).target[:-1].tolist())
 
     def _text(self, pieces: Sequence[int]) -> str:
@@ -216,12 +216,13 @@ def repair(
     task, cases = TASKS[codec.settings.task], {}
     for i, (example, output) in enumerate(zip(examples, outputs, strict=True)):
         drafts = (
-            Candidate(one, check(example, one.text, task, literal=True)) for one in (output, *output.others)
+            RepairCandidate(one, check(example, one.text, task, literal=True))
+            for one in (output, *output.others)
         )
         if any(draft.faulty for draft in drafts):
             cases[i] = RepairState(example, items[i], codec)
 
-    def enter(cases: Sequence[RepairState], results: Sequence[Output]) -> dict[RepairState, Candidate]:
+    def enter(cases: Sequence[RepairState], results: Sequence[Output]) -> dict[RepairState, RepairCandidate]:
         """Make drafts of a search's texts, and give each case's first."""
         texts = [
             (case, case.trimmed(case.respelt(one.pieces)))
@@ -230,7 +231,7 @@ def repair(
             if one.pieces or not case.drafts  # a search that cannot obey its rules finds nothing
         ]
         totals = score([replace(c.item, target=np.array([*p, END], np.int32)) for c, p in texts])
-        firsts: dict[RepairState, Candidate] = {}
+        firsts: dict[RepairState, RepairCandidate] = {}
         for (case, pieces), total in zip(texts, totals, strict=True):
             firsts.setdefault(
                 case, case.add(Hypothesis(list(pieces), total / (len(pieces) + 1) ** length_penalty))
@@ -284,7 +285,7 @@ def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:
     return min((places[one] for one in ring if one in places), default=0)
 
 
-def _with_next_piece(phrases: set[Phrase], pieces: Phrase) -> Iterator[Phrase]:
+def _with_next_piece(phrases: set[PiecePhrase], pieces: PiecePhrase) -> Iterator[PiecePhrase]:
     for phrase in phrases:
         windows = (pieces[i : i + len(phrase) + 1] for i in range(len(pieces) - len(phrase)))
         yield from (window for window in windows if window[:-1] == phrase and window not in phrases)

@@ -53,7 +53,7 @@ def likeliest(log_probs: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Ten
 
 
 def survivors(going: Tensor) -> Tensor:
-    """The places where `going` is true. The last of them fill the gaps, so that few change their place."""
+    """Return the indices where `going` is true. The last ones fill the gaps, so that few rows move."""
     places = going.nonzero().squeeze(1)
     order = torch.arange(len(places), device=going.device)
     order[~going[: len(places)]] = places[places >= len(places)]

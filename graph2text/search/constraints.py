@@ -17,7 +17,7 @@ from torch import Tensor
 from graph2text.corpus.vocabulary import END
 from graph2text.search.beam import Scorer
 
-Phrase = tuple[int, ...]
+PiecePhrase = tuple[int, ...]
 
 MOVES = 5  # a text offers this many moves that advance a required phrase, and as many that do not
 ENDING = 4  # times END's log-probability counts, or a text may break off after its last required phrase
@@ -28,9 +28,9 @@ OVERRUN = 15.0
 
 @dataclass
 class Rule:
-    """What it is worth to say one thing, which any of some phrases says. Amounts are log-probabilities."""
+    """The reward and penalties for saying one thing, in any of its phrases, as log-probabilities."""
 
-    phrases: set[Phrase] = field(default_factory=set)
+    phrases: set[PiecePhrase] = field(default_factory=set)
     reward: float = 0  # for each time up to the least
     forfeit: float = 0  # for ending without it; if this is infinite, it is required
     most: float = math.inf
@@ -126,7 +126,7 @@ def _arrays(rules: Sequence[Rule]) -> tuple[np.ndarray, ...]:
     """One item's part of each of the tables."""
     owners = {phrase: i for i, rule in enumerate(rules) for phrase in sorted(rule.phrases)}
     # Finishing a phrase counts for its rule, and takes back what was counted for shorter ones inside it.
-    effects: dict[Phrase, np.ndarray] = {}
+    effects: dict[PiecePhrase, np.ndarray] = {}
     for phrase in sorted(owners, key=len):
         inner = (phrase[start:end] for end in range(len(phrase) + 1) for start in range(end))
         effects[phrase] = np.eye(len(rules))[owners[phrase]] - sum(effects.get(part, 0) for part in inner)

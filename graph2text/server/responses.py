@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 
 def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    """In ASCII, so that whatever a request's strings held can be sent back."""
+    """Return JSON in ASCII, so that any string of a request can be sent back."""
     headers = {"X-Content-Type-Options": "nosniff", **(headers or {})}
     return Response(json.dumps(content, allow_nan=False), status, headers, "application/json")
 

@@ -29,7 +29,7 @@ class T5Shape(Checked):
 
 
 class BackboneSettings(SequenceSettings):
-    """The same for a pretrained model. The sizes and subgraphs are those of the adapters in its encoder."""
+    """The settings of a model with a backbone. Its sizes and subgraphs are those of the adapters."""
 
     structure: Shape[bool] = Field(
         default=True, description="Give the encoder the graph's edges; false is the baseline."

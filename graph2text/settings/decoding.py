@@ -89,7 +89,7 @@ class DecodeOptions(Checked):
 
     @property
     def lists_n_best(self) -> bool:
-        """Even a list of one is given, if it was asked for."""
+        """Whether results have an `n_best` list. They do if it was asked for, even with one text."""
         return "n_best" in self.model_fields_set
 
     def with_defaults(self, settings: Training) -> "DecodeOptions":

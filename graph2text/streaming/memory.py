@@ -17,7 +17,7 @@ def within_memory(
     skip_invalid: bool,
     advice: str,
 ) -> list[T | None]:
-    """`work` on all the examples or, if memory runs out, on the smaller and the larger half of them.
+    """Call `work` on the examples. If memory runs out, split them in two by size and try each half.
 
     An example that does not fit alone is a bad item. If it is skipped, its result is None.
     """

@@ -11,7 +11,7 @@ from graph2text.core.example import Example, Graph, Node
 from graph2text.core.sentence import in_order
 from graph2text.formats import FORMATS
 from graph2text.graphs import amr, amr_words, kg, labels, trees, typed_labels
-from graph2text.graphs.anonymize import Entity
+from graph2text.graphs.anonymize import GraphEntity
 from graph2text.graphs.pairing import pair
 from graph2text.settings import Preprocessing
 
@@ -26,7 +26,9 @@ class Task:
     simplify: Callable[[Graph], Graph]
     symbol: re.Pattern[str]  # the labels that are notation, not words
     content: Literal["concepts", "triples", "lemmas", "numbers"]  # what a text must say; see checking/
-    entities: Callable[[Graph, Example], list[Entity]] = lambda graph, example: []  # of the simplified graph
+    entities: Callable[[Graph, Example], list[GraphEntity]] = (
+        lambda graph, example: []
+    )  # of the simplified graph
     text_advice: str = "give sentences with {targets}"  # for a graph that has none
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
     translates: bool = False  # the nodes are the words of another sentence
@@ -86,7 +88,7 @@ class Task:
 
 
 def _tasks_for(example: Example) -> tuple[str, ...]:
-    """Those that its format is for, or none if it may be for any. A converted treebank is still one."""
+    """Return the tasks that its format suits, or () for any. A converted treebank counts as one."""
     format = FORMATS.get(example.format)
     if format and format.tasks:
         return format.tasks
@@ -165,7 +167,7 @@ def likeliest_task(example: Example, *others: Example) -> Task:
     return TASKS["amr" if is_amr else "kg"]
 
 
-def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[Entity]]:
+def analyze(example: Example, settings: Preprocessing) -> tuple[Graph, list[GraphEntity]]:
     """The graph that a model is to see, and those parts of it that placeholders could replace.
 
     A tree is always simplified, as it would otherwise give lemmas to translate or betray its order.

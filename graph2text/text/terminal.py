@@ -6,7 +6,7 @@ UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 
 def printable(text: str) -> str:
-    r"""With nothing that a terminal would obey. The escapes are JSON's, so JSON keeps its meaning.
+    r"""Escape a terminal's control characters, in JSON's way so that JSON keeps its meaning.
 
     >>> print(printable("\x1b[2Jotter"))
     \u001b[2Jotter

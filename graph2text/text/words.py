@@ -24,7 +24,7 @@ RUN = regex.compile(rf"{LETTER}+|(?P<punctuation>[^\p{{L}}\p{{M}}\p{{N}}\s\x1c-\
 HIDE, SHOW = str.maketrans("￭▁", "\x1c\x1d"), str.maketrans("\x1c\x1d", "￭▁")
 
 
-class Span(NamedTuple):
+class Substitution(NamedTuple):
     """A stretch of text, and the words that stand for it."""
 
     start: int
@@ -33,7 +33,7 @@ class Span(NamedTuple):
     punctuation: bool = False
 
 
-def split_words(text: str, replaced: Sequence[Span] = ()) -> list[str]:
+def split_words(text: str, replaced: Sequence[Substitution] = ()) -> list[str]:
     if replaced:
         return _split(text, replaced)
     return [word for token in text.split(" ") for word in _split_token(token)]
@@ -44,7 +44,7 @@ def _split_token(token: str) -> tuple[str, ...]:
     return tuple(_split(token, ()))
 
 
-def _split(text: str, replaced: Iterable[Span]) -> list[str]:
+def _split(text: str, replaced: Iterable[Substitution]) -> list[str]:
     spans, position = [], 0
     for span in sorted(replaced):
         spans += [*_runs(text, position, span.start), span]
@@ -80,9 +80,9 @@ def capitalize(word: str) -> str:
     return word[:1].upper() + word[1:]
 
 
-def _runs(text: str, start: int, end: int) -> Iterator[Span]:
+def _runs(text: str, start: int, end: int) -> Iterator[Substitution]:
     for match in RUN.finditer(text, start, end):
         word = match[0].translate(HIDE)
         capitalized = not match["punctuation"] and word.lower() != word == capitalize(word.lower())
         words = [word.lower(), CAPITAL] if capitalized else [word]
-        yield Span(match.start(), match.end(), words, bool(match["punctuation"]))
+        yield Substitution(match.start(), match.end(), words, bool(match["punctuation"]))

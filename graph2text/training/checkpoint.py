@@ -60,14 +60,14 @@ def exists(folder: Path) -> bool:
 
 
 def save(folder: Path, state: TrainState, progress: Progress, same_step: bool = False) -> None:
-    """Once this is whole on the disk, the newest becomes the earlier one, unless it is of the `same_step`."""
+    """Write a checkpoint. The previous one is kept as a backup, unless it is of the `same_step`."""
     newest, earlier = (folder / name for name in CHECKPOINTS)
     metadata = {"format_version": str(VERSION), "progress": json.dumps(asdict(progress))}
     save_tensors(newest, state.state(), metadata, backup=None if same_step else earlier)
 
 
 def restore(folder: Path, state: TrainState, repair: bool = True) -> Progress:
-    """From the newest checkpoint that is whole. To `repair` is to warn of a damaged one and delete it."""
+    """Load the newest whole checkpoint. With `repair`, warn of a damaged one and delete it."""
     newest, earlier = (folder / name for name in CHECKPOINTS)
     try:
         tensors, progress = _read(newest if newest.exists() else earlier)

@@ -41,7 +41,7 @@ class Distributed:
         return x
 
     def any(self, flag: object) -> bool:
-        """It waits for every process, but never for a GPU."""
+        """Return whether any process has the flag. It waits for every process, but not for a GPU."""
         return bool(self.sum(torch.tensor(int(bool(flag)), device="cpu")))
 
     def wait(self) -> None:

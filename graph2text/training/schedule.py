@@ -24,7 +24,7 @@ def is_few(sizes: np.ndarray) -> bool:
 
 
 def steps_per_epoch(settings: Training, sizes: np.ndarray) -> int:
-    """About so many, as each epoch's batches are drawn anew."""
+    """Estimate an epoch's steps. They vary, as each epoch's batches are drawn anew."""
     if is_few(sizes):
         batches = len(fill_batches(np.argsort(sizes), sizes.tolist(), settings.batch_tokens))
     else:

@@ -10,7 +10,7 @@ from graph2text.settings import Training
 
 
 def require_buildable(settings: Training, device: torch.device) -> None:
-    """It counts only the matrices that every layer has, and so never refuses what would fit."""
+    """Refuse a network that is surely too large. The estimate is a lower bound."""
     depths = {key: count for key, count in settings if key.endswith("_layers")}
     for key, count in depths.items():
         if count > MAX_LAYERS:

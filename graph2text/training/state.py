@@ -146,7 +146,7 @@ class TrainState:
 
 
 def _trainable_copy(model: Network) -> Network:
-    """It shares all that training does not change."""
+    """Copy the network's trainable weights, and share the frozen ones with it."""
     shared = [p for p in model.parameters() if not p.requires_grad] + [getattr(model, "vocabulary", None)]
     copied = copy.deepcopy(model, {id(x): x for x in shared})
     for module in copied.modules():

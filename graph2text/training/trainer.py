@@ -146,7 +146,7 @@ class Trainer:
             self._measure_baseline()
 
     def _catch_up(self) -> None:
-        """Do what a kill may have cut short after the checkpoint, and replace weights that are lost."""
+        """Finish writes that a kill interrupted after the checkpoint, and replace lost weights."""
         progress = self.progress
         logger.info("Resuming from step %d.", progress.step)
         self.saved_step = progress.step
@@ -223,7 +223,7 @@ class Trainer:
         return self.progress.step % self.settings.validate_every == 0 or bool(self.stop_reason())
 
     def _validate(self) -> None:
-        """The steps are saved first, so that nothing that befalls a validation can cost them."""
+        """Save a checkpoint and then validate, so that a failed validation loses no steps."""
         progress = self.progress
         if progress.step != self.saved_step:
             self._save()
@@ -256,7 +256,7 @@ class Trainer:
         )
 
     def _publish(self) -> None:
-        """Write what follows from the checkpoint. Resuming does so again, in case a kill came between."""
+        """Write the files that derive from the checkpoint. Resuming writes them again."""
         progress = self.progress
         if progress.candidates and progress.best.step == progress.step:
             model_folder.save_weights(self.folder, self.state.averaged)

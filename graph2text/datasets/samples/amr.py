@@ -10,7 +10,7 @@ from typing import Any
 
 import penman
 
-Tree = tuple[str, list[tuple[str, Any]]]  # penman's: a variable and its branches
+PenmanTree = tuple[str, list[tuple[str, Any]]]  # penman's: a variable and its branches
 
 AGENTS = ["otter", "badger", "heron", "baker", "pilot", "sailor", "farmer", "weaver"]
 THINGS = ["boat", "lamp", "gate", "basket", "ladder", "map", "kettle", "wagon", "drum", "net"]
@@ -27,14 +27,14 @@ CONTROL_VERBS = {"want": "wanted", "try": "tried", "refuse": "refused"}
 SYLLABLES = ["ka", "ren", "mi", "tor", "vel", "so", "lan", "di", "bru", "nes", "fa", "zor", "el", "wyn"]
 
 
-class Grammar:
+class AmrGrammar:
     """Each rule gives a graph and its words."""
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.numbers = itertools.count()
 
-    def sentence(self) -> tuple[Tree, str]:
+    def sentence(self) -> tuple[PenmanTree, str]:
         agent, subject = self.named("person") if self.chance(0.5) else self.noun(AGENTS)
         patient, words = self.counted() if self.chance(0.35) else self.noun(THINGS)
         verb = self.random.choice(list(VERBS))
@@ -51,22 +51,22 @@ class Grammar:
         text = f"{subject} {f'did not {verb}' if negated else (VERBS | CONTROL_VERBS)[verb]} {words}."
         return self.node(f"{verb}-01", *polarity, (":ARG0", agent), *branches), text[0].upper() + text[1:]
 
-    def noun(self, nouns: list[str]) -> tuple[Tree, str]:
+    def noun(self, nouns: list[str]) -> tuple[PenmanTree, str]:
         noun, quality = self.random.choice(nouns), self.random.choice(QUALITIES)
         if self.chance(0.4) and (nouns is THINGS or quality == "old"):
             return self.node(noun, (":mod", self.node(quality))), f"the {quality} {noun}"
         return self.node(noun), f"the {noun}"
 
-    def counted(self) -> tuple[Tree, str]:
+    def counted(self) -> tuple[PenmanTree, str]:
         noun, count = self.random.choice(THINGS), self.random.randint(2, 500)
         return self.node(noun, (":quant", str(count))), f"{count} {noun}s"
 
-    def named(self, kind: str) -> tuple[Tree, str]:
+    def named(self, kind: str) -> tuple[PenmanTree, str]:
         parts = ["".join(self.random.sample(SYLLABLES, 2)).title() for _ in range(self.random.randint(1, 2))]
         name = self.node("name", *((f":op{i}", f'"{part}"') for i, part in enumerate(parts, 1)))
         return self.node(kind, (":name", name)), " ".join(parts)
 
-    def node(self, concept: str, *branches: tuple[str, Any]) -> Tree:
+    def node(self, concept: str, *branches: tuple[str, Any]) -> PenmanTree:
         return f"v{next(self.numbers)}", [("/", concept), *branches]
 
     def chance(self, probability: float) -> bool:
@@ -75,7 +75,7 @@ class Grammar:
 
 def sample(count: int, seed: int = 1) -> list[tuple[str, str]]:
     """Distinct sentences, each after its graph in PENMAN."""
-    grammar = Grammar(seed)
+    grammar = AmrGrammar(seed)
     graphs: dict[str, str] = {}
     while len(graphs) < count:
         node, text = grammar.sentence()

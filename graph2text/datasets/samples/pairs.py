@@ -7,7 +7,7 @@ from graph2text.datasets.samples.amr import SYLLABLES
 from graph2text.graphs.trees import dependents, heads_of
 from graph2text.text.words import capitalize
 
-Triple = tuple[str, str, str]
+SampleTriple = tuple[str, str, str]
 
 # Where each relation stands from its head. Verbs follow their objects, and adjectives their nouns.
 PLACES = {"nsubj": -5, "obl": -4, "obj": -3, "xcomp": -2, "nummod": -1, "flat": 1, "amod": 2, "case": 3}
@@ -40,14 +40,14 @@ def translate(graph: Graph) -> str:
     return capitalize(text[:-2] + text[-1])
 
 
-def biographies(count: int, seed: int = 1) -> list[tuple[list[Triple], str]]:
+def biographies(count: int, seed: int = 1) -> list[tuple[list[SampleTriple], str]]:
     """Each has a few facts about a person in any order, and a text."""
     rng = random.Random(seed)
 
     def name(parts: int) -> str:
         return "_".join("".join(rng.sample(SYLLABLES, 2)).title() for _ in range(parts))
 
-    def biography() -> tuple[list[Triple], str]:
+    def biography() -> tuple[list[SampleTriple], str]:
         values = [
             name(1),
             str(rng.randint(1900, 2005)),
@@ -66,7 +66,7 @@ def biographies(count: int, seed: int = 1) -> list[tuple[list[Triple], str]]:
     return [biography() for _ in range(count)]
 
 
-def as_table(items: list[tuple[list[Triple], str]]) -> str:
+def as_table(items: list[tuple[list[SampleTriple], str]]) -> str:
     rows = [("id", "subject", "predicate", "object", "text")]
     for number, (triples, text) in enumerate(items, 1):
         rows += [(str(number), *triple, "" if i else text) for i, triple in enumerate(triples)]

@@ -17,11 +17,11 @@ PAST, BARE = "Tense=Past", "VerbForm=Inf"
 
 
 @dataclass(eq=False)
-class Word:
+class SampleWord:
     form: str
     upos: str
     relation: str
-    head: "Word | None" = None
+    head: "SampleWord | None" = None
     lemma: str = ""  # if it is not the form
     feats: str = "_"
 
@@ -32,47 +32,63 @@ class Grammar:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
 
-    def sentence(self) -> list[Word]:
+    def sentence(self) -> list[SampleWord]:
         lemma, kind = self.random.choice(list(VERBS)), self.random.random()
-        verb = root = Word(lemma, "VERB", "root", feats=BARE)
+        verb = root = SampleWord(lemma, "VERB", "root", feats=BARE)
         place = self.name("obl", verb) if self.random.random() < 0.3 else []
-        place = place and [Word("in", "ADP", "case", place[0]), *place]
+        place = place and [SampleWord("in", "ADP", "case", place[0]), *place]
         if kind < 0.2:  # "what" belongs to the second verb, across the first
-            root = Word(self.random.choice(list(CONTROL_VERBS)), "VERB", "root", feats=BARE)
+            root = SampleWord(self.random.choice(list(CONTROL_VERBS)), "VERB", "root", feats=BARE)
             verb.head, verb.relation = root, "xcomp"
-            opening = [Word("what", "PRON", "obj", verb), Word("did", "AUX", "aux", root, "do", PAST)]
-            rest = [root, Word("to", "PART", "mark", verb), verb, *place, Word("?", "PUNCT", "punct", root)]
+            opening = [
+                SampleWord("what", "PRON", "obj", verb),
+                SampleWord("did", "AUX", "aux", root, "do", PAST),
+            ]
+            rest = [
+                root,
+                SampleWord("to", "PART", "mark", verb),
+                verb,
+                *place,
+                SampleWord("?", "PUNCT", "punct", root),
+            ]
             return [*opening, *self.subject(root), *rest]
-        modal = [Word("can", "AUX", "aux", verb), Word("not", "PART", "advmod", verb)] if kind < 0.4 else []
+        modal = (
+            [SampleWord("can", "AUX", "aux", verb), SampleWord("not", "PART", "advmod", verb)]
+            if kind < 0.4
+            else []
+        )
         if not modal:
             verb.form, verb.lemma, verb.feats = VERBS[lemma], lemma, PAST
         thing = self.noun(THINGS, "obj", verb)
-        return [*self.subject(verb), *modal, verb, *thing, *place, Word(".", "PUNCT", "punct", verb)]
+        return [*self.subject(verb), *modal, verb, *thing, *place, SampleWord(".", "PUNCT", "punct", verb)]
 
-    def subject(self, verb: Word) -> list[Word]:
+    def subject(self, verb: SampleWord) -> list[SampleWord]:
         return self.name("nsubj", verb) if self.random.random() < 0.5 else self.noun(AGENTS, "nsubj", verb)
 
-    def noun(self, nouns: list[str], relation: str, head: Word) -> list[Word]:
+    def noun(self, nouns: list[str], relation: str, head: SampleWord) -> list[SampleWord]:
         lemma, kind = self.random.choice(nouns), self.random.random()
-        words = [noun := Word(lemma, "NOUN", relation, head, lemma, "Number=Sing")]
+        words = [noun := SampleWord(lemma, "NOUN", relation, head, lemma, "Number=Sing")]
         if self.random.random() < 0.4:
             words.insert(
-                0, Word(self.random.choice(QUALITIES if nouns is THINGS else ["old"]), "ADJ", "amod", noun)
+                0,
+                SampleWord(
+                    self.random.choice(QUALITIES if nouns is THINGS else ["old"]), "ADJ", "amod", noun
+                ),
             )
         if kind < 0.3:
             noun.form, noun.feats = lemma + "s", "Number=Plur"
-            return [Word(str(self.random.randint(2, 500)), "NUM", "nummod", noun), *words]
+            return [SampleWord(str(self.random.randint(2, 500)), "NUM", "nummod", noun), *words]
         if kind < 0.6:
-            return [Word("an" if words[0].form[0] in "aeiou" else "a", "DET", "det", noun, "a"), *words]
-        return [Word("the", "DET", "det", noun), *words]
+            return [SampleWord("an" if words[0].form[0] in "aeiou" else "a", "DET", "det", noun, "a"), *words]
+        return [SampleWord("the", "DET", "det", noun), *words]
 
-    def name(self, relation: str, head: Word) -> list[Word]:
+    def name(self, relation: str, head: SampleWord) -> list[SampleWord]:
         parts = ["".join(self.random.sample(SYLLABLES, 2)).title() for _ in range(self.random.randint(1, 2))]
-        first = Word(parts[0], "PROPN", relation, head)
-        return [first, *(Word(part, "PROPN", "flat", first) for part in parts[1:])]
+        first = SampleWord(parts[0], "PROPN", relation, head)
+        return [first, *(SampleWord(part, "PROPN", "flat", first) for part in parts[1:])]
 
 
-def _graph(words: list[Word]) -> Graph:
+def _graph(words: list[SampleWord]) -> Graph:
     nodes = [Node(w.lemma or w.form, {"form": w.form, "upos": w.upos, "feats": w.feats}) for w in words]
     nodes[0].attributes["form"] = capitalize(words[0].form)
     nodes[-2].attributes["space_after"] = False

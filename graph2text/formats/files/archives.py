@@ -19,7 +19,7 @@ TAR = re.compile(rb".{257}ustar( {2})?\0", re.DOTALL)
 ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 NESTED = "an archive cannot be read from a pipe, a folder or another archive; unpack it"
 
-Members = dict[str, Callable[[], Any]]  # a function that opens each
+MemberOpeners = dict[str, Callable[[], Any]]  # a function that opens each
 
 
 def is_archive(start: bytes) -> bool:
@@ -32,7 +32,7 @@ def find_archive(path: str) -> Path | None:
     return file if path != "-" and file and file.is_file() and members(file) is not None else None
 
 
-def members(file: Path) -> Members | None:
+def members(file: Path) -> MemberOpeners | None:
     """Its files by their paths through it, if it is an archive."""
     status = file.stat()
     return _members(file, status.st_ino, status.st_size, status.st_mtime_ns)
@@ -46,7 +46,7 @@ def read_member(archive: Path, path: str) -> Iterator[bytes]:
 
 
 @lru_cache(maxsize=4)  # each stays open
-def _members(archive: Path, *version: int) -> Members | None:
+def _members(archive: Path, *version: int) -> MemberOpeners | None:
     with archive.open("rb") as file:
         start = next(compression.unpacked(file, archive), b"")
     if not is_archive(start):
@@ -62,7 +62,7 @@ def _members(archive: Path, *version: int) -> Members | None:
     return {str(archive / name.lstrip("/")): open_member for name, open_member in found.items()}
 
 
-def _of_zip(archive: Path) -> Members | None:
+def _of_zip(archive: Path) -> MemberOpeners | None:
     """A workbook is a zip file too, and is one file to us."""
     zipped = open_zip(archive, archive.stat().st_size, archive)
     files = {info.filename: partial(zipped.open, info) for info in zipped.infolist() if not info.is_dir()}
@@ -84,8 +84,8 @@ def is_workbook(zipped: zipfile.ZipFile) -> bool:
     return "xl/workbook.xml" in names or ("mimetype" in names and zipped.read("mimetype").startswith(ODS))
 
 
-def _of_tar(archive: Path) -> Members:
-    """A compressed one can only be read from its start, so it is unpacked into a temporary file."""
+def _of_tar(archive: Path) -> MemberOpeners:
+    """Return a tar file's members. A compressed one is first unpacked into a temporary file."""
     file = archive.open("rb")
     plain: IO[bytes] = file
     if compression.opener(file):

@@ -22,7 +22,7 @@ STEP = 2**16  # bytes given out at a time
 
 
 class Counted:
-    """A file that tells how much of it was read, as a pipe does not. Its reads are short, to be exact."""
+    """A file that counts the bytes read, even from a pipe. Short reads keep the count exact."""
 
     def __init__(self, file: io.BufferedReader) -> None:
         self.file, self.count = file, 0

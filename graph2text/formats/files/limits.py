@@ -32,14 +32,14 @@ def too_many(things: str, most: int) -> str:
 def check_size(
     characters: int, path: str, line: int | None, what: str = "item", most: int = CHARACTERS
 ) -> None:
-    """This ends the reading even with `skip_invalid`, as there may be no end to skip to."""
+    """Refuse an item that is too long, even with `skip_invalid`, as it may never end."""
     if characters > most:
         cause = f"this {what} has more than {most:,} characters, which is the limit; split it or remove it"
         raise UserError(cause, path, line)
 
 
 def require_characters(texts: Iterable[str], path: str | None, line: int | None = None) -> None:
-    """An escape in JSON, RDF or Python can spell half of a UTF-16 pair, which cannot be written as text."""
+    """Refuse half of a UTF-16 pair, which an escape in JSON, RDF or Python can spell."""
     for text in texts:
         if not text.isascii() and (half := SURROGATE.search(text)):
             shown = f"{text[: half.start()][-20:]}\\u{ord(half[0]):04x}"

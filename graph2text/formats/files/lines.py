@@ -48,7 +48,7 @@ def expand(paths: Iterable[str]) -> list[str]:
 
 
 def _require_utf8_name(path: str) -> None:
-    """A name goes into ids, messages and manifests, which are all text."""
+    """Refuse a file name that is not UTF-8, as names go into ids, messages and manifests."""
     try:
         path.encode()
     except UnicodeEncodeError:
@@ -72,7 +72,7 @@ def _chosen(files: list[Path], folder: str) -> list[str]:
 
 
 def _natural(path: str) -> list[str | int]:
-    """So that 2.ttl comes before 10.ttl, as its text does in a file of targets."""
+    """Return a key that sorts numbers by value, so that 2.ttl comes before 10.ttl."""
     return [int(part) if i % 2 else part for i, part in enumerate(re.split("([0-9]+)", path))]
 
 

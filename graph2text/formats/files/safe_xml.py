@@ -23,7 +23,7 @@ def root_of(source: Source) -> str | None:
 
 
 def undeclared(text: str) -> str:
-    """It is decoded already, and blank lines may precede its declaration."""
+    """Return the text without its XML declaration, since it is decoded already."""
     declaration, end, rest = text.partition("?>")
     return "\n" * declaration.count("\n") + rest if end and declaration.lstrip().startswith("<?xml") else text
 

@@ -40,7 +40,7 @@ def read_plain(lines: Lines) -> Iterator[list[str]]:
 
 
 def is_tabbed(source: Source) -> bool:
-    """A tab in a line or two of a corpus is a slip. In half of the lines, tabs part references."""
+    """Return whether tabs separate references, which needs them in half of the lines."""
     lines = [line for line in source.peek(SAMPLE) if line.strip()]
     return any("\t" in line.strip() for line in lines) and 2 * sum("\t" in line for line in lines) >= len(
         lines

@@ -13,23 +13,23 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import Link, Timed
 
-Items = Iterator[Example | UserError]
-Attributes = dict[str, Any]
-Nodes = list[tuple[str, Attributes]]
+XmlItems = Iterator[Example | UserError]
+XmlAttributes = dict[str, Any]
+XmlNodes = list[tuple[str, XmlAttributes]]
 
 PART_OF = "is part of"  # of a node that is nested in another
 TIMES = {"start": "from", "startopen": "from", "end": "until", "endopen": "until", "timestamp": "date"}
 
 
-def read_graphml(source: Source) -> Items:
+def read_graphml(source: Source) -> XmlItems:
     return _read(source, "GraphML", _of_graphml)
 
 
-def read_gexf(source: Source) -> Items:
+def read_gexf(source: Source) -> XmlItems:
     return _read(source, "GEXF", _of_gexf)
 
 
-def _read(source: Source, name: str, parse: Callable[[Element], tuple[Nodes, list[Link]]]) -> Items:
+def _read(source: Source, name: str, parse: Callable[[Element], tuple[XmlNodes, list[Link]]]) -> XmlItems:
     path, text = source.path, source.whole_graph()
     try:
         try:
@@ -38,7 +38,7 @@ def _read(source: Source, name: str, parse: Callable[[Element], tuple[Nodes, lis
         except (KeyError, ElementTree.ParseError) as error:
             reason = f"an element lacks {error}" if isinstance(error, KeyError) else error
             raise UserError(f"this is not valid {name}: {reason}", path) from None
-        by_id: dict[Hashable, Attributes] = dict(nodes)
+        by_id: dict[Hashable, XmlAttributes] = dict(nodes)
         if len(by_id) < len(nodes):
             raise UserError("this has two nodes of one id; give each an id of its own", path)
         if root.find(".//{*}hyperedge") is not None:
@@ -58,7 +58,7 @@ def _typed(text: str, type: str) -> Any:
     return text
 
 
-def _of_graphml(root: Element) -> tuple[Nodes, list[Link]]:
+def _of_graphml(root: Element) -> tuple[XmlNodes, list[Link]]:
     keys = {key.attrib["id"]: key for key in root.iterfind("{*}key")}
     names = {id: key.get("attr.name", id) for id, key in keys.items()}
     types = {id: key.get("attr.type", "") for id, key in keys.items()}
@@ -71,8 +71,8 @@ def _of_graphml(root: Element) -> tuple[Nodes, list[Link]]:
         for kind in ("node", "edge")
     }
 
-    def attributes(element: Element, kind: str) -> Attributes:
-        found: Attributes = {"label": element.get("label")}
+    def attributes(element: Element, kind: str) -> XmlAttributes:
+        found: XmlAttributes = {"label": element.get("label")}
         for id, data in (
             defaults[kind] | {data.attrib["key"]: data for data in element.iterfind("{*}data")}
         ).items():
@@ -97,14 +97,14 @@ def _of_graphml(root: Element) -> tuple[Nodes, list[Link]]:
     return nodes, links
 
 
-def _of_gexf(root: Element) -> tuple[Nodes, list[Link]]:
+def _of_gexf(root: Element) -> tuple[XmlNodes, list[Link]]:
     declared: dict[str, dict[str, Element]] = {"node": {}, "edge": {}}
     for group in root.iterfind(".//{*}attributes"):
         declared[group.get("class", "node")] |= {
             each.attrib["id"]: each for each in group.iterfind("{*}attribute")
         }
 
-    def attributes(element: Element, kind: str) -> Attributes:
+    def attributes(element: Element, kind: str) -> XmlAttributes:
         given: dict[str, list[tuple[str, dict[str, str]]]] = {}
         for value in element.iterfind("{*}attvalues/{*}attvalue"):
             id = value.get("for") or value.attrib["id"]  # version 1.0 has `id`
@@ -112,7 +112,7 @@ def _of_gexf(root: Element) -> tuple[Nodes, list[Link]]:
         for id, declaration in declared[kind].items():
             if id not in given and (default := declaration.findtext("{*}default")):
                 given[id] = [(default, {})]
-        found: Attributes = {"label": element.get("label")}
+        found: XmlAttributes = {"label": element.get("label")}
         for id, values in given.items():
             declaration = declared[kind].get(id, Element("attribute"))
             typed = [(_typed(text, declaration.get("type", "")), times) for text, times in values]

@@ -13,7 +13,7 @@ from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import LABEL_KEYS, Link
 from graph2text.formats.tables.record import find_key
 
-Items = Iterator[Example | UserError]
+NodeLinkItems = Iterator[Example | UserError]
 
 
 def is_graph(item: object) -> bool:
@@ -31,7 +31,7 @@ def is_node_link(value: Any) -> bool:
     return has_objects or (not edges and bool(value.keys() & {"links", "multigraph"}))
 
 
-def read_graph(graph: Any, path: str, selection: Selection) -> Items:
+def read_graph(graph: Any, path: str, selection: Selection) -> NodeLinkItems:
     nodes = {node: _attributes(attributes) for node, attributes in graph.nodes(data=True)}
     if graph.is_multigraph():
         edges = [
@@ -59,7 +59,7 @@ def _link(source: Hashable, target: Hashable, attributes: dict[str, Any], undire
     return Link(source, target, attributes, key if is_label else None, undirected)
 
 
-def read(source: Source) -> Items:
+def read(source: Source) -> NodeLinkItems:
     """A file may have one such graph a line."""
     for count, (line, value) in enumerate(json_records.read_values(source), 1):
         graphs = value if isinstance(value, list) else [value]
@@ -75,7 +75,7 @@ def read(source: Source) -> Items:
                 yield UserError(error.cause, source.path, line)
 
 
-def of_node_link(data: Any, path: str, selection: Selection) -> Items:
+def of_node_link(data: Any, path: str, selection: Selection) -> NodeLinkItems:
     """A node with no id is known by its place. Edges run as written, unless `directed` is false."""
     records = (
         [data.get("nodes"), data.get("links", data.get("edges", []))] if isinstance(data, dict) else [None]

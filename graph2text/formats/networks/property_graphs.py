@@ -32,7 +32,7 @@ SENTENCE = re.compile(r"(\S+ ){2,}\S+[.!?]|(\S+ ){7,}\S+|.+[。！？]")
 VECTOR = re.compile(r"(?i).*embeddings?")
 OPAQUE_ID = re.compile(r"[nv]?[0-9]+|[0-9a-f-]{32,36}")
 
-Fact = tuple[Term, Term, Term]
+TermTriple = tuple[Term, Term, Term]
 
 
 class Vertex(NamedTuple):
@@ -123,7 +123,7 @@ def _facts(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
             yield terms.qualified(predicate, notes), terms.literal(text)
 
 
-def _typed(facts: list[Fact], selection: Selection) -> Iterator[Fact]:
+def _typed(facts: list[TermTriple], selection: Selection) -> Iterator[TermTriple]:
     """The values of one attribute are typed together, as a table's column is."""
     cells = [
         Triple(node, key._replace(meaning=key.meaning or _meaning(key.label)), Term(value.label), Origin(""))
@@ -140,7 +140,7 @@ def _meaning(key: str) -> Property:
     return Property(key, key_words(key))
 
 
-def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[Fact]:
+def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[TermTriple]:
     for end in (link.source, link.target):
         if end not in nodes:
             cause = f"an edge leads to `{end}`, which is the id of no node; export its node too"

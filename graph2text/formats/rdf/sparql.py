@@ -14,7 +14,7 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import Term
 
-Results = tuple[list[str], list[dict[str, Term]]]  # the variables, and each row's values
+Bindings = tuple[list[str], list[dict[str, Term]]]  # the variables, and each row's values
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Example | UserError]:
     return records.read(found, path, selection)
 
 
-def _of_json(text: str, path: str) -> Results:
+def _of_json(text: str, path: str) -> Bindings:
     ((_, document),) = json_records.parse(text, path)
 
     def term(value: dict[str, Any]) -> Term:
@@ -49,7 +49,7 @@ def _of_json(text: str, path: str) -> Results:
     return [str(name) for name in document["head"]["vars"]], results
 
 
-def _of_xml(text: str, path: str) -> Results:
+def _of_xml(text: str, path: str) -> Bindings:
     root = ElementTree.fromstring(safe_xml.vetted(text, path))
 
     def term(value: ElementTree.Element) -> Term:

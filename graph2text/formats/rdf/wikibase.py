@@ -46,7 +46,7 @@ _NAMES = {
 NAMES = {f"http://www.wikidata.org/entity/{id}": name for id, name in _NAMES.items()}
 
 
-class Statement(NamedTuple):
+class WikibaseStatement(NamedTuple):
     rank: int
     fact: Triple
     direct_value: Term  # as a direct triple would have it
@@ -75,7 +75,7 @@ def simplified(triples: list[Triple]) -> list[Triple]:
         triple.subject for triple in triples if _role(triple.predicate.key)[0] in ("direct", "claim")
     }
     left_out = statement_nodes | {node for node in leaving.keys() - claimants if _is_apparatus(leaving[node])}
-    statements: dict[tuple[Term, str], list[Statement]] = defaultdict(list)
+    statements: dict[tuple[Term, str], list[WikibaseStatement]] = defaultdict(list)
     for triple in triples:
         role, property = _role(triple.predicate.key)
         if role == "claim":
@@ -122,13 +122,13 @@ def _is_bookkeeping(triple: Triple) -> bool:
     )
 
 
-def _best(statements: list[Statement]) -> list[Triple]:
+def _best(statements: list[WikibaseStatement]) -> list[Triple]:
     """The preferred ones if there are any, and never the deprecated."""
     top = max((statement.rank for statement in statements), default=0)
     return [statement.fact for statement in statements if statement.rank == top > 0]
 
 
-def _statement(claim: Triple, leaving: Index) -> Iterator[Statement]:
+def _statement(claim: Triple, leaving: Index) -> Iterator[WikibaseStatement]:
     """Nothing, if the file lacks the statement's value."""
     facts = leaving[claim.object]
     rank = next((RANKS[term.key] for term in objects(facts, ONTOLOGY + "rank") if term.key in RANKS), 1)
@@ -139,7 +139,7 @@ def _statement(claim: Triple, leaving: Index) -> Iterator[Statement]:
     notes = [(key.label, value) for key, value, _ in qualifiers if _role(key.key)[1] not in EDITORIAL]
     predicate = terms.qualified(claim.predicate, sorted(notes, key=lambda note: (note[0], note[1].label)))
     for _, value, direct_value in values:
-        yield Statement(rank, claim._replace(predicate=predicate, object=value), direct_value)
+        yield WikibaseStatement(rank, claim._replace(predicate=predicate, object=value), direct_value)
 
 
 def _snaks(facts: list[Triple], role: str, leaving: Index) -> list[tuple[Term, Term, Term]]:

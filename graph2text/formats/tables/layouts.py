@@ -58,7 +58,7 @@ class TermColumn(NamedTuple):
         return Term(unquoted(label).label, "named", (term.key or term.label) if term else "")
 
 
-class Layout(NamedTuple):
+class TripleLayout(NamedTuple):
     subject: TermColumn
     predicate: TermColumn | None  # None if each row is an entity, whose columns are its predicates
     objects: list[TermColumn]
@@ -111,7 +111,7 @@ def sparql_subject(first: Record, selection: Selection) -> str | None:
 
 def layout_of(
     record: Record, selection: Selection, rules: ColumnRules, is_first: bool = True
-) -> Layout | None:
+) -> TripleLayout | None:
     """With `selection.subject`, the rows are SPARQL results."""
     skipped = [key for key in record.fields if rules[key].skip]
     keys = [key for key in record.fields if key not in skipped]
@@ -138,7 +138,9 @@ def layout_of(
         logger.warning("%s: %s", record.path, cause)
     placed = {id_key, *texts, *others, *(name for column in columns for name in column)}
     details, left_out = _details([key for key in keys if key not in placed], record)
-    return Layout(columns[0], columns[1], [columns[2]], id_key, texts or others, details, skipped + left_out)
+    return TripleLayout(
+        columns[0], columns[1], [columns[2]], id_key, texts or others, details, skipped + left_out
+    )
 
 
 def _details(keys: list[str], record: Record) -> tuple[dict[str, str], list[str]]:
@@ -168,7 +170,7 @@ def _details(keys: list[str], record: Record) -> tuple[dict[str, str], list[str]
 
 def _sparql_layout(
     keys: list[str], subject: str, id_key: str | None, texts: list[str], skipped: list[str]
-) -> Layout:
+) -> TripleLayout:
     """`Label` ends a real name too, as in `recordLabel`. It is SPARQL's if the subject's column has it."""
     stem = subject.removesuffix("Label")
     columns = {}
@@ -180,4 +182,4 @@ def _sparql_layout(
             columns.setdefault(key, TermColumn(key))
     subject_column = columns.pop(stem if stem in columns else subject, TermColumn(subject))
     objects = [column for column in columns.values() if column.name != id_key]
-    return Layout(subject_column, None, objects, id_key, texts, {}, skipped)
+    return TripleLayout(subject_column, None, objects, id_key, texts, {}, skipped)

@@ -15,7 +15,7 @@ from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
 from graph2text.formats.tables import inference
 from graph2text.formats.tables.cells import unit_id
-from graph2text.formats.tables.layouts import PARTS, Layout, layout_of
+from graph2text.formats.tables.layouts import PARTS, TripleLayout, layout_of
 from graph2text.formats.tables.record import SAMPLE, Record, sampled
 from graph2text.formats.tables.rules import ColumnRules
 from graph2text.formats.terms import Term, is_absent, literal, spell, term_of, unquoted
@@ -138,7 +138,7 @@ def _triples(
     records: Iterable[Record], selection: Selection, rules: ColumnRules, columns: list[Column]
 ) -> Iterator[Triple]:
     """Add the table's own columns to `columns`."""
-    layouts: dict[tuple[str, ...], Layout | None] = {}
+    layouts: dict[tuple[str, ...], TripleLayout | None] = {}
     layout, name = None, ""
     run, size, start = None, 0, None  # of the rows that follow each other with one id
     for number, record in enumerate(records):
@@ -169,7 +169,7 @@ def _texts(value: Any) -> list[str]:
     return [text for text in map(spell, value if isinstance(value, list) else [value]) if text]
 
 
-def _of_row(fields: Mapping[str, Any], layout: Layout, origin: Origin) -> Iterator[Triple]:
+def _of_row(fields: Mapping[str, Any], layout: TripleLayout, origin: Origin) -> Iterator[Triple]:
     subject, fault = layout.subject.term(fields), None
     if layout.predicate is None:
         facts = list(_facts(fields, layout))
@@ -192,7 +192,9 @@ def _of_row(fields: Mapping[str, Any], layout: Layout, origin: Origin) -> Iterat
         yield _triple(subject or NOTHING, predicate, target, origin)
 
 
-def _detailed(predicate: Term, target: Term, details: dict[str, str], layout: Layout) -> tuple[Term, Term]:
+def _detailed(
+    predicate: Term, target: Term, details: dict[str, str], layout: TripleLayout
+) -> tuple[Term, Term]:
     """The predicate and the object, with what the row's other cells say of them."""
     negated = POLARITIES.get(details.get("negated", "").lower(), False)
     meaning = Property(
@@ -221,7 +223,7 @@ def _triple(subject: Term, predicate: Term, target: Term, origin: Origin) -> Tri
     return Triple(subject, predicate, unquoted(target) if predicate.kind == "iri" else target, origin)
 
 
-def _facts(fields: Mapping[str, Any], layout: Layout) -> Iterator[tuple[Term, Term]]:
+def _facts(fields: Mapping[str, Any], layout: TripleLayout) -> Iterator[tuple[Term, Term]]:
     for column in layout.objects:
         if term := column.term(fields):
             meaning = Property(column.name, keys.key_words(column.name), column=column.name)

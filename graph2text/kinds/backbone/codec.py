@@ -170,7 +170,7 @@ def _plain(tokenizer: str, size: int) -> BackboneVocabulary:
 
 
 def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> Counts:
-    """Its words are the characters that the backbone lacks and that no slot supplies."""
+    """Count what a chunk has. Its `words` are the characters that neither backbone nor slots supply."""
     examples, plain = chunk.items(), _plain(tokenizer, size)
     seen, is_symbol = Counts(kinds=kinds_of(examples)), TASKS[settings.task].symbol.fullmatch
     for example in examples:
@@ -184,7 +184,7 @@ def _count(settings: Preprocessing, tokenizer: str, size: int, chunk: Chunk) -> 
 
 
 def _fillers(graph: Graph, vocabulary: BackboneVocabulary, settings: Preprocessing) -> list[str]:
-    """In translation, a common word without its accents may be some other word of the target language."""
+    """Return what must be restored in the text. In translation, only names get their accents back."""
     labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
     carries_names = settings.label_version > 1 and not graph.ordered
     whole = [node.label for node in graph.nodes if carries_names and vocabulary.is_foreign(node.label)]

@@ -45,7 +45,7 @@ class LowRankLinear(nn.Module):
 
     @cached_property
     def scale(self) -> float:
-        """s. It is first asked for when W has been loaded."""
+        """The factor s. It is computed at first use, when W has been loaded."""
         return float(self.weight.norm()) * len(self.weight) ** -0.5
 
     def merged_weight(self) -> Tensor:

@@ -88,13 +88,13 @@ class PretrainedT5:
         return str(tokenizer.backend_tokenizer.to_str())
 
     def weights(self) -> dict[str, "Tensor"]:
-        """By our names."""
+        """Return the weights under the names that GraphT5 uses."""
         from graph2text.kinds.backbone.t5 import rename
 
         return rename(self._tensors, self.shape)
 
     def checksum(self) -> str:
-        """Of the weights' values, so it is the same in every file format."""
+        """Return a checksum of the weights' values, which is the same in every file format."""
         digest = hashlib.sha256()
         for name in sorted(self._tensors):
             digest.update(self._tensors[name].contiguous().numpy().data)

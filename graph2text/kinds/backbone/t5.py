@@ -34,7 +34,7 @@ class Normalize(torch.autograd.Function):
 
 
 class RMSNorm(nn.Module):
-    """Torch has a kernel for it only on a GPU."""
+    """Root-mean-square normalisation. Torch has a fast kernel for it only on a GPU."""
 
     def __init__(self, width: int, epsilon: float) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ class EncoderLayer(nn.Module):
 
 
 def empty_embedding(shape: T5Shape) -> nn.Embedding:
-    """Random weights on the meta device would import torch's compiler, which takes seconds."""
+    """Return an embedding with no weights. Random ones on the meta device take seconds to make."""
     return nn.Embedding.from_pretrained(torch.empty(shape.vocabulary, shape.width), freeze=False)
 
 

@@ -66,7 +66,7 @@ class BackboneVocabulary:
         return self.size + len(self.words)
 
     def _lacks(self, character: str) -> bool:
-        """The tokeniser would lose or change it. A `<` might begin one of its special pieces."""
+        """Return whether the tokeniser would lose or change it. A `<` might begin a special piece."""
         ids = self._tokenizer.encode(character).ids
         spelt = "".join(self.pieces[self._ours[i]] for i in ids).replace("▁", "")
         return character == "<" or (spelt != character and not character.isspace())

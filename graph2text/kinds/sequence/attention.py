@@ -8,7 +8,7 @@ import torch
 from graph2text.core.example import Example
 from graph2text.core.sentence import UNSPACED
 from graph2text.corpus.vocabulary import FIRST_SLOT
-from graph2text.kinds.interface import Attention, Output
+from graph2text.kinds.interface import AttentionMap, Output
 from graph2text.kinds.sequence.graph2seq import Graph2Seq
 from graph2text.kinds.sequence.items import Item
 from graph2text.kinds.sequence.pieces import PieceCodec
@@ -18,7 +18,7 @@ ONE_WORD = regex.compile(rf"(?:(?!{UNSPACED.pattern})\w){{2}}")  # two character
 
 
 @torch.inference_mode()
-def attend(model: Graph2Seq, codec: PieceCodec, example: Example, output: Output) -> Attention:
+def attend(model: Graph2Seq, codec: PieceCodec, example: Example, output: Output) -> AttentionMap:
     """A word's weights are the mean over its pieces, and over the decoder's layers and heads."""
     item = codec.encode(example, mark(output.sentence) if output.sentence else output.text)
     batch = model.collate([item])
@@ -26,7 +26,7 @@ def attend(model: Graph2Seq, codec: PieceCodec, example: Example, output: Output
     fillers = dict(enumerate(item.fillers, FIRST_SLOT))
     nodes = [fillers.get(i, codec.vocabulary.pieces[i]) for i in batch.pieces.tolist()]
     words = list(_words(codec, item))
-    return Attention(
+    return AttentionMap(
         [word for word, _ in words], nodes, [weights[rows].mean(0).tolist() for _, rows in words]
     )
 

@@ -13,7 +13,7 @@ from graph2text.core import storage
 from graph2text.core.example import Example, Graph, Node
 from graph2text.corpus.chunks import Chunk, chunked
 from graph2text.corpus.vocabulary import END, SPECIAL, UNKNOWN, Vocabulary, learn_bpe
-from graph2text.graphs.anonymize import SLOTS, Anonymizer, Entity, Placeholder, locate, slot_spans
+from graph2text.graphs.anonymize import SLOTS, Anonymizer, GraphEntity, Placeholder, locate, slot_spans
 from graph2text.graphs.levi import CLOSE, OPEN, LeviGraph, levi_graph, linearize, sort_types
 from graph2text.graphs.origins import marked, origin, traced
 from graph2text.graphs.trees import without_hints
@@ -145,7 +145,7 @@ class SequenceCodec(PieceCodec):
 
 
 def _spacing_of_version_1(folder: Path) -> Spacing:
-    """It was a part of the tree model's lexicon."""
+    """Read the spacing from the tree model's lexicon, where format version 1 kept it."""
     path = folder / "lexicon.json"
     stored = storage.read_manifest(path, 1, "complete")
     with storage.reading(path):
@@ -157,7 +157,7 @@ def _targets(example: Example, settings: Preprocessing) -> list[str]:
     return [marked] if marked else example.texts
 
 
-def _entities(settings: Preprocessing, chunk: Chunk) -> list[tuple[list[Entity], str]]:
+def _entities(settings: Preprocessing, chunk: Chunk) -> list[tuple[list[GraphEntity], str]]:
     found = ((example, analyze(example, settings)[1]) for example in chunk.items())
     return [(entities, text) for e, entities in found if entities for text in _targets(e, settings)]
 

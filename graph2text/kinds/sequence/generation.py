@@ -13,7 +13,7 @@ from graph2text.core.sentence import spell
 from graph2text.corpus.batching import BATCH_NODES, BATCH_SIZE, by_size
 from graph2text.corpus.vocabulary import END, FIRST_SLOT
 from graph2text.graphs.anonymize import SLOTS
-from graph2text.kinds.interface import Advance, Attention, Generator, Output, Score
+from graph2text.kinds.interface import Advance, AttentionMap, Generator, Output, Score
 from graph2text.kinds.sequence.attention import attend
 from graph2text.kinds.sequence.graph2seq import Graph2Seq
 from graph2text.kinds.sequence.items import Item
@@ -70,7 +70,7 @@ class SequenceGenerator(Generator):
             scores.append(Score(total / length ** (options.length_penalty or 0), total, length))
         return scores
 
-    def attend(self, example: Example, output: Output) -> Attention:
+    def attend(self, example: Example, output: Output) -> AttentionMap:
         return attend(self.models[0], self.codec, example, output)
 
 
@@ -179,7 +179,7 @@ def generate(
 
 
 def _batches(sizes: Sequence[int], most: int | None, room: int) -> Iterator[list[int]]:
-    """Of like size. A large graph leaves a batch of small ones, which would all be padded to its size."""
+    """Group items of similar size. A large graph never joins small ones, which would be padded to it."""
     for indices in by_size(sizes, most or BATCH_SIZE * room, room):
         while len(indices) * sizes[indices[-1]] > 2 * BATCH_NODES * room and len(indices) > 1:
             fitting = max(2 * BATCH_NODES * room // sizes[indices[-1]], 1)
@@ -189,7 +189,7 @@ def _batches(sizes: Sequence[int], most: int | None, room: int) -> Iterator[list
 
 
 def _distinct(outputs: Sequence[Output], item: Item, codec: PieceCodec) -> list[Output]:
-    """The first with each text, but for those with a broken character that is not the graph's own."""
+    """Drop repeated texts, and texts with a broken character that the graph does not have."""
     texts: dict[str, Output] = {}
     for output in outputs:
         if BROKEN not in output.text or BROKEN in codec.decode(item.nodes.tolist(), item):
@@ -198,7 +198,7 @@ def _distinct(outputs: Sequence[Output], item: Item, codec: PieceCodec) -> list[
 
 
 def _mended(hypothesis: Hypothesis, item: Item, codec: PieceCodec) -> Output:
-    """Without its broken characters."""
+    """Remove an output's broken characters."""
     text = codec.decode(hypothesis.pieces, item).replace(BROKEN, "")
     return _output(" ".join(text.split()), hypothesis, item, codec)
 
@@ -217,7 +217,7 @@ def _output(text: str, hypothesis: Hypothesis, item: Item, codec: PieceCodec) ->
 
 @torch.inference_mode()
 def log_probabilities(models: Sequence[Graph2Seq], items: Sequence[Item]) -> list[float]:
-    """Of each item's own target."""
+    """Return the log-probability of each item's own target."""
     totals: dict[int, float] = {}
     for indices in _batches([max(len(item.nodes), len(item.target)) for item in items], len(items), 1):
         batches = [model.collate([items[i] for i in indices]) for model in models]

@@ -11,7 +11,7 @@ from graph2text.kinds.sequence.codec import SequenceCodec
 from graph2text.kinds.sequence.copying import Copier
 from graph2text.kinds.sequence.graph2seq import Graph2Seq, State
 from graph2text.nn.decoder import Attention, DecoderLayer
-from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.hetgt import HetGTStack
 from graph2text.nn.layers import Embedding, FeedForward, initialize, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.settings import Architecture
@@ -32,7 +32,7 @@ class HetGTModel(Graph2Seq):
         if self.linear:
             settings = settings.model_copy(update={"subgraphs": ("full",), "aggregation": "residual"})
         self.embedding = Embedding(vocabulary, settings)
-        self.encoder = HetGTEncoder(settings)
+        self.encoder = HetGTStack(settings)
         self.decoder = nn.ModuleList(
             DecoderLayer(
                 lambda: nn.LayerNorm(width),

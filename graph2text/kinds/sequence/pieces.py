@@ -111,7 +111,7 @@ class PieceCodec(Codec):
 
     @staticmethod
     def sizes(items: Items) -> np.ndarray:
-        """The longer of each item's graph and text. Both encoders batch by it, and so alike."""
+        """Return the longer of each item's graph and text. Both encoders batch by it."""
         return np.maximum(items.lengths("nodes"), items.lengths("target"))
 
     def augment(self, item: Item, rng: np.random.Generator) -> Item:

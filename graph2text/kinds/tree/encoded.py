@@ -12,7 +12,7 @@ from graph2text.kinds.tree.lexicon import Lexicon
 from graph2text.kinds.tree.network import Realizer
 
 
-class State(NamedTuple):
+class ModelEncoding(NamedTuple):
     model: Realizer
     x: Tensor  # (words, width) embeddings
     g: Tensor  # (words, width) the encoder's vectors
@@ -23,4 +23,4 @@ class Encoded:
         self.lexicon, self.forest = lexicon, forest
         lemmas = [word.lemma for tree in forest for word in tree.words]
         self.trees = Trees([encode_tree(tree, lexicon) for tree in forest], models[0].device, lemmas)
-        self.states = [State(model, *model.encode(self.trees)) for model in models]
+        self.states = [ModelEncoding(model, *model.encode(self.trees)) for model in models]

@@ -13,7 +13,7 @@ from graph2text.kinds.tree.lifting import MAX_LIFTS
 from graph2text.kinds.tree.pointer import FamilyPointer
 from graph2text.kinds.tree.pretrained import Bert, WordVectors
 from graph2text.kinds.tree.tagger import Tagger
-from graph2text.nn.hetgt import HetGTEncoder
+from graph2text.nn.hetgt import HetGTStack
 from graph2text.nn.layers import Dropout, mlp, with_zero_row
 from graph2text.nn.network import Network
 from graph2text.settings import TreeSettings
@@ -43,7 +43,7 @@ class Realizer(Network):
         self.embedding = AttributeEmbedding(len(lexicon.attributes), settings)
         self.dropout = Dropout(settings.dropout)
         self.encoder = (
-            HetGTEncoder(settings) if settings.encoder == "hetgt" else GraphAttentionEncoder(settings)
+            HetGTStack(settings) if settings.encoder == "hetgt" else GraphAttentionEncoder(settings)
         )
         lifting = settings.lifting and settings.pointing == "family"
         self.lifter = mlp(3 * width, width, MAX_LIFTS + 1, settings.dropout) if lifting else None
