@@ -12,12 +12,13 @@ from torch.utils._pytree import tree_leaves
 
 CUDA = torch.device("cuda", 0)
 CLAIMS = {"device": CUDA, "is_cuda": True, "is_cpu": False}
-MAY_MIX = {"copy_", "_has_compatible_shallow_copy_type", "view_as", "expand_as"}
+MAY_MIX = {"copy_", "__set__", "_has_compatible_shallow_copy_type", "view_as", "expand_as"}
 INDEXING = {"__getitem__", "__setitem__"}
 
 
 def on_gpu(x):
-    return getattr(x, "claims_gpu", False)
+    """The claim is its storage's, and so views and parameters share it."""
+    return getattr(x.untyped_storage(), "claims_gpu", False)
 
 
 def tensors_in(value):
@@ -26,7 +27,7 @@ def tensors_in(value):
 
 def placed(result, gpu):
     for x in tensors_in(result):
-        x.claims_gpu = gpu
+        x.untyped_storage().claims_gpu = gpu
     return result
 
 
@@ -39,8 +40,6 @@ class MockGPU(TorchFunctionMode):
         name, kwargs = function.__name__, dict(kwargs or {})
         if name == "__get__" and on_gpu(args[0]) and function.__self__.__name__ in CLAIMS:
             return CLAIMS[function.__self__.__name__]
-        if name == "__set__" and function.__self__.__name__ == "data":  # as a module moves its weights
-            return function(placed(args[0], on_gpu(args[1])), args[1])
         if name in ("to", "cpu", "cuda"):
             return self._move(name, *args, **kwargs)
         if name == "pin_memory":

@@ -62,6 +62,7 @@ def test_lack_of_memory_is_told_from_other_errors():
     assert not is_out_of_memory(torch.AcceleratorError("CUDA error: device-side assert triggered"))
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
 SMALL = {"steps": 1, "width": 8, "heads": 2, "feed_forward": 8, "beam": 2, "device": "cpu"}
 AMRS = [
     '(s / sell-01 :ARG0 (p / person :name (n / name :op1 "Zoë")) :ARG1 (b / boat :quant 12))',

@@ -14,6 +14,7 @@ import click
 
 from graph2text import __version__
 from graph2text.cli import (
+    attention,
     average,
     check,
     decode,
@@ -84,6 +85,7 @@ for module in (
     check,
     evaluate,
     inspect,
+    attention,
     score,
     serve,
     average,
