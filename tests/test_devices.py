@@ -12,6 +12,7 @@ from helpers import task_input
 from mock_gpu import gpu  # noqa: F401
 from test_backbone import make_backbone
 from test_checker import PASSAGE, checker  # noqa: F401
+from test_faithful import GRAPH
 from test_plugins import plugin  # noqa: F401
 
 import graph2text
@@ -64,10 +65,7 @@ def test_lack_of_memory_is_told_from_other_errors():
 
 pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
 SMALL = {"steps": 1, "width": 8, "heads": 2, "feed_forward": 8, "beam": 2, "device": "cpu"}
-AMRS = [
-    '(s / sell-01 :ARG0 (p / person :name (n / name :op1 "Zoë")) :ARG1 (b / boat :quant 12))',
-    "(r / rain-01)",
-]
+AMRS = [GRAPH, "(r / rain-01)"]  # a toy model leaves out some of the first, unless it is constrained
 
 
 @pytest.mark.parametrize(
