@@ -1,11 +1,18 @@
 """`g2t sweep`: its rows, its resuming, its processes and its test."""
 
+import gzip
 import json
+import os
+import random
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import TOY, TREE_TOY, g2t
+from helpers import task_input
 from test_plugins import plugin  # noqa: F401
 
 import graph2text
@@ -146,3 +153,22 @@ def test_the_test_seldom_finds_a_difference_between_equals_and_finds_a_real_one(
 
     assert sum(p_value(0) < 0.05 for _ in range(100)) <= 7
     assert sum(p_value(4) < 0.05 for _ in range(20)) >= 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name, rows", [("amr-sick-ablations", 15), ("sr-ablations", 16)])
+def test_an_ablation_recipe_runs(name, rows, files, trees, tmp_path):
+    sentences, rng = graph2text.read(trees / "dev.conllu"), random.Random(0)
+    amr, treebank = (path.read_text(encoding="utf-8") for path in (files / "dev.amr", trees / "dev.conllu"))
+    corpora = {"sr/sr19-en_ewt/dev.t1.conllu": "".join(task_input(each, rng) for each in sentences)}
+    for split in ("train", "dev"):
+        corpora |= {f"amr/sick-silver/{split}.amr": amr, f"ud/en_ewt/{split}.conllu": treebank}
+    for path, text in corpora.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"{path}.gz").write_bytes(gzip.compress(text.encode()))
+    recipe = Path(__file__).parent.parent / "recipes" / f"{name}.sh"
+    flags = "--seeds", "1", "--steps", "1", "--jobs", "1", "--set", "width=16", "--set", "beam=1", "--json"
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run([recipe, tmp_path, tmp_path / "my out", *flags], capture_output=True, env=env)
+    assert result.returncode == 0, result.stderr.decode()
+    assert len(json.loads(result.stdout)["variants"]) == rows
