@@ -8,33 +8,43 @@ import logging
 import os
 import sys
 import tempfile
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import click
 
 from graph2text import __version__
-from graph2text.cli import (
-    attention,
-    average,
-    check,
-    decode,
-    demo,
-    evaluate,
-    export,
-    fetch,
-    inspect,
-    models,
-    options,
-    preprocess,
-    score,
-    serve,
-    sweep,
-    templates,
-    train,
-)
+from graph2text.cli import options
 from graph2text.cli.console import LogHandler, say
 from graph2text.core.environment import HUGE_PAGES
 from graph2text.core.errors import DISK_FULL, UserError, spelling_options
+
+COMMANDS = """preprocess train sweep decode templates check evaluate inspect attention score serve average
+    export models fetch demo""".split()
+WITHOUT_PLUGINS = ("models", "fetch", "demo")
+
+
+class CommandModules(Mapping[str, click.Command]):
+    """A command's module is imported when it is asked for, so that none waits for the others' libraries."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in COMMANDS:
+            raise KeyError(name)
+        return _command(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+@cache
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__name__}.{name}").command
+    return command if name in WITHOUT_PLUGINS else options.plugin(command)
 
 
 class Commands(click.Group):
@@ -64,7 +74,11 @@ class Commands(click.Group):
         sys.exit(1)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands,
+    commands=CommandModules(),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="graph2text")
 def main() -> None:
     """Turn graphs into text: preprocess, train, decode, evaluate. To see it work, run `g2t demo`."""
@@ -74,24 +88,3 @@ def main() -> None:
     logger.handlers = [LogHandler()]
     logger.setLevel(logging.INFO)
     logger.propagate = False
-
-
-for module in (
-    preprocess,
-    train,
-    sweep,
-    decode,
-    templates,
-    check,
-    evaluate,
-    inspect,
-    attention,
-    score,
-    serve,
-    average,
-    export,
-    models,
-    fetch,
-    demo,
-):
-    main.add_command(module.command if module in (demo, fetch, models) else options.plugin(module.command))

@@ -20,7 +20,7 @@ from graph2text.formats import Selection
 @options.skip_invalid
 @selection_options
 def command(path: Path, out: Path | None, selection: Selection, **flags: Any) -> None:
-    """Show how each property of INPUT is worded, to edit and give to decode."""
+    """List the wording of each property of INPUT, to edit."""
     from graph2text.api.templates import templates
 
     is_printed = out is None or str(out) == "-"

@@ -13,8 +13,6 @@ from concurrent.futures import BrokenExecutor
 from itertools import islice
 from typing import Any, TypeVar
 
-import joblib
-
 from graph2text.core.errors import UserError
 
 R = TypeVar("R")
@@ -30,6 +28,8 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
     if count < 2 * WORTH_A_PROCESS:
         yield from (without_gc(function, *call) for call in calls)
         return
+    import joblib  # it takes a tenth of a second, which a short input should not wait for
+
     processes = min(joblib.cpu_count(), MOST, count // WORTH_A_PROCESS)
     parallel = joblib.Parallel(
         processes,

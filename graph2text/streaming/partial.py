@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from graph2text.core import storage
 from graph2text.core.errors import UserError
 
@@ -62,6 +60,8 @@ class PartialOutput:
 @contextmanager
 def partial_output(out: Path) -> Iterator[PartialOutput]:
     """The block is to write `out`. If it ends well, the folder goes. Otherwise any finished lines stay."""
+    from filelock import FileLock, Timeout  # it imports asyncio, which standard output need not wait for
+
     folder = out.with_name(out.name + SUFFIX)
     if folder.is_symlink() or folder.is_file():
         raise UserError("this is in the way of the unfinished output; remove it", folder)
