@@ -22,7 +22,7 @@ ARGUMENTS = {
     "false_alarms": "corpora",
     "fuzz": "0.1",
     "gpu": "--toy",
-    "grouping": "50",
+    "tables": "50",
     "inflection": "{trees} sr",
     "kills": "2",
     "libraries": "sr",

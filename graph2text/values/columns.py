@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from graph2text.values import dates
 from graph2text.values.markup import without_markup
-from graph2text.values.numbers import read_amount, with_unit
+from graph2text.values.numbers import PLAIN, kind_of, read_amount, with_unit
 from graph2text.values.reading import ANSWERS, read_year
 from graph2text.values.units import unit_of
 from graph2text.values.value import NUMERIC, Value, ValueKind, flag
@@ -89,7 +89,9 @@ class Column:
         if not (text := without_markup(cell)):
             return Value("missing", cell, "")
         if self.kind == "name":
-            return Value("name", cell, text.replace("_", " ") if SNAKE_CASE.fullmatch(text) else text)
+            return Value(
+                "name", cell, text.replace("_", " ") if "_" in text and SNAKE_CASE.fullmatch(text) else text
+            )
         if self.kind != "text" and text.lower() == "unknown":
             return Value("missing", cell, "unknown")
         if (unit or self.unit) and text[-1].isdigit():  # `about 30`
@@ -100,6 +102,8 @@ class Column:
     def fit(self, cell: str, unit: str = "") -> Value | None:
         """The cell as a value of the column's kind, which is none of WORDS."""
         if self.kind in NUMERIC:
+            if not (unit or self.decimal_comma) and PLAIN.fullmatch(cell):  # as most are
+                return Value(kind_of(self.unit), cell, cell, self.unit)
             amount = read_amount(cell, self.decimal_comma)
             if amount is None and (loss := ACCOUNTING.fullmatch(cell)):
                 amount = read_amount(f"-{loss[1]}", self.decimal_comma)

@@ -10,7 +10,7 @@ import re
 from decimal import Decimal
 
 from graph2text.values.units import CURRENCIES, find_unit
-from graph2text.values.value import Value
+from graph2text.values.value import Value, ValueKind
 
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _DIGITS = r"(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:(?:GROUP[0-9]{2})*GROUP[0-9]{3})+)?(?:POINT[0-9]+)?"
@@ -57,7 +57,12 @@ def read_amount(text: str, decimal_comma: bool = False) -> Value | None:
 
 
 def with_unit(number: Value, unit: str) -> Value:
-    """The number as a quantity, money or a percentage. `unit` is a unit's id, or else the file's words."""
+    """`unit` is a unit's id, or else the file's words."""
+    return Value(kind_of(unit), number.written, number.text, unit)
+
+
+def kind_of(unit: str) -> ValueKind:
+    """Of an amount in this unit."""
     if unit in CURRENCIES:
-        return Value("money", number.written, number.text, unit)
-    return Value("percentage" if unit == "%" else "quantity", number.written, number.text, unit)
+        return "money"
+    return "percentage" if unit == "%" else "quantity" if unit else "number"

@@ -54,7 +54,9 @@ def enforce(example: Example) -> None:
     if len(graph.edges) > EDGES:
         raise example.error(too_many("edges", EDGES))
     labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
-    labels += [node.attributes.get("form", "") for node in graph.nodes]
-    if max(map(len, labels), default=0) > LABEL:
+    labels += [node.attributes.get("form", "") for node in graph.nodes if node.attributes]
+    together = "".join(labels)  # which most items pass as a whole
+    if len(together) > LABEL and max(map(len, labels)) > LABEL:
         raise example.error(too_many("characters in one label", LABEL))
-    require_characters([example.id, *labels, *example.texts], example.path, example.line)
+    suspects = [] if together.isascii() else labels
+    require_characters([example.id, *suspects, *example.texts], example.path, example.line)

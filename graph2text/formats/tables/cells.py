@@ -57,13 +57,16 @@ def cells_of(fields: Mapping[str, Any]) -> Cells:
     cells: Cells = {}
     for key, value in fields.items():
         if type(value) is str and key not in cells:
-            cells[key] = spell(value)
+            cells[key] = value if value.isascii() and value.isalnum() else spell(value)
         else:
             _add(cells, key, value, fields)
     return cells
 
 
 def _add(cells: Cells, key: str, value: Any, siblings: Mapping[str, Any]) -> None:
+    if type(value) in (int, WrittenFloat):
+        put(cells, key, value.spelling if isinstance(value, WrittenFloat) else str(value))
+        return
     if isinstance(value, list | tuple) and value and all(map(_is_pair, value)):
         pairs = [(spell(member.get("name", member.get("key"))), member["value"]) for member in value]
     elif isinstance(value, Mapping) and not (_measured(value) or _is_entity(key, value)):

@@ -204,10 +204,8 @@ class EntityTable:
             else:
                 self._add_joined(draft, subject, entity)
         texts = [text for key in self.text_keys for text in texts_of([row.cells for row in rows], key)]
-        name = self._name(first.cells) if self.selection.group else self._id(first.cells)
-        name = Path(self.path).name if self.selection.group == "file" else name
         return Example(
-            name or (draft.nodes[0].label if self._name(first.cells) else str(first.number + 1 - self.start)),
+            self._item_id(first, draft.nodes[0]),
             Graph(draft.nodes, draft.edges, properties=self.catalogue.properties, rows=draft.rows),
             list(dict.fromkeys(texts)),
             {},
@@ -217,6 +215,14 @@ class EntityTable:
             tuple(row.number for row in rows),
             self.catalogue.columns,
         )
+
+    def _item_id(self, first: TableRow, subject: Node) -> str:
+        if self.selection.group == "file":
+            return Path(self.path).name
+        if not self.selection.group and (id := self._id(first.cells)):
+            return id
+        is_nameless = subject.value and subject.value.kind == "nameless"
+        return str(first.number + 1 - self.start) if is_nameless else subject.label
 
     def _entities(self, rows: list[TableRow]) -> list[list[TableRow]]:
         """An item's rows, by entity. Among those with one id, a row with no name continues the one above."""

@@ -158,7 +158,7 @@ def _with_notes_marked(grid: Iterable[GridRow], path: str) -> Iterator[GridRow]:
 
 def _may_be_note(row: GridRow, above: GridRow, follows_note: bool) -> bool:
     """A row of totals, or a lone cell that reads as a note or has a blank row before it."""
-    first, *others = row.cells
+    first, others = row.cells[0], row.cells[1:]
     if not isinstance(first, str) or not first:
         return False
     if TOTAL.fullmatch(first):

@@ -17,10 +17,10 @@ from graph2text.formats.tables.rules import NO_RULE, ColumnRule
 from graph2text.values import dates, keys
 from graph2text.values.columns import BRACKETS, Column, bracketed_members, members_of
 from graph2text.values.markup import without_markup
-from graph2text.values.numbers import read_amount, with_unit
+from graph2text.values.numbers import kind_of, read_amount
 from graph2text.values.reading import is_prose, read_words, read_year
 from graph2text.values.units import find_unit
-from graph2text.values.value import NUMERIC, Value, ValueKind
+from graph2text.values.value import NUMERIC, ValueKind
 
 # Marks of a missing cell: in any column; in any but one of codes or signs; and only among numbers or dates.
 ALWAYS_MISSING = frozenset(
@@ -244,8 +244,8 @@ def _settle_unit(column: Column, values: Counter[str], rule: ColumnRule) -> None
         unit = found.id if (found := find_unit(given)) else given
     if unit:
         column.words, column.unit = words, unit
-    kinds = Counter(a.kind if a.unit or not unit else with_unit(a, unit).kind for a in amounts)
-    column.kind = kinds.most_common(1)[0][0] if kinds else with_unit(Value("number", "", ""), unit).kind
+    kinds = Counter(kind_of(amount.unit or unit) for amount in amounts)
+    column.kind = kinds.most_common(1)[0][0] if kinds else kind_of(unit)
 
 
 def _marks(column: Column, values: Counter[str]) -> frozenset[str]:

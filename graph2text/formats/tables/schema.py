@@ -20,7 +20,7 @@ from graph2text.values.value import NUMERIC, Property, Value, nameless
 
 logger = logging.getLogger(__name__)
 
-CACHED = 512  # cells of each column whose nodes are kept
+CACHED = 1024  # cells of each column whose nodes are kept
 ENTITY_IRI = re.compile(r"<.*>|.*/(resource|entity)/.*")
 
 
@@ -175,6 +175,8 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
     value = column.read(text, unit)
     if value.kind in NUMERIC and not unit:
         return (Node(text, {}, value),)
+    if value.kind not in ("list", "missing"):
+        return (node_of(value, unit),)
     values = value.parts if value.kind == "list" else [value]
     return tuple(node_of(value, unit) for value in values if value.kind != "missing" or value.text)
 
@@ -188,7 +190,8 @@ def node_of(value: Value, unit: str = "") -> Node:
         return Node(text, {}, value._replace(text=text))
     if value.kind in ("name", "text") and ("<" in value.written or "&" in value.written or unit):
         return Node(value.text, {}, value)
-    term = term_of(value.written) if value.kind == "date" or value.written[0] in '<h"' else None
+    is_stamp = value.kind == "date" and len(value.written) > len("1998-04-17")
+    term = term_of(value.written) if is_stamp or value.written.startswith(("<", "http", '"')) else None
     if term is None or (term.kind == "iri" and not ENTITY_IRI.fullmatch(value.written)):
         return Node(value.written, {}, value)
     is_notation = term.kind == "iri" or value.written.startswith('"') and value.written[-1] not in '.!?"'

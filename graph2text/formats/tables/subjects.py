@@ -67,8 +67,9 @@ def _distinct_share(column: Column, key: str, sample: Sequence[Cells]) -> float:
 
 
 def _is_id(column: Column) -> bool:
-    is_headed = ID_OF.fullmatch(column.words) or NUMBERED.fullmatch(column.words)
-    return bool(is_headed) and column.kind in ("code", "number") and not re.search("phone|fax", column.words)
+    if column.kind not in ("code", "number") or re.search("phone|fax", column.words):
+        return False
+    return bool(ID_OF.fullmatch(column.words) or NUMBERED.fullmatch(column.words))
 
 
 def noun_of(column: Column) -> str:
