@@ -171,6 +171,7 @@ def time(value, precision, more=""):
         ),
         ("wdt:P1 :c, :d ; p:P1 [ ps:P1 :d ; wb:rank wb:DeprecatedRank ]", ["b | c"]),
         ("a wdno:P1 ; p:P1 [ a wdno:P1, wb:Statement ]", ["b | missing none"]),
+        ("p:P1 [ ps:P1 :c ; pq:P582 [] ]", ["b (until an unknown date) | c"]),
         ("wdt:P1 [] ; p:P1 [ ps:P1 [] ]", ["b | missing unknown"]),
         (
             'wdt:P1 :c ; p:P1 [ ps:P1 :c ; pq:P1545 "1" ; pq:P582 "2005-03-04T00:00:00Z"^^xsd:dateTime ; '
@@ -472,6 +473,29 @@ def test_a_graph_that_a_language_model_extracted():
     ]
     (example,) = graph2text.read(graphml(body))
     assert example.graph.properties["Osk Air flies to Velm."].is_sentence
+
+
+@pytest.mark.parametrize(
+    "table, expected",
+    [
+        (
+            "Source,Target,Type,Label,Weight\na,c,Undirected,,5",
+            "a | is connected to (undirected, weight 5) | c",
+        ),
+        (
+            "id,source,target,description,weight,text_unit_ids\n7,OSK AIR,VELM,Osk Air is in Velm,3,f1",
+            "Osk Air | Osk Air is in Velm | Velm",
+        ),
+    ],
+)
+def test_a_table_of_edges_with_no_relation(table, expected, tmp_path):
+    (path := tmp_path / "edges.csv").write_text(table)
+    assert facts(path) == [expected]
+
+
+def test_rdf_star_is_named():
+    with pytest.raises(UserError, match="RDF-star"):
+        facts([PREFIXES + "<< :a :b :c >> :since 2001 ."])
 
 
 def test_an_attribute_is_typed_for_all_nodes_together():

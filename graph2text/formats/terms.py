@@ -6,6 +6,7 @@
 
 import datetime
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
@@ -182,23 +183,36 @@ def qualified(
     >>> qualified(Term("worksFor"), [("role", Term("pilot")), ("since", Term("2001"))]).label
     'worksFor (from 2001, role pilot)'
     """
-    times, others = {}, []
+    times, others = {}, defaultdict(list)
     for key, term in qualifiers:
         words, value = key_words(key), value_of(term, key)
         when = next((when for when, pattern in TIME_KEYS.items() if pattern.fullmatch(words)), None)
-        if when and when not in times and (date := value if value.date else read_year(term.label)):
+        if when and when not in times and (date := _as_time(value)):
             times[when] = date
         elif words in ("negated", "is negated") and term.label.lower() in ANSWERS:
             negated = ANSWERS[term.label.lower()]
         else:
-            others.append((split_unit(key)[0] if value.unit else words, value))
-    notes = (*((when, times[when]) for when in TIME_KEYS if when in times), *others)
+            others[split_unit(key)[0] if value.unit else words].append(value)
+    notes = (*((when, times[when]) for when in TIME_KEYS if when in times), *map(_joined, others.items()))
     if not (notes or undirected or negated):
         return predicate
     words = key_words(predicate.label)
     key = words if predicate.label.isupper() else predicate.label
     meaning = Property(key, words, negated, undirected, qualifiers=notes)
     return predicate._replace(label=meaning.label, meaning=meaning)
+
+
+def _as_time(value: Value) -> Value | None:
+    """An end whose date is unknown is still an end."""
+    if (value.kind, value.text) == ("missing", "unknown"):
+        return named("an unknown date").value
+    return value if value.date else read_year(value.written)
+
+
+def _joined(qualifier: tuple[str, list[Value]]) -> tuple[str, Value]:
+    words, values = qualifier
+    text = ", ".join(value.written for value in values)
+    return words, values[0] if len(values) == 1 else Value("name", text, text)
 
 
 def is_absent(value: Any) -> bool:

@@ -16,6 +16,7 @@ from graph2text.core.example import Example
 from graph2text.formats.amr import amr
 from graph2text.formats.datasets import jsonl, notations
 from graph2text.formats.files.selection import Selection
+from graph2text.formats.networks import edge_tables
 from graph2text.formats.tables import entities, layouts, rows
 from graph2text.formats.tables.record import Record, find_key, listed, require_key
 from graph2text.formats.terms import is_absent, spell
@@ -56,6 +57,8 @@ def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator
 def _read_rows(
     first: Record, records: Iterable[Record], path: str, selection: Selection
 ) -> Iterator[Example | UserError]:
+    if not selection.subject and edge_tables.recognizes(first):
+        return edge_tables.read(records, path, selection)
     if not selection.subject and layouts.triple_columns(list(first.fields)):
         return rows.read(records, path, selection)
     if subject := layouts.sparql_subject(first, selection):

@@ -5,6 +5,7 @@ GraphRAG, LightRAG and nano-graphrag have a language model find the entities of 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
@@ -31,8 +32,11 @@ def read(
     nodes: Mapping[Hashable, Attributes], links: list[Link], path: str, selection: Selection
 ) -> Iterator[Example | UserError]:
     if _is_extracted(nodes, links):
-        vertices = {id: _entity(id, attributes) for id, attributes in nodes.items()}
-        links = [each for link in links for each in _descriptions(link)]
+        links, sentences = [each for link in links for each in _descriptions(link)], defaultdict(list)
+        for link in links:
+            sentences[link.source].append(link.label)
+            sentences[link.target].append(link.label)
+        vertices = {id: _entity(id, attributes, sentences[id]) for id, attributes in nodes.items()}
     else:
         vertices = {id: _vertex(id, attributes) for id, attributes in nodes.items()}
         links = [link._replace(attributes=_without(link.attributes, BOOKKEEPING)) for link in links]
@@ -58,7 +62,8 @@ def _vertex(id: Hashable, attributes: Attributes) -> Vertex:
 
 
 def _is_extracted(nodes: Mapping[Hashable, Attributes], links: list[Link]) -> bool:
-    has_sources = any(attributes.keys() & {"source_id", "text_unit_ids"} for attributes in nodes.values())
+    records = [*nodes.values(), *(link.attributes for link in links)]
+    has_sources = any(attributes.keys() & {"source_id", "text_unit_ids"} for attributes in records)
     return has_sources and any("description" in link.attributes for link in links)
 
 
@@ -67,13 +72,16 @@ def _texts(value: Any) -> list[str]:
     return list(dict.fromkeys(text for text in texts if text and text != "UNKNOWN"))
 
 
-def _entity(id: Hashable, attributes: Attributes) -> Vertex:
+def _entity(id: Hashable, attributes: Attributes, sentences: list[str]) -> Vertex:
+    """A name in capitals takes the case that it has in a description, or in the `sentences` of its edges."""
     kept = _without(attributes, BOOKKEEPING | EXTRACTION)
     kept["description"] = descriptions = _texts(kept.get("description"))
     kinds = _texts(kept.pop("entity_type", None) or kept.pop("type", None))
     kept[KIND] = [{"geo": "place"}.get(kind.lower(), kind.lower()) for kind in kinds]
     name = spell(kept.pop("title", None) or kept.pop("name", None) or id).strip('"')
-    if name.isupper() and (found := re.search(rf"(?i)\b{re.escape(name)}\b", " ".join(descriptions))):
+    if name.isupper() and (
+        found := re.search(rf"(?i)\b{re.escape(name)}\b", " ".join(descriptions + sentences))
+    ):
         name = found[0]
     return Vertex({"name": name} | kept, Term(str(id)))
 

@@ -2,17 +2,16 @@
 
 import logging
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.formats import terms
-from graph2text.formats.datasets import records
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
 from graph2text.formats.rdf.structure import TYPE
-from graph2text.formats.tables.record import find_key
+from graph2text.formats.tables.record import find_key, listed
 from graph2text.formats.tables.rows import PredicateTypes, facts_of
 from graph2text.formats.tables.rules import ColumnRules
 from graph2text.formats.terms import Term, is_absent, spell, words_of
@@ -48,6 +47,7 @@ class Link(NamedTuple):
     label: Any = None  # if it has none, an attribute may be its label
     undirected: bool = False
     line: int | None = None
+    row: int | None = None  # if it is a row of a table
 
 
 class Timed(NamedTuple):
@@ -57,14 +57,14 @@ class Timed(NamedTuple):
 
 
 def read(
-    vertices: Mapping[Hashable, Vertex], links: Iterable[Link], path: str, selection: Selection
+    vertices: Mapping[Hashable, Vertex], links: Sequence[Link], path: str, selection: Selection
 ) -> Iterator[Example | UserError]:
     """Each edge is a triple, and so is each attribute of a node but its name."""
     origin = Origin(path)
     if selection.subject and not any(find_key([selection.subject], v.attributes) for v in vertices.values()):
         keys = list(dict.fromkeys(key for vertex in vertices.values() for key in vertex.attributes))
         cause = f"{option('subject', selection.subject)} names no attribute"
-        raise origin.error(f"{cause}; the nodes have {records.listed(keys) or 'none'}")
+        raise origin.error(f"{cause}; the nodes have {listed(keys) or 'none'}")
     nodes, of_nodes, kinds = {}, [], []
     for number, (key, vertex) in enumerate(vertices.items()):
         attributes = _present(vertex.attributes)
@@ -72,7 +72,7 @@ def read(
         of_nodes += [(node, *fact) for name, value in attributes.items() for fact in _facts(name, value)]
         if node.kind == "blank" and vertex.kind:
             kinds.append((node, terms.iri(TYPE), Term(vertex.kind)))
-    facts = [*(fact for link in links for fact in _of_link(link, nodes, path)), *_typed(of_nodes, selection)]
+    facts = [*(_of_link(link, nodes, path) for link in links), *_typed(of_nodes, selection)]
     if not facts:
         raise origin.error("this graph has no edges, and its nodes have no attributes but names")
     if alone := set(nodes.values()) - {term for fact in facts for term in fact}:
@@ -81,7 +81,8 @@ def read(
             "%s: nodes with no edge or attribute are left out: %d, such as `%s`", path, len(alone), example
         )
     facts += [fact for fact in kinds if fact[0] not in alone]
-    triples = [Triple(*fact, Origin(path, None, number)) for number, fact in enumerate(facts)]
+    rows = {number: link.row for number, link in enumerate(links) if link.row is not None}
+    triples = [Triple(*fact, Origin(path, None, rows.get(i, i))) for i, fact in enumerate(facts)]
     return items_of(naming.readable(triples), path, selection.group or "file")
 
 
@@ -140,7 +141,7 @@ def _meaning(key: str) -> Property:
     return Property(key, key_words(key))
 
 
-def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[TermTriple]:
+def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> TermTriple:
     for end in (link.source, link.target):
         if end not in nodes:
             cause = f"an edge leads to `{end}`, which is the id of no node; export its node too"
@@ -149,15 +150,18 @@ def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> Iterator[
     if re.fullmatch(r"1(\.0*)?", spell(attributes.get("weight"))):  # what tools write when there is none
         del attributes["weight"]
     predicate = terms.term_of(link.label) or _take_label(attributes) or Term(UNLABELLED)
-    is_sentence = bool(SENTENCE.fullmatch(predicate.label))
+    text = predicate.label.lower()
+    has_names = " " in text and all(
+        re.search(rf"\b{re.escape(end.label.lower())}\b", text) for end in (source, target)
+    )
+    is_sentence = has_names or bool(SENTENCE.fullmatch(text))
     if is_sentence and _names_both(predicate.label, source, target):
         meaning = Property(predicate.label, predicate.label, is_sentence=True)
-        yield source, predicate._replace(meaning=meaning), target
-        return
+        return source, predicate._replace(meaning=meaning), target
     if is_sentence:
         predicate, attributes = Term(UNLABELLED), {"description": predicate.label} | attributes
     notes = [(key.label, term) for name, value in attributes.items() for key, term in _facts(name, value)]
-    yield source, terms.qualified(predicate, notes, undirected=link.undirected), target
+    return source, terms.qualified(predicate, notes, undirected=link.undirected), target
 
 
 def _take_label(attributes: dict[str, Any]) -> Term | None:

@@ -118,7 +118,15 @@ def _parsing(syntax: str, text: str, path: str) -> Iterator[None]:
 def _reason(error: Exception, text: str) -> tuple[str, int | None]:
     last = text.count("\n")
     if isinstance(error, notation3.BadSyntax):
-        return error._why, min(text.count("\n", 0, error._i) + 1, last) if error._i >= 0 else last
+        is_star = error._i >= 0 and re.search(
+            r"<<|\{\|", text[max(error._i - 200, 0) : error._i + 3].rpartition("\n")[2]
+        )
+        reason = (
+            "it has RDF-star's quoted triples, which are not read; write each as an rdf:Statement"
+            if is_star
+            else error._why
+        )
+        return reason, min(text.count("\n", 0, error._i) + 1, last) if error._i >= 0 else last
     if isinstance(error, RecursionError):
         return "it nests too deeply", None
     if isinstance(error, IndexError | AssertionError):
