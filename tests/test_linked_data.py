@@ -466,8 +466,8 @@ def test_a_graph_that_a_language_model_extracted():
     <edge source='"VELM"' target='"OSK AIR"'><data key="weight">8.0</data>
         <data key="description">"Osk Air flies to Velm."&lt;SEP&gt;"Osk Air has left Velm."</data></edge>"""
     assert facts(graphml(body, default="undirected")) == [
-        "VELM | Osk Air flies to Velm. | Osk Air",
-        "VELM | Osk Air has left Velm. | Osk Air",
+        "Velm | Osk Air flies to Velm. | Osk Air",
+        "Velm | Osk Air has left Velm. | Osk Air",
         "Osk Air | description | text Osk Air is an airline.",
         "Osk Air | instance of | organization",
     ]
