@@ -112,7 +112,7 @@ def main(folder: str, dev: str, train: str, show: str = "") -> None:
 
     for name, every in sorted(trials.items()):
         some = random.Random(1).sample(every, min(len(every), MAX_TRIALS))
-        outputs = realize(model, config.codec.lexicon, [each.graph for each in some], model.settings.beam)
+        outputs = realize(model, config.codec, [each.graph for each in some], model.settings.beam)
         results = [
             any(
                 node.label == lemma and node.attributes["form"].lower() in right
@@ -122,7 +122,7 @@ def main(folder: str, dev: str, train: str, show: str = "") -> None:
         ]
         report(name, outputs, results, [each.right for each in some])
     quotations = [graph for graph in graphs if quoted(graph)]
-    outputs = realize(model, config.codec.lexicon, quotations, model.settings.beam)
+    outputs = realize(model, config.codec, quotations, model.settings.beam)
     results = [
         quoted(output.sentence) == quoted(graph) for graph, output in zip(quotations, outputs, strict=True)
     ]

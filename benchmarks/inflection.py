@@ -13,6 +13,7 @@ from graph2text.formats import read_items
 from graph2text.graphs.trees import unordered
 from graph2text.kinds.tree.generation import Pipeline
 from graph2text.kinds.tree.inflection import inflect
+from graph2text.kinds.tree.language import Language
 from graph2text.models.folder import load
 
 
@@ -20,14 +21,15 @@ from graph2text.models.folder import load
 def main(folder: str, treebank: str) -> None:
     config, model = load(Path(folder), CPU)
     lexicon = config.codec.lexicon
-    pipeline = Pipeline([model], lexicon)
+    pipeline = Pipeline([model], config.codec)
     graphs = [example.graph for example in read_items([treebank])]
     every, changed, unlisted = [], [], []
     for start in range(0, len(graphs), 32):
         batch = graphs[start : start + 32]
         forest, sources = zip(*map(unordered, batch), strict=True)
         orders = [sorted(range(len(nodes)), key=nodes.__getitem__) for nodes in sources]
-        outputs = inflect(pipeline.encode(forest), forest, orders).values()
+        given = [Language().complete(tree) for tree in forest]
+        outputs = inflect(pipeline.encode(forest), given, orders, pipeline.morphology).values()
         for graph, tree, order, output in zip(batch, forest, orders, outputs, strict=True):
             for node, word, ours in zip(graph.nodes, order, output.nodes, strict=True):
                 form = node.attributes["form"].lower()

@@ -25,7 +25,7 @@ TOY += [
 ]
 
 
-TREE_TOY = ["--preset", "tiny", "--device", "cpu"]
+TREE_TOY = ["--preset", "tiny", "--device", "cpu", "--set=lifting=true"]
 TREE_TOY += [f"--set={pair}" for pair in ("width=32", "encoder_layers=2", "batch_tokens=200", "warmup=30")]
 
 

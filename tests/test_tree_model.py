@@ -9,18 +9,20 @@ from helpers import random_sentence
 from graph2text.core.example import Edge, Graph, Node
 from graph2text.graphs.trees import derive_hints, unordered
 from graph2text.kinds.tree.batch import Families, Gaps, Trees, collate_trees
+from graph2text.kinds.tree.codec import TreeCodec
+from graph2text.kinds.tree.counting import learn_lexicon
 from graph2text.kinds.tree.generation import realize
 from graph2text.kinds.tree.items import END, encode_sentence
-from graph2text.kinds.tree.lexicon import Lexicon
 from graph2text.kinds.tree.network import Realizer
 from graph2text.kinds.tree.ordering import Search, find_orders
 from graph2text.kinds.tree.treesort import tree_linearize, tree_sort
-from graph2text.settings import TreeSettings, resolve
+from graph2text.settings import Preprocessing, TreeSettings, resolve
 from graph2text.settings.tree import PRESETS
 
 CPU = torch.device("cpu")
 GRAPHS = [random_sentence(seed, roots=1 + seed % 2) for seed in range(12)]
-LEXICON = Lexicon.learn(GRAPHS * 2)
+LEXICON = learn_lexicon(GRAPHS * 2)
+CODEC = TreeCodec(Preprocessing(task="sr"), LEXICON)
 SIZES = {"width": 16, "heads": 2, "feed_forward": 24, "encoder_layers": 2, "dropout": 0, "word_dropout": 0}
 GAT = {"encoder": "gat"}
 VARIANTS = [
@@ -52,8 +54,8 @@ def test_a_batch_equals_its_items_and_every_weight_learns(variant):
     torch.testing.assert_close(together, sum(model(batch_of([graph], model)) for graph in graphs))
     together.backward()
     assert not [name for name, weight in model.named_parameters() if weight.grad is None]
-    outputs = realize(model, LEXICON, graphs, 3)
-    alone = realize(model, LEXICON, graphs, 3, batch_size=1)
+    outputs = realize(model, CODEC, graphs, 3)
+    alone = realize(model, CODEC, graphs, 3, batch_size=1)
     assert [output.score for output in outputs] == pytest.approx([output.score for output in alone], abs=1e-4)
     assert [output.text for output in outputs] == [output.text for output in alone]
 
@@ -129,7 +131,7 @@ def test_every_word_comes_out_once_however_odd_the_tree(variant, beam):
     graphs += [
         Graph(nodes, [Edge(head(i), "x", i) for i in range(1, 60)]) for head in (lambda i: 0, lambda i: i - 1)
     ]
-    for graph, output in zip(graphs, realize(network(**variant), LEXICON, graphs, beam), strict=True):
+    for graph, output in zip(graphs, realize(network(**variant), CODEC, graphs, beam), strict=True):
         assert sorted(node.label for node in output.sentence.nodes) == sorted(
             node.label for node in graph.nodes
         )
@@ -138,7 +140,7 @@ def test_every_word_comes_out_once_however_odd_the_tree(variant, beam):
 
 def test_an_untrained_model_obeys_hints_and_keeps_numbers():
     graphs = [derive_hints(random_sentence(seed, 15)) for seed in range(30)]
-    for graph, output in zip(graphs, realize(network(), LEXICON, graphs, 2), strict=True):
+    for graph, output in zip(graphs, realize(network(), CODEC, graphs, 2), strict=True):
         place = {node.label: i for i, node in enumerate(output.sentence.nodes)}
         for head, node in enumerate(graph.nodes):
             family = [graph.nodes[edge.target] for edge in graph.edges if edge.source == head]
@@ -174,7 +176,7 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
     lexicon = replace(LEXICON, function_words=[["the", "the", "DET"]])
     model = network(lexicon, backend="dense", dropout=0.1, word_dropout=0.1, form_table=False)
     items = [encode_sentence(graph, lexicon) for graph in GRAPHS]
-    expected = realize(model, lexicon, GRAPHS, 2)
+    expected = realize(model, replace(CODEC, lexicon=lexicon), GRAPHS, 2)
     from graph2text.kinds.tree import batch as tree_batch
 
     def on_the_cpu(*arguments, build=tree_batch.heterograph):  # DGL builds on the default device
@@ -183,13 +185,13 @@ def test_no_tensor_is_made_on_the_default_device(monkeypatch):
 
     monkeypatch.setattr(tree_batch, "heterograph", on_the_cpu)
     with torch.device("meta"):
-        assert realize(model, lexicon, GRAPHS, 2) == expected
+        assert realize(model, replace(CODEC, lexicon=lexicon), GRAPHS, 2) == expected
         assert model.train()(collate_trees(items, model.settings, True, CPU)).device == CPU
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_cuda_agrees_with_the_cpu():
-    expected, actual = (realize(network().to(device), LEXICON, GRAPHS, 3) for device in ("cpu", "cuda"))
+    expected, actual = (realize(network().to(device), CODEC, GRAPHS, 3) for device in ("cpu", "cuda"))
     assert [output.score for output in actual] == pytest.approx(
         [output.score for output in expected], abs=1e-2
     )

@@ -1,6 +1,8 @@
 """Decoding trees as people have them: unseen tags, equal words, paired marks, n-best lists and ensembles."""
 
 import itertools
+import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +13,16 @@ from test_tree_model import GRAPHS, LEXICON, network
 from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.core.sentence import SPACE, TOUCH, spell
-from graph2text.graphs.trees import Tree, Word, unordered
+from graph2text.graphs.trees import Tree, Word, dependents, unordered
 from graph2text.kinds.tree.backoff import Backoff
 from graph2text.kinds.tree.batch import FEATS, XPOS, hide_tags
 from graph2text.kinds.tree.codec import TreeCodec
+from graph2text.kinds.tree.counting import learn_lexicon
 from graph2text.kinds.tree.generation import Pipeline, TreeGenerator
 from graph2text.kinds.tree.items import encode_sentence
-from graph2text.kinds.tree.lexicon import HIDDEN, Lexicon
+from graph2text.kinds.tree.lexicon import HIDDEN
+from graph2text.kinds.tree.ordering import Search
+from graph2text.kinds.tree.rehanging import ANYWHERE, HIGH, PHRASE, hang_marks, rehang
 from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.text.marks import can_pair, pair_marks
 from graph2text.text.spacing import Spacing
@@ -44,7 +49,7 @@ def treebank():
     return [phrase(word, ".", relation=relation) for word in words for relation in ("obl", "nmod:poss")]
 
 
-ENGLISH = Lexicon.learn(treebank())
+ENGLISH = learn_lexicon(treebank())
 
 
 def generate(models, graphs, lexicon=LEXICON, **options):
@@ -82,7 +87,7 @@ def test_blank_words_agree_with_their_noun(number, verb):
 
 def test_a_pronouns_form_may_be_its_lemma_and_gains_no_typo():
     seen = ["our we PRON PRP$ Poss=Yes", "out our PRON PRP$ Poss=Yes|Typo=Yes"]
-    lexicon = Lexicon.learn([phrase(word) for word in seen * 3])
+    lexicon = learn_lexicon([phrase(word) for word in seen * 3])
     for feats in "Poss=Yes", "_":
         ((word, _),) = Backoff(lexicon).read(Tree([Word("root", "our", "PRON", "PRP$", feats, 0)], [-1]))
         assert lexicon.known_forms(word) == ["our"]
@@ -110,7 +115,7 @@ def test_the_tagger_fills_in_blank_features(feats, form):
         [50.0, 99.0]
     )  # no DET has a tense
     graph = phrase("_ this DET DT _", f"_ walk VERB VBZ {PAST}", head=1)
-    (tree,) = Pipeline([model], ENGLISH).encode([unordered(graph)[0]]).forest
+    (tree,) = Pipeline([model], TreeCodec(SR, ENGLISH)).encode([unordered(graph)[0]]).forest
     assert [(word.xpos, word.feats) for word in tree.words] == [("VBD", PAST), (HIDDEN, feats)]
     (output,) = generate([model], [graph], ENGLISH)
     said = {node.attributes["form"].lower(): node.attributes["feats"] for node in output.sentence.nodes}
@@ -127,7 +132,7 @@ def test_training_hides_tags_and_keeps_the_answers():
 
 def test_a_form_is_not_put_before_a_letter_that_it_avoids():
     pairs = [("la", "maison"), ("l'", "aide")] * 10
-    lexicon = Lexicon.learn(phrase(f"{a} le DET _ _", f"{b} {b} NOUN _ _", head=1) for a, b in pairs)
+    lexicon = learn_lexicon(phrase(f"{a} le DET _ _", f"{b} {b} NOUN _ _", head=1) for a, b in pairs)
     forms = ["la", "l'"]
     assert [lexicon.fit_before(forms, letter) for letter in "amz"] == [["l'"], ["la"], forms]
 
@@ -167,21 +172,75 @@ def test_paired_marks_are_spaced_as_in_the_treebank(inner, expected):
 
 
 def test_equal_words_make_one_choice():
-    (best,) = generate([network()], [phrase("a a NOUN _ _", ",", ",")], n_best=10)
+    (best,) = generate([network()], [phrase("a a NOUN _ _", "/", "/")], n_best=10)
     assert len(best.others) == 2
     assert sum(np.exp(output.score) for output in (best, *best.others)) == pytest.approx(1, abs=1e-4)
 
 
-def test_doubled_commas_come_last():
-    (best,) = generate([network()], [phrase("a a NOUN _ _", "b b NOUN _ _", ",", ",")], n_best=12)
-    doubled = [", ," in spell(output.sentence, "lemmas") for output in (best, *best.others)]
-    assert doubled == [False] * 6 + [True] * 6
+@pytest.mark.parametrize(
+    "tokens, allowed",
+    [
+        ("a b , .", {"a , b .", "b , a ."}),
+        ("a b , ,", {"a , b ,", "b , a ,"}),
+        ("a 、 b 。", {"a 、 b 。", "b 、 a 。"}),
+        ("a ? !", {"a ? !", "a ! ?"}),
+    ],
+)
+def test_only_orders_without_misplaced_marks_are_searched(tokens, allowed):
+    graph = phrase(*(f"{token} {token} NOUN _ _" if token.isalpha() else token for token in tokens.split()))
+    (best,) = generate([network()], [graph], n_best=30)
+    assert {spell(output.sentence, "lemmas") for output in (best, *best.others)} == allowed
 
 
-def test_a_comma_before_a_stop_comes_last():
-    (best,) = generate([network()], [phrase("a a NOUN _ _", ",", ".")], n_best=6)
-    clashes = [", ." in spell(output.sentence, "lemmas") for output in (best, *best.others)]
-    assert clashes == [False] * 4 + [True] * 2
+def random_marked_tree(rng):
+    words = rng.randint(2, 4)
+    lemmas = [*"abcd"[:words], *rng.choices(",,,:-", k=rng.randint(1, words - 1)), "."]
+    heads = [-1, *(rng.randrange(min(i, words)) for i in range(1, len(lemmas) - 1)), 0]
+    return Tree([Word("dep", x, "X" if x.isalpha() else "PUNCT", "_", "_", 0) for x in lemmas], heads)
+
+
+def projective_orders(word, children):
+    for family in itertools.permutations([word, *children[word]]):
+        parts = [[[i]] if i == word else list(projective_orders(i, children)) for i in family]
+        yield from (sum(choice, []) for choice in itertools.product(*parts))
+
+
+def test_random_picks_misplace_no_mark_if_any_order_avoids_it():
+    def is_right(tree, order):
+        text = "".join(tree.words[i].lemma for i in order)
+        return not re.search(r"^[,:.]|[,:.-][,:.-]|[,:-]$", text)
+
+    rng, solvable = random.Random(0), 0
+    for tree in (random_marked_tree(rng) for _ in range(200)):
+        if any(is_right(tree, order) for order in projective_orders(0, dependents(tree.heads))):
+            solvable += 1
+            search = Search(tree, tree.heads, beam=1, margin=0)
+            for _ in search.members:
+                search.step([[-rng.random() for _ in search.hypotheses[0].candidates]])
+            assert is_right(tree, search.orders()[0].tokens), tree
+    assert solvable > 100
+
+
+@pytest.mark.parametrize("style, expected", [(HIGH, {4}), (PHRASE, {1, 3}), (ANYWHERE, {1, 3, 4})])
+def test_a_mark_is_hung_anew_from_the_path_between_its_neighbours(style, expected):
+    heads, rng = [1, 4, 1, 4, -1, 3], np.random.default_rng(0)  # After lunch , we left .
+    is_mark = [False, False, True, False, False, True]
+    found = [hang_marks(heads, range(6), is_mark, style, rng) for _ in range(30)]
+    assert {new[2] for new in found} == expected
+    assert {(*new[:2], *new[3:]) for new in found} == {(1, 4, 4, -1, 4)}
+
+
+def test_a_rehung_item_equals_that_of_the_rehung_tree():
+    low = phrase("a a X _ _", ",", "b b X _ _", "c c X _ _", head=3)
+    low.edges[1] = Edge(0, "dep", 1)
+    high = phrase("a a X _ _", ",", "b b X _ _", "c c X _ _", head=3)
+    lexicon, rng = learn_lexicon([low, high] * 2), np.random.default_rng(0)
+
+    def by_place(item):
+        return item.attributes[np.argsort(item.places)].tolist()
+
+    found = [by_place(rehang(encode_sentence(low, lexicon), lexicon, rng)) for _ in range(20)]
+    assert by_place(encode_sentence(high, lexicon)) in found
 
 
 def test_words_that_look_alike_keep_one_order_in_any_batch():

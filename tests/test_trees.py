@@ -12,7 +12,7 @@ from graph2text.formats import read_items
 from graph2text.formats.trees import conllu
 from graph2text.graphs.pairing import match, pair
 from graph2text.graphs.trees import Word, derive_hints, heads_of, labelled_graph, unordered
-from graph2text.kinds.tree.lexicon import Lexicon
+from graph2text.kinds.tree.counting import learn_lexicon
 from graph2text.kinds.tree.lifting import find_lifts, hosts_after
 from graph2text.kinds.tree.treesort import Member, tree_linearize, tree_sort
 from graph2text.text.edits import CASES, apply_edits, find_case, find_edits, fold
@@ -103,10 +103,10 @@ def test_the_table_holds_forms_only_where_tags_decide_them():
         ("使う", "使っ", "VERB"),
         ("見る", "見", "VERB"),
     ]
-    lexicon = Lexicon.learn([sentence(*word) for word in seen])
+    lexicon = learn_lexicon([sentence(*word) for word in seen])
     assert lexicon.known_forms(Word("obj", "Goose", "NOUN", "_", "_", 0)) == ["geese"]
     assert lexicon.known_forms(Word("root", "見る", "VERB", "_", "_", 0)) == []
-    lexicon = Lexicon.learn([sentence(*word) for word in seen * 5])
+    lexicon = learn_lexicon([sentence(*word) for word in seen * 5])
     assert lexicon.known_forms(Word("root", "使う", "VERB", "_", "_", 0)) == ["使わ", "使っ"]
 
 

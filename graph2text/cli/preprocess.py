@@ -40,6 +40,9 @@ from graph2text.tasks import TASKS
 @options.setting("subwords", Preprocessing)
 @options.setting("merges", Preprocessing)
 @options.setting("parser", Preprocessing)
+@click.option(
+    "--language", type=click.Choice(["en"]), help=Preprocessing.model_fields["language"].description
+)
 @options.setting("dev_share", Preprocessing)
 @options.setting("seed", Preprocessing)
 @options.format

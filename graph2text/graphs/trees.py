@@ -7,7 +7,7 @@ relation and hint, and sorts siblings by those alone.
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -25,6 +25,10 @@ class Word(NamedTuple):
     feats: str
     hint: int  # its rank on the right (+) or left (-) of its head, or 0 for no hint
 
+    @property
+    def is_mark(self) -> bool:
+        return self.upos == "PUNCT" or self.relation == "punct"
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -32,6 +36,15 @@ class Tree:
 
     words: list[Word]
     heads: list[int]
+
+
+def features_of(feats: str) -> dict[str, str]:
+    """`Number=Plur|Person=3` by name."""
+    return {name: value for name, _, value in (each.partition("=") for each in feats.split("|")) if value}
+
+
+def joined_features(features: Mapping[str, str]) -> str:
+    return "|".join(sorted((f"{name}={value}" for name, value in features.items()), key=str.lower)) or "_"
 
 
 def has_words(graph: Graph) -> bool:

@@ -1,6 +1,6 @@
 """How a corpus is prepared."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -45,6 +45,9 @@ class Preprocessing(Checked):
         default=0, ge=0, le=10**6, description="BPE merges; 0 picks a number from the corpus's size."
     )
     parser: str = Field(default="", description="A spaCy model, to parse plain sentences with.")
+    language: Literal["", "en"] = Field(
+        default="", description="For trees: `en` adds English word forms and the grammar that a tree implies."
+    )
     dev_share: float = Field(default=0.05, gt=0, lt=1, description="Share set aside when there is no --dev.")
     seed: int = Field(default=1, ge=0, description="Seed for choosing that share.")
 

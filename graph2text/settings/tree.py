@@ -62,6 +62,9 @@ class TreeSettings(Training):
     )
     word_dropout: float = Field(default=0.2, ge=0, le=1, description="Chance to hide a lemma or an affix.")
     hint_dropout: float = Field(default=0.25, ge=0, le=1, description="Share of trees trained without hints.")
+    rehang: float = Field(
+        default=0, ge=0, le=1, description="Share of those whose marks are hung as in other treebanks."
+    )
     language_model: Resumable[str] = Field(
         default="", description="A causal language model's name or folder, to choose among the beam's texts."
     )
@@ -76,16 +79,34 @@ class TreeSettings(Training):
                 raise trust.refusal(what, name, "install it with `hf download`", folder)
 
 
-SHARED = {"subgraphs": ("default", "reverse"), "batch_tokens": 1000, "warmup": 200, "average": 0.99}
-FIRST_PRESETS: dict[str, dict[str, Any]] = {  # as they were at format version 1
-    "tiny": {**SHARED, "width": 64, "feed_forward": 128, "dropout": 0.1, "learning_rate": 0.006},
-    "small": {**SHARED, "feed_forward": 256, "dropout": 0.25, "learning_rate": 0.005},
+SHARED = {
+    "subgraphs": ("default", "reverse"),
+    "batch_tokens": 1000,
+    "average": 0.99,
+    "lifting": False,
+    "sentence_lstm": True,
+    "tagging": True,
+    "tag_dropout": 0.2,
+    "rehang": 0.4,
 }
-ADDITIONS = {"sentence_lstm": True, "tagging": True, "tag_dropout": 0.2}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "tiny": {**FIRST_PRESETS["tiny"], **ADDITIONS},
-    "small": {**FIRST_PRESETS["small"], **ADDITIONS, "optimizer": "muon", "warmup": 80},
+    "tiny": {
+        **SHARED,
+        "width": 64,
+        "feed_forward": 128,
+        "dropout": 0.1,
+        "learning_rate": 0.006,
+        "warmup": 200,
+    },
+    "small": {
+        **SHARED,
+        "feed_forward": 256,
+        "dropout": 0.25,
+        "learning_rate": 0.005,
+        "optimizer": "muon",
+        "warmup": 80,
+    },
     "paper": {
         "encoder": "gat",
         "width": 512,

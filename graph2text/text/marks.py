@@ -14,7 +14,13 @@ QUOTE = regex.compile(r"\p{Quotation_Mark}{1,2}|``?")
 OPENING, CLOSING = regex.compile(r"\p{Ps}"), regex.compile(r"\p{Pe}")
 # Marks that part a sentence and do not end it: commas, colons and semicolons, in any script.
 DIVIDING = regex.compile(r"(?!\p{Sentence_Terminal})\p{Terminal_Punctuation}")
-TERMINAL = regex.compile(r"\p{Terminal_Punctuation}")  # those, and the marks that end a sentence
+ENDING = regex.compile(r"(?!\.\.)\p{Sentence_Terminal}+")  # but no ellipsis
+DASHES = regex.compile(r"\p{Pd}+")
+
+# The sorts of token. Brackets and quotation marks have the sorts `(`, `)` and `"`.
+WORD, START, END = "w^$"
+SEPARATORS = STOP, DASH, PAUSE = ".", "-", ","
+CLASHES = {START: ",.)", "(": ",.-)$", PAUSE: ",.-)$", DASH: ",.-)$", STOP: ",-"}  # what cannot follow each
 
 
 @lru_cache(maxsize=2**14)
@@ -55,14 +61,14 @@ def can_pair(placed: Sequence[str], left: Sequence[str]) -> bool:
     >>> can_pair(['"', '"'], [""]), can_pair([""], ["(", ")"]), can_pair(["(", ""], [")"])
     (False, False, True)
     """
-    counts = Counter(map(_sort_of, (*placed, *left)))
+    counts = Counter(map(_pairing, (*placed, *left)))
     paired = {sort for sort, count in counts.items() if sort and count % 2 == 0} - {"opening", "closing"}
     if counts["opening"] == counts["closing"]:
         paired |= {"opening", "closing"}
     opened: list[str] = []
     is_empty = False  # the last pair that was opened
     for mark in placed:
-        sort = _sort_of(mark)
+        sort = _pairing(mark)
         if sort not in paired:
             is_empty = is_empty and bool(mark)
         elif sort == "opening" or (sort != "closing" and sort not in opened):
@@ -70,22 +76,35 @@ def can_pair(placed: Sequence[str], left: Sequence[str]) -> bool:
             is_empty = True
         elif is_empty or not opened or opened.pop() != sort:
             return False
-    unopened = sum(_sort_of(mark) in paired for mark in left) > len(opened)
+    unopened = sum(_pairing(mark) in paired for mark in left) > len(opened)
     return "" in left or not (is_empty or unopened)
 
 
-def is_clash(first: str, second: str) -> bool:
-    """Whether two marks in a row part or enclose nothing.
+@lru_cache(maxsize=2**10)
+def sort_of(mark: str, dashes_touch: bool = False) -> str:
+    """Any other mark stands where a word can. So does a dash, if `dashes_touch` other marks.
 
-    >>> is_clash(",", ","), is_clash(",", "."), is_clash("(", ")"), is_clash(")", ","), is_clash("!", "!")
-    (True, True, True, False, False)
+    >>> [sort_of(mark) for mark in (";", "、", "?!", "--", "«", "]", "...")]
+    [',', ',', '.', '-', '"', ')', 'w']
     """
-    if DIVIDING.fullmatch(first):
-        return bool(TERMINAL.fullmatch(second))
-    return mark_kind(first) == "opening" and mark_kind(second) == "closing"
+    if kind := mark_kind(mark):
+        return {"quote": '"', "opening": "(", "closing": ")"}[kind]
+    if DASHES.fullmatch(mark):
+        return WORD if dashes_touch else DASH
+    return PAUSE if DIVIDING.fullmatch(mark) else STOP if ENDING.fullmatch(mark) else WORD
 
 
-def _sort_of(mark: str) -> str:
+def is_clash(first: str, second: str) -> bool:
+    """Whether two sorts in a row part or enclose nothing, as in ", .", "( )" or a comma at the start."""
+    return second in CLASHES.get(first, "")
+
+
+def read_after(before: str, sort: str) -> str:
+    """What the next token must not clash with. A quotation mark hides only a stop: `"Why?", I asked`."""
+    return sort if sort != '"' else WORD if before == STOP else before
+
+
+def _pairing(mark: str) -> str:
     """A straight quote pairs only with its like."""
     return mark if _is_straight(mark) else mark_kind(mark) or ""
 

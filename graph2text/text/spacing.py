@@ -10,6 +10,7 @@ import regex
 from graph2text.core.example import Graph, Node
 from graph2text.core.sentence import FUSE, SPACE, TOUCH, UNSPACED, in_order, joins
 from graph2text.text.marks import pair_marks
+from graph2text.text.personal import is_personal
 from graph2text.text.words import capitalize
 
 CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Terminal_Punctuation}]+")
@@ -39,15 +40,16 @@ class Spacing:
                 if token := word.attributes.get("token"):
                     parts = words[i : i + word.attributes.get("token_words", 1)]
                     counts[" ".join(part.attributes["form"] for part in parts).lower(), token.lower()] += 1
-        contractions = dict(pair for pair, _ in reversed(counts.most_common()))
-        plain = (parts.split() for parts, token in contractions.items() if parts.replace(" ", "") == token)
+        tokens = dict(pair for pair, _ in reversed(counts.most_common()) if not is_personal(pair[1]))
+        contractions = {parts: token for parts, token in tokens.items() if parts.replace(" ", "") != token}
+        clitics = {part for parts in tokens.keys() - contractions.keys() for part in parts.split()[1:]}
         paired = {
             side: join
             for side, seen in sorted(beside_marks.items())
             for join, count in seen.items()
             if count >= max(ENOUGH, USUAL * seen.total())
         }
-        return cls(recorded, contractions, sorted({part for parts in plain for part in parts[1:]}), paired)
+        return cls(recorded, contractions, sorted(clitics), paired)
 
     def join(self, words: Sequence[Node], chosen: Sequence[int]) -> None:
         """Note in the words' attributes how they are written, given a model's choice after each."""

@@ -21,6 +21,7 @@ from graph2text.formats.files.lines import Lines
 from graph2text.formats.trees.conll import COLUMNS, Block, Row, read_blocks
 
 SIGN = re.compile(r"#\s*global\.columns|\d+([-.]\d+)?(\t[^\t]*){6}|(?=.* _)1( +\S+){5} +\d+( +\S+){3}\s*$")
+NO_LEMMA = ("_", "@card@", "<unknown>")  # TreeTagger writes the last two
 SAMPLE = 200  # sentences that tell the layout, if none has a sure sign
 HINT = re.compile(r"lin=([-+]?[0-9]{1,9})")
 LINK = re.compile(r"(original_id|id[0-9]+)=(.*)")  # the task's pointers into other files
@@ -158,7 +159,7 @@ def _node(row: Row, shuffled: bool) -> Node:
         attributes["form"] = form
     if "SpaceAfter=No" in row.misc.split("|"):
         attributes["space_after"] = False
-    return Node(form if lemma == "_" else lemma, attributes)
+    return Node(form if lemma in NO_LEMMA else lemma, attributes)
 
 
 @lru_cache(maxsize=2**14)

@@ -28,9 +28,10 @@ class Tags(NamedTuple):
     feats: str
     features: frozenset[str]
     lemmas: frozenset[str]
+    is_open: bool
 
     def suit(self, lemma: str) -> bool:
-        return lemma in self.lemmas or len(self.lemmas) >= OPEN_CLASS
+        return self.is_open or lemma in self.lemmas
 
 
 class Reading(NamedTuple):
@@ -46,7 +47,9 @@ class Backoff:
         for key in lexicon.tags or sorted(lexicon.forms, key=lambda key: -len(lexicon.forms[key])):
             upos, *xpos, feats = key.split(" ")
             lemmas = frozenset([*lexicon.tags.get(key, ()), *lexicon.tables.get(key, ())])
-            self.known[upos].append(Tags(" ".join(xpos), feats, _features(feats), lemmas))
+            is_open = lexicon.is_open(key) or len(lemmas) >= OPEN_CLASS
+            self.known[upos].append(Tags(" ".join(xpos), feats, _features(feats), lemmas, is_open))
+        self.listed = {lemma for lemmas in lexicon.tags.values() for lemma in lemmas}
         self.features = {name for tags in self.known.values() for each in tags for name in each.features}
         self.relations = [
             name[len("relation=") :] for name in lexicon.attributes if name.startswith("relation=")
@@ -87,7 +90,9 @@ class Backoff:
         known = self.known.get(upos, [])
         suitable = [tags for tags in known if tags.suit(lemma)]
         own = [tags for tags in suitable if lemma in tags.lemmas]
-        if own and not features:  # blank features mean none only if this lemma ever has none
+        # Blank features mean none only if this lemma ever has none. Of a rare lemma, we know only some tags.
+        is_complete = not self.lexicon.open_tags or lemma in self.listed
+        if own and is_complete and not features:
             suitable = own
         suitable.sort(key=lambda tags: lemma not in tags.lemmas)
         same = [tags for tags in suitable if tags.features == features]

@@ -11,11 +11,15 @@ import numpy as np
 from graph2text.core.example import Example
 from graph2text.corpus.relations import relations_warning
 from graph2text.corpus.store import Items, Store
+from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
 from graph2text.graphs.trees import unordered
 from graph2text.kinds.interface import Codec, InputView
 from graph2text.kinds.tree.backoff import Backoff
+from graph2text.kinds.tree.counting import learn_lexicon
+from graph2text.kinds.tree.english.tokens import UnrealizableFeature
 from graph2text.kinds.tree.items import TreeItem, encode_sentence
+from graph2text.kinds.tree.language import LANGUAGES, Language
 from graph2text.kinds.tree.lexicon import LEXICON_FILE, Lexicon
 from graph2text.settings import Preprocessing
 
@@ -32,7 +36,7 @@ class TreeCodec(Codec):
 
     @classmethod
     def learn(cls, examples: Iterable[Example], settings: Preprocessing) -> "TreeCodec":
-        return cls(settings, Lexicon.learn(example.graph for example in examples))
+        return cls(settings, learn_lexicon((example.graph for example in examples), bool(settings.language)))
 
     @classmethod
     def load(cls, folder: Path, settings: Preprocessing) -> "TreeCodec":
@@ -45,7 +49,30 @@ class TreeCodec(Codec):
         return replace(self, settings=settings)
 
     def identity(self) -> tuple[Any, ...]:
-        return (self.lexicon,)
+        return (replace(self.lexicon, paradigms={}),)
+
+    def with_forms(self, paradigms: Paradigms) -> "TreeCodec":
+        merged = dict(self.lexicon.paradigms)
+        for lemma, rows in paradigms.items():
+            merged[lemma] = merged.get(lemma, {}) | rows
+        return replace(self, lexicon=replace(self.lexicon, paradigms=merged))
+
+    @property
+    def language(self) -> Language:
+        """The deep track's trees lack the words that the rules read."""
+        return LANGUAGES["" if self.lexicon.function_words else self.settings.language]
+
+    def validate_input(self, example: Example) -> None:
+        super().validate_input(example)
+        self.validate_dev(example)
+
+    def validate_dev(self, example: Example) -> None:
+        if not self.settings.language:
+            return
+        try:
+            self.language.complete(unordered(example.graph)[0])
+        except UnrealizableFeature as error:
+            raise example.error(str(error)) from None
 
     def summary(self) -> str:
         return f"a lexicon of {len(self.lexicon.attributes):,} attributes"
@@ -68,7 +95,7 @@ class TreeCodec(Codec):
             graphs, lambda label: f"relation={backoff.relation(label)}" not in known
         ):
             return warning
-        forest = [unordered(graph)[0] for graph in graphs]
+        forest = [self.language.complete(unordered(graph)[0]).read for graph in graphs]
         strange = [unseen for tree in forest for unseen in backoff.unseen(tree)]
         words = sum(len(tree.words) for tree in forest)
         if len(strange) <= STRANGE * words:

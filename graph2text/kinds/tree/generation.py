@@ -1,4 +1,4 @@
-"""From unordered trees to sentences, a batch at a time: back off, tag, lift, order, fill and inflect."""
+"""From unordered trees to sentences, a batch at a time: complete, tag, lift, order, fill and inflect."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,8 +20,9 @@ from graph2text.kinds.tree.batch import Gaps, hosts
 from graph2text.kinds.tree.codec import TreeCodec
 from graph2text.kinds.tree.encoded import Encoded
 from graph2text.kinds.tree.filler import Filling, fill
-from graph2text.kinds.tree.inflection import inflect
-from graph2text.kinds.tree.lexicon import HIDDEN, Lexicon
+from graph2text.kinds.tree.inflection import Morphology, inflect
+from graph2text.kinds.tree.language import Completed
+from graph2text.kinds.tree.lexicon import HIDDEN
 from graph2text.kinds.tree.network import Realizer
 from graph2text.kinds.tree.ordering import Order, Search, average, find_orders
 from graph2text.kinds.tree.pretrained import LanguageModel
@@ -43,7 +44,7 @@ class SearchOptions(NamedTuple):
 
 class TreeGenerator(Generator):
     def __init__(self, codec: TreeCodec, models: Sequence[Realizer]) -> None:
-        self.pipeline, self.settings = Pipeline(models, codec.lexicon), models[0].settings
+        self.pipeline, self.settings = Pipeline(models, codec), models[0].settings
         self.device = models[0].device
         self.rescore_with(self.settings.language_model)
 
@@ -78,25 +79,23 @@ class TreeGenerator(Generator):
 
 
 def realize(
-    model: Realizer, lexicon: Lexicon, graphs: Sequence[Graph], beam: int, batch_size: int = BATCH_SIZE
+    model: Realizer, codec: TreeCodec, graphs: Sequence[Graph], beam: int, batch_size: int = BATCH_SIZE
 ) -> list[Output]:
     """One model's best sentences."""
-    return [best for (best,) in Pipeline([model], lexicon).realize(graphs, SearchOptions(beam), batch_size)]
+    return [best for (best,) in Pipeline([model], codec).realize(graphs, SearchOptions(beam), batch_size)]
 
 
 class Pipeline:
     """The stages of one model, or of an ensemble, which averages the probabilities of each decision."""
 
-    def __init__(self, models: Sequence[Realizer], lexicon: Lexicon) -> None:
-        self.models, self.lexicon, self.settings = (
-            [model.eval() for model in models],
-            lexicon,
-            models[0].settings,
-        )
+    def __init__(self, models: Sequence[Realizer], codec: TreeCodec) -> None:
+        self.models, self.settings = [model.eval() for model in models], models[0].settings
+        self.lexicon, self.language = codec.lexicon, codec.language
+        self.morphology = Morphology(self.lexicon, self.language, self.settings.form_table)
         if any(model.settings.pointing != self.settings.pointing for model in models):
             raise UserError("the models of an ensemble must have the same `pointing`")
         hides_xpos = all(model.settings.tag_dropout for model in models)
-        self.backoff = Backoff(lexicon, hides_xpos, hides_xpos and any(model.tagger for model in models))
+        self.backoff = Backoff(self.lexicon, hides_xpos, hides_xpos and any(model.tagger for model in models))
 
     @torch.inference_mode()
     def realize(
@@ -107,11 +106,11 @@ class Pipeline:
         advance: Advance = lambda count: None,
     ) -> list[list[Output]]:
         """Each tree's texts, best first. An output's score is the log-probability of its order."""
-        forest = [unordered(graph)[0] for graph in graphs]
+        forest = [self.language.complete(unordered(graph)[0]) for graph in graphs]
         outputs: dict[int, list[Output]] = {}
-        for indices in by_size([len(tree.words) for tree in forest], batch_size):
+        for indices in by_size([len(tree.forms) for tree in forest], batch_size):
             given = [forest[i] for i in indices]
-            encoded = self.encode(given)
+            encoded = self.encode([tree.read for tree in given])
             orders = [some[: search.texts] for some in self.order(encoded, search)]
             if self.lexicon.function_words:
                 orders = self.fill(encoded, orders, search)
@@ -153,6 +152,7 @@ class Pipeline:
                 hosts(tree.heads, list(islice(levels, len(tree.heads))), self.settings),
                 search.beam,
                 search.margin,
+                self.lexicon.dashes_touch,
             )
             for tree in encoded.forest
         ]
@@ -175,11 +175,13 @@ class Pipeline:
                     filled[i] += _interleave(Order(words, orders[i][rank].score), options, search)
         return [_best(some, search) for some in filled]
 
-    def write(self, encoded: Encoded, given: Sequence[Tree], orders: list[list[Order]]) -> list[list[Output]]:
+    def write(
+        self, encoded: Encoded, given: Sequence[Completed], orders: list[list[Order]]
+    ) -> list[list[Output]]:
         """Each tree's different texts."""
         found: list[dict[str, Output]] = [{} for _ in orders]
         for rank, rows in enumerate(_by_rank(orders)):
-            for i, sentence in inflect(encoded, given, rows).items():
+            for i, sentence in inflect(encoded, given, rows, self.morphology).items():
                 text = spell(sentence)
                 found[i].setdefault(text, Output(text, orders[i][rank].score, False, sentence))
         return [list(outputs.values()) for outputs in found]

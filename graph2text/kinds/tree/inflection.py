@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from torch import Tensor
 
@@ -14,58 +15,86 @@ from graph2text.kinds.tree.batch import Outlines, Sentences
 from graph2text.kinds.tree.context import Context
 from graph2text.kinds.tree.encoded import Encoded
 from graph2text.kinds.tree.items import END, encode_lemma, encode_spelling, outline
+from graph2text.kinds.tree.language import Completed, Language
 from graph2text.kinds.tree.lexicon import Lexicon
 from graph2text.kinds.tree.ordering import average
+from graph2text.kinds.tree.paradigms import Table
 from graph2text.nn.tensors import join
 from graph2text.text.edits import CASES, apply_edits, find_edits, fold
+from graph2text.text.personal import ADDRESS
 
 PASSES = 3  # a form depends on the next one, so it is chosen again when that one changes
 SURE = 0.9  # the probability that a word in capitals needs, lest a sentence be half in them
-ADDRESS = re.compile(r"://|\w@\w|\bwww\.")  # never edited or capitalised
 
 Options = dict[int, dict[str, float]]  # by token: its possible forms, and the log-probability of their edits
 
 
-def inflect(encoded: Encoded, given: Sequence[Tree], tokens: Sequence[Sequence[int]]) -> dict[int, Graph]:
+class Choice(NamedTuple):
+    word: Word
+    forms: Sequence[str]  # that it may have; with none, the network spells one
+
+
+class Morphology:
+    """Where a word's forms come from: the user's table, the language's rules, or the treebank."""
+
+    def __init__(self, lexicon: Lexicon, language: Language, uses_treebank: bool = True) -> None:
+        self.lexicon, self.language, self.uses_treebank = lexicon, language, uses_treebank
+        self.table = Table(lexicon)
+
+    def choice(self, word: Word, tagged: Word, settled: str | None) -> Choice:
+        """`tagged` is the word with the tags that the network read."""
+        attested = self.lexicon.known_forms(tagged) if self.uses_treebank else []
+        forms = [settled] if settled else self.language.forms(word, tagged, attested)
+        listed = self.table.forms(word) or self.table.forms(tagged)
+        return Choice(tagged, listed if listed and {*listed}.isdisjoint(map(fold, forms)) else forms)
+
+
+def inflect(
+    encoded: Encoded, given: Sequence[Completed], tokens: Sequence[Sequence[int]], morphology: Morphology
+) -> dict[int, Graph]:
     """The sentence of each tree that has tokens. It keeps the tags of the tree as it was `given`."""
-    graphs = {i: _arrange(given[i], row, encoded.lexicon) for i, row in enumerate(tokens) if row}
-    nodes = [node for graph in graphs.values() for node in graph.nodes]
-    lemmas = [[node.label for node in graph.nodes] for graph in graphs.values()]
-    words = {
-        place: tree.words[token]
-        for place, (tree, token) in enumerate(
-            (tree, token) for tree, row in zip(encoded.forest, tokens, strict=True) for token in row
-        )
-        if token >= 0
-    }
-    stems = [node.attributes["form"] for node in nodes]
-    inflector = Inflector(encoded, Sentences(encoded.trees, tokens, lemmas), stems)
-
-    changed: Sequence[int] = range(len(nodes))
-    for _ in range(PASSES):
-        chosen = inflector.choose({i: words[i] for i in changed if i in words})
-        if not (new := {i: form for i, form in chosen.items() if form != inflector.forms[i]}):
-            break
-        inflector.read([new.get(i, form) for i, form in enumerate(inflector.forms)])
-        changed = [i - 1 for i in new]
-
-    for node, form in zip(nodes, inflector.cased_forms(), strict=True):
-        node.attributes["form"] = form
-    joins = iter(inflector.joins())
-    for graph in graphs.values():
-        encoded.lexicon.spacing.join(graph.nodes, list(islice(joins, len(graph.nodes))))
+    lexicon, language = encoded.lexicon, morphology.language
+    graphs = {i: _arrange(given[i].shown, row, lexicon) for i, row in enumerate(tokens) if row}
+    words, choices = [], []
+    for tree, tagged, row in zip(given, encoded.forest, tokens, strict=True):
+        for token in row:
+            if token >= 0:
+                words.append(tree.read.words[token])
+                choices.append(morphology.choice(words[-1], tagged.words[token], tree.forms[token]))
+            else:
+                form, lemma, upos = lexicon.function_words[-token - 1]
+                words.append(Word("dep", lemma, upos, "_", "_", 0))
+                choices.append(Choice(words[-1]._replace(lemma=form), [form]))
+    spans = [
+        slice(*ends) for ends in pairwise(accumulate((len(g.nodes) for g in graphs.values()), initial=0))
+    ]
+    sentences = Sentences(encoded.trees, tokens, [[word.lemma for word in words[span]] for span in spans])
+    inflector = Inflector(encoded, sentences, choices)
+    forms = inflector.settle()
+    first_choices = [choice.forms[0] if choice.forms else choice.word.lemma for choice in choices]
+    for span in spans:
+        forms[span] = language.fit_forms(words[span], forms[span], first_choices[span])
+    if forms != inflector.forms:
+        inflector.read(forms)
+    cased, joins = inflector.cased_forms(), inflector.joins()
+    for graph, span in zip(graphs.values(), spans, strict=True):
+        written, chosen = language.fit_writing(words[span], forms[span], cased[span], joins[span])
+        for node, form in zip(graph.nodes, written, strict=True):
+            node.attributes["form"] = form
+        lexicon.spacing.join(graph.nodes, chosen)
     return graphs
 
 
 class Inflector:
     """A batch's tokens with their forms so far, and each model's context for them."""
 
-    def __init__(self, encoded: Encoded, sentences: Sentences, stems: list[str]) -> None:
-        self.lexicon, self.sentences, self.stems = encoded.lexicon, sentences, stems
+    def __init__(self, encoded: Encoded, sentences: Sentences, choices: list[Choice]) -> None:
+        self.lexicon, self.sentences, self.choices = encoded.lexicon, sentences, choices
+        self.stems = [choice.word.lemma for choice in choices]
         self.models = [state.model for state in encoded.states]
         self.gathered = [model.read_sentences(x, g, sentences) for model, x, g in encoded.states]
         self.is_last = sentences.last.tolist()
-        self.read(stems)
+        self.read(self.stems)
 
     def read(self, forms: list[str]) -> None:
         rows = [
@@ -76,6 +105,16 @@ class Inflector:
             model.context(gathered, self.outlines, self.sentences)
             for model, gathered in zip(self.models, self.gathered, strict=True)
         ]
+
+    def settle(self) -> list[str]:
+        """Every token's form, before its case is chosen."""
+        changed: Sequence[int] = range(len(self.forms))
+        for _ in range(PASSES):
+            if not (new := {i: form for i, form in self._choose(changed).items() if form != self.forms[i]}):
+                break
+            self.read([new.get(i, form) for i, form in enumerate(self.forms)])
+            changed = [i - 1 for i in new if i]
+        return list(self.forms)
 
     def _log_probs(self, classify: Callable[[Context, Tensor], Tensor]) -> Tensor:
         pairs = zip(self.models, self.contexts, strict=True)
@@ -93,22 +132,26 @@ class Inflector:
         scores = self._log_probs(lambda network, context: network.join_scores(context, self.outlines))
         return scores.argmax(dim=-1).tolist()
 
-    def choose(self, words: dict[int, Word]) -> dict[int, str]:
+    def _choose(self, places: Sequence[int]) -> dict[int, str]:
         """The likeliest form of each of these tokens."""
         kept, edited = self._log_probs(lambda network, context: network.edited(context)).T.tolist()
-        known, unknown = {}, {}
-        for i, word in words.items():
-            if self.models[0].settings.form_table and (forms := self.lexicon.known_forms(word)):
-                if len(forms) > 1 and not self.is_last[i]:
-                    forms = self.lexicon.fit_before(forms, fold(self.forms[i + 1][:1]))
+        known, unknown = {}, []
+        for i in places:
+            word, forms = self.choices[i]
+            if len(forms) > 1 and not self.is_last[i]:
+                forms = self.lexicon.fit_before(forms, fold(self.forms[i + 1][:1]))
+            if forms:
                 known[i] = forms
             elif (
-                edited[i] > kept[i]
-                and word.upos not in self.lexicon.invariant
-                and not ADDRESS.search(word.lemma)
+                edited[i] > kept[i] and not self.lexicon.is_invariant(word) and not ADDRESS.search(word.lemma)
             ):
-                unknown[i] = word.lemma
-        chosen = {i: word.lemma for i, word in words.items()} | self._spell(unknown)
+                unknown.append(i)
+        chosen = {i: self.stems[i] for i in places}
+        for i, form in self._spell(unknown).items():
+            if self.lexicon.may_become(self.choices[i].word, form):
+                chosen[i] = form
+            elif regular := self.lexicon.regular_forms(self.choices[i].word):
+                known[i] = regular
         for i, options in self._score(known).items():
             totals = {
                 form: score + (kept if form == self.stems[i] else edited)[i]
@@ -117,8 +160,8 @@ class Inflector:
             chosen[i] = max(totals, key=lambda form: (totals[form], form))
         return chosen
 
-    def _score(self, known: dict[int, list[str]]) -> Options:
-        """The treebank's forms of each token's lemma. The speller scores them if there is a choice."""
+    def _score(self, known: dict[int, Sequence[str]]) -> Options:
+        """The given forms of each token's lemma. The speller scores them if there is a choice."""
         options: Options = {i: {} for i in known}
         spellings = {}
         for i, forms in known.items():
@@ -135,17 +178,17 @@ class Inflector:
                 options[i][form] = score
         return options
 
-    def _spell(self, lemmas: dict[int, str]) -> dict[int, str]:
+    def _spell(self, places: list[int]) -> dict[int, str]:
         """What the first model's speller freely makes of each lemma. Its numbers never change."""
-        if not lemmas:
+        if not places:
             return {}
-        letters = join([[encode_lemma(lemma, self.lexicon) for lemma in lemmas.values()]], CPU)
-        written = self.models[0].speller.spell(self.contexts[0][list(lemmas)], letters).tolist()
+        letters = join([[encode_lemma(self.stems[i], self.lexicon) for i in places]], CPU)
+        written = self.models[0].speller.spell(self.contexts[0][places], letters).tolist()
         forms = {}
-        for (i, lemma), ids in zip(lemmas.items(), written, strict=True):
+        for i, ids in zip(places, written, strict=True):
             edits = ids[: ids.index(END)] if END in ids else []
-            form = apply_edits(lemma, (self.lexicon.letters[edit] for edit in edits)).strip()
-            if form and re.findall(r"\d+", form) == re.findall(r"\d+", lemma):
+            form = apply_edits(self.stems[i], (self.lexicon.letters[edit] for edit in edits)).strip()
+            if form and re.findall(r"\d+", form) == re.findall(r"\d+", self.stems[i]):
                 forms[i] = form
         return forms
 

@@ -1,35 +1,33 @@
 """What the tree model's ids stand for, and the tables that it takes straight from the treebank."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
 import regex
 
 from graph2text.core import storage
-from graph2text.core.example import Graph
-from graph2text.core.sentence import in_order
-from graph2text.graphs.trees import Tree, Word, unordered
-from graph2text.text.edits import COPY, SKIP, find_edits, fold
+from graph2text.formats.trees.unimorph import Paradigms
+from graph2text.graphs.trees import Tree, Word, dependents, depth_first
+from graph2text.kinds.tree.stems import Stems
+from graph2text.text.edits import COPY, SKIP, apply_edits, find_edits, fold
 from graph2text.text.spacing import Spacing
 
 LEXICON_FILE = "lexicon.json"
-VERSION = 2
+VERSION = 3
 
 # A word's attributes come in this order, and then its features. The paper has the first five.
 COLUMNS = ["lemma", "upos", "relation", "depth", "hint", "end3", "end2", "end1", "start"]
 COLUMNS += ["xpos", "shape", "size", "dependents", "feats"]
 PAPER_COLUMNS = 5
+STRUCTURE = ("depth", "size", "dependents")  # the columns that follow from the heads
 HIDDEN = ""  # an XPOS or a feature that is withheld; no treebank has it
 LETTERS = ["<none>", "<end>", COPY, SKIP]  # one alphabet for lemmas and edits; 0 is also an unknown letter
-FREQUENT = 10  # times that a lemma is seen under some tags before we expect no new form
 OPEN_CLASS = 8  # lemmas that tags must be seen with, before we trust them with any other
 EXPECTED, AVOIDED = 4, 0.1  # a pair that chance would give so often is avoided if it has this share of that
-RARELY = 0.02
-RELIABLE = 0.9  # how often a repeated lemma must keep its form for its tags to count as deciding it
+NO_CHANGES = Stems([], [])
 SHAPES = {
     "9": r".*\d.*",
     "AA": r"\p{Lu}{2}.*",
@@ -41,81 +39,50 @@ SHAPES = {
 SHAPE = regex.compile("|".join(f"({pattern})" for pattern in SHAPES.values()), regex.DOTALL)
 
 
+def structure(heads: Sequence[int]) -> tuple[list[int], list[int], list[int]]:
+    """Each word's depth, the size of its subtree and its number of dependents, each as a class."""
+    children = dependents(heads)
+    order, depths, sizes = depth_first(children), [-1] * (len(heads) + 1), [1] * (len(heads) + 1)
+    for i in order:
+        depths[i] = depths[heads[i]] + 1
+    for i in reversed(order):
+        sizes[heads[i]] += sizes[i]
+    return (
+        [min(depth, 10) for depth in depths[:-1]],
+        [(size**2).bit_length() for size in sizes[:-1]],
+        [min(len(some), 6) for some in children[:-1]],
+    )
+
+
 def attributes(tree: Tree) -> Iterator[list[str]]:
     """Each word's attributes, such as `lemma=otter`."""
-    depths, sizes, counts = [0] * len(tree.heads), [1] * (len(tree.heads) + 1), Counter(tree.heads)
-    for i, head in enumerate(tree.heads):
-        depths[i] = depths[head] + 1 if head >= 0 else 0
-    for i, head in reversed(list(enumerate(tree.heads))):
-        sizes[head] += sizes[i]
-    for i, word in enumerate(tree.words):
+    for word, depth, size, count in zip(tree.words, *structure(tree.heads), strict=True):
         lemma, shape = fold(word.lemma), list(SHAPES)[SHAPE.fullmatch(word.lemma).lastindex - 1]
-        values = [lemma, word.upos, word.relation, min(depths[i], 10), max(-2, min(word.hint, 2))]
-        values += [lemma[-3:], lemma[-2:], lemma[-1:], lemma[:1], word.xpos, shape]
-        values += [(sizes[i] ** 2).bit_length(), min(counts[i], 6), word.feats]
+        values = [lemma, word.upos, word.relation, depth, max(-2, min(word.hint, 2))]
+        values += [lemma[-3:], lemma[-2:], lemma[-1:], lemma[:1], word.xpos, shape, size, count, word.feats]
         named = [f"{name}={value}" for name, value in zip(COLUMNS, values, strict=True)]
         yield named + [f"has={feature}" for feature in word.feats.split("|")]
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    attributes: list[str]  # those seen twice; id 0 is for all others
+    """Tags are a word's UPOS, XPOS and features, joined by spaces. counting.py makes a lexicon."""
+
+    attributes: list[str]  # those seen twice, but only common lemmas; id 0 is for all others
     columns: int  # the most attributes of any word
     letters: list[str]
     forms: dict[str, dict[str, list[str]]]  # by tags and lemma, where the treebank seems to have them all
-    invariant: list[str]  # the UPOS tags whose words hardly ever change, as names do in English
+    invariant: list[str]  # the UPOS tags, and since version 3 the tags, whose words hardly ever change
     function_words: list[list[str]]  # form, lemma and UPOS of the words that the deep track omits
     spacing: Spacing
-    # Version 1 lacks the rest.
+    # Since version 2.
     tags: dict[str, list[str]] = field(default_factory=dict)  # all, commonest first, each with some lemmas
     next_letters: dict[str, dict[str, int]] = field(default_factory=dict)  # after each form that has rivals
-
-    @classmethod
-    def learn(cls, graphs: Iterable[Graph]) -> "Lexicon":
-        counts, letters, omitted, columns = Counter[str](), Counter[str](), Counter[tuple[str, ...]](), 0
-        seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        changes: dict[str, Counter[bool]] = defaultdict(Counter)
-        following: dict[str, Counter[str]] = defaultdict(Counter)
-
-        def counted(graph: Graph) -> Graph:
-            nonlocal columns
-            tree, sources = unordered(graph)
-            for word, named, source in zip(tree.words, attributes(tree), sources, strict=True):
-                counts.update(named)
-                columns = max(columns, len(named))
-                if form := graph.nodes[source].attributes.get("form"):
-                    seen[_tags(word)][fold(word.lemma)][fold(form)] += 1
-                    edits = find_edits(word.lemma, form)
-                    changes[word.upos][bool(edits)] += 1
-                    if edits:
-                        letters.update([*fold(word.lemma), *edits])
-            for node in graph.nodes:
-                if node.attributes.get("omitted") and "form" in node.attributes:
-                    omitted[fold(node.attributes["form"]), node.label, node.attributes.get("upos", "_")] += 1
-            for first, second in pairwise(fold(graph.nodes[i].attributes["form"]) for i in in_order(graph)):
-                following[first][second[:1]] += 1
-            return graph
-
-        spacing = Spacing.learn(map(counted, graphs))  # one pass serves both
-        commonest = {entry[0]: list(entry) for entry, count in reversed(omitted.most_common()) if count > 1}
-        forms = {tags: table for tags, lemmas in seen.items() if (table := _known_forms(lemmas))}
-        rivals = {
-            form for table in forms.values() for some in table.values() if len(some) > 1 for form in some
-        }
-        by_count = sorted(seen, key=lambda tags: -sum(counts.total() for counts in seen[tags].values()))
-        return cls(
-            attributes=["<none>", *sorted(name for name, count in counts.items() if count > 1)],
-            columns=columns,
-            letters=LETTERS + sorted(letters.keys() - LETTERS),
-            forms=forms,
-            invariant=sorted(
-                upos for upos, edited in changes.items() if edited[True] < RARELY * edited.total()
-            ),
-            function_words=sorted(commonest.values()),
-            spacing=spacing,
-            tags={tags: _commonest(seen[tags]) for tags in by_count},
-            next_letters={form: dict(following[form]) for form in sorted(rivals)},
-        )
+    # Since version 3.
+    open_tags: list[str] = field(default_factory=list)  # seen with OPEN_CLASS lemmas, though fewer are listed
+    stems: dict[str, Stems] | None = None  # by UPOS
+    dashes_touch: bool = True  # whether a dash may stand beside a comma, a stop or another dash
+    paradigms: Paradigms = field(default_factory=dict)  # the user's table of forms
 
     @cached_property
     def attribute_ids(self) -> dict[str, int]:
@@ -135,13 +102,42 @@ class Lexicon:
         """`forms`, where a closed class's form is a lemma too: treebanks differ on "you" or "your"."""
         tables = dict(self.forms)
         for tags, table in self.forms.items():
-            if len({*table, *self.tags.get(tags, ())}) < OPEN_CLASS:
+            if not self.is_open(tags):
                 tables[tags] = {form: [form] for forms in table.values() for form in forms} | table
         return tables
 
+    def is_open(self, tags: str) -> bool:
+        """Whether they were seen on so many lemmas that they may be trusted with any other."""
+        return (
+            tags in self.open_tags or len({*self.forms.get(tags, ()), *self.tags.get(tags, ())}) >= OPEN_CLASS
+        )
+
+    def is_invariant(self, word: Word) -> bool:
+        return not self._invariant.isdisjoint((word.upos, tags_of(word)))
+
+    def may_become(self, word: Word, form: str) -> bool:
+        """Whether a form that the network spelt keeps the lemma's stem. "CNN" and "eBay" are all stem."""
+        if self.stems is None:
+            return True
+        if word.lemma[1:] != word.lemma[1:].lower():
+            return word.lemma in form
+        return self.stems.get(word.upos, NO_CHANGES).keeps(word.lemma, form)
+
+    def regular_forms(self, word: Word) -> list[str]:
+        forms = (self.stems or {}).get(word.upos, NO_CHANGES).regular_forms(word.lemma)
+        return [
+            form
+            for form in forms
+            if self.may_become(word, apply_edits(word.lemma, find_edits(word.lemma, form)))
+        ]
+
+    @cached_property
+    def _invariant(self) -> frozenset[str]:
+        return frozenset(self.invariant)
+
     def known_forms(self, word: Word) -> list[str]:
         if word.xpos != HIDDEN:
-            return self.tables.get(_tags(word), {}).get(fold(word.lemma), [])
+            return self.tables.get(tags_of(word), {}).get(fold(word.lemma), [])
         tables = self._tables_without_xpos.get((word.upos, word.feats), [])
         return list(dict.fromkeys(form for table in tables for form in table.get(fold(word.lemma), [])))
 
@@ -153,7 +149,7 @@ class Lexicon:
             tables[upos, feats].append(table)
         return tables
 
-    def fit_before(self, forms: list[str], letter: str) -> list[str]:
+    def fit_before(self, forms: Sequence[str], letter: str) -> list[str]:
         """Those of some rival forms that the treebank does not avoid before a letter, as "a" before "e"."""
         seen = [self.next_letters.get(form, {}) for form in forms]
         totals = [sum(letters.values()) for letters in seen]
@@ -177,20 +173,5 @@ class Lexicon:
             return lexicon
 
 
-def _tags(word: Word) -> str:
+def tags_of(word: Word) -> str:
     return f"{word.upos} {word.xpos} {word.feats}"
-
-
-def _commonest(lemmas: dict[str, Counter[str]]) -> list[str]:
-    return sorted(lemmas, key=lambda lemma: -lemmas[lemma].total())[:OPEN_CLASS]
-
-
-def _known_forms(lemmas: dict[str, Counter[str]]) -> dict[str, list[str]]:
-    """The lemmas whose forms were most likely all seen: frequent ones, or any if their tags decide."""
-    repeated = [forms for forms in lemmas.values() if forms.total() > 1]
-    decisive = sum(len(forms) == 1 for forms in repeated) >= RELIABLE * len(repeated)
-    return {
-        lemma: [form for form, count in forms.most_common() if count * FREQUENT >= forms.total() or count > 2]
-        for lemma, forms in lemmas.items()
-        if decisive or forms.total() >= FREQUENT
-    }

@@ -16,6 +16,7 @@ from graph2text.kinds.tree.codec import TreeCodec
 from graph2text.kinds.tree.generation import realize
 from graph2text.kinds.tree.items import TreeItem, encode_sentence
 from graph2text.kinds.tree.network import Realizer
+from graph2text.kinds.tree.rehanging import rehang
 from graph2text.settings import TreeSettings
 
 
@@ -23,7 +24,7 @@ class TreeObjective(Objective):
     def __init__(
         self, codec: TreeCodec, items: Items[TreeItem], dev: Sequence[Example], settings: TreeSettings
     ) -> None:
-        self.lexicon, self.items, self.settings = codec.lexicon, items, settings
+        self.codec, self.lexicon, self.items, self.settings = codec, codec.lexicon, items, settings
         self.sizes = self.tokens = codec.sizes(items)
         self.graphs = [e.graph if settings.hint_dropout < 1 else without_hints(e.graph) for e in dev]
         self.dev = [encode_sentence(graph, self.lexicon) for graph in self.graphs if spell(graph)]
@@ -32,7 +33,12 @@ class TreeObjective(Objective):
         item = self.items[index]
         if self.settings.tag_dropout:
             item = hide_tags(item, self.settings.tag_dropout, rng)
-        return drop_hints(item, self.lexicon) if rng.random() < self.settings.hint_dropout else item
+        if rng.random() < self.settings.hint_dropout:
+            item = drop_hints(item, self.lexicon)
+            is_shallow = not self.lexicon.function_words  # the deep track's trees have no marks
+            if self.settings.rehang and is_shallow and rng.random() < self.settings.rehang:
+                item = rehang(item, self.lexicon, rng)
+        return item
 
     def batch(self, model: Realizer, items: Sequence[TreeItem]) -> TreeBatch:
         return collate_trees(items, self.settings, bool(model.filler), model.device)
@@ -46,5 +52,5 @@ class TreeObjective(Objective):
         for indices in by_size(sizes):
             items = [self.dev[i] for i in indices]
             total += float(model(collate_trees(items, self.settings, bool(model.filler), model.device)))
-        outputs = realize(model, self.lexicon, self.graphs, 1, batch_size=256)
+        outputs = realize(model, self.codec, self.graphs, 1, batch_size=256)
         return total / max(sum(sizes), 1), outputs

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from math import inf, log
 from typing import NamedTuple
 
@@ -11,11 +10,12 @@ from torch import Tensor
 
 from graph2text.graphs.trees import Tree, dependents, subtree_keys
 from graph2text.kinds.tree.batch import Families, Trees
+from graph2text.kinds.tree.placing import Placing, Surroundings
 from graph2text.kinds.tree.pointer import FamilyPointer
 from graph2text.kinds.tree.treesort import TreeSort, tree_linearize, tree_sort
 from graph2text.nn.layout import Layout
 from graph2text.nn.tensors import join, lengths_of
-from graph2text.text.marks import can_pair, is_clash, mark_kind
+from graph2text.text.marks import can_pair, mark_kind
 
 # Words that a model cannot tell apart tie, but for rounding errors that depend on the batch. So passing
 # over a candidate costs this much in the search, which is more than those errors, though not in the score.
@@ -29,28 +29,24 @@ class Order(NamedTuple):
 
 class Hypothesis(NamedTuple):
     state: TreeSort
-    placed: tuple[int, ...]  # of the current family
+    around: Surroundings  # of the current family
+    placed: tuple[int, ...]  # of that family
     candidates: list[int]  # the rest of it
     score: float = 0
     passed: int = 0  # candidates that it has passed over
-
-    def pick(self, word: int, score: float, passed: int) -> "Hypothesis":
-        placed, candidates = (*self.placed, word), [other for other in self.candidates if other != word]
-        if candidates:
-            return Hypothesis(self.state, placed, candidates, score, passed)
-        state = self.state.given(placed)
-        return Hypothesis(state, (), state.candidates(), score, passed)
 
 
 class Search:
     """One tree's beam."""
 
-    def __init__(self, tree: Tree, hosts: Sequence[int], beam: int, margin: float) -> None:
-        self.beam, self.margin = beam, margin
+    def __init__(
+        self, tree: Tree, hosts: Sequence[int], beam: int, margin: float, dashes_touch: bool = False
+    ) -> None:
+        self.beam, self.margin, self.placing = beam, margin, Placing(tree, hosts, dashes_touch)
         self.members = tree_sort(hosts, range(len(hosts)))
         self.index: dict[tuple[int, int], int] = {member: i for i, member in enumerate(self.members)}
         self.keys = subtree_keys(tree)
-        self.marks = [word.lemma if word.upos == "PUNCT" else "" for word in tree.words]
+        self.marks = [word.lemma if word.is_mark else "" for word in tree.words]
         self.with_marks = {
             family
             for word, family in self.members
@@ -59,7 +55,7 @@ class Search:
         copies = Counter((self.keys[word], family) for word, family in self.members)
         self.with_copies = {family for (_, family), count in copies.items() if count > 1}
         start = TreeSort(dependents(hosts))
-        self.hypotheses = [Hypothesis(start, (), start.candidates())]
+        self.hypotheses = [Hypothesis(start, self.placing.start(), (), start.candidates())]
 
     def columns(self, hypothesis: Hypothesis) -> list[int]:
         """Its candidates' places among the members."""
@@ -78,12 +74,19 @@ class Search:
         highest_cost = moves[0][0] + self.margin
         for cost, source, word, score, passed in moves[: self.beam]:
             if cost <= highest_cost:
-                self.hypotheses.append(before[source].pick(word, score, passed))
+                self.hypotheses.append(self._pick(before[source], word, score, passed))
                 picks.append((source, self.index[word, before[source].state.family]))
         return picks
 
+    def _pick(self, hypothesis: Hypothesis, word: int, score: float, passed: int) -> Hypothesis:
+        state, around, placed = hypothesis.state, hypothesis.around, (*hypothesis.placed, word)
+        if candidates := [other for other in hypothesis.candidates if other != word]:
+            return Hypothesis(state, around, placed, candidates, score, passed)
+        around, state = self.placing.given(around, state.family, placed), state.given(placed)
+        return Hypothesis(state, around, (), state.candidates(), score, passed)
+
     def _choices(self, hypothesis: Hypothesis, log_probs: Sequence[float]) -> list[tuple[int, float]]:
-        """Equal subtrees, such as two commas, are one choice. Paired marks must enclose something."""
+        """Equal subtrees, such as two commas, are one choice. Marks must pair, and must not clash."""
         if len(log_probs) == 1:
             return [(hypothesis.candidates[0], 0)]
         family = hypothesis.state.family
@@ -91,7 +94,11 @@ class Search:
         if family in self.with_copies:
             choices = self._merge_copies(choices)
         if family in self.with_marks:
-            return [choice for choice in choices if self._can_pair(hypothesis, choice[0])] or choices
+            choices = [choice for choice in choices if self._can_pair(hypothesis, choice[0])] or choices
+        if family in self.placing.with_separators:
+            _, around, placed, left, *_ = hypothesis
+            best = self.placing.best(around, family, placed, left, [word for word, _ in choices])
+            choices = [choice for choice in choices if choice[0] in best]
         return choices
 
     def _merge_copies(self, choices: list[tuple[int, float]]) -> list[tuple[int, float]]:
@@ -109,12 +116,7 @@ class Search:
     def orders(self) -> list[Order]:
         """Best first, but those with the fewest clashes of marks before all others."""
         orders = [Order(tree_linearize(each.state.picked), each.score) for each in self.hypotheses]
-        return sorted(orders, key=self._clashes)
-
-    def _clashes(self, order: Order) -> int:
-        """Such as ", ," or ", .". They often come from two families, which the pointer orders apart."""
-        marks = [self.marks[word] for word in order.tokens]
-        return sum(is_clash(first, second) for first, second in pairwise(marks))
+        return sorted(orders, key=lambda order: self.placing.clashes(order.tokens))
 
 
 class Scorer:

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from graph2text.core.example import Example
+from graph2text.graphs.origins import NO_NODE
 from graph2text.graphs.trees import Tree, unordered
 from graph2text.kinds.interface import Insight, Probe
 from graph2text.kinds.tree.batch import Families
@@ -21,10 +22,14 @@ from graph2text.settings import DecodeOptions
 
 class TreeProbe(Probe):
     def __init__(self, codec: TreeCodec, model: Realizer) -> None:
-        self.model, self.pipeline = model, Pipeline([model], codec.lexicon)
+        self.model, self.pipeline = model, Pipeline([model], codec)
 
     def node_states(self, examples: Sequence[Example]) -> list[Tensor]:
-        forest, owners = zip(*(unordered(example.graph) for example in examples), strict=True)
+        forest, owners = [], []
+        for tree, nodes in (unordered(example.graph) for example in examples):
+            completed = self.pipeline.language.complete(tree)
+            forest.append(completed.read)
+            owners.append([nodes[source] if source >= 0 else NO_NODE for source in completed.sources])
         ((_, _, g),) = Encoded([self.model], self.pipeline.lexicon, self._as_read(forest)).states
         parts = zip(g.split([len(tree.words) for tree in forest]), owners, examples, strict=True)
         return [pool(states, nodes, example.graph) for states, nodes, example in parts]
@@ -41,10 +46,11 @@ class TreeProbe(Probe):
     @torch.inference_mode()
     def look_inside(self, example: Example, options: DecodeOptions) -> Insight:
         """The steps are those of the best order, before any language model has a say."""
-        model, pipeline, (tree, _) = self.model, self.pipeline, unordered(example.graph)
+        model, pipeline = self.model, self.pipeline
+        tree, read, *_ = pipeline.language.complete(unordered(example.graph)[0])
         search_options = SearchOptions(options.beam or 1, lifting=bool(options.lifting))
         ((output,),) = pipeline.realize([example.graph], search_options, 1)
-        forest = self._as_read([tree])
+        forest = self._as_read([read])
         with watching_subgraphs(model.encoder) as seen:
             encoded = Encoded([model], pipeline.lexicon, forest)
         ((_, _, g),), (search,) = encoded.states, pipeline.searches(encoded, search_options)
