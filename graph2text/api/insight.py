@@ -55,13 +55,15 @@ def attention(
 
 def _arrays(insight: Insight) -> dict[str, np.ndarray]:
     fields = insight._asdict() | {"edges": np.array(insight.edges, np.int64).reshape(-1, 2)}
-    fields |= {f"encoder/{name}": weights for name, weights in fields.pop("encoder").items()}
+    fields |= {f"encoder/{name}": weights for name, weights in insight.encoder.items()}
+    del fields["encoder"]
     return {name: np.asarray(value) for name, value in fields.items() if value is not None}
 
 
 @torch.inference_mode()
 def node_states(model: LoadedModel, graphs: Items, reading: Reading) -> list[np.ndarray]:
-    probe, examples, states = _probe(model), _read(model.codec, graphs, reading), {}
+    probe, examples = _probe(model), _read(model.codec, graphs, reading)
+    states: dict[int, np.ndarray] = {}
     for indices in by_size([len(each.graph.nodes) + len(each.graph.edges) for each in examples]):
         found = probe.node_states([examples[i] for i in indices])
         states |= {i: x.float().cpu().numpy() for i, x in zip(indices, found, strict=True)}

@@ -40,7 +40,7 @@ class Model:
         *,
         beam: int | None = None,
         length_penalty: float | None = None,
-        faithful: bool = False,
+        faithful: bool | None = None,
         batch_size: int | None = None,
         format: str | None = None,
         **options: Any,

@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from statistics import mean
@@ -25,6 +27,7 @@ from graph2text.models.folder import WEIGHTS
 from graph2text.models.locate import locate
 from graph2text.nn.parts import plugins_of
 from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.training import schedule
 from graph2text.training.choices import choose_settings
 from graph2text.training.runs import RunRecord, SweepRun, claim_sweep, folder_name
 
@@ -73,7 +76,8 @@ def sweep(
     place, rows = choose_device(device), _rows(vary or {}, variants or {})
     planner = _Planner(Path(out), locate(start) if start else None, place.type == "cpu")
     shared = {"data": data, "preset": preset, "mode": mode, **settings}
-    plans = [planner.plan(name, shared, changes) for name, changes in rows.items()]
+    with _each_message_once(schedule.logger):
+        plans = [planner.plan(name, shared, changes) for name, changes in rows.items()]
     runs = [plan.with_seed(seed) for seed in range(1, seeds + 1) for plan in plans]  # seed by seed
     examples, wanted = planner.test_items(graphs, references, format, options)
     exam = Exam(examples, options.view if planner.first.codec.task.realizes else "text")
@@ -93,7 +97,7 @@ def sweep(
                 if table_only
                 else f"{option('table_only', True)} leaves them out"
             )
-            raise UserError(f"{cause}; {remedy}", out)
+            raise UserError(f"{cause}; {remedy}", Path(out))
         logger.warning("%s; the table leaves them out", cause)
     done = [[run for run in runs if run.variant == name and run.folder in finished] for name in rows]
     done = [some for some in done if some]
@@ -127,6 +131,21 @@ def _rows(vary: Mapping[str, Iterable[Any]], variants: Mapping[str, Changes]) ->
             raise UserError(f"each variant needs a name of its own, and `{name}` is empty or repeats one")
         folders.add(folder)
     return dict(rows)
+
+
+@contextmanager
+def _each_message_once(source: logging.Logger) -> Iterator[None]:
+    counts: Counter[str] = Counter()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        counts[record.getMessage()] += 1
+        return counts[record.getMessage()] == 1
+
+    source.addFilter(is_new)
+    try:
+        yield
+    finally:
+        source.removeFilter(is_new)
 
 
 class _Planner:

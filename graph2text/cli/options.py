@@ -68,7 +68,7 @@ plugin = click.option(
     metavar="FILE.py",
     is_eager=True,  # before --format, whose choices it may add to
     expose_value=False,
-    callback=lambda context, flag, paths: [load_file(path) for path in paths],
+    callback=lambda context, flag, paths: list(map(load_file, paths)),
     help="Run this file, which registers subgraphs, attention functions or readers; may repeat.",
 )
 

@@ -25,6 +25,6 @@ def require_parts(settings: Encoder, own: Sequence[str], holder: str, path: Path
 
 
 def plugins_of(settings: Encoder, own: Sequence[str]) -> list[Plugin]:
-    named = [(SUBGRAPHS, name) for name in settings.subgraphs if name not in own]
-    named.append((ATTENTION, settings.attention))
-    return [registry.plugins[name] for registry, name in named if registry.is_plugin(name)]
+    derived = [name for name in settings.subgraphs if name not in own and SUBGRAPHS.is_plugin(name)]
+    attention = [ATTENTION.plugins[settings.attention]] if ATTENTION.is_plugin(settings.attention) else []
+    return [*(SUBGRAPHS.plugins[name] for name in derived), *attention]
