@@ -378,6 +378,13 @@ def test_lexical_networks(triple, expected):
     assert facts([[triple]]) == [expected]
 
 
+@pytest.mark.parametrize("separator", ["\t", '";"'])
+def test_conceptnets_dump(separator, tmp_path):
+    dump = (INPUTS.parents[1] / "data" / "example.conceptnet.tsv").read_text()
+    (path := tmp_path / "assertions.csv").write_text("A title\n" + dump.replace("\t", separator))
+    assert facts(path) == ["a ferry | is used for | crossing water", "a ferry | is found in | a harbour"]
+
+
 def graphml(body, keys="", default="directed"):
     return [f'<graphml>{keys}<graph edgedefault="{default}">{body}</graph></graphml>']
 
@@ -491,6 +498,20 @@ def test_a_graph_that_a_language_model_extracted():
 def test_a_table_of_edges_with_no_relation(table, expected, tmp_path):
     (path := tmp_path / "edges.csv").write_text(table)
     assert facts(path) == [expected]
+
+
+def test_objects_in_an_attribute_keep_their_values_together():
+    node = {"id": "a", "jobs": [{"role": "b", "at": "c"}, {"role": "d"}]}
+    assert facts([{"nodes": [node], "links": []}]) == [
+        "a | jobs | job#1", "a | jobs | job#2", "job#1 | role | b", "job#1 | at | c", "job#2 | role | d",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("empty", [None, ""])
+def test_an_empty_binding_is_no_value(empty):
+    values = {"item": "http://e.org/a", "itemLabel": empty, "b": "c"}
+    row = {key: {"type": "uri" if key == "item" else "literal", "value": values[key]} for key in values}
+    assert facts([json.dumps({"head": {"vars": list(row)}, "results": {"bindings": [row]}})]) == ["a | b | c"]
 
 
 def test_rdf_star_is_named():

@@ -2,11 +2,13 @@
 
 import logging
 import re
+from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
+from graph2text.english.inflection import singular
 from graph2text.formats import terms
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
@@ -65,6 +67,7 @@ def read(
         keys = list(dict.fromkeys(key for vertex in vertices.values() for key in vertex.attributes))
         cause = f"{option('subject', selection.subject)} names no attribute"
         raise origin.error(f"{cause}; the nodes have {listed(keys) or 'none'}")
+    vertices, links = _with_nested(vertices, links)
     nodes, of_nodes, kinds = {}, [], []
     for number, (key, vertex) in enumerate(vertices.items()):
         attributes = _present(vertex.attributes)
@@ -84,6 +87,24 @@ def read(
     rows = {number: link.row for number, link in enumerate(links) if link.row is not None}
     triples = [Triple(*fact, Origin(path, None, rows.get(i, i))) for i, fact in enumerate(facts)]
     return items_of(naming.readable(triples), path, selection.group or "file")
+
+
+def _with_nested(
+    vertices: Mapping[Hashable, Vertex], links: Sequence[Link]
+) -> tuple[dict[Hashable, Vertex], list[Link]]:
+    """Each object in a list of several becomes a node, so that its values stay together."""
+    found, links, waiting = {}, list(links), deque(vertices.items())
+    while waiting:
+        id, vertex = waiting.popleft()
+        attributes = dict(vertex.attributes)
+        for key, members in vertex.attributes.items():
+            if isinstance(members, list) and len(members) > 1 and all(isinstance(m, dict) for m in members):
+                for member in attributes.pop(key):
+                    fields = {str(name): value for name, value in member.items()}
+                    waiting.append((inner := object(), Vertex(fields, None, singular(key_words(key)))))
+                    links.append(Link(id, inner, {}, key))
+        found[id] = vertex._replace(attributes=attributes)
+    return found, links
 
 
 def _present(attributes: Mapping[str, Any]) -> dict[str, Any]:

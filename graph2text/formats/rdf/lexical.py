@@ -20,6 +20,8 @@ from graph2text.formats.triples import Origin, Triple, streamed_items
 _CONCEPTNET = r"(?:https?://(?:api\.)?conceptnet\.io)?"
 CONCEPT = re.compile(rf"{_CONCEPTNET}/c/(?P<language>[a-z-]+)/(?P<words>[^/]+)(?:/(?P<pos>[nvasr])\b)?.*")
 CONCEPTNET_RELATION = re.compile(rf"{_CONCEPTNET}/r/(?:dbpedia/)?(\w+)")
+ASSERTION = re.compile(r"/a/\[(/r/[\w/]{1,60})/,(/[^\s\]]{1,500}?)/,([^\s\]]{1,500}?)/\]")
+TITLE_LINES = 5
 SYNSETS = (
     re.compile(r"(?P<words>\S+)\.(?P<pos>[nvasr])\.[0-9]{2}"),  # NLTK's names
     re.compile(r"(?P<words>\S+)%(?P<pos>[1-5]):[0-9]{2}:[0-9]{2}:\S*"),  # sense keys
@@ -149,7 +151,8 @@ def _phrase(term: Term, form: str) -> Term:
 def _likeliest_pos(words: str, form: str) -> str:
     """ConceptNet often gives none. The first word decides, and so does a relation that expects a verb."""
     tags = [reading.tag for reading in analyses(words.partition(" ")[0])]
-    if "VB" in tags and (form == "doing" or (tags[0] == "VB" and form == "thing")):
+    is_surely_verb = tags[:1] == ["VB"] and (" " in words or "NN" not in tags)
+    if "VB" in tags and (form == "doing" or (form == "thing" and is_surely_verb)):
         return "v"
     return "" if tags and tags[0] == "VBG" else "n"
 
@@ -163,17 +166,22 @@ def _takes_article(words: str) -> bool:
 
 
 def recognizes_assertions(source: Source, may_be_text: bool) -> bool:
-    return source.first_line.startswith("/a/[/r/")
+    """It may have a title. To look below one would hold up a pipe of sentences."""
+    lines = [source.first_line] if may_be_text else source.peek(TITLE_LINES)
+    return not source.first_line.startswith(("{", "[")) and any(map(ASSERTION.search, lines))
 
 
 def read_assertions(source: Source) -> Iterator[Example | UserError]:
-    """ConceptNet's own dump: an edge's id, its relation, its start, its end and its sources, between tabs."""
+    """ConceptNet's own dump. An edge's id spells its relation and its ends, so no other cell is needed."""
     return streamed_items(_assertions(source), source.path, source.selection.group, False, simplified)
 
 
 def _assertions(source: Source) -> Iterator[Triple]:
-    for number, (line, text) in enumerate((line, text) for line, text in source.lines if text.strip()):
-        origin, cells = Origin(source.path, line, number), text.split("\t")
-        if len(cells) < 4:
-            raise origin.error("expected an id, a relation, a start and an end, between tabs")
-        yield Triple(Term(cells[2]), Term(cells[1]), Term(cells[3]), origin)
+    count = 0
+    for line, text in source.lines:
+        origin = Origin(source.path, line, count)
+        if found := ASSERTION.search(text):
+            yield Triple(Term(found[2]), Term(found[1]), Term(found[3]), origin)
+            count += 1
+        elif count and text.strip(" \t,;"):
+            raise origin.error("expected an edge's id, such as /a/[/r/IsA/,/c/en/heron/,/c/en/bird/]")

@@ -35,7 +35,8 @@ def read(source: Source) -> Iterator[Example | UserError]:
     except (LookupError, TypeError, AttributeError, ValueError, ElementTree.ParseError):
         cause = "expected the results of a SPARQL SELECT query, with a type and a value in each binding"
         raise UserError(cause, path) from None
-    found = (Record(dict.fromkeys(variables) | row, f"{path}[{i}]") for i, row in enumerate(results))
+    filled = ({name: term for name, term in row.items() if term.label.strip()} for row in results)
+    found = (Record(dict.fromkeys(variables) | row, f"{path}[{i}]") for i, row in enumerate(filled))
     return records.read(found, path, selection)
 
 
@@ -43,7 +44,12 @@ def _of_json(text: str, path: str) -> Bindings:
     ((_, document),) = json_records.parse(text, path)
 
     def term(value: dict[str, Any]) -> Term:
-        return _term(value["type"], str(value["value"]), value.get("xml:lang"), value.get("datatype"))
+        return _term(
+            value["type"],
+            "" if value["value"] is None else str(value["value"]),
+            value.get("xml:lang"),
+            value.get("datatype"),
+        )
 
     results = [{name: term(value) for name, value in row.items()} for row in document["results"]["bindings"]]
     return [str(name) for name in document["head"]["vars"]], results
