@@ -184,7 +184,25 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("site,depth\nOsk,4.5\nOsk,3", "nameless:: site=Osk; depth=4.5"),
         ("name,depth\n,4.5\nOsk,3", "nameless:: depth=4.5"),
         ("name,depth\nOsk,\nVelm,3", "Osk"),
-        ("lat,text\n4.5,Alba Shop", "Alba Shop: lat=4.5"),
+        ("lat,text\n4.5,Alba Shop", "nameless:: lat=4.5; text=Alba Shop"),
+        ("sku,product_name\nA-1,Lamp", "Lamp: SKU=code:A-1"),
+        ("address,city,sqft\n1 Oak Lane,Velm,90", "1 Oak Lane: city=Velm; area=90 ft2"),
+        ("hostname,os\nweb-01,Debian", "code:web-01: OS=Debian"),
+        ("petal,species\n1.4,setosa", "nameless:: petal=1.4; species=setosa"),
+        (
+            "date,city,temp_max_c\n2012-01-02,Velm,9",
+            "nameless:: date=date:2012-1-2; city=Velm; temp max=9 degC",
+        ),
+        ("rank,city,Miles to London\n1,Velm,9", "Velm: rank=1; miles to London=9"),
+        ("from,to,type,amount\nMira,Ina,refund,5", "nameless:: from=Mira; to=Ina; type=refund; amount=5"),
+        ("Property,Value\nColour,red\nName,Lamp\nMass,2 kg", "Lamp: colour=red; mass=2 kg"),
+        ('name,zip\na,="00731"', "a: zip=code:00731"),
+        ('{"name": "a", "route": [[1, 2], [3, 4]]}', "a: route=(1, 2); route=(3, 4)"),
+        (
+            '{"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2]},'
+            '"properties": {"a": 3}}',
+            "nameless:: a=3; longitude=1; latitude=2",
+        ),
         ("name,source,rank\nOsk,survey,1", "Osk: source=survey; rank=1"),
         ("animal,sound,habitat\ndog,bark,house\nowl,hoot,wood", "dog: sound=bark; habitat=house"),
         ("Maker,Brand,Shade\nOsk,Fennick,Green", "Osk: brand=Fennick; shade=Green"),
@@ -260,15 +278,15 @@ def test_a_shops_pictures_and_lone_variants_make_no_variants(read):
 def test_what_is_not_stated_is_told(read, log):
     content = ",id,firm,staff,opened,text\n0,k,Osk,3,35902,Osk has three.\n1,m,Quill,few,38231,It has few.\n"
     assert len(read(content + "Total,,,3,,\n\nSource: a survey,,,,,\n")) == 2
-    for part in (
+    parts = [
         "named by `firm`",
-        "`id` is",
-        "`column 1` is",
-        "`text` is",
+        "`id` (an id)",
+        "`column 1` (row numbers)",
+        "`text` (a text)",
         "`few`",
-        "serial dates",
         "`Total`",
-    ):
+    ]
+    for part in [*parts, "serial dates"]:
         assert part in log.text
 
 

@@ -17,6 +17,7 @@ ACRONYM = re.compile(
     "api|ceo|cfo|coo|cpu|cto|doi|ean|eur|faa|gb|gbp|gdp|gps|gpu|iata|iban|icao|id|ip|isbn|iso|issn|lccn|mb|"
     "oclc|os|sku|sla|tv|upc|uri|url|usb|usd|utc|vat|vin"
 )
+LONGEST_KEY = 200  # characters of one in which a unit is looked for
 NAMESPACE = re.compile(r"^(<?\w+://\S*[/#]|[a-z]*:(?=\S))|(?<=\w)>$")
 WORD_BREAK = regex.compile(
     r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
@@ -30,7 +31,7 @@ RATE = re.compile(r"([mµμnpkdc]?(g|l|L|m|mol|Eq)|I?U|kWh|kcal)/[0-9]*[a-zA-Z]{
 MEASURES = {
     "length": "length|height|width|depth|distance|elevation|altitude|diameter|radius|thickness|size|span",
     "mass": "mass|weight|fat|protein|sugars?|fib(er|re)|carb(ohydrate)?s?|salt|sodium",
-    "time": "time|duration|runtime|length|latency|age|delay|period|experience|tenure|life|lifespan",
+    "time": "time|duration|runtime|length|latency|stay|wait|age|delay|period|experience|tenure|life|lifespan",
     "calendar time": "duration|age|experience|tenure|life|lifespan|term|warranty|expectancy",
     "volume": "volume|capacity|displacement|size",
     "area": "area|size",
@@ -49,6 +50,7 @@ SURE_SUFFIX = re.compile(
 )
 QUESTION = re.compile(
     r"(is|are|was|were|has|have|had|can|does|did|should|allows?|accepts|needs|offers|requires|supports) .+"
+    r"|.+ is .+"
     r"|(in stock|on sale|.+ (flag|free|friendly)|.+\?)"
     r"|(.+ )?(active|allowed|available|enabled|included|required|verified|approved|discontinued|deleted|paid"
     r"|published|cancell?ed|completed|survived|married|retired|vegan|vegetarian|organic|smoker|taxable)"
@@ -86,6 +88,10 @@ def key_words(key: str) -> str:
 @lru_cache(maxsize=8192)
 def split_unit(key: str) -> tuple[str, str]:
     """The key's words without its unit, and the unit's id. With no unit, all its words and an empty id."""
+    if len(key) > LONGEST_KEY:
+        return key_words(key), ""
+    if (area := find_unit(key)) and area.dimension == "area" and area.id not in ("acre", "ha"):
+        return "area", area.id  # `sqft`
     for found in SET_OFF.finditer(key):
         spelling, words = found[1] or found[2], key_words(key[: found.start()])
         unit = _temperature(words, spelling) or find_unit(spelling)
@@ -138,11 +144,12 @@ def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
         return True
     if unit.id in CURRENCIES:
         return bool(MONEY_KEY.fullmatch(stem))
-    is_other_word = suffix == "min" and not re.search(r"\b(duration|runtime|time)$", stem)  # for `minimum`
-    measure = MEASURES.get(unit.dimension)
-    return bool(
-        measure and suffix != unit.singular and not is_other_word and re.search(rf"\b({measure})$", stem)
-    )
+    if suffix == unit.singular or unit.dimension not in MEASURES:
+        return False
+    if suffix == "min":  # or `minimum`
+        return bool(re.search(r"\b(duration|runtime|time|delay)$", stem))
+    following = r"\b" if suffix == unit.plural else r"( (max|min|avg|mean))?$"
+    return bool(re.search(rf"\b({MEASURES[unit.dimension]}){following}", stem))
 
 
 def _with_measure(stem: str, unit: Unit) -> str:

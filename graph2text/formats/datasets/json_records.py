@@ -140,13 +140,31 @@ def _keyed_members(value: dict[str, Any]) -> list[Any] | None:
     return [{key: name} | row for name, row in value.items()]
 
 
+def _of_feature(feature: dict[str, Any]) -> dict[str, Any]:
+    """Return a GeoJSON feature's properties, with a point's position. Another shape has only its type."""
+    geometry, properties = feature.get("geometry"), feature.get("properties")
+    if not isinstance(geometry, dict) or not isinstance(properties, dict):
+        return feature
+    position = geometry.get("coordinates") if geometry.get("type") == "Point" else None
+    axes = ("longitude", "latitude", "altitude")
+    place = (
+        dict(zip(axes, position, strict=False))
+        if isinstance(position, list)
+        else {"shape": geometry.get("type")}
+    )
+    others = {
+        key: value for key, value in feature.items() if key not in ("type", "geometry", "properties", "bbox")
+    }
+    return others | properties | {key: value for key, value in place.items() if key not in properties}
+
+
 def record_of(value: Any, path: str, line: int | None = None) -> Record:
     if isinstance(value, dict) and len(value) == 1:
         ((key, inner),) = value.items()
         if key.isdigit() and isinstance(inner, dict):  # WebNLG's JSON numbers its entries in this way
             value = inner
     if isinstance(value, dict):
-        return Record(value, path, line)
+        return Record(_of_feature(value) if value.get("type") == "Feature" else value, path, line)
     if isinstance(value, str):
         return Record({"graph": value}, path, line)
     if isinstance(value, list) and value and all(isinstance(m, list) or " | " in str(m) for m in value):

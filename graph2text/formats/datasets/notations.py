@@ -60,7 +60,8 @@ def is_graph(value: Any, is_expected: bool) -> bool:
 
 
 def _unknown(value: Any, key: str, record: Record) -> UserError:
-    return record.error(f"`{key}` holds {value!r:.80}, which is no graph; expected {WANTED}")
+    advice = ". If each row is an edge, add a column `relation`" if key.lower() == "source" else ""
+    return record.error(f"`{key}` holds {value!r:.80}, which is no graph; expected {WANTED}{advice}")
 
 
 def _of_penman(text: str, key: str, record: Record) -> Example:

@@ -110,7 +110,9 @@ def are_rows(first: Record, selection: Selection) -> bool:
 
 def are_entities(first: Record, selection: Selection) -> bool:
     """Whether the records are a table with one entity a row."""
-    are_triples = not selection.subject and layouts.triple_columns(list(first.fields))
+    are_triples = not selection.subject and (
+        edge_tables.recognizes(first) or layouts.triple_columns(list(first.fields))
+    )
     return are_rows(first, selection) and not (are_triples or layouts.sparql_subject(first, selection))
 
 

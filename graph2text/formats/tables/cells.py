@@ -9,7 +9,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -57,10 +57,16 @@ def cells_of(fields: Mapping[str, Any]) -> Cells:
     cells: Cells = {}
     for key, value in fields.items():
         if type(value) is str and key not in cells:
-            cells[key] = value if value.isascii() and value.isalnum() else spell(value)
+            cells[key] = value if value.isascii() and value.isalnum() else _text(value)
         else:
             _add(cells, key, value, fields)
     return cells
+
+
+def _text(cell: str) -> str:
+    """Exports write `="00731"` so that a spreadsheet keeps the zeros."""
+    text = spell(cell)
+    return text[2:-1] if text.startswith('="') and text.endswith('"') and text.count('"') == 2 else text
 
 
 def _add(cells: Cells, key: str, value: Any, siblings: Mapping[str, Any]) -> None:
@@ -92,7 +98,7 @@ def _cell(key: str, value: Any) -> Any:
     if isinstance(value, Mapping):
         return _measured(value) or ([cells_of({str(k): v for k, v in value.items()})] if value else "")
     if isinstance(value, list | tuple):
-        return [member for inner in value for member in members(_cell(key, inner))]
+        return [member for inner in value for member in _as_members(key, inner)]
     text = spell(value)
     if not text and not is_absent(value):
         _warn_of_type(key, type(value).__name__)
@@ -100,6 +106,13 @@ def _cell(key: str, value: Any) -> Any:
     return (
         text.removesuffix(".0") if isinstance(value, float) and not isinstance(value, WrittenFloat) else text
     )
+
+
+def _as_members(key: str, value: Any) -> list[Any]:
+    """A list in a list is one member, so that its values stay together: `(1, 2)`."""
+    found = members(_cell(key, value))
+    is_tuple = isinstance(value, list | tuple) and len(found) > 1 and all(isinstance(m, str) for m in found)
+    return [f"({', '.join(found)})"] if is_tuple else found
 
 
 @lru_cache(maxsize=1)  # so a column warns once
@@ -130,10 +143,23 @@ def unit_id(spelling: str) -> str:
     return unit.id if unit else "" if spelling in ANY_MARK else spelling
 
 
-def texts_of(sample: Sequence[Cells], key: str) -> list[str]:
-    """A column's cells, or their members; nested objects are none."""
-    found = (member for cells in sample for member in members(cells.get(key)))
+def by_key(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Return each column's cells."""
+    columns: dict[str, list[Any]] = {}
+    for row in rows:
+        for key, cell in row.items():
+            columns.setdefault(key, []).append(cell)
+    return columns
+
+
+def texts_in(cells: Iterable[Any]) -> list[str]:
+    """Return the texts of filled cells, or of their members. A nested object has none."""
+    found = (member for cell in cells for member in members(cell))
     return [m.text if isinstance(m, Measured) else m for m in found if not isinstance(m, dict)]
+
+
+def texts_of(rows: Iterable[Cells], key: str) -> list[str]:
+    return texts_in(cells.get(key) for cells in rows)
 
 
 def keys_of(sample: Sequence[Cells]) -> list[str]:
@@ -168,6 +194,10 @@ class Companions:
         """Only the `free` columns may be taken, as the user has said nothing of them."""
         self.pairs = dict(_pairs(free))  # from the column of names to that of values
         self.units = dict(_unit_columns(sample, keys_of(sample), free))  # from the amounts' to the units'
+
+    @property
+    def keys(self) -> list[str]:
+        return [*self.pairs, *self.pairs.values(), *dict.fromkeys(self.units.values())]
 
     def joined(self, cells: Cells) -> Cells:
         if not (self.pairs or self.units):

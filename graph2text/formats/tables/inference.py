@@ -8,11 +8,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from graph2text.english.inflection import analyses, is_adjective, is_plural
+from graph2text.english.inflection import is_adjective, is_common_word, is_participle, is_plural
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule
 from graph2text.values import dates, keys
 from graph2text.values.columns import BRACKETS, Column, bracketed_members, members_of
@@ -47,10 +47,30 @@ NO_FLAG_KEY = re.compile(
 ELAPSED_KEY = re.compile(
     r"(?i).*\b(duration|length|runtime|elapsed|pace|(lap|finish|run|race|total) time)\b.*"
 )
+MAY_BE_YEAR_KEY = re.compile(
+    r"(?i)start|end|from|to|until|birth|death|debut|release|elected|joined|first ascent"
+)
 NO_LIST_KEY = re.compile(r"(?i)(.+ )?(address|coordinates|headquarters|hours|details|status|series|news)")
 DATE_FORMAT = re.compile(r"(?i)\s*[(\[](dd?|mm?)[-/. ](dd?|mm?)[-/. ]y+[)\]]")
 NAME_SUFFIX = re.compile(r"(?i)(jr|sr|inc|ltd|llc|co|ii|iii|phd|the)\.?")
 LEADING_ZERO = re.compile(r"0[0-9]+|\+[0-9]{7,}")
+COUNTED = {
+    "gold",
+    "silver",
+    "bronze",
+    "red",
+    "yellow",
+    "won",
+    "lost",
+    "drawn",
+    "tied",
+    "played",
+    "sold",
+    "scored",
+}
+LIST_KEY = re.compile(
+    r"(?i)(.+ )?(genre|cast|listed in|temperament|language|skill|tag|keyword|cuisine|list)|.*\(s\)"
+)
 LIST_MEMBER = 8  # the most words in one
 FLAG_PAIRS = (
     {"true", "false"},
@@ -80,7 +100,7 @@ NO_HABITS = Habits()
 
 def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: Habits = NO_HABITS) -> Column:
     key = rule.rename or name
-    column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)))
+    column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)) or key)
     counts = Counter(cell for cell in cells if cell)
     values = Counter({c: n for c, n in counts.items() if c not in ANY_MARK and c not in (rule.missing or ())})
     column.example = next(iter(values), "")
@@ -102,8 +122,17 @@ def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: 
     column.has_times = column.kind == "date" and any(
         (d := column.fit(v)) and d.time for v in values if ":" in v
     )
+    column.words = _with_capitals(column.words, key)
     column.marks = frozenset() if rule.missing == [] else _marks(column, values).union(rule.missing or ())
     return column
+
+
+def _with_capitals(words: str, key: str) -> str:
+    """Return the words with the capitals of the names in their header: `distance to London`."""
+    names = {
+        word.lower(): word for word in re.findall(r"(?<= )[A-Z][a-z]{4,}\b", key) if not is_common_word(word)
+    }
+    return " ".join(names.get(word, word) for word in words.split())
 
 
 def _is_binary(cells: Sequence[str]) -> bool:
@@ -160,11 +189,11 @@ def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
 
 
 def _is_quality(words: str) -> bool:
-    """Whether a header is an adjective or a participle, such as `waterproof` or `insured`."""
-    if " " in words or words in ("gold", "silver", "bronze", "red", "yellow", "won", "lost", "drawn", "sold"):
+    """Return whether a header ends in an adjective or a participle, and counts nothing."""
+    *others, last = words.split()
+    if last in COUNTED or any(map(is_plural, others)) or keys.MONEY_KEY.fullmatch(words):
         return False
-    readings = analyses(words)
-    return is_adjective(words) or (words.endswith("ed") and any(r.tag == "VBN" for r in readings))
+    return is_adjective(last) or (last.endswith("ed") and is_participle(last))
 
 
 def _date_order(key: str, values: Counter[str]) -> dates.DateOrder | None:
@@ -182,7 +211,10 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
         is_shown = column.order or any(map(dates.order_shown_by, values))
         return "date" if is_shown and readable >= 0.5 else "code"
     has_days = any(map(dates.read_date, values))
-    may_be_year = has_days or (keys.YEAR_KEY.fullmatch(words) and not keys.split_unit(column.key)[1])
+    is_headed = keys.YEAR_KEY.fullmatch(words) or (
+        MAY_BE_YEAR_KEY.fullmatch(words) and all(map(read_year, values))
+    )
+    may_be_year = has_days or (is_headed and not keys.split_unit(column.key)[1])
     may_be_month = has_days or keys.DATE_KEY.fullmatch(words)
 
     def is_date(value: str) -> object:
@@ -209,6 +241,20 @@ def _decimal_mark(values: Collection[str]) -> str | None:
     if commas == points or readings[False, False] > max(commas, points) + readings[True, True]:
         return None
     return "," if commas > points else "."
+
+
+def stored_codes(columns: Mapping[str, Sequence[Any]]) -> dict[str, ColumnRule]:
+    """Where a file stores numbers as numbers, return a rule for each column of long digit strings."""
+    if not any(type(value) in (int, float) for values in columns.values() for value in values[:100]):
+        return {}
+    rules = {}
+    for key, values in columns.items():
+        words, filled = keys.key_words(key), [value for value in values if value is not None]
+        are_digits = filled and all(isinstance(v, str) and v.isdigit() and len(v) > 4 for v in filled)
+        is_amount = any(header.fullmatch(words) for header in (keys.MONEY_KEY, keys.COUNT_KEY, keys.DATE_KEY))
+        if are_digits and not (is_amount or is_plural(words) or keys.split_unit(key)[1]):
+            rules[key] = ColumnRule(type="code")
+    return rules
 
 
 def seem_serial_dates(column: Column, cells: Sequence[str]) -> bool:
@@ -281,7 +327,7 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
         return False
     if any(len(m.split()) > LIST_MEMBER or m.count("(") != m.count(")") for m in members):
         return False
-    is_many = is_plural(words) or words.endswith(("(s)", " list"))
+    is_many = is_plural(words) or bool(LIST_KEY.fullmatch(words))
     if mark == "|" and (is_many or not any(" | " in value for value in values)):
         return True
     if mark != ",":
@@ -291,8 +337,8 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
     if any(read_amount(value) or dates.read_date(value) for value in values if "," in value):
         return False
     if all(len(parts) == 2 for parts in split):  # `Holt, Mira`, `Velm, Zorvia` and `1,5` are no lists
-        are_words = all(member.islower() for member in members)
-        return are_words or any(parts[1] in values for parts in split)
+        are_words = all(member.islower() for member in members) or LIST_KEY.fullmatch(words)
+        return bool(are_words) or any(parts[1] in values for parts in split)
     return True
 
 

@@ -81,9 +81,17 @@ class TripleLayout(NamedTuple):
 def triple_columns(keys: Sequence[str]) -> list[TermColumn] | None:
     for naming_of_parts in NAMINGS:
         columns = [column for names in naming_of_parts if (column := _column(names, keys))]
-        if len(columns) == 3:
+        if len(columns) == 3 and not _are_transactions(columns, keys):
             return columns
     return None
+
+
+def _are_transactions(columns: list[TermColumn], keys: Sequence[str]) -> bool:
+    """Return whether `from`, `type` and `to` are columns of an entity, as they are beside `amount`."""
+    others = [key_words(key) for key in keys if key not in (column.name for column in columns)]
+    usual = [*DETAILS.values(), BOOKKEEPING, TEXT, OTHER_TEXT, re.compile("ID|graph ID")]
+    is_vague = [column.name.lower() for column in columns] == ["from", "type", "to"]
+    return is_vague and not all(any(header.fullmatch(words) for header in usual) for words in others)
 
 
 def _column(names: Sequence[str], keys: Sequence[str]) -> TermColumn | None:

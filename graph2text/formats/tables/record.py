@@ -9,6 +9,7 @@ from graph2text.core.errors import UserError, option, suggest
 T = TypeVar("T")
 
 SAMPLE = 10_000  # rows by which a table's columns are judged
+SAMPLE_CELLS = 500_000
 
 
 class Record(NamedTuple):
@@ -24,10 +25,10 @@ class Record(NamedTuple):
         return UserError(cause, self.path, self.line)
 
 
-def sampled(items: Iterable[T]) -> tuple[list[T], Iterator[T]]:
-    """The first SAMPLE items, and all of them again."""
+def sampled(items: Iterable[T], width: int = 1) -> tuple[list[T], Iterator[T]]:
+    """Return the first items, and all of them again. Rows of a great `width` are sampled more sparingly."""
     rest = iter(items)
-    sample = list(islice(rest, SAMPLE))
+    sample = list(islice(rest, min(SAMPLE, max(SAMPLE_CELLS // max(width, 1), 100))))
     return sample, chain(sample, rest)
 
 

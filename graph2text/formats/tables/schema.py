@@ -10,11 +10,21 @@ from typing import Any
 from graph2text.core.example import Edge, Node
 from graph2text.english.inflection import singular
 from graph2text.formats.tables import inference
-from graph2text.formats.tables.cells import NAME_KEYS, Cells, Companions, Measured, keys_of, members, texts_of
+from graph2text.formats.tables.cells import (
+    NAME_KEYS,
+    Cells,
+    Companions,
+    Measured,
+    by_key,
+    keys_of,
+    members,
+    texts_in,
+)
 from graph2text.formats.tables.record import find_key
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule, ColumnRules
-from graph2text.formats.terms import UNNAMED, term_of
-from graph2text.values.columns import WORDS, Column
+from graph2text.formats.terms import LITERAL, UNNAMED, term_of
+from graph2text.values.columns import WORDS, Column, Role
+from graph2text.values.markup import without_markup
 from graph2text.values.units import unit_of
 from graph2text.values.value import NUMERIC, Property, Value, nameless
 
@@ -69,16 +79,13 @@ class Schema:
         self.companions = Companions(
             sample, [key for key in names if catalogue.rules[prefix + key] is NO_RULE]
         )
-        self.sample = [self.companions.joined(cells) for cells in sample]
-        texts = {key: texts_of(self.sample, key) for key in keys_of(self.sample)}
-        self._habits = inference.habits_of(texts.values())
-        for key in texts:
-            self._settle(key, self.sample, texts[key])
-        pairs = [key for pair in self.companions.pairs.items() for key in pair]
-        catalogue.columns += [Column(prefix + key, "pair", kind="name") for key in pairs]
-        catalogue.columns += [
-            Column(prefix + key, "unit", kind="name") for key in {*self.companions.units.values()}
-        ]
+        columns = by_key(map(self.companions.joined, sample))
+        self._habits = inference.habits_of([texts_in(cells) for cells in columns.values()])
+        for key, cells in columns.items():
+            self._settle(key, cells)
+        for key in self.companions.keys:
+            role: Role = "unit" if key in self.companions.units.values() else "pair"
+            catalogue.columns.append(Column(prefix + key, role, kind="name"))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_readers"}
@@ -86,12 +93,12 @@ class Schema:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _readers={key: _reader(column) for key, column in state["columns"].items()})
 
-    def _settle(self, key: str, sample: Sequence[Cells], texts: list[str]) -> Column:
-        name = self.prefix + key
+    def _settle(self, key: str, cells: Sequence[Any]) -> Column:
+        name, texts = self.prefix + key, texts_in(cells)
         rule = self.catalogue.rules[name]
         if key in self._given:
             rule = self._given[key].model_copy(update=rule.model_dump(exclude_unset=True))
-        is_listed = any(isinstance(cells.get(key), list) for cells in sample)
+        is_listed = any(isinstance(cell, list) for cell in cells)
         if is_listed and rule.split is None:
             rule = rule.model_copy(update={"split": False})
         column = self.columns[key] = inference.settle(key, texts, rule, self._habits)
@@ -103,7 +110,7 @@ class Schema:
         self._readers[key] = _reader(column)
         self.catalogue.columns.append(column)
         self.catalogue.properties.setdefault(column.key, Property(column.key, column.words, column=name))
-        objects = [m for cells in sample for m in members(cells.get(key)) if isinstance(m, dict)]
+        objects = [member for cell in cells for member in members(cell) if isinstance(member, dict)]
         if objects and not rule.skip:
             column.kind = column.kind if texts else "nameless"
             self._nested[key] = Schema(objects, self.catalogue, f"{name}.")
@@ -111,7 +118,7 @@ class Schema:
 
     def add_facts(self, draft: Draft, subject: int, cells: Cells, row: int) -> None:
         for key, cell in cells.items():
-            column = self.columns.get(key) or self._settle(key, [cells], texts_of([cells], key))
+            column = self.columns.get(key) or self._settle(key, [cell])
             if column.role != "fact":
                 continue
             if isinstance(cell, list):
@@ -145,7 +152,7 @@ class Schema:
         )
         if name_key:
             name = cells.pop(name_key)
-            node = Node(name, {}, Value("name", name, name))
+            node = node_of(Value("name", name, without_markup(name) or name))
         else:
             node = nameless_node(singular(under.words))
         target = draft.add(owner, under.key, node, row)
@@ -194,5 +201,5 @@ def node_of(value: Value, unit: str = "") -> Node:
     term = term_of(value.written) if is_stamp or value.written.startswith(("<", "http", '"')) else None
     if term is None or (term.kind == "iri" and not ENTITY_IRI.fullmatch(value.written)):
         return Node(value.written, {}, value)
-    is_notation = term.kind == "iri" or value.written.startswith('"') and value.written[-1] not in '.!?"'
+    is_notation = term.kind == "iri" or LITERAL.fullmatch(value.written)
     return Node(term.label, {}, None if is_notation and value.kind != "text" else value)

@@ -1,15 +1,15 @@
 """Which column names each row, in a table with one entity a row."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import takewhile
 
 from graph2text.core.errors import option
-from graph2text.formats.tables.cells import Cells
 from graph2text.formats.tables.record import Record, listed
 from graph2text.values import keys
-from graph2text.values.columns import Column
+from graph2text.values.columns import WORDS, Column
 from graph2text.values.markup import without_markup
-from graph2text.values.value import Value
+from graph2text.values.value import NUMERIC, Value
 
 # These are matched against a header's words.
 PLAIN_NAMES = ("name", "full name", "display name", "title", "label")  # best first
@@ -20,50 +20,83 @@ ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference)")
 NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
+ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
 DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
-    r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?)"
+    r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?|priority)"
 )
+# These name the rows of a table that opens with them. In any other they say where or what a row is.
+SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species|brand)")
+LEADING = re.compile(r"(?i)(.+ )?(rank|ranking|position|pos|place|year)")  # numbers that may precede a name
 # The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
 DISTINCT, MOSTLY = 0.9, 0.6
+MANY_ROWS = 20  # in which names do not all differ by chance
 
 
-def choose_subject(columns: Mapping[str, Column], sample: Sequence[Cells], first: Record) -> list[str]:
-    """The column of names, or the two of a person's. None if the rows have no names; an error if unclear."""
-    shares = {key: _distinct_share(column, key, sample) for key, column in columns.items()}
-    words = {key: column.words.lower() for key, column in columns.items() if shares[key]}
+def choose_subject(
+    columns: Mapping[str, Column], shares: Mapping[str, float], size: int, first: Record
+) -> list[str]:
+    """Return the column of names, the two of a person's, or none. Refuse to choose among equal candidates.
+
+    `shares` has, for each column that may be chosen, its distinct values as a share of the `size` rows.
+    """
+    in_order = sorted(shares, key=lambda key: not key.startswith("__index"))  # pandas stores its index last
+    words = {key: columns[key].words.lower() for key in in_order if shares[key]}
     names = [key for key in words if columns[key].kind == "name" and not columns[key].separator]
+    if plain := _plainly_headed(columns, words, shares, names):
+        return plain
+    opening = next(iter(words), "")
     ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
-    person = [key for part in (FIRST_NAME, LAST_NAME) for key in names if part.fullmatch(words[key])]
-    for wanted in PLAIN_NAMES:
-        if wanted == "title" and len(person) == 2:
-            return person
-        plain = [key for key in words if words[key] == wanted and (wanted != "label" or shares[key] == 1)]
-        if plain and columns[plain[0]].kind in ("name", "code", "text"):
-            return plain[:1]
     names = [key for key in names if not DESCRIPTIVE.fullmatch(words[key])]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
-    varied = [key for key in names if shares[key] >= (MOSTLY if key == names[0] else DISTINCT)]
-    if ids and ids[0] == next(iter(words)) and (noun := noun_of(columns[ids[0]])):
+    if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
         # The table is of orders if it opens with `order_id`, whatever else has a name in it.
-        own = [key for key in names if re.fullmatch(rf"{re.escape(noun.lower())} ?(name|title)?", words[key])]
-        return own[:1] or ids[:1]
-    candidates = headed or varied
-    if names and names[0] in varied and names[0] not in headed:
-        candidates = names[:1]
+        own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
+        return own[:1] or [opening]
+    leading = list(takewhile(lambda key: key in names or _may_precede_names(columns[key]), words))
+    varied = [
+        key
+        for key in names
+        if shares[key] >= (MOSTLY if key == names[0] and key in leading else DISTINCT)
+        and (size >= MANY_ROWS or key in leading)
+        and not _is_setting(key, columns, in_order)
+    ]
+    candidates = names[:1] if varied and varied[0] == names[0] else headed or varied
+    addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
+    if addresses and not headed and not (candidates and candidates[0] == opening):
+        return addresses[:1]
     if len(candidates) > 1 and candidates[0] != names[0]:
         raise first.error(
             f"each row seems an entity, which any of {listed(candidates)} may name; say which, as in "
             f"{option('subject', candidates[0])}, or give {option('subject', 'none')} if none does"
         )
-    codes = [key for key in list(words)[:1] if shares[key] == 1 and keys.CODE_KEY.fullmatch(words[key])]
+    codes = [opening] if opening and shares[opening] == 1 and keys.CODE_KEY.fullmatch(words[opening]) else []
     return candidates[:1] or ids[:1] or codes
 
 
-def _distinct_share(column: Column, key: str, sample: Sequence[Cells]) -> float:
-    cells = {cell for row in sample if isinstance(cell := row.get(key), str)}
-    return len(cells - column.marks - {""}) / len(sample) if column.role in ("fact", "id") else 0
+def _plainly_headed(
+    columns: Mapping[str, Column], words: dict[str, str], shares: Mapping[str, float], names: list[str]
+) -> list[str]:
+    """A person's first and last names come before `title`, which beside them is `Dr` or a job."""
+    person = [key for part in (FIRST_NAME, LAST_NAME) for key in names if part.fullmatch(words[key])]
+    for wanted in PLAIN_NAMES:
+        if wanted == "title" and len(person) == 2:
+            return person
+        plain = [key for key in words if words[key] == wanted and (wanted != "label" or shares[key] == 1)]
+        if plain and columns[plain[0]].kind in WORDS:
+            return plain[:1]
+    return []
+
+
+def _may_precede_names(column: Column) -> bool:
+    return column.kind not in NUMERIC or bool(_is_id(column) or LEADING.fullmatch(column.words))
+
+
+def _is_setting(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
+    """Return whether this says where a dated row is, as the city of a day's weather does."""
+    is_dated = any(columns[other].kind in ("date", "time") for other in in_order[: in_order.index(key)])
+    return is_dated and bool(SETTING.fullmatch(columns[key].words))
 
 
 def _is_id(column: Column) -> bool:
