@@ -5,13 +5,13 @@
 set -euo pipefail
 task=$1 out=$2 export=$3
 shift 3
-common=(--preset lora --seed 1 --set rank=24 --set neighbour_embeddings=true --set batch_tokens=5000
+common=(--seed 1 --set rank=24 --set neighbour_embeddings=true --set batch_tokens=5000
     --set dropout=0.05 --set average=0 --set patience=0 --set snapshots=1)
 
 [[ -f $out/data/corpus.json ]] || g2t preprocess --task "$task" --backbone "${BACKBONE:-google/flan-t5-base}" \
     --train "$out/corpus/train.jsonl" --dev "$out/corpus/dev.jsonl" --out "$out/data"
-g2t train "$out/data" --out "$out/first" "${common[@]}" --steps "$STEPS" --set learning_rate="${RATE:-0.002}" \
-    --set warmup=40 --set decay=false --set validate_every=300 "$@"
+g2t train "$out/data" --out "$out/first" --preset lora "${common[@]}" --steps "$STEPS" \
+    --set learning_rate="${RATE:-0.002}" --set warmup=40 --set decay=false --set validate_every=300 "$@"
 
 # Each stage passes on its last weights, as so few dev graphs cannot choose among checkpoints.
 [[ -d $out/first-last ]] || g2t average "$out/first" --last 1 --out "$out/first-last"
