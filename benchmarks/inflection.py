@@ -13,7 +13,7 @@ from graph2text.formats import read_items
 from graph2text.graphs.trees import unordered
 from graph2text.kinds.tree.generation import Pipeline
 from graph2text.kinds.tree.inflection import inflect
-from graph2text.kinds.tree.language import Language
+from graph2text.kinds.tree.language import TreeLanguage
 from graph2text.models.folder import load
 
 
@@ -28,7 +28,7 @@ def main(folder: str, treebank: str) -> None:
         batch = graphs[start : start + 32]
         forest, sources = zip(*map(unordered, batch), strict=True)
         orders = [sorted(range(len(nodes)), key=nodes.__getitem__) for nodes in sources]
-        given = [Language().complete(tree) for tree in forest]
+        given = [TreeLanguage().complete(tree) for tree in forest]
         outputs = inflect(pipeline.encode(forest), given, orders, pipeline.morphology).values()
         for graph, tree, order, output in zip(batch, forest, orders, outputs, strict=True):
             for node, word, ours in zip(graph.nodes, order, output.nodes, strict=True):

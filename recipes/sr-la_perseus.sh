@@ -9,7 +9,7 @@ source "$(dirname "$0")/sr.sh"
 for fold in 0 1 2 3 4; do
     out=$root/fold-$fold
     deal 5 "$fold" "$corpora/ud/la_perseus/train.conllu.gz"
-    fit 18 "$out/kept.conllu"{,} "$out/held-out.conllu"{,} --set warmup=100 "$@"
+    fit 18 "$out/kept.conllu"{,} "$out/held-out.conllu"{,} --set warmup=100 --set lifting=true "$@"
     g2t decode "$out/model" "$input" --derive-hints --out-format conllu --out "$out/dev.conllu"
     g2t decode "$out/model" "$input" --derive-hints --no-lifting --out-format conllu --out "$out/projective.conllu"
 done

@@ -11,6 +11,7 @@ from graph2text.api.reading import Columns, Reading, files_of
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats.files.lines import refuse_overwrite
+from graph2text.formats.trees.unimorph import read_paradigms
 from graph2text.models.locate import locate
 from graph2text.prepared import preprocess as library
 from graph2text.prepared.corpus import PreparedCorpus
@@ -62,6 +63,7 @@ def preprocess(
     train_edges: Items | None = None,
     dev_edges: Items | None = None,
     start: File | None = None,
+    forms: File | None = None,
     format: str | None = None,
     target_format: str | None = None,
     encoding: str = "utf-8",
@@ -77,7 +79,8 @@ def preprocess(
     """Prepare a corpus in the folder `out`, as `g2t preprocess` does, and return that folder.
 
     A target is a file, or a list with a text or a list of texts for each graph. `start` is a model to
-    fine-tune. `settings` are the command's, such as `merges=2000` or `anonymize=False`.
+    fine-tune, and `forms` a table of word forms for a tree model. `settings` are the command's, such as
+    `merges=2000` or `anonymize=False`.
     """
     choice("task", task, TASKS)
     choice("format", format, formats.GRAPH_FORMATS)
@@ -90,6 +93,9 @@ def preprocess(
             f"{option('dev_edges' if dev_target is None else 'dev_target')} needs {option('dev')}."
         )
     keywords: dict[str, Any] = stringify_paths(settings) | ({"task": task} if task else {})
+    if forms:
+        refuse_overwrite([str(forms)], Path(out), option("out"))
+        keywords["paradigms"] = read_paradigms(str(forms), encoding)
     if start:
         from graph2text.models.folder import ModelConfig
 

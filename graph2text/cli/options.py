@@ -51,6 +51,12 @@ encoding = click.option(
     "--encoding", default="utf-8", metavar="NAME", help="For files that are neither UTF-8 nor marked UTF-16."
 )
 skip_invalid = click.option("--skip-invalid", is_flag=True, help="Report each bad item and go on without it.")
+forms = click.option(
+    "--forms",
+    type=PATH,
+    metavar="FILE",
+    help="For a tree model: a table of word forms, in UniMorph's layout.",
+)
 device = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda"]),

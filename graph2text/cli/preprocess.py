@@ -43,6 +43,7 @@ from graph2text.tasks import TASKS
 @click.option(
     "--language", type=click.Choice(["en"]), help=Preprocessing.model_fields["language"].description
 )
+@options.forms
 @options.setting("dev_share", Preprocessing)
 @options.setting("seed", Preprocessing)
 @options.format

@@ -55,6 +55,7 @@ class TrainCommand(click.Command):
 @options.setting("steps")
 @options.setting("minutes")
 @options.setting("seed")
+@options.forms
 @options.mode
 @options.device
 def command(
@@ -64,6 +65,7 @@ def command(
     start: Path | None,
     config: str | None,
     pairs: tuple[str, ...],
+    forms: Path | None,
     mode: str | None,
     device: str,
     **flags: Any,
@@ -78,7 +80,9 @@ def command(
     from graph2text.api.training import open_trainer
 
     with (
-        open_trainer(data, out, layers, preset=preset, mode=mode, start=start, device=device) as trainer,
+        open_trainer(
+            data, out, layers, preset=preset, mode=mode, start=start, device=device, forms=forms
+        ) as trainer,
         _stopping(trainer.interrupted),
     ):
         if trainer.distributed.is_main:

@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from graph2text.core.errors import UserError
+from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
 from graph2text.corpus.store import Items, Store
+from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.settings import DecodeOptions, Preprocessing, Training
 from graph2text.tasks import TASKS, Task
 
@@ -103,6 +104,14 @@ class Codec(ABC):
     def save_own(self, folder: Path) -> None:
         """Save all but what a pretrained model supplies, which `load` then fetches again."""
         self.save(folder)
+
+    def without_personal_data(self) -> "Codec":
+        """For an export: with no address or telephone number of the corpus. Its ids stay as they are."""
+        return self
+
+    def with_forms(self, paradigms: Paradigms) -> "Codec":
+        """With a table of word forms added to any that it has. Its ids stay as they are."""
+        raise UserError(f"{option('forms')} is for tree models, of {option('task', 'sr')}")
 
     @abstractmethod
     def with_settings(self, settings: Preprocessing) -> "Codec":

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from graph2text.core import storage
@@ -21,7 +22,7 @@ def export(source: Path, out: Path) -> None:
     if not all(x.isfinite().all() for x in weights.values()):
         raise UserError("these weights are too large for half precision; share the folder as it is", source)
     with storage.scratch(out) as new:
-        config.save(new, exporting=True)
+        replace(config, codec=config.codec.without_personal_data()).save(new, exporting=True)
         save_tensors(new / model_folder.WEIGHTS, weights)
         if (source / CARD).is_file():
             shutil.copyfile(source / CARD, new / CARD)

@@ -16,6 +16,7 @@ from graph2text.corpus.chunks import Chunk, Chunks
 from graph2text.corpus.inputs import Inputs, PathsOrExamples
 from graph2text.corpus.overlap import warn_of_overlap
 from graph2text.formats import DEFAULT_SELECTION, Selection
+from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.kinds.interface import Codec
 from graph2text.kinds.registry import kinds_for
 from graph2text.prepared import corpus as prepared
@@ -37,6 +38,7 @@ def preprocess(
     train_edges: Sequence[str] = (),
     dev_edges: Sequence[str] = (),
     start: tuple[Path, Codec] | None = None,
+    paradigms: Paradigms | None = None,
     format: str | None = None,
     target_format: str | None = None,
     encoding: str = "utf-8",
@@ -57,6 +59,9 @@ def preprocess(
         TASKS[settings.task].require_option("parser", option("parser"))
     if chosen.get("parser"):
         trust.grant(settings.parser)
+    for name, is_given in ("forms", paradigms), ("language", settings.language):
+        if is_given and (settings.backbone or not TASKS[settings.task].realizes):
+            raise UserError(f"{option(name)} is for tree models, of {option('task', 'sr')}")
     codec_classes = [kind.codec for kind in kinds_for(settings)]
     prepared.require_replaceable(out)
     if settings.backbone and not kept:
@@ -70,6 +75,8 @@ def preprocess(
     else:
         examples, held_out = set_aside(examples, settings)
     codecs = [kept if isinstance(kept, each) else each.learn(examples, settings) for each in codec_classes]
+    if paradigms:
+        codecs[0] = codecs[0].with_forms(paradigms)
     for example in held_out:
         codecs[0].validate_dev(example)
     warn_of_overlap(examples, held_out)

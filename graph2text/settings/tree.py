@@ -73,10 +73,14 @@ class TreeSettings(Training):
     )
 
     def require_trusted(self, folder: Path) -> None:
-        for setting, what in PRETRAINED.items():
-            name = getattr(self, setting)
-            if name and not (trust.granted(name) or is_installed(name, f"the `{setting}` setting")):
-                raise trust.refusal(what, name, "install it with `hf download`", folder)
+        for setting in PRETRAINED:
+            self.require_loadable(setting, folder)
+
+    def require_loadable(self, setting: str, folder: Path | None = None) -> None:
+        """Refuse a pretrained model that is neither installed nor trusted."""
+        name = getattr(self, setting)
+        if name and not (trust.granted(name) or is_installed(name, f"the `{setting}` setting")):
+            raise trust.refusal(PRETRAINED[setting], name, "install it with `hf download`", folder)
 
 
 SHARED = {

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 import regex
 
@@ -40,16 +41,25 @@ class Spacing:
                 if token := word.attributes.get("token"):
                     parts = words[i : i + word.attributes.get("token_words", 1)]
                     counts[" ".join(part.attributes["form"] for part in parts).lower(), token.lower()] += 1
-        tokens = dict(pair for pair, _ in reversed(counts.most_common()) if not is_personal(pair[1]))
-        contractions = {parts: token for parts, token in tokens.items() if parts.replace(" ", "") != token}
-        clitics = {part for parts in tokens.keys() - contractions.keys() for part in parts.split()[1:]}
+        contractions = dict(pair for pair, _ in reversed(counts.most_common()))
+        plain = (parts.split() for parts, token in contractions.items() if parts.replace(" ", "") == token)
+        clitics = {part for parts in plain for part in parts[1:]}
         paired = {
             side: join
             for side, seen in sorted(beside_marks.items())
             for join, count in seen.items()
             if count >= max(ENOUGH, USUAL * seen.total())
         }
-        return cls(recorded, contractions, sorted(clitics), paired)
+        return cls(recorded, contractions, sorted(clitics), paired).without_personal_data()
+
+    def without_personal_data(self) -> "Spacing":
+        """A token that only joins a word and its clitics, such as "Kim's", needs no entry."""
+        contractions = {
+            parts: token
+            for parts, token in self.contractions.items()
+            if parts.replace(" ", "") != token and not is_personal(token)
+        }
+        return replace(self, contractions=contractions, clitics=[*filterfalse(is_personal, self.clitics)])
 
     def join(self, words: Sequence[Node], chosen: Sequence[int]) -> None:
         """Note in the words' attributes how they are written, given a model's choice after each."""

@@ -32,7 +32,7 @@ def choose_settings(
     on_cpu: bool = False,
 ) -> Training:
     """`start` is a model to fine-tune. `layers` are the user's choices. `out` may hold a run to resume."""
-    earlier, stored = ModelConfig.load(start) if start else None, _stored_run(out, corpus)
+    earlier, stored = ModelConfig.load(start) if start else None, stored_run(out, corpus)
     mode = mode or stored.get("mode") or (earlier.kind.mode if earlier else None)
     kind = _choose_kind(corpus, mode, preset or "small")
     codec, chosen = corpus.codecs[kind], {key for layer in layers for key in layer}
@@ -96,7 +96,7 @@ def _for_fine_tuning(
     return base
 
 
-def _stored_run(out: Path | None, corpus: PreparedCorpus) -> dict[str, Any]:
+def stored_run(out: Path | None, corpus: PreparedCorpus) -> dict[str, Any]:
     """The manifest of a run on this corpus that can resume, or nothing."""
     if out is None or not (out / MANIFEST).is_file() or not checkpoint.exists(out):
         return {}

@@ -21,6 +21,7 @@ from graph2text.kinds.sequence.items import Item
 from graph2text.kinds.sequence.pieces import VOCABULARY_FILE, Counts, PieceCodec, StoredPieces, kinds_of
 from graph2text.settings import Preprocessing
 from graph2text.tasks import TASKS, Task, analyze
+from graph2text.text.personal import blanked, is_personal, personal_tokens
 from graph2text.text.spacing import Spacing, mark
 from graph2text.text.words import HIDE, join_words, split_words
 
@@ -61,6 +62,21 @@ class SequenceCodec(PieceCodec):
 
     def identity(self) -> tuple[Any, ...]:
         return *super().identity(), self.anonymizer, self.spacing
+
+    def without_personal_data(self) -> "SequenceCodec":
+        entities = self.anonymizer.exceptions.items()
+        exceptions = {
+            key: spelling
+            for key, spelling in entities
+            if not is_personal(key) and not is_personal(spelling or "")
+        }
+        vocabulary = Vocabulary(self.vocabulary.symbols, blanked(self.vocabulary.words), self.vocabulary.bpe)
+        return replace(
+            self,
+            vocabulary=vocabulary,
+            anonymizer=replace(self.anonymizer, exceptions=exceptions),
+            spacing=self.spacing and self.spacing.without_personal_data(),
+        )
 
     def targets(self, example: Example) -> list[str]:
         return _targets(example, self.settings)
@@ -170,11 +186,14 @@ def _count(settings: Preprocessing, anonymizer: Anonymizer, chunk: Chunk) -> Cou
             graph, _, words = _anonymize(example, text, settings, anonymizer, training=True)
             levi = levi_graph(graph, settings.types_apart)
             seen.types.update(levi.types())
-            for label in map(_label, levi.nodes):
+            labels = list(map(_label, levi.nodes))
+            for label in labels:
                 if is_symbol(label):
                     seen.symbols.add(label)
                 else:
                     words += split_words(label)
+            personal = {word for token in personal_tokens([text, *labels]) for word in split_words(token)}
+            words = [word for word in words if not (word in personal and word.isalnum())]
             seen.words.update(words)
             if not settings.subwords:
                 seen.spread.update(set(words))

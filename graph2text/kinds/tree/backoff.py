@@ -1,4 +1,4 @@
-"""Reading a word whose tags are unlike those of training by the nearest tags that the model knows.
+"""TaggedWord a word whose tags are unlike those of training by the nearest tags that the model knows.
 
 A model can be trusted with a set of tags if it saw them on this lemma, or on many lemmas. Otherwise:
 
@@ -34,7 +34,7 @@ class Tags(NamedTuple):
         return self.is_open or lemma in self.lemmas
 
 
-class Reading(NamedTuple):
+class TaggedWord(NamedTuple):
     word: Word
     completions: Sequence[str] = ()  # the features that it may have, if the tagger is to choose
 
@@ -56,9 +56,9 @@ class Backoff:
         ]
         self.relation, self._read = cache(self._relation), cache(self._read_tags)
 
-    def read(self, tree: Tree) -> list[Reading]:
+    def read(self, tree: Tree) -> list[TaggedWord]:
         if self.lexicon.function_words:  # the deep track's features combine freely, and it has no XPOS
-            return [Reading(word) for word in tree.words]
+            return [TaggedWord(word) for word in tree.words]
         only_xpos = all(word.feats == "_" for word in tree.words)
         readings = []
         for word, shared in zip(tree.words, _agreement(tree), strict=True):
@@ -66,7 +66,7 @@ class Backoff:
                 fold(word.lemma), word.upos, word.xpos, word.feats, shared, only_xpos
             )
             known = Word(self.relation(word.relation), word.lemma, word.upos, xpos, feats, word.hint)
-            readings.append(Reading(known, completions))
+            readings.append(TaggedWord(known, completions))
         return readings
 
     def unseen(self, tree: Tree) -> Iterator[str]:

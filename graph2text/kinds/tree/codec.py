@@ -16,10 +16,10 @@ from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
 from graph2text.graphs.trees import unordered
 from graph2text.kinds.interface import Codec, InputView
 from graph2text.kinds.tree.backoff import Backoff
-from graph2text.kinds.tree.counting import learn_lexicon
+from graph2text.kinds.tree.counting import learn_lexicon, without_personal_data
 from graph2text.kinds.tree.english.tokens import UnrealizableFeature
 from graph2text.kinds.tree.items import TreeItem, encode_sentence
-from graph2text.kinds.tree.language import LANGUAGES, Language
+from graph2text.kinds.tree.language import LANGUAGES, TreeLanguage
 from graph2text.kinds.tree.lexicon import LEXICON_FILE, Lexicon
 from graph2text.settings import Preprocessing
 
@@ -51,6 +51,9 @@ class TreeCodec(Codec):
     def identity(self) -> tuple[Any, ...]:
         return (replace(self.lexicon, paradigms={}),)
 
+    def without_personal_data(self) -> "TreeCodec":
+        return replace(self, lexicon=without_personal_data(self.lexicon))
+
     def with_forms(self, paradigms: Paradigms) -> "TreeCodec":
         merged = dict(self.lexicon.paradigms)
         for lemma, rows in paradigms.items():
@@ -58,7 +61,7 @@ class TreeCodec(Codec):
         return replace(self, lexicon=replace(self.lexicon, paradigms=merged))
 
     @property
-    def language(self) -> Language:
+    def language(self) -> TreeLanguage:
         """The deep track's trees lack the words that the rules read."""
         return LANGUAGES["" if self.lexicon.function_words else self.settings.language]
 

@@ -6,6 +6,7 @@ Any other is left out, but for function words, and the inflected forms of words 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 from graph2text.core.example import Graph
@@ -15,7 +16,7 @@ from graph2text.kinds.tree.lexicon import LETTERS, OPEN_CLASS, Lexicon, attribut
 from graph2text.kinds.tree.stems import Stems
 from graph2text.text.edits import find_edits, fold
 from graph2text.text.marks import DASH, SEPARATORS, sort_of
-from graph2text.text.personal import MIN_TEXTS, is_personal
+from graph2text.text.personal import MIN_TEXTS, blanked, is_personal
 from graph2text.text.spacing import Spacing
 
 NAMES = ("PROPN", "X")  # the UPOS tags that names have
@@ -30,7 +31,7 @@ Forms = dict[str, Counter[str]]  # by lemma
 
 def learn_lexicon(graphs: Iterable[Graph], has_dictionary: bool = False) -> Lexicon:
     """A language that `has_dictionary` takes the forms of rare words from that, on the shallow track."""
-    counts = Counts()
+    counts = TreebankCounts()
     spacing = Spacing.learn(map(counts.add, graphs))  # one pass serves both
     invariant, has_dictionary = counts.invariant(), has_dictionary and not counts.omitted
     forms = {tags: table for tags in counts.seen if (table := counts.table(tags, invariant, has_dictionary))}
@@ -55,7 +56,45 @@ def learn_lexicon(graphs: Iterable[Graph], has_dictionary: bool = False) -> Lexi
     )
 
 
-class Counts:
+def without_personal_data(lexicon: Lexicon) -> Lexicon:
+    """Clear the user's table, and a lexicon of version 1 or 2, which holds most of its treebank's words."""
+    paradigms = {lemma: rows for lemma, rows in lexicon.paradigms.items() if not is_personal(lemma)}
+    if lexicon.stems is not None:
+        return replace(lexicon, paradigms=paradigms)
+    inflected = {
+        lemma
+        for tags, table in lexicon.forms.items()
+        for lemma, forms in table.items()
+        if forms != [lemma] and _upos(tags) not in NAMES
+    }
+
+    def is_private(lemma: str) -> bool:
+        return is_personal(lemma) or not (lemma in inflected or f"lemma={lemma}" in lexicon.attribute_ids)
+
+    return replace(
+        lexicon,
+        attributes=blanked(
+            lexicon.attributes, lambda name: name.startswith("lemma=") and is_personal(name[6:])
+        ),
+        forms={
+            tags: {
+                lemma: forms
+                for lemma, forms in table.items()
+                if not is_private(lemma) and not any(map(is_personal, forms))
+            }
+            for tags, table in lexicon.forms.items()
+        },
+        function_words=[
+            ["_", "_", word[2]] if is_personal(word[0]) else word for word in lexicon.function_words
+        ],
+        spacing=lexicon.spacing.without_personal_data(),
+        tags={tags: blanked(lemmas, is_private) for tags, lemmas in lexicon.tags.items()},
+        next_letters={form: seen for form, seen in lexicon.next_letters.items() if not is_personal(form)},
+        paradigms=paradigms,
+    )
+
+
+class TreebankCounts:
     def __init__(self) -> None:
         self.attributes, self.columns, self.letters = Counter[str](), 0, set[str]()
         self.sentences: dict[str, set[int]] = defaultdict(set)  # the first few that have each lemma

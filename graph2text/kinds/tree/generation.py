@@ -15,7 +15,7 @@ from graph2text.core.sentence import spell
 from graph2text.corpus.batching import BATCH_SIZE, by_size
 from graph2text.graphs.trees import Tree, unordered
 from graph2text.kinds.interface import Advance, Generator, Output
-from graph2text.kinds.tree.backoff import Backoff, Reading
+from graph2text.kinds.tree.backoff import Backoff, TaggedWord
 from graph2text.kinds.tree.batch import Gaps, hosts
 from graph2text.kinds.tree.codec import TreeCodec
 from graph2text.kinds.tree.encoded import Encoded
@@ -129,7 +129,7 @@ class Pipeline:
                 word, completions = readings[i]
                 ids = [self.lexicon.attribute_ids.get(f"feats={feats}", 0) for feats in completions]
                 best = scores[i, taggers[0][0].classes(join([ids], scores.device))].argmax()
-                readings[i] = Reading(word._replace(xpos=HIDDEN, feats=completions[int(best)]))
+                readings[i] = TaggedWord(word._replace(xpos=HIDDEN, feats=completions[int(best)]))
         return Encoded(self.models, self.lexicon, _with_words(forest, readings))
 
     def order(self, encoded: Encoded, search: SearchOptions) -> list[list[Order]]:
@@ -211,6 +211,6 @@ def _best(orders: list[Order], search: SearchOptions) -> list[Order]:
     return [order for order in ranked if order.score >= ranked[0].score - search.margin]
 
 
-def _with_words(forest: Sequence[Tree], readings: Sequence[Reading]) -> list[Tree]:
+def _with_words(forest: Sequence[Tree], readings: Sequence[TaggedWord]) -> list[Tree]:
     words = (reading.word for reading in readings)
     return [replace(tree, words=list(islice(words, len(tree.words)))) for tree in forest]

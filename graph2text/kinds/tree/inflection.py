@@ -15,10 +15,10 @@ from graph2text.kinds.tree.batch import Outlines, Sentences
 from graph2text.kinds.tree.context import Context
 from graph2text.kinds.tree.encoded import Encoded
 from graph2text.kinds.tree.items import END, encode_lemma, encode_spelling, outline
-from graph2text.kinds.tree.language import Completed, Language
+from graph2text.kinds.tree.language import Completed, TreeLanguage
 from graph2text.kinds.tree.lexicon import Lexicon
 from graph2text.kinds.tree.ordering import average
-from graph2text.kinds.tree.paradigms import Table
+from graph2text.kinds.tree.paradigms import FormTable
 from graph2text.nn.tensors import join
 from graph2text.text.edits import CASES, apply_edits, find_edits, fold
 from graph2text.text.personal import ADDRESS
@@ -37,9 +37,9 @@ class Choice(NamedTuple):
 class Morphology:
     """Where a word's forms come from: the user's table, the language's rules, or the treebank."""
 
-    def __init__(self, lexicon: Lexicon, language: Language, uses_treebank: bool = True) -> None:
+    def __init__(self, lexicon: Lexicon, language: TreeLanguage, uses_treebank: bool = True) -> None:
         self.lexicon, self.language, self.uses_treebank = lexicon, language, uses_treebank
-        self.table = Table(lexicon)
+        self.table = FormTable(lexicon)
 
     def choice(self, word: Word, tagged: Word, settled: str | None) -> Choice:
         """`tagged` is the word with the tags that the network read."""

@@ -16,7 +16,7 @@ class Completed(NamedTuple):
     sources: Sequence[int]  # the places in the given tree, or -1 for a word that was added
 
 
-class Language:
+class TreeLanguage:
     """Any language. The treebank and the network decide everything."""
 
     def complete(self, tree: Tree) -> Completed:
@@ -37,7 +37,7 @@ class Language:
         return cased, joins
 
 
-class English(Language):
+class English(TreeLanguage):
     def complete(self, tree: Tree) -> Completed:
         roots = tokens.link(tree)
         for token in tokens.walk(roots):
@@ -68,4 +68,4 @@ class English(Language):
         return written, writing.with_clitics(words, written, joins)
 
 
-LANGUAGES = {"": Language(), "en": English()}
+LANGUAGES = {"": TreeLanguage(), "en": English()}

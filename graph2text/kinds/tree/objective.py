@@ -24,6 +24,7 @@ class TreeObjective(Objective):
     def __init__(
         self, codec: TreeCodec, items: Items[TreeItem], dev: Sequence[Example], settings: TreeSettings
     ) -> None:
+        settings.require_loadable("language_model")  # training does not load it, but decoding will
         self.codec, self.lexicon, self.items, self.settings = codec, codec.lexicon, items, settings
         self.sizes = self.tokens = codec.sizes(items)
         self.graphs = [e.graph if settings.hint_dropout < 1 else without_hints(e.graph) for e in dev]

@@ -27,7 +27,7 @@ class Order(NamedTuple):
     score: float  # its log-probability
 
 
-class Hypothesis(NamedTuple):
+class PartialOrder(NamedTuple):
     state: TreeSort
     around: Surroundings  # of the current family
     placed: tuple[int, ...]  # of that family
@@ -55,9 +55,9 @@ class Search:
         copies = Counter((self.keys[word], family) for word, family in self.members)
         self.with_copies = {family for (_, family), count in copies.items() if count > 1}
         start = TreeSort(dependents(hosts))
-        self.hypotheses = [Hypothesis(start, self.placing.start(), (), start.candidates())]
+        self.hypotheses = [PartialOrder(start, self.placing.start(), (), start.candidates())]
 
-    def columns(self, hypothesis: Hypothesis) -> list[int]:
+    def columns(self, hypothesis: PartialOrder) -> list[int]:
         """Its candidates' places among the members."""
         family = hypothesis.state.family
         return [self.index[word, family] for word in hypothesis.candidates]
@@ -78,14 +78,14 @@ class Search:
                 picks.append((source, self.index[word, before[source].state.family]))
         return picks
 
-    def _pick(self, hypothesis: Hypothesis, word: int, score: float, passed: int) -> Hypothesis:
+    def _pick(self, hypothesis: PartialOrder, word: int, score: float, passed: int) -> PartialOrder:
         state, around, placed = hypothesis.state, hypothesis.around, (*hypothesis.placed, word)
         if candidates := [other for other in hypothesis.candidates if other != word]:
-            return Hypothesis(state, around, placed, candidates, score, passed)
+            return PartialOrder(state, around, placed, candidates, score, passed)
         around, state = self.placing.given(around, state.family, placed), state.given(placed)
-        return Hypothesis(state, around, (), state.candidates(), score, passed)
+        return PartialOrder(state, around, (), state.candidates(), score, passed)
 
-    def _choices(self, hypothesis: Hypothesis, log_probs: Sequence[float]) -> list[tuple[int, float]]:
+    def _choices(self, hypothesis: PartialOrder, log_probs: Sequence[float]) -> list[tuple[int, float]]:
         """Equal subtrees, such as two commas, are one choice. Marks must pair, and must not clash."""
         if len(log_probs) == 1:
             return [(hypothesis.candidates[0], 0)]
@@ -109,7 +109,7 @@ class Search:
                 merged.append((word, log_prob + log(count)))
         return merged
 
-    def _can_pair(self, hypothesis: Hypothesis, word: int) -> bool:
+    def _can_pair(self, hypothesis: PartialOrder, word: int) -> bool:
         placed = [self.marks[other] for other in (*hypothesis.placed, word)]
         return can_pair(placed, [self.marks[other] for other in hypothesis.candidates if other != word])
 
@@ -119,7 +119,7 @@ class Search:
         return sorted(orders, key=lambda order: self.placing.clashes(order.tokens))
 
 
-class Scorer:
+class PointerState:
     """One model's pointer, with the LSTM's state for every hypothesis of a batch."""
 
     def __init__(self, pointer: FamilyPointer, g: Tensor, families: Families) -> None:
@@ -143,7 +143,7 @@ def find_orders(
 ) -> list[list[Order]]:
     """Each tree's orders, best first. A pointer comes with its encoder's vectors; several are averaged."""
     families = Families(trees, [search.members for search in searches])
-    scorers = [Scorer(pointer, g, families) for pointer, g in pointers]
+    scorers = [PointerState(pointer, g, families) for pointer, g in pointers]
     size = int(families.lengths.max())
     for step in range(size):
         live = [search.hypotheses if step < len(search.members) else [] for search in searches]
@@ -168,7 +168,7 @@ def find_orders(
     return [search.orders() for search in searches]
 
 
-def _log_probs(scorers: Sequence[Scorer], beams: Layout, cells: Tensor, size: int) -> Tensor:
+def _log_probs(scorers: Sequence[PointerState], beams: Layout, cells: Tensor, size: int) -> Tensor:
     """Of the candidates, which are given as cells of a (batch, beam, members) grid."""
     candidates = beams.mask.new_zeros(beams.batch, beams.length, size)
     candidates.view(-1)[cells] = True

@@ -35,7 +35,7 @@ UNMARKED = {"IND", "PFV", "ACT", "INDF", "POS"}  # what a word is taken to be if
 MIN_EVIDENCE = 3  # lemmas that the treebank and the table must share, before they can be said to disagree
 
 
-class Table:
+class FormTable:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self._is_trusted = lexicon, cache(self._agrees_with_treebank)
 

@@ -17,14 +17,16 @@ from graph2text.text.marks import END, SEPARATORS, START, STOP, WORD, is_clash, 
 
 CLOSING_ORDER = ')"-,.('  # of the sorts, where several marks follow a family's last word
 
-Shape = str
+MemberShape = str
 
 
 class Surroundings(NamedTuple):
     """Of the family that is being ordered. Families are visited from the left, so all before it is known."""
 
     before: str = START  # a sort
-    rest: tuple[tuple[int, Shape, bool], ...] = ()  # what follows, and whether each has a family to order
+    rest: tuple[
+        tuple[int, MemberShape, bool], ...
+    ] = ()  # what follows, and whether each has a family to order
     after: str = WORD  # a sort; a separator if the next phrase needs the gap
 
 
@@ -81,10 +83,10 @@ class Placing:
         """Those of a finished sentence."""
         return _walk(START, [*(self.sorts[word] for word in order), self.end])[0]
 
-    def _shape(self, word: int, family: int) -> Shape:
+    def _shape(self, word: int, family: int) -> MemberShape:
         return self.sorts[word] if word == family else self.phrases[word]
 
-    def _after(self, rest: Sequence[tuple[int, Shape, bool]]) -> str:
+    def _after(self, rest: Sequence[tuple[int, MemberShape, bool]]) -> str:
         """What stands first in the rest, if each phrase spills to its right whenever it can."""
         plain = next((i for i, (_, shape, _) in enumerate(rest) if shape == WORD), len(rest))
         after = WORD if plain < len(rest) else self.end
@@ -98,7 +100,9 @@ class Placing:
 
 
 @lru_cache(maxsize=2**12)
-def _fewest_clashes(before: str, placed: tuple[Shape, ...], left: tuple[Shape, ...], after: str) -> int:
+def _fewest_clashes(
+    before: str, placed: tuple[MemberShape, ...], left: tuple[MemberShape, ...], after: str
+) -> int:
     """Those of the members that are placed, and those that the rest cannot avoid for want of gaps."""
     if not (words := _words(left)):
         return _walk(before, [*placed, *sorted(left, key=CLOSING_ORDER.find), after])[0]
@@ -108,7 +112,7 @@ def _fewest_clashes(before: str, placed: tuple[Shape, ...], left: tuple[Shape, .
     return clashes + max(len(separators) - (first + words - 1 + last), 0)
 
 
-def _walk(before: str, shapes: Sequence[Shape]) -> tuple[int, str]:
+def _walk(before: str, shapes: Sequence[MemberShape]) -> tuple[int, str]:
     """The clashes and the last sort, if each phrase spills to its left whenever it can."""
     clashes = 0
     for shape in shapes:
@@ -122,11 +126,11 @@ def _walk(before: str, shapes: Sequence[Shape]) -> tuple[int, str]:
     return clashes, before
 
 
-def _words(shapes: Sequence[Shape]) -> int:
+def _words(shapes: Sequence[MemberShape]) -> int:
     return sum(shape.startswith(WORD) for shape in shapes)
 
 
-def _separators(shapes: Sequence[Shape]) -> str:
+def _separators(shapes: Sequence[MemberShape]) -> str:
     """The sorts of those that need a gap each. Stops can share one, and come first."""
     sorts = "".join(shapes)
     return "".join(sort * (sort in sorts if sort == STOP else sorts.count(sort)) for sort in SEPARATORS)
