@@ -19,7 +19,7 @@ VALUES = [
     {"number", "count"},
     {"date", "year"},
 ]
-NEW_WORDS = "capita drivetrain homeworld orthologs turbocharged"  # which the dictionary lacks
+NEW_WORDS = "capita drivetrain homeworld orthologs pre superhost turbocharged"  # which the dictionary lacks
 GRAMMAR = """a an the its and or as is are was has had have been does not no can be never while up per that"""
 
 
@@ -98,7 +98,7 @@ def test_a_flag_is_no_question_and_has_a_verb():
     for property, entry in ENTRIES:
         for sentence in sentences(entry) if "flag" in entry.value else []:
             verb = sentence.removeprefix("{subject} ").split()[0].rstrip(".")
-            assert {"VBZ", "VBD"} & {analysis.tag for analysis in analyses(verb)}, property
+            assert verb == "can" or {"VBZ", "VBD"} & {analysis.tag for analysis in analyses(verb)}, property
 
 
 def test_the_type_of_value_and_the_kind_of_subject_choose_the_entry():

@@ -60,6 +60,8 @@ SAID = {
         open days: The open days of S are O
         sports team: The sports team of S is O
         ranks item: ?
+        was given the status by: S was given the status by O
+        judge(s): The judge of S is O
         grants: ?
         relegated: ?
         structure replaced by: ?
@@ -75,6 +77,8 @@ SAID = {
         visitors per year: S has O {visitor per year|visitors per year}
         platelet count: S has a platelet count of O
         circulation, 2004: S has a 2004 circulation of O
+        maximum users: S has a maximum of O {user|users}
+        enginepower: S has an engine power of O
         sales: The sales of S are O
         years: The years of S are O
         floor: The floor of S is O

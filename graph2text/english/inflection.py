@@ -80,8 +80,8 @@ def listed_form(lemma: str, tag: str) -> str | None:
         stem = len(commonprefix([word, form]))
         return lemma[:stem] + form[stem:] if stem else form.capitalize() if lemma.istitle() else form
     start = compound_start(word, tag)
-    form = listed_form(lemma[len(start) :], tag) if start else None
-    return form and lemma[: len(start)] + form
+    last_part = listed_form(lemma[len(start) :], tag) if start else None
+    return last_part and lemma[: len(start)] + last_part
 
 
 def compound_start(word: str, tag: str) -> str:

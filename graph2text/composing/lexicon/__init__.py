@@ -3,7 +3,10 @@
 >>> [entry.say[0] for entry in entries("date of birth")]
 ['{subject} was born {on object}.']
 
-A property is found whatever its case, spaces and commas, so `birthplace` has the entries of `birth place`.
+A property is found whatever its case, spaces and commas, and under the usual abbreviations:
+
+>>> entries("avg rating")[0].say[0], entries("zipcode")[0].say[0]
+('{subject} has an average rating of {object}.', 'The zip code of {subject} is {bare object}.')
 """
 
 import re
@@ -18,20 +21,31 @@ import tomli
 
 from graph2text.composing.lexicon.kinds import kinds_of, with_broader
 from graph2text.composing.wording import Wording, read_entry
+from graph2text.values.keys import key_words
 
-__all__ = ["FILES", "entries", "kinds_of", "properties"]
+__all__ = ["entries", "kinds_of", "properties"]
+
+Entry = dict[str, Any]  # as its file has it
 
 FILES = sorted(Path(__file__).parent.glob("*.toml"))
+# Each has one sense in a header. `est`, `pop` and `vol` have two, and so has a final `min`.
+ABBREVIATIONS = dict(
+    pair.split("=")
+    for pair in """acct=account addr=address amt=amount avg=average cnt=count cust=customer dept=department
+    desc=description dest=destination emp=employee freq=frequency govt=government ht=height intl=international
+    lang=language max=maximum mgr=manager nbr=number org=organization orig=original qty=quantity tot=total
+    univ=university wt=weight yr=year yrs=years""".split()
+)
+NUMBER_OF = re.compile(r"^(?:(?:num|no|nr|nb|#) of|num|n|nb|#) ")
 
 
 @cache
 def entries(property: str) -> Sequence[Wording]:
     """A property's entries, in the order in which they are tried: those for a kind of subject come first."""
-    wordings = [read_entry(entry, "lexicon") for entry in _entries_by_key().get(_key(property), [])]
-    return [
-        replace(wording, implies=with_broader(wording.implies), object=with_broader(wording.object))
-        for wording in sorted(wordings, key=lambda wording: not wording.subject)
+    wordings = [
+        _wording(entry, names, property) for entry, names in _entries_by_key().get(_key(property), [])
     ]
+    return sorted(wordings, key=lambda wording: not wording.subject)
 
 
 def properties() -> list[str]:
@@ -39,21 +53,32 @@ def properties() -> list[str]:
     return sorted({name for _, names in _tables() for name in names})
 
 
+def _wording(entry: Entry, names: list[str], property: str) -> Wording:
+    """A property that is spelt otherwise than in the entry gets the entry's spelling."""
+    wording = read_entry(entry, "lexicon")
+    if property.lower() not in names:
+        words = key_words(next(name for name in names if _key(name) == _key(property)))
+        wording = replace(wording, say=tuple(say.replace("{property}", words) for say in wording.say))
+    return replace(wording, implies=with_broader(wording.implies), object=with_broader(wording.object))
+
+
 def _key(property: str) -> str:
-    return re.sub(r"[ ,-]", "", property.lower())
+    words = NUMBER_OF.sub("number of ", re.sub(r"\(s\)|[.:?]", "", property.lower()))
+    words = re.sub(r"^min ", "minimum ", re.sub(r" (no|num)$", " number", words))
+    return "".join(ABBREVIATIONS.get(word, word) for word in re.split("[ ,-]", words))
 
 
 @cache
-def _entries_by_key() -> dict[str, list[dict[str, Any]]]:
+def _entries_by_key() -> dict[str, list[tuple[Entry, list[str]]]]:
     found = defaultdict(list)
     for entry, names in _tables():
         for key in dict.fromkeys(map(_key, names)):
-            found[key].append(entry)
+            found[key].append((entry, names))
     return found
 
 
-def _tables() -> list[tuple[dict[str, Any], list[str]]]:
-    """Each entry as its file has it, and the properties that take it."""
+def _tables() -> list[tuple[Entry, list[str]]]:
+    """Each entry, and the properties that take it."""
     return [
         (entry, [name, *entry.get("also", [])])
         for file in FILES

@@ -32,7 +32,7 @@ TABLE = """
         hospital stadium arena theatre theater tower skyscraper bridge dam lighthouse monument
         memorial apartment railway-station metro-station train-station power-station
     airport < building: airfield airbase aerodrome heliport
-    restaurant < building: cafe café pub bistro diner coffee-shop
+    restaurant < building: cafe café pub inn bistro diner coffee-shop
     product: device appliance phone smartphone laptop tablet camera headphone television
         media-player dvd-player mp3-player cd-player record-player music-player video-player audio-player
     food < product: dish dessert snack candy cereal cheese beer wine drink beverage soup sauce recipe cake
@@ -66,7 +66,7 @@ OTHERS = """data-series time-series product-series model-series golf-club night-
 
 
 def _read_table() -> tuple[dict[str, str], dict[str, str]]:
-    broader, kind_of_noun = {}, {}
+    broader, kind_of_noun = dict[str, str](), dict[str, str]()
     for entry in TABLE.replace("\n        ", " ").strip().splitlines():
         heading, _, nouns = entry.partition(":")
         kind, _, broader[kind] = heading.strip().partition(" < ")

@@ -68,6 +68,7 @@ UNDERGONE = frozenset(
 PLURAL_MODIFIERS = frozenset(
     "arms awards benefits claims parts points records results rights sports works".split()
 )
+BOUNDS = {"max": "a max", "maximum": "a maximum", "minimum": "a minimum", "average": "an average"}
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
 
@@ -80,6 +81,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
+    if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
+        return [f"{{subject}} has {BOUNDS[words[0]]} of {{object}} {counted}."]
     if "number" in types and (counted := _count(phrase)):
         return [f"{{subject}} has {{object}} {counted}{period and f' for {period}'}."]
     if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):
@@ -192,7 +195,11 @@ def _with_verb(noun: list[str], verb: str, types: frozenset[str]) -> list[str]:
 
 def _is_doubtful(words: list[str], head: str, types: frozenset[str]) -> bool:
     """Whether "its X is V" would misread: "its high is 7", "its supplier is 12", "its blocks are Y"."""
-    if len(words) == 1 and is_quality(head) and head not in ("total", "average", "mean", "principal"):
+    if (
+        len(words) == 1
+        and is_quality(head)
+        and head not in ("total", "average", "mean", "principal", "chief", "relative")
+    ):
         return True
     if len(words) == 1 and parts_of_speech(head) == {"V"}:
         return True
@@ -200,5 +207,6 @@ def _is_doubtful(words: list[str], head: str, types: frozenset[str]) -> bool:
         return "number" in types and noun_class(head) in ("person", "substance", "food", "animal", "plant")
     may_be_verb = analysis_as(words[0], "VBZ") and words[0] not in PLURAL_MODIFIERS
     if words[0] != head:
-        return bool("name" in types and may_be_verb and is_plural(words[0]))
+        has_verb = any(map(is_chiefly_verb, split_at_head(" ".join(words))[0].split()[1:]))
+        return "name" in types and (has_verb or bool(may_be_verb and is_plural(words[0])))
     return "name" in types and is_chiefly_verb(head) and noun_class(head) != "person"

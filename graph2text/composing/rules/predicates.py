@@ -170,7 +170,7 @@ def _copula(be: str, rest: list[str], types: frozenset[str]) -> Split:
     end = next((i for i, word in enumerate(rest) if word in PREPOSITIONS), None)
     if end is None:
         return (f"{be} {' '.join(rest)}", []) if rest[-1] in ("called", "named", "titled") else IN_DOUBT
-    is_bare_noun = end and rest[0] not in DETERMINERS and is_noun_phrase(rest[:end])
+    is_bare_noun = end and not DETERMINERS.intersection(rest[:end]) and is_noun_phrase(rest[:end])
     if is_bare_noun and not is_past(rest[end - 1]) and not _is_state(rest[end - 1], rest[end], types):
         return f"{be} {_role(rest[:end])}", rest[end:]
     return " ".join([be, *rest[:end]]), rest[end:]

@@ -140,7 +140,7 @@ def is_noun_phrase(words: list[str]) -> bool:
     before, head, after = split_at_head(" ".join(words))
     if not words or words[-1] in NOT_NOUNS or words[0] in NOT_NOUNS or NOT_NOUNS.intersection(before.split()):
         return False
-    if {*BE, *HAVE, *DO}.intersection(after.split()) or any(map(is_chiefly_verb, before.split()[1:])):
+    if {*BE, *HAVE, *DO}.intersection(after.split()) or any(map(is_verb, before.split()[1:])):
         return False
     return is_noun(re.split("[-/]", head)[-1])
 

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -130,7 +131,7 @@ def _as_native(cell: Any) -> Any:
         is_held = not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1900) >= 1900
         return cell if is_held else cell.isoformat()
     text = _as_text(cell)
-    if isinstance(cell, float | Decimal) and text and abs(cell) < float("inf"):
+    if isinstance(cell, float | Decimal) and text and math.isfinite(cell):
         return float(cell)
     if EXACT_NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
