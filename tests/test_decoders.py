@@ -65,7 +65,7 @@ def test_a_long_file_is_shared_among_workers_in_order_and_with_their_warnings(tm
 
 
 def test_only_running_a_network_imports_torch():
-    networks = {"loading", "network_decoder", "training", "encoder", "sweep", "insight"}
+    networks = {"loading", "network_decoder", "training", "encoder", "sweep", "sweep_workers", "insight"}
     modules = [f"api.{path.stem}" for path in (ROOT / "graph2text" / "api").glob("[a-z]*.py")]
     modules = [name for name in modules if name.removeprefix("api.") not in networks] + ["cli", "server.run"]
     script = f"import sys, graph2text.{', graph2text.'.join(modules)}; sys.exit('torch' in sys.modules)"

@@ -317,11 +317,11 @@ def test_a_sentence_ends_at_a_usual_field(read):
 def test_amr_is_not_taken_for_triples_in_silence(read, tmp_path, warnings):
     inputs = Inputs(Preprocessing(task="kg"))
     read('{"nodes": ["sleep-01", "cat"], "edges": [[0, "ARG0", 1]]}\n' * 2)
-    inputs.graphs([str(tmp_path / "a")])
+    list(inputs._read([str(tmp_path / "a")], ()))
     assert warnings.text.count("seems AMR") == 1
     read('{"amr": "(c / cat)"}')
     with pytest.raises(UserError, match="needs triples"):
-        inputs.graphs([str(tmp_path / "a")])
+        list(inputs._read([str(tmp_path / "a")], ()))
 
 
 def test_an_option_that_cannot_apply_is_reported(read, warnings):

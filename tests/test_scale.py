@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from conftest import g2t, write_treebank
 
+from graph2text.api.reading import Reading
 from graph2text.core.errors import UserError
 from graph2text.corpus import chunks, store, workers
 from graph2text.corpus.batching import fill_batches
@@ -28,6 +29,7 @@ SCRIPT = """
 import joblib, os, pathlib, signal, time
 from graph2text.corpus import chunks, workers
 from graph2text.prepared.preprocess import preprocess
+from graph2text.api.reading import Reading
 from graph2text.core.errors import UserError
 
 chunks.SIZE, workers.WORTH_A_PROCESS, workers.AHEAD, joblib.cpu_count = 3, 1, 2, lambda: 2
@@ -140,7 +142,7 @@ def test_a_failure_while_encoding_leaves_the_old_corpus(files, tmp_path, monkeyp
 
 def test_graphs_are_read_as_they_are_needed(tmp_path):
     (tmp_path / "source").write_bytes(b"a b\n" * 100 + b"\nc d\n")
-    graphs = Inputs(Preprocessing(task="nmt")).stream([str(tmp_path / "source")])
+    graphs = Reading().stream(tmp_path / "source", "nmt")
     assert next(graphs).id == "1"
     with pytest.raises(UserError, match="source:101: this line is empty"):
         list(graphs)

@@ -6,13 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from graph2text import formats
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.formats import DEFAULT_SELECTION, Selection, objects
+from graph2text.formats import objects
 from graph2text.formats.files import limits
 from graph2text.formats.networks import node_link
-from graph2text.tasks import TASKS
 
 File = str | os.PathLike[str]
 Items = File | Iterable[object]
@@ -64,28 +62,6 @@ def sort_out(given: Items | None, name: str) -> tuple[list[str], list[object]]:
 def _leads_to_file(path: str) -> bool:
     """Return whether the path exists or leads into an archive. os.path takes a name of any length."""
     return os.path.exists(path) or any(map(os.path.isfile, Path(path).parents))  # noqa: PTH110
-
-
-def read_all(
-    paths: list[str],
-    items: list[object],
-    name: str,
-    task: str | None,
-    format: str | None,
-    encoding: str,
-    skip_invalid: bool = False,
-    selection: Selection = DEFAULT_SELECTION,
-) -> list[Example | None]:
-    """A skipped item is None. The task checks nothing yet; it says how to read text that shows no signs."""
-    choice("task", task, TASKS)
-    choice("format", format, formats.GRAPH_FORMATS)
-    default = TASKS[task or "amr"].default_format
-    examples = list(
-        formats.read_items(paths, format, encoding, skip_invalid, default=default, selection=selection)
-    )
-    for item in objects.read(items, name, format, default, selection):
-        examples.append(formats.validated(item, skip_invalid=skip_invalid))
-    return examples
 
 
 def with_texts(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from graph2text import formats
-from graph2text.api.arguments import File, Items, choice, read_all, sort_out, texts_of
+from graph2text.api.arguments import File, Items, choice, sort_out, texts_of
 from graph2text.api.reading import Columns, Reading
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option
@@ -19,7 +19,6 @@ from graph2text.evaluation.options import ScoringOptions
 from graph2text.evaluation.scoring import Evaluation, System
 from graph2text.formats import Selection
 from graph2text.formats.files.lines import refuse_overwrite
-from graph2text.tasks import TASKS
 
 logger = logging.getLogger(__name__)
 
@@ -202,11 +201,8 @@ class _Reader:
         task, examples = self.options.task, []
         for path in paths:
             examples += files.read_graphs(path, task, self.encoding, self.skip_invalid, self.selection)
-        listed = read_all([], items, "graphs", task, None, self.encoding, self.skip_invalid, self.selection)
-        for example in listed:
-            if example and task:
-                example = formats.validated(example, TASKS[task].validate_input, self.skip_invalid)
-            examples.append(example)
+        reading = Reading(skip_invalid=self.skip_invalid, **vars(self.selection))
+        examples += reading.for_task(items, task)
         if examples and not any(examples):
             raise UserError("no usable graph is left", "graphs")
         return examples

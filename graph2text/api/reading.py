@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from graph2text import formats
-from graph2text.api.arguments import File, Items, choice, read_all, sort_out
+from graph2text.api.arguments import File, Items, choice, sort_out
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
 from graph2text.formats import Selection
 from graph2text.formats.files.source import Source
+from graph2text.formats.objects import read as read_objects
 from graph2text.formats.registry import format_of_graphs
 from graph2text.formats.tables.record import Record
 from graph2text.formats.tables.rules import read_columns
@@ -81,8 +82,8 @@ class Reading:
         """A skipped item is None. Files are read as they are needed, so a fault is raised at its place."""
         choice("task", task, TASKS)
         choice("format", self.format, formats.GRAPH_FORMATS)
+        default = TASKS[task or "amr"].default_format
         if paths:
-            default = TASKS[task or "amr"].default_format
             yield from formats.read_items(
                 paths,
                 self.format,
@@ -93,14 +94,11 @@ class Reading:
                 self.edge_paths,
                 self.selection,
             )
-            return
-        if self.edge_paths:
+        elif self.edge_paths:
             raise UserError(f"{option('edges')} is for graphs that are in files")
-        read = read_all(
-            [], objects, name, task, self.format, self.encoding, self.skip_invalid, self.selection
-        )
-        for example in read:
-            yield example and formats.validated(example, validate, self.skip_invalid)
+        else:
+            for item in read_objects(objects, name, self.format, default, self.selection):
+                yield formats.validated(item, validate, self.skip_invalid)
 
     def for_task(self, graphs: Items, task: str | None) -> list[Example | None]:
         return list(self.stream(graphs, task))

@@ -48,8 +48,10 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     help="Your own wording for some properties; `g2t templates` writes a file to start from.",
 )
 @click.option("--sample", is_flag=True, help="Draw each text at random, and do not search.")
-@click.option("--seed", type=int, metavar="N", help="With --sample; 1 by default.")
-@click.option("--temperature", type=float, metavar="T", help="With --sample; 1 by default.")
+@click.option("--seed", type=int, metavar="N", help="With --sample: the random seed; 1 by default.")
+@click.option(
+    "--temperature", type=float, metavar="T", help="With --sample: higher is more varied; 1 by default."
+)
 @click.option(
     "--top-p",
     type=float,
@@ -76,13 +78,13 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option(
     "--out-format",
     type=click.Choice(OUT_FORMATS),
-    help="A line, a shared-task block or a tree for each item.",
+    help="Write each item as a line of text, a shared-task block or a CoNLL-U tree.",
 )
 @click.option(
     "--batch-size",
     type=int,
     metavar="N",
-    help="Most graphs at a time; 64, or 12 with --verify, and four times that on a GPU.",
+    help="Graphs in a batch. Default: 64, or 12 with --verify; four times as many on a GPU.",
 )
 @click.option(
     "--precision",

@@ -43,23 +43,25 @@ class SystemsCommand(click.Command):
     metavar="GRAPHS",
     help="The graphs, for faithfulness and scores by size. Their sentences are the default --ref.",
 )
-@click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task, if their format misleads.")
+@click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task, if it is guessed wrongly.")
 @click.option(
     "--facts/--no-facts",
     default=True,
     help="With triples as --input: run the fact checker, if it is installed.",
 )
-@click.option("--metrics", metavar="LIST", help=f"From {', '.join(METRICS)}, joined by commas.")
+@click.option("--metrics", metavar="LIST", help=f"Choose, with commas, from {', '.join(METRICS)}.")
 @click.option(
     "--protocol",
     type=click.Choice(list(PROTOCOLS)),
-    help="Set case, tokens and default metrics as that literature does.",
+    help="Use the casing, tokens and metrics of this field's published results.",
 )
 @click.option("--lemmas", is_flag=True, help="Score against a treebank's lemmas.")
 @click.option("--lowercase", is_flag=True, help="Ignore case.")
 @click.option("--tokenize", type=click.Choice(TOKENIZERS), help="BLEU's tokeniser; 13a by default.")
 @click.option("--confidence", is_flag=True, help="Add 95% bootstrap intervals.")
-@click.option("--rerun", multiple=True, metavar="FILE", help="HYP from another seed; may repeat.")
+@click.option(
+    "--rerun", multiple=True, metavar="FILE", help="The same system's output from another seed; may repeat."
+)
 @click.option(
     "--compare",
     multiple=True,
@@ -67,7 +69,10 @@ class SystemsCommand(click.Command):
     help="Another system's output, for a paired bootstrap test; may repeat.",
 )
 @click.option(
-    "--compare-rerun", multiple=True, metavar="FILE", help="The last HYP2 from another seed; may repeat."
+    "--compare-rerun",
+    multiple=True,
+    metavar="FILE",
+    help="The last --compare system's output from another seed; may repeat.",
 )
 @click.option(
     "--name", multiple=True, metavar="NAME", help="What to call HYP or, after a --compare, that system."
@@ -88,7 +93,7 @@ class SystemsCommand(click.Command):
 )
 @click.option("--meteor-jar", metavar="FILE", help="meteor-1.5.jar, in place of the `meteor` extra's.")
 @click.option("--format", type=FORMAT, help="The references' format, if its detection is wrong.")
-@click.option("--hyp-format", type=FORMAT, help="The outputs' format, likewise.")
+@click.option("--hyp-format", type=FORMAT, help="The outputs' format, if its detection is wrong.")
 @options.encoding
 @click.option("--hyp-encoding", metavar="NAME", help="The outputs' encoding, if it is not --encoding.")
 @selection_options

@@ -12,15 +12,13 @@ from graph2text.settings.decoding import PRECISIONS
 
 @click.command("serve")
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True)
-@click.option(
-    "--host", default="127.0.0.1", metavar="H", help="Listen here; by default, to this machine only."
-)
+@click.option("--host", default="127.0.0.1", metavar="H", help="The address; by default, this machine only.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8000,
     metavar="N",
-    help="8000 by default; 0 takes a free one.",
+    help="The port; 8000 by default. 0 takes a free one.",
 )
 @click.option(
     "--token",
@@ -33,14 +31,14 @@ from graph2text.settings.decoding import PRECISIONS
     type=click.IntRange(1),
     default=Limits.nodes,
     metavar="N",
-    help=f"Of one graph; {Limits.nodes} by default. Its other limits grow with it.",
+    help=f"The most nodes in a graph; {Limits.nodes} by default. Its other limits grow with this.",
 )
 @click.option(
     "--max-queue",
     type=click.IntRange(1),
     default=Limits.queue,
     metavar="N",
-    help=f"The graphs that may wait, before requests get 503; {Limits.queue} by default.",
+    help=f"The most graphs that may wait before requests get 503; {Limits.queue} by default.",
 )
 @click.option(
     "--templates", metavar="FILE.toml", help="Your own wording of properties, for verifying and checking."

@@ -10,8 +10,7 @@ import torch
 
 from graph2text.core.environment import HUGE_PAGES, temporary_variables
 from graph2text.core.errors import UserError, option
-from graph2text.core.memory import enough_memory as enough_memory
-from graph2text.core.memory import is_out_of_memory as is_out_of_memory
+from graph2text.core.memory import is_out_of_memory
 
 logger = logging.getLogger(__name__)
 

@@ -37,13 +37,6 @@ class Inputs:
     def task(self) -> Task:
         return TASKS[self.settings.task]
 
-    def graphs(self, source: PathsOrExamples, edges: Sequence[str] = ()) -> list[Example | None]:
-        return list(self.stream(source, edges))
-
-    def stream(self, source: PathsOrExamples, edges: Sequence[str] = ()) -> Iterator[Example | None]:
-        """The graphs, read as they are needed. So a fault is raised only when its place is reached."""
-        return parse_lazily(self._read(source, edges), self.settings.parser)
-
     def _read(self, source: PathsOrExamples, edges: Sequence[str]) -> Iterator[Example | None]:
         validate, default = self.check or self.task.validate_input, self.task.default_format
         usable = warned = False
