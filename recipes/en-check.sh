@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
-# The ready checker en-check: Flan-T5-base with low-rank tuning, on true pairs of triples and text, spoilt by rule.
-# Usage: en-check.sh CORPORA OUT [flags for recipes.checker.train]
-# It is sized for one CPU core. For a longer run, add flags such as --steps 2500 --device cuda.
+# The ready checker en-check: a small entailment model with low-rank tuning, on texts and triples with known faults.
+# Usage: en-check.sh CORPORA OUT [DEVICE] [flags for recipes.checker.train]
+# It is sized for a GPU. A run that was stopped goes on from its last save.
 set -euo pipefail
-corpora=$1 out=$2
-shift 2
+corpora=$1 out=$2 device=${3:-cuda}
+shift $(($# < 3 ? $# : 3))
 
-python3 -m recipes.kg.corpus "$corpora" "$out/corpus"
-awk 'NR % 5 == 0' "$out/corpus/train.jsonl" >"$out/pairs.jsonl"
-python3 -m recipes.checker.train "$corpora" "$out/pairs.jsonl" "$out/model" --steps 600 --rate 1e-3 --shift 0.25 "$@"
-python3 -m recipes.checker.scores "$corpora" --checker "$out/model"
+mkdir -p "$out"
+generated=$out/generated.jsonl.gz stored=$out/judgements.pkl
+[ -f "$generated" ] || python3 -m recipes.checker.generated "$corpora" "$generated" --device "$device"
+python3 -m recipes.checker.train "$corpora" "$out" --generations "$generated" --device "$device" "$@"
+rm -f "$stored"
+python3 -m recipes.checker.judgements "$corpora" "$out/model" "$stored" --device "$device"
+python3 -m recipes.checker.calibrate "$corpora" "$out/model" "$stored" --device "$device"
+python3 -m recipes.checker.scores "$corpora" --checker "$out/model" --stored "$stored" --device "$device"

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 from conftest import g2t
+from test_checker import make_deberta
 
 from benchmarks.speed.__main__ import ROWS, Bench
+from graph2text.checking.checker.model import Checker
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers"
@@ -34,7 +36,11 @@ ARGUMENTS = {
     "speed.memory": "tiny",
 }
 IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
-    f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus", "checker.train", "checker.scores")
+    f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus")
+}
+IN_TESTS_OF_THEIR_OWN |= {"checker_speed"} | {
+    f"recipes.checker.{name}"
+    for name in ("sampling", "generated", "train", "judgements", "calibrate", "scores")
 }
 
 
@@ -84,14 +90,10 @@ def test_the_scripts_of_en_amr_run(toy, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_scripts_of_en_kg_and_en_check_run(toy, kg_model, tmp_path):
+def test_the_scripts_of_en_kg_run(toy, kg_model, tmp_path):
     corpora, checker = toy / "corpora", tmp_path / "en-check"  # a folder comes before the ready model
     run(tmp_path, "recipes.kg.corpus", corpora, ".", "--times", 0.005)
-    sizes = "--backbone", toy / "t5", "--first-tuned", 1, "--steps", 2
-    assert "trained for 2 steps" in run(
-        tmp_path, "recipes.checker.train", corpora, "train.jsonl", checker, *sizes
-    )
-    assert "all false" in run(tmp_path, "recipes.checker.scores", corpora, "--every", 20)
+    Checker(str(make_deberta(tmp_path / "deberta")), rank=2).save(checker)
     sizes = "--model", kg_model, "--every", 100, "--sizes", 9
     printed = run(tmp_path, "verify", corpora, "out", "webnlg", "read", "scale", *sizes)
     assert printed.count("texts marked faithful") == 6

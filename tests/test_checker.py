@@ -1,14 +1,18 @@
 """The checker's network and its folder, on a tiny backbone with random weights."""
 
 import json
+import shutil
+import tarfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
-from test_backbone import make_backbone
 
-from graph2text.checking.checker.encoding import TRIPLE, encode
-from graph2text.checking.checker.model import MANIFEST, WEIGHTS, Checker
-from graph2text.checking.passages import Passage
+from graph2text.checking.checker.encoding import OBJECT
+from graph2text.checking.checker.loading import load_judge
+from graph2text.checking.checker.model import MANIFEST, WEIGHTS, Calibration, Checker
+from graph2text.checking.passages import MARKS, Passage
 from graph2text.core.errors import UserError
 from graph2text.graphs.facts import Triple
 
@@ -16,52 +20,115 @@ TRIPLES = [Triple("Zoë Holt", "birth place", "Velm"), Triple("Velm", "populatio
 PASSAGE = Passage("Zoë Holt was born in Velm, a town of 4,071.", TRIPLES)
 
 
+def make_deberta(folder):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
+
+    pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "▁", *map(chr, range(33, 127))]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    config = DebertaV2Config(
+        vocab_size=len(pieces),
+        hidden_size=16,
+        intermediate_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        pooler_hidden_size=16,
+        initializer_range=0.3,
+        relative_attention=True,
+        position_buckets=256,
+        pos_att_type=["p2c", "c2p"],
+        share_att_key=True,
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+        id2label={0: "contradiction", 1: "entailment", 2: "neutral"},
+        label2id={"contradiction": 0, "entailment": 1, "neutral": 2},
+    )
+    DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
 @pytest.fixture(scope="module")
 def checker(tmp_path_factory):
     torch.manual_seed(0)
-    checker = Checker(str(make_backbone(tmp_path_factory.mktemp("checker") / "t5")), rank=2, first_tuned=0)
+    checker = Checker(str(make_deberta(tmp_path_factory.mktemp("deberta"))), rank=2)
     for weight in checker.network.trained().values():
         weight.data = (weight.data + 0.05 * torch.randn_like(weight)).half().float()
     return checker
 
 
-def test_a_reading_depends_neither_on_the_batch_nor_on_the_order_of_triples(checker):
-    (alone,) = checker.read([PASSAGE])
-    others = [Passage("水獺 " * 30, TRIPLES[:1]), Passage(PASSAGE.text, TRIPLES[::-1]), Passage("", TRIPLES)]
-    turned = checker.read(others)[1]
-    assert turned.stated[::-1] == pytest.approx(alone.stated, abs=1e-5)
-    assert alone.stated[0] != pytest.approx(alone.stated[1], abs=1e-4)
-    assert max(end for (_, end), _ in alone.added) == len(PASSAGE.text)
+def test_a_judgement_depends_neither_on_the_batch_nor_on_the_order_of_triples(checker):
+    (alone,) = checker.judge([PASSAGE])
+    others = [Passage("水獺 " * 90, TRIPLES[:1]), Passage(PASSAGE.text, TRIPLES[::-1]), Passage("", TRIPLES)]
+    turned = checker.judge(others)[1]
+    assert turned.statuses[::-1] == pytest.approx(alone.statuses, abs=1e-5)
+    assert turned.places[::-1] == pytest.approx(alone.places, abs=1e-5)
+    assert turned.marks == pytest.approx(alone.marks, abs=1e-5)
+    assert alone.statuses[0] != pytest.approx(alone.statuses[1], abs=1e-4)
+    assert alone.spans[-1][1] == len(PASSAGE.text) and alone.places.sum(axis=1) == pytest.approx(1)
 
 
-def test_names_in_capitals_and_grouped_digits_are_known_as_the_graphs(checker):
+def test_capitals_and_grouped_digits_are_known_as_the_graphs_and_rare_letters_differ(checker):
+    encode = checker.encoder.encode
     shouted = Passage(PASSAGE.text.replace("Zoë Holt", "ZOË HOLT"), TRIPLES)
-    assert checker.read([shouted]) == checker.read([PASSAGE])
-    assert TRIPLE + 1 in encode(Passage("It has 4,071.", TRIPLES[1:]), checker.tokenizer).roles
-    assert TRIPLE + 1 not in encode(Passage("It has 4,017.", TRIPLES[1:]), checker.tokenizer).roles
+    assert list(encode(shouted).pieces) == list(encode(PASSAGE).pieces)
+    assert OBJECT + 1 in encode(Passage("It has 4,071.", TRIPLES[1:])).roles
+    assert OBJECT + 1 not in encode(Passage("It has 4,017.", TRIPLES[1:])).roles
+    assert checker.encoder.cut("林小舟").ids != checker.encoder.cut("周望山").ids
 
 
-def test_an_untrained_checker_gives_the_backbones_own_odds_of_yes(checker):
-    from transformers import T5ForConditionalGeneration
+def test_an_untrained_checker_gives_the_backbones_own_probabilities(checker):
+    from transformers import DebertaV2ForSequenceClassification
 
-    fresh, passage = Checker(checker.backbone, rank=2, first_tuned=0), Passage(PASSAGE.text, TRIPLES[:1])
-    pieces = torch.from_numpy(encode(passage, fresh.tokenizer).pieces)[None]
-    theirs = T5ForConditionalGeneration.from_pretrained(checker.backbone).eval()
-    logits = theirs(pieces, decoder_input_ids=torch.zeros(1, 1, dtype=torch.long)).logits[0, 0].detach()
-    yes, no = (fresh.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
-    assert yes != no
-    expected = float((logits[yes] - logits[no]).sigmoid())
-    assert fresh.read([passage])[0].stated == pytest.approx([expected], abs=1e-4)
+    fresh, passage = Checker(checker.backbone, rank=2), Passage(PASSAGE.text, TRIPLES[:1])
+    encoded = fresh.encoder.encode(passage)
+    pieces = torch.from_numpy(encoded.pieces[encoded.positions.argsort()])[None]
+    theirs = DebertaV2ForSequenceClassification.from_pretrained(checker.backbone).eval()
+    expected = theirs(pieces).logits[0, [1, 2, 0]].softmax(0).detach().numpy()
+    assert fresh.judge([passage])[0].statuses[0] == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_stored_checker_reads_alike_and_a_changed_one_is_refused(checker, tmp_path):
+def test_a_stored_checker_judges_alike_with_its_calibration(checker, tmp_path):
+    (before,) = checker.judge([PASSAGE])
     checker.save(tmp_path)
-    (again,) = Checker.load(tmp_path).for_inference("cpu").read([PASSAGE])
-    assert again.stated == pytest.approx(checker.read([PASSAGE])[0].stated, abs=1e-4)
+    assert load_judge(tmp_path, "cpu")([PASSAGE])[0].statuses == pytest.approx(before.statuses, abs=0.03)
+    shifted = Checker.load(tmp_path)
+    shifted.calibration = Calibration(status_shifts=(1, 0, 0))
+    shifted.save(tmp_path)
+    odds = before.statuses * [np.e, 1, 1]
+    assert Checker.load(tmp_path).judge([PASSAGE])[0].statuses == pytest.approx(
+        odds / odds.sum(1)[:, None], abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "model.safetensors", "config.json", WEIGHTS, MANIFEST])
+def test_a_cut_off_file_is_named(checker, tmp_path, name):
+    backbone = shutil.copytree(checker.backbone, tmp_path / "backbone")
+    Checker(str(backbone), rank=2).save(tmp_path / "own")
+    path = tmp_path / "own" / name if name in (WEIGHTS, MANIFEST) else backbone / name
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(UserError, match=f"{name}.*damaged"):
+        load_judge(tmp_path / "own", "cpu")
+
+
+def test_a_checker_of_later_claims_is_refused(checker, tmp_path):
+    checker.save(tmp_path)
     manifest = json.loads((tmp_path / MANIFEST).read_text())
-    (tmp_path / MANIFEST).write_text(json.dumps(manifest | {"backbone_checksum": "0"}))
-    with pytest.raises(UserError, match="not the backbone"):
-        Checker.load(tmp_path)
-    (tmp_path / WEIGHTS).write_bytes((tmp_path / WEIGHTS).read_bytes()[:-1] + b"\x01")
-    with pytest.raises(UserError, match="damaged"):
-        Checker.load(tmp_path)
+    (tmp_path / MANIFEST).write_text(
+        json.dumps(manifest | {"claims_version": manifest["claims_version"] + 1})
+    )
+    with pytest.raises(UserError, match="newer graph2text"):
+        load_judge(tmp_path, "cpu")
+
+
+def test_a_checker_that_version_0_2_stored_judges_as_it_did(tmp_path, monkeypatch):
+    """That release made the archive, with a tiny backbone and its own results. Never make it again."""
+    with tarfile.open(Path(__file__).parent / "stored" / "checker-v1.txz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    for case in json.loads(Path("expected.json").read_text()):
+        passage = Passage(case["text"], [Triple(*triple) for triple in case["triples"]])
+        (found,) = load_judge(Path("checker"), "cpu")([passage])
+        assert found.statuses[:, 0] == pytest.approx(case["stated"], abs=1e-4)
+        assert found.marks[:, MARKS.index("added")] == pytest.approx(case["added"], abs=1e-4)

@@ -149,7 +149,7 @@ def test_a_deep_tree_models_loss_and_filler(trees, tmp_path, request):
 
 
 def test_the_checker(checker, request):
-    (expected,), other = checker.read([PASSAGE]), copy.deepcopy(checker)
+    (expected,), other = checker.judge([PASSAGE]), copy.deepcopy(checker)
     mock = request.getfixturevalue("gpu")
-    (found,) = other.for_inference("cuda").read([PASSAGE])
-    assert found.stated == pytest.approx(expected.stated, abs=1e-3) and "linear" in mock.ran
+    (found,) = other.for_inference("cuda").judge([PASSAGE])
+    assert found.statuses == pytest.approx(expected.statuses, abs=1e-3) and "linear" in mock.ran

@@ -440,18 +440,19 @@ def test_the_fact_checks_rates(tmp_path):
     texts = ["Mira likes Velm. Mira visits Osk.", "Mira likes Velm. Mira left Osk."]
     outputs = write(tmp_path / "o", [*texts, "Mira likes famous Velm. Mira visits Osk."])
     result = scores(outputs, "--input", graphs)
-    counts = {name: (entry["count"], entry["total"]) for name, entry in list(result.items())[:3]}
+    counts = {name: (entry["count"], entry["total"]) for name, entry in list(result.items())[:4]}
     assert counts == {
         "unstated_facts": (1, 6),
+        "contradicted_facts": (0, 6),
         "texts_with_additions": (1, 3),
         "unfaithful_texts": (2, 3),
     }
     assert "Unstated facts (%)" in g2t("evaluate", outputs, "--input", graphs).stdout
-    assert scores(outputs, "--input", graphs, "--no-facts") == dict(list(result.items())[3:])
+    assert scores(outputs, "--input", graphs, "--no-facts") == dict(list(result.items())[4:])
 
 
 def test_without_the_checker_there_is_one_note(tmp_path):
     graphs = write(tmp_path / "g", [json.dumps({"nodes": ["Mira", "Velm"], "edges": [[0, "likes", 1]]})])
     result = g2t("evaluate", "-", "--input", graphs, stdin="Mira likes Velm.")
-    assert "Missing names" in result.stdout and "facts" not in result.stdout
+    assert "Missing names" in result.stdout and "Unstated facts" in result.stdout
     assert result.stderr.count("\n") == 1 and "ready models are not installed" in result.stderr

@@ -1,18 +1,14 @@
-"""The check of facts, and the texts that `verify` writes. A rule stands in for the trained checker."""
+"""The check of facts: what code and the network each decide. A rule stands in for the network."""
 
-import json
 import re
 
 import pytest
-from click.testing import CliRunner
-from helpers import parse
+from checkers import credulous, judgement, read
 
-from graph2text.api import checking
-from graph2text.checking import facts, passages
+from graph2text.checking import passages
 from graph2text.checking.facts import check_texts
-from graph2text.checking.passages import Reading
-from graph2text.cli.check import command
-from graph2text.core.errors import UserError
+from graph2text.composing.composer import Composer
+from graph2text.composing.templates import read_templates
 from graph2text.core.example import Example
 from graph2text.formats.triples import graph_of
 from graph2text.graphs.facts import Triple, read_triples
@@ -26,76 +22,181 @@ def example(triples):
     return Example("1", graph_of(triples))
 
 
-def reader(batch):
-    """A triple is stated by a sentence with its property and object. The word "famous" is an addition."""
-    readings = []
-    for text, triples in batch:
-        assert 0 < len(triples) <= passages.MAX_TRIPLES
-        said = [f" {sentence} ".replace(",", " ") for sentence in text.split(".")]
-        found = [any(f" {p} " in one and f" {o} " in one for one in said) for _, p, o in triples]
-        added = [(word.span(), 0.9 if word[0] == "famous" else 0.0) for word in re.finditer(r"\w+", text)]
-        readings.append(Reading([0.98 if is_found else 0.02 for is_found in found], added))
-    return readings
+def verdict(triples, text, judge=read, **options):
+    return check_texts([example(triples)], [text], KG, judge, **options)[0]
 
 
-@pytest.fixture
-def fake_checker(monkeypatch):
-    monkeypatch.setattr(facts, "load_checker", lambda device="auto": reader)
-    monkeypatch.setattr(checking, "load_checker", lambda device="auto": reader)
+def doubting(batch):
+    return [judgement([0.01] * len(passage.triples)) for passage in batch]
 
 
-def run(*arguments):
-    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+def said(found, spans):
+    return [found.text[start:end] for start, end in spans]
 
 
-def verdict(triples, text):
-    return check_texts([example(triples)], [text], KG, reader)[0]
+@pytest.mark.parametrize("judge", [credulous, None])
+@pytest.mark.parametrize(
+    "value, words",
+    [
+        ("4500 g", "4.5 kg"),
+        ("4500 g", "4,500 grams"),
+        ("4500 g", "4½ kilos"),
+        ("4500 g", "about 10 pounds"),
+        ("3410 lb", "1,547 kg"),
+        ("3410 lb", "3410"),
+        ("2192098", "about 2.2 million"),
+        ("2192098", "over 2 million"),
+        ("2192098", "nearly 2.2M"),
+        ("2192098", "2 192 098"),
+        ("2192098", "21,92,098"),
+        ("2200000", "two point two million"),
+        ("132", "one hundred and thirty-two"),
+        ("132", "١٣٢"),
+        ("132", "１３２"),
+        ("132", "at least 130"),
+        ("3", "3rd"),
+        ("0.25", "25%"),
+        ("25%", "twenty-five percent"),
+        ("4e-07", "0.0000004"),
+        ("-$1200", "−$1,200"),
+        ("-$1200", "minus 1200 dollars"),
+        ("49.99 USD", "$49.99"),
+        ("$1500000", "US$1.5 million"),
+        ("20 GBP", "20 pounds"),
+        ("−12 °C", "-12 degrees"),
+        ("20 °C", "68 °F"),
+        ("90 min", "1 hour and 30 minutes"),
+        ("PT1H30M", "90 minutes"),
+        ("PT1H30M", "1.5 hours"),
+        ("180 cm", "5 feet 11 inches"),
+        ("50 km/h", "50 kilometres per hour"),
+        ("50 km/h", "50 km per hour"),
+        ("1990-05-03", "May 3rd, 1990"),
+        ("1990-05-03", "the third of May in 1990"),
+        ("1990-05-03", "03/05/1990"),
+        ("1990-05-03", "5/3/90"),
+        ("1990-05-03T15:30:00Z", "3 May 1990 at 3:30 pm"),
+        ("213 BCE", "213 BC"),
+        ("15:00", "3 p.m."),
+        ("周望山", "周望山"),
+    ],
+)
+def test_a_fair_spelling_of_a_value_is_found(value, words, judge):
+    found = verdict([("Oak Stool", "figure", value)], f"Oak Stool has {words} as its figure.", judge)
+    assert found.faithful and not found.findings.missing and not found.findings.invented
+    assert said(found, found.facts[0].spans)[0] in words
 
 
-def test_the_command_and_the_function_give_the_same_records(fake_checker, tmp_path):
-    text = "The famous Mira Holt has the birth place Velm."
-    (tmp_path / "graphs.tsv").write_text("".join("1\t" + "\t".join(triple) + "\n" for triple in MIRA))
-    (tmp_path / "texts.txt").write_text(text + "\n")
-    files = tmp_path / "graphs.tsv", tmp_path / "texts.txt"
-    (record,) = checking.check([MIRA], [text])
-    assert record == json.loads(run(*files, "--json").stdout) == checking.check(*files)[0]
-    assert [(fact["triple"], fact["stated"]) for fact in record["facts"]] == [
-        (list(MIRA[0]), True),
-        (list(MIRA[1]), False),
-    ]
-    assert not record["faithful"] and record["added"] == ["famous"] and 0 < record["faithfulness_score"] < 0.5
-    assert "not stated: Mira_Holt | deathPlace | Osk\n  added: famous" in run(*files).stdout
-
-
-@pytest.mark.parametrize("texts, message", [(["a", "b"], "2 items but graphs has 1"), ([None], "a string")])
-def test_texts_must_match_the_graphs(texts, message):
-    with pytest.raises(UserError, match=message):
-        checking.check([MIRA], texts)
-
-
-def test_without_the_ready_models_triples_are_refused_and_amr_is_checked(monkeypatch):
-    monkeypatch.setattr("graph2text.models.locate.PACKAGE", "no_such_package")
-    with pytest.raises(UserError, match="pip install"):
-        checking.check([MIRA], ["Mira Holt."])
-    graph = parse("(s / sleep-01 :polarity - :ARG0 (c / cat))")
-    good, bad = checking.check([graph, graph], ["The cat does not sleep.", "The cat sleeps."])
-    assert good["faithful"] and good["faithfulness_score"] == 1 and not facts.checker_available()
-    assert not bad["faithful"] and bad["faithfulness"]["missing"][0]["kind"] == "negation"
-
-
-def test_an_empty_text_states_nothing():
-    assert [fact.probability for fact in verdict(MIRA, " ").facts] == [0, 0]
-
-
-def credulous(batch):
-    return [Reading([0.999] * len(passage.triples), []) for passage in batch]
-
-
-def test_the_spelling_check_overrules_a_checker_that_misses_a_digit():
-    (found,) = check_texts(
-        [example([("Velm", "population", "4071")])], ["Velm has 4,017 people."], KG, credulous
+@pytest.mark.parametrize("judge", [credulous, None])
+@pytest.mark.parametrize(
+    "value, words",
+    [
+        ("3410 lb", "3410 kg"),
+        ("3410 lb", "3410 stone"),
+        ("3410 lb", "3,401 lb"),
+        ("3410 lb", "1,600 kg"),
+        ("5 km", "5 km/h"),
+        ("$49.99", "49.99 yen"),
+        ("$49.99", "€49.99"),
+        ("$49.99", "$49.99 million"),
+        ("49.99 CAD", "49.99 USD"),
+        ("-$1200", "$1200"),
+        ("$1200", "-$1200"),
+        ("−12 °C", "12 °C"),
+        ("−12 °C", "-12 °F"),
+        ("132", "over 132"),
+        ("132", "fewer than 132"),
+        ("132", "over 140"),
+        ("132", "about 200"),
+        ("132", "130"),
+        ("132", "13.2"),
+        ("132", "one hundred and twenty-three"),
+        ("2192098", "2.2 million"),
+        ("2192098", "about 2.3 million"),
+        ("2192098", "about 2.2 billion"),
+        ("0", "7"),
+        ("PT1H30M", "1 hour and 20 minutes"),
+        ("1990-05-03", "4 May 1990"),
+        ("1990-05-03", "3 June 1990"),
+        ("213 BCE", "213"),
+        ("15:00", "3 a.m."),
+        ("Apollo 12", "Apollo 11"),
+        ("About 650 EUR", "around 650 yen"),
+        ("6.5 inches, 101 cm2", "6.5 cm, 101 cm2"),
+        ("AB-123", "AC-123"),
+    ],
+)
+def test_a_changed_value_fails_whatever_the_network_says(value, words, judge):
+    found = verdict(
+        [("Oak Stool", "figure", value)], f"Oak Stool has {words} as its figure.", judge, allow_omissions=True
     )
-    assert not found.facts[0].stated and [addition.text for addition in found.added] == ["4,017"]
+    assert not found.faithful
+
+
+def test_a_fault_has_its_status_and_its_place():
+    triples = [("Lamp", "price", "$49.99"), ("Lamp", "colour", "red"), ("Lamp", "maker", "Osk")]
+    found = verdict(triples, "😀 The famous Lamp has price 49.99 yen and colour red. It has 3 bulbs.")
+    assert [(fact.status, said(found, fact.spans)) for fact in found.facts] == [
+        ("contradicted", ["49.99 yen"]),
+        ("stated", ["red"]),
+        ("omitted", []),
+    ]
+    assert said(found, found.as_json()["added_spans"]) == found.as_json()["added"] == ["famous", "3"]
+
+
+def test_another_number_where_the_network_points_contradicts_the_fact():
+    def pointing(batch):
+        pieces = {word.span(): 0.0 for word in re.finditer(r"\S+", batch[0].text)}
+        return [judgement([0.9], pieces, places=[2])]
+
+    found = verdict([("Velm", "population", "4071")], "Velm has 4,017 people and 9 inns.", pointing)
+    assert found.faults() == ['contradicted: Velm | population | 4071 (by "4,017")', "added: 9"]
+
+
+@pytest.mark.parametrize(
+    "value, words", [("132", "over 20"), ("1990-05-03", "1990"), ("1990-05-03", "May 1990")]
+)
+def test_a_true_but_vague_value_is_omitted_and_no_addition(value, words):
+    found = verdict(
+        [("Velm", "figure", value)], f"Velm has the figure {words}.", credulous, allow_omissions=True
+    )
+    assert found.faithful and found.facts[0].status == "omitted"
+
+
+def test_the_network_is_asked_about_a_value_as_the_text_spells_it():
+    asked = []
+    verdict(
+        [("Oak_Stool", "weight_g", "4500")],
+        "It weighs 4.5 kg.",
+        lambda batch: asked.extend(batch) or credulous(batch),
+    )
+    assert asked[0].triples == [Triple("Oak Stool", "weight", "4.5 kg")]
+
+
+def test_a_zero_may_be_said_in_words():
+    assert verdict([("Lamp", "stock", "0")], "Lamp is out of stock.", credulous).faithful
+
+
+def test_omissions_can_be_allowed_but_an_empty_text_never_passes():
+    text = "Mira Holt has the birth place Velm."
+    assert not verdict(MIRA, text).faithful and verdict(MIRA, text, allow_omissions=True).faithful
+    assert not verdict(MIRA, text.replace("the", "the famous"), allow_omissions=True).faithful
+    empty = verdict(MIRA, " ", allow_omissions=True)
+    assert [fact.probability for fact in empty.facts] == [0, 0] and empty.faults() == ["the text is empty"]
+
+
+def test_no_text_passes_because_we_wrote_it():
+    text = Composer().text(graph_of(MIRA))
+    assert [fact.status for fact in verdict(MIRA, text, doubting).facts] == ["omitted", "omitted"]
+
+
+def test_a_users_template_says_how_a_property_is_worded(tmp_path):
+    (tmp_path / "own.toml").write_text('p7 = "{subject} hails from {object}."')
+    options, triples = {"templates": read_templates(tmp_path / "own.toml")}, [("Ada", "p7", "Velm")]
+    assert verdict(triples, "Ada hails from Velm.", doubting, **options).facts[0].probability == 1
+    assert not verdict(triples, "It is a lie that Ada hails from Velm.", doubting, **options).faithful
+    assert verdict(triples, "She hails from Velm, Ada does.", **options).faithful
+    assert not verdict(triples, "She hails from Velm, Ada does.").faithful
 
 
 @pytest.mark.parametrize(
@@ -128,10 +229,16 @@ def test_a_propertys_opposite_overrules_a_checker_that_misses_it(text, stated):
     assert [fact.stated for fact in found.facts] == stated
 
 
-def test_a_plain_sentence_counts_only_as_a_whole_sentence():
-    triple = [("Ada", "isPaid", "false")]
-    assert verdict(triple, "Ada is not paid.").facts[0].probability == 1
-    assert not verdict(triple, "It is a lie that Ada is not paid.").faithful
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cam has no flash, zoom or strap, and a non-removable Osk battery.",
+        "Cam is zoom-free, with an Osk cell.",
+    ],
+)
+def test_negative_words_reach_over_a_list_and_no_further(text):
+    found = verdict([("Cam", "zoom", "false"), ("Cam", "battery", "Osk")], text, credulous)
+    assert found.faithful
 
 
 def town_facts(count):
@@ -153,5 +260,14 @@ def test_a_long_text_is_read_in_passages_and_its_faults_are_placed():
 
 def test_a_passage_that_opens_with_a_pronoun_has_its_antecedent():
     text = "Dr. J. Holt is a pilot. " + "She flew to one more of the islands. " * 30
-    *_, last = passages.windows(text, [Triple("Holt", "flew to", "islands")])
+    *_, last = passages.windows(text, [Triple("Holt", "flew to", "islands"), Triple("Bo", "is", "pilot")])
     assert last.context == "Dr. J. Holt is a pilot. "
+
+
+def test_a_passage_about_a_wide_row_gets_a_triple_for_each_of_its_words():
+    triples = [Triple("Cam", f"trait{i}", f"{100 + i} units") for i in range(40)] + [
+        Triple("Cam", "zoom lens", "wide")
+    ]
+    text = "The wide zoom lens is good. " + "It is what it is, and so on and so forth. " * 20 + "It can zoom."
+    first, *_, last = passages.windows(text, triples)
+    assert 40 in first.triples and 40 in last.triples

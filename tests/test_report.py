@@ -214,7 +214,7 @@ def test_each_edge_is_marked_as_stated_or_not(visit, tmp_path):
     assert said(first, ".row.unstated .fault") == ["Mira · visits · Osk"]
     page.select_option("#show", label="A has additions")
     assert numbers(page) == [2] and said(page, ".added .fault") == ["famous"]
-    page.select_option("#show", label="A has facts not stated")
+    page.select_option("#show", label="A has omitted facts")
     assert numbers(page) == []
 
 

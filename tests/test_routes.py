@@ -10,12 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from checkers import judgement
 from conftest import g2t
 
 import graph2text
 from graph2text import UserError
 from graph2text.api import reading
-from graph2text.checking.passages import Reading
 from graph2text.cli import console, decode
 from graph2text.cli.options import as_flag
 from graph2text.kinds.interface import Output, Score
@@ -242,7 +242,7 @@ def test_a_pickle_stands_alone(model, tree_model, trees, tmp_path):
 
 def test_a_model_of_triples_verifies_by_its_setting_and_takes_templates(tmp_path, monkeypatch):
     def doubting(passages):
-        return [Reading([0.02] * len(passage.triples), []) for passage in passages]
+        return [judgement([0.02] * len(passage.triples)) for passage in passages]
 
     monkeypatch.setattr("graph2text.api.network_decoder.load_checker", lambda device: doubting)
     graphs = [[("Mira_Holt", "birthPlace", town)] for town in ("Velm", "Osk")]
@@ -251,7 +251,7 @@ def test_a_model_of_triples_verifies_by_its_setting_and_takes_templates(tmp_path
     trained = graph2text.train(data, tmp_path / "model", preset="tiny", steps=1, verify=True, **sizes)
     assert "facts" not in trained.decode(graphs[:1], verify=False, beam=1)[0]
     (plain,) = trained.decode(graphs[:1], n_best=2)
-    assert plain.text == "The birth place of Mira Holt is Velm." and plain.plain == [0]
+    assert plain.text == "Mira Holt was born in Velm." and plain.plain == [0]
     assert [text.faithful for text in plain.n_best] == [True, False]
     (path := tmp_path / "own.toml").write_text('birthPlace = "{subject} hails from {object}."')
     (worded,) = trained.decode(graphs[:1], templates=path)

@@ -10,7 +10,8 @@ from graph2text.api.arguments import File
 from graph2text.api.compose_decoder import digest_of_words, reporting_unmatched
 from graph2text.api.loading import LoadedModel
 from graph2text.api.results import Candidate
-from graph2text.checking.facts import CHECKER, Reader, check_texts, has_facts, load_checker
+from graph2text.checking.facts import CHECKER, check_texts, has_facts, load_checker
+from graph2text.checking.passages import Judge
 from graph2text.composing.composer import Composer
 from graph2text.composing.templates import read_templates
 from graph2text.core import storage
@@ -105,20 +106,20 @@ class NetworkDecoder(decoding.Decoder):
         def search(some: Sequence[Example], n_best: int) -> list[Output]:
             return self._search(some, options.model_copy(update={"n_best": n_best, "batch_size": size}))
 
-        reader = self._checker(examples)
-        texts = [[Candidate(*found)] for found in verify(examples, search, self.task, self.composer, reader)]
+        judge = self._checker(examples)
+        texts = [[Candidate(*found)] for found in verify(examples, search, self.task, self.composer, judge)]
         if options.n_best == 1:
             return texts
         for example, candidates, best in zip(examples, texts, search(examples, options.n_best), strict=True):
             others = [one for one in (best, *best.others) if one.text != candidates[0].output.text]
             others = others[: options.n_best - 1]
             wordings = [one.text for one in others]
-            verdicts = check_texts([example] * len(others), wordings, self.task, reader)
+            verdicts = check_texts([example] * len(others), wordings, self.task, judge)
             for one, verdict in zip(others, verdicts, strict=True):
                 candidates.append(Candidate(*as_checked(one, verdict)))
         return texts
 
-    def _checker(self, examples: Sequence[Example]) -> Reader | None:
+    def _checker(self, examples: Sequence[Example]) -> Judge | None:
         if any(has_facts(example, self.task) for example in examples):
             return load_checker(self.model.options.device)
         return None

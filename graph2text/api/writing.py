@@ -72,7 +72,7 @@ class Delivery:
         A file with the suffix of a table gets the input's rows, each with its text.
         """
         if self.processes.is_main:
-            _require_writable(out, self.decoder, self.graphs)
+            require_writable(out, self.graphs, self.decoder.files)
         if self.form == "text" and self.decoder.options.out_format == "text" and writers.is_table(out):
             self.form = "row"
             require_one_table(self.graphs.paths, out)
@@ -223,8 +223,8 @@ def _contents(item: Example) -> object:
     return item.id, item.rows, item.metadata, graph, [node.value for node in graph.nodes], graph.properties
 
 
-def _require_writable(out: Path, decoder: Decoder, graphs: GraphInput) -> None:
-    """Refuse now what would fail, or do harm, after all the work."""
+def require_writable(out: Path, graphs: GraphInput, others: Iterable[Path]) -> None:
+    """Refuse now what would fail, or do harm, after all the work. `others` must not be overwritten either."""
     if not out.exists():
         if not next(parent for parent in out.absolute().parents if parent.exists()).is_dir():
             raise UserError(f"{option('out')} lies inside a file, not a folder", out)
@@ -232,7 +232,7 @@ def _require_writable(out: Path, decoder: Decoder, graphs: GraphInput) -> None:
     if not out.is_file():
         raise UserError(f"{option('out')} must name an ordinary file", out)
     inputs = expand([*graphs.paths, *graphs.reading.edge_paths])
-    precious = [*(find_archive(path) or Path(path) for path in inputs), *decoder.files]
+    precious = [*(find_archive(path) or Path(path) for path in inputs), *others]
     is_redirected = "-" in inputs and is_standard_input(out)
     if is_redirected or any(other.exists() and out.samefile(other) for other in precious):
         raise UserError(f"{option('out')} would overwrite the input or the model; choose another file", out)

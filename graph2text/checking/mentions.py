@@ -50,6 +50,10 @@ class Squashed:
                 yield self.starts[at], self.ends[at + len(part)]
 
 
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def without_tags(text: str) -> str:
     return TAG.sub(lambda tag: " " * len(tag[0]), text)
 

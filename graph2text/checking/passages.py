@@ -8,16 +8,22 @@ import math
 import re
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
+
+import numpy as np
 
 from graph2text.checking.mentions import Span
 from graph2text.english.forms import FUNCTION_WORDS
 from graph2text.graphs.facts import Triple
 
-MAX_TRIPLES = 12  # in a passage, as in the checker's training
-SHORT = 600  # characters of a text that is read whole
+STATUSES = ("stated", "omitted", "contradicted")
+# What a word of a text may be. A `comment` is mild, and rests on a fact: "a large 8-inch screen".
+MARKS = ("supported", "comment", "praise", "added", "wrong")
+
+MAX_TRIPLES = 18  # in a passage, as in the checker's training
+SHORT = 700  # characters of a text that is read whole
 WINDOW = 250  # characters to which a longer text's sentences are joined
 LONGEST = 1000  # characters at which even a sentence is cut
 CHOICES = 3  # the most passages that are tried for a triple
@@ -35,11 +41,16 @@ class Passage(NamedTuple):
     triples: Sequence[Triple]
 
 
-class Reading(NamedTuple):
-    """What the checker makes of a passage. Both are probabilities."""
+class Judgement(NamedTuple):
+    """What a network makes of a passage. Each row of an array holds probabilities that sum to 1."""
 
-    stated: list[float]  # for each triple, that the passage states it
-    added: list[tuple[Span, float]]  # for each piece of the text, that no triple accounts for it
+    statuses: np.ndarray  # (triples, STATUSES)
+    places: np.ndarray  # (triples, pieces) where the text gives each triple's object; zeros if unknown
+    marks: np.ndarray  # (pieces, MARKS)
+    spans: list[Span]  # the characters of each piece
+
+
+Judge = Callable[[Sequence[Passage]], list[Judgement]]
 
 
 class Window(NamedTuple):
@@ -49,17 +60,17 @@ class Window(NamedTuple):
     context: str  # an earlier sentence, which says whom its pronouns mean
     triples: list[int]
 
-    def passage(self, text: str, triples: Sequence[Triple]) -> Passage:
-        return Passage(self.context + text[slice(*self.span)], [triples[i] for i in self.triples])
-
 
 def windows(text: str, triples: Sequence[Triple]) -> list[Window]:
-    """Every stretch of the text has a triple. A triple that shares no word with the text is in no window."""
+    """Every stretch of the text has a triple. A triple that shares no word with it may be in no window."""
     if not text.strip() or not triples:
         return []
     if len(text) <= SHORT and len(triples) <= MAX_TRIPLES:
         return [Window((0, len(text)), "", list(range(len(triples))))]
     stretches = list(_stretches(text))
+    if len({triple.subject for triple in triples}) == 1:  # every pronoun means it, and its name tells nothing
+        stretches = [(span, "") for span, _ in stretches]
+        triples = [triple._replace(subject="") for triple in triples]
     asked = _assign([context + text[slice(*span)] for span, context in stretches], triples)
     found = []
     for (span, context), chosen in zip(stretches, asked, strict=True):
@@ -116,13 +127,18 @@ def _cut(text: str, span: Span) -> Iterator[Span]:
 
 
 def _assign(passages: Sequence[str], triples: Sequence[Triple]) -> list[list[int]]:
-    """Each passage's triples. A shared word counts by its rarity, and double if it is the object's."""
+    """Each passage's triples. A shared word counts by its rarity, and double if it is the object's.
+
+    A triple goes to its best passages. A passage then takes a triple for each word that those lack.
+    """
     vocabularies = [terms(passage) for passage in passages]
     places: dict[str, list[int]] = defaultdict(list)
     for place, vocabulary in enumerate(vocabularies):
         for term in vocabulary:
             places[term].append(place)
     asked: list[list[int]] = [[] for _ in passages]
+    owners: dict[str, list[tuple[int, Counter[str]]]] = defaultdict(list)
+    covered: list[set[str]] = [set() for _ in passages]
     for i, triple in enumerate(triples):
         shares = Counter[str]()
         for label, weight in zip(triple, (1.5, 1, 2), strict=True):
@@ -131,6 +147,8 @@ def _assign(passages: Sequence[str], triples: Sequence[Triple]) -> list[list[int
         weights = {
             t: n * math.log(1 + len(passages) / len(places[t])) for t, n in shares.items() if t in places
         }
+        for term in weights:
+            owners[term].append((i, shares))
         candidates = {place for term in weights if len(places[term]) <= COMMON for place in places[term]}
         overlap = {
             place: sum(weight for term, weight in weights.items() if term in vocabularies[place])
@@ -140,4 +158,11 @@ def _assign(passages: Sequence[str], triples: Sequence[Triple]) -> list[list[int
         for place in best:
             if overlap[place] > NEAR * overlap[best[0]]:
                 asked[place].append(i)
+                covered[place].update(shares)
+    for vocabulary, chosen, words in zip(vocabularies, asked, covered, strict=True):
+        for term in sorted(vocabulary & owners.keys()):
+            if term not in words:
+                i, shares = max(owners[term][:COMMON], key=lambda owner: sum(owner[1][t] for t in vocabulary))
+                chosen.append(i)
+                words.update(shares)
     return [chosen or [0] for chosen in asked]

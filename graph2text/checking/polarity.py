@@ -9,13 +9,19 @@ set()
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from graph2text.checking.passages import sentences, terms
 from graph2text.english.negation import CLAUSE_NEGATION, NEGATIVE_LABEL
 from graph2text.graphs.facts import BOOLEANS, Triple
 
-CLAUSE_END = re.compile(r"[,;] |\b(?:and|but|while|though|although|which|who|where)\b")
+CLAUSE_END = re.compile(
+    r"(?s)(?P<words>.*?)(?P<end>[,;] |\b(?:and|but|while|though|although|which|who|where)\b)"
+)
+NOT_DENIAL = re.compile(r"\b(?:not (?:only|just)|non|no (?:more|less|fewer) than)\b")
+SCOPE_END = re.compile(r"\b(?:with|despite|because|since|so)\b|[(:]")
+FALSE = re.compile(r"(?i)\b(?:false|absent|missing|fail\w*|(?:in|im|dis)\w{4,}|out of|off)\b")
 # The checker seldom notices when a property's word gives way to its opposite.
 OPPOSITES = [
     ("min|minimum|minimal|lowest", "max|maximum|maximal|highest"),
@@ -27,6 +33,13 @@ OPPOSITES = [
     ("north", "south"),
     ("east", "west"),
 ]
+HAS_OPPOSITE = re.compile(rf"(?i)\b(?:{'|'.join(words for pair in OPPOSITES for words in pair)})\b")
+
+
+class TextClause(NamedTuple):
+    words: str
+    denied: set[str]  # the terms that surely stand under a negative word
+    may_be_denied: bool
 
 
 def contradicted(text: str, triples: Sequence[Triple]) -> set[int]:
@@ -34,29 +47,45 @@ def contradicted(text: str, triples: Sequence[Triple]) -> set[int]:
 
     A boolean is found by its property, and any other triple by its object.
     """
-    clauses = [clause for span in sentences(text) for clause in CLAUSE_END.split(text[slice(*span)])]
-    negative = {i for i, clause in enumerate(clauses) if CLAUSE_NEGATION.search(clause)}
+    clauses = [clause for span in sentences(text) for clause in _clauses(text[slice(*span)])]
+    if not any(clause.denied for clause in clauses) and not any(map(_may_fail_affirmed, triples)):
+        return set()
     places = defaultdict(set)
     for i, clause in enumerate(clauses):
-        for term in terms(clause):
+        for term in terms(clause.words):
             places[term].add(i)
 
-    def clauses_with(label: str) -> set[int]:
+    def clauses_with(label: str) -> list[TextClause]:
         found = [places[term] for term in terms(label)]
-        return set.intersection(*found) if found else set()
+        return [clauses[i] for i in set.intersection(*found)] if found else []
 
-    denials = {i for triple in triples if triple.object == "false" for i in clauses_with(triple.property)}
     found = set()
     for i, (subject, property, value) in enumerate(triples):
-        own = clauses_with(property if value in BOOLEANS else value)
-        if own and not NEGATIVE_LABEL.search(f"{subject} {property} {value}"):
+        label = property if value in BOOLEANS else value
+        if (own := clauses_with(label)) and not NEGATIVE_LABEL.search(f"{subject} {property} {value}"):
             if value == "false":
-                is_wrong = own.isdisjoint(negative)
+                is_wrong = not any(clause.may_be_denied for clause in own)
             else:
-                is_wrong = own <= negative and (value == "true" or own.isdisjoint(denials))
-            if is_wrong or all(_says_opposite(clauses[j], triples[i]) for j in own):
+                is_wrong = all(terms(label) <= clause.denied for clause in own)
+            if is_wrong or all(_says_opposite(clause.words, triples[i]) for clause in own):
                 found.add(i)
     return found
+
+
+def _clauses(sentence: str) -> Iterator[TextClause]:
+    """A negative word reaches to the end of its clause, and perhaps further: "no cream, nuts or eggs"."""
+    reaches = False
+    for part in CLAUSE_END.finditer(sentence + ", "):
+        words = part["words"]
+        negative = CLAUSE_NEGATION.search(NOT_DENIAL.sub(lambda found: "_" * len(found[0]), words))
+        reaches = reaches or bool(negative)
+        denied = terms(SCOPE_END.split(words[negative.end() :])[0]) if negative else set()
+        yield TextClause(words, denied, reaches or bool(NEGATIVE_LABEL.search(words) or FALSE.search(words)))
+        reaches = reaches and part["end"] == ", "
+
+
+def _may_fail_affirmed(triple: Triple) -> bool:
+    return triple.object == "false" or bool(HAS_OPPOSITE.search(triple.property))
 
 
 def _says_opposite(clause: str, triple: Triple) -> bool:

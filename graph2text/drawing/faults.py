@@ -40,11 +40,13 @@ def _edge_marks(graph: Graph, checks: Checks) -> dict[Edge, Mark]:
         return {}
     marks = {}
     for i, edge in enumerate(graph.edges):
-        letters = [letter for letter, check in checks.items() if not check["facts"][i]["stated"]]
-        if not letters:
+        statuses = {letter: check["facts"][i]["status"] for letter, check in checks.items()}
+        faults = {letter: status for letter, status in statuses.items() if status != "stated"}
+        if not faults:
             marks[edge] = Mark("stated", "stated")
         elif len(checks) > 1:
-            marks[edge] = Mark("unstated", f"not stated in {', '.join(letters)}", letters)
+            note = ", ".join(f"{status} in {letter}" for letter, status in faults.items())
+            marks[edge] = Mark("unstated", note, list(faults))
         else:
-            marks[edge] = Mark("unstated", "not stated")
+            marks[edge] = Mark("unstated", *faults.values())
     return marks

@@ -73,7 +73,7 @@ class Evaluation:
         return {name: self._result(statistics) for name, statistics in measured.items()}
 
     @cached_property
-    def checked(self) -> faults.Checked:
+    def checked(self) -> faults.CheckedRuns:
         """What the check finds in each run's texts."""
         task = faults.task_of(self.graphs, self.options.task)
         return faults.check(self.runs, self.graphs, task, self.options.facts)

@@ -11,7 +11,9 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from graph2text.checking.facts import Reader, Verdict, check_texts, has_facts
+from graph2text.checking.facts import check_texts, has_facts
+from graph2text.checking.passages import Judge
+from graph2text.checking.verdicts import Verdict
 from graph2text.composing.composer import Composer
 from graph2text.composing.records import composed_record
 from graph2text.core.example import Example
@@ -166,18 +168,18 @@ def verify(
     write: Writer,
     task: Task,
     composer: Composer | None = None,
-    reader: Reader | None = None,
+    judge: Judge | None = None,
 ) -> list[Verified]:
-    """A graph with no triples is only written and checked. `reader` is the ready checker unless given."""
+    """A graph with no triples is only written and checked. Without a `judge`, relations are not checked."""
     documents = {i: Document(e, composer or Composer()) for i, e in enumerate(examples) if has_facts(e, task)}
     while waiting := [(document, part) for document in documents.values() for part in document.waiting]:
-        _write_parts(waiting, write, task, reader)
+        _write_parts(waiting, write, task, judge)
         for document in documents.values():
             document.split_failed()
     done = {i: document.verified() for i, document in documents.items()}
     if others := [i for i in range(len(examples)) if i not in documents]:
         for i, output in zip(others, write([examples[i] for i in others], 1), strict=True):
-            done[i] = as_checked(output, check_texts([examples[i]], [output.text], task, reader)[0])
+            done[i] = as_checked(output, check_texts([examples[i]], [output.text], task, judge)[0])
     return [done[i] for i in range(len(examples))]
 
 
@@ -200,7 +202,7 @@ def _packed(sentences: Sequence[list[int]], most: int) -> list[Part]:
 
 
 def _write_parts(
-    waiting: Sequence[tuple[Document, Part]], write: Writer, task: Task, reader: Reader | None
+    waiting: Sequence[tuple[Document, Part]], write: Writer, task: Task, judge: Judge | None
 ) -> None:
     """Give each part the first of its candidates that is good, if any is."""
     graphs = [document.subgraph(part.edges) for document, part in waiting]
@@ -208,7 +210,7 @@ def _write_parts(
     for rank in range(CANDIDATES):
         open = [i for i, (_, part) in enumerate(waiting) if not part.output and rank < len(candidates[i])]
         verdicts = check_texts(
-            [graphs[i] for i in open], [candidates[i][rank].text for i in open], task, reader
+            [graphs[i] for i in open], [candidates[i][rank].text for i in open], task, judge
         )
         for i, verdict in zip(open, verdicts, strict=True):
             document, part = waiting[i]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from graph2text.api.checking import verdicts
+from graph2text.api.checking import CheckOptions, check_pairs
 from graph2text.api.decoding import Decoder
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
@@ -64,8 +64,9 @@ class Check:
         for task in set(tasks):
             places = [i for i, name in enumerate(tasks) if name == task]
             chosen = [examples[i] for i in places]
-            found = verdicts(
-                chosen, [example.texts[0] for example in chosen], task, self.templates, self.device
+            pairs = [(example, example.texts[0]) for example in chosen]
+            found = (
+                verdict for _, verdict in check_pairs(pairs, CheckOptions(task, self.templates, self.device))
             )
             records.update(
                 (i, verdict.as_json()) for i, verdict in zip(places, found, strict=True) if verdict

@@ -1,165 +1,201 @@
-"""Train the checker: python -m recipes.checker.train CORPORA KG/train.jsonl OUT"""
+"""Train the checker: python -m recipes.checker.train CORPORA OUT
+
+It goes on from OUT/state.pt if that is there.
+"""
 
 import argparse
 import gc
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
-from graph2text.checking.checker.encoding import Encoded, encode
-from graph2text.checking.checker.model import Checker
-from graph2text.checking.checker.network import Batch
-from graph2text.checking.passages import Passage
-from graph2text.core.devices import choose_device, prefers_bf16
-from graph2text.formats import read_items
+from graph2text.checking.checker.encoding import EncodedPassage, PassageEncoder
+from graph2text.checking.checker.model import Checker, by_length
+from graph2text.checking.checker.network import CheckerLogits, PassageBatch
+from graph2text.checking.passages import MARKS, Passage
 from graph2text.graphs.facts import read_triples
-from recipes.checker import dev as checker_dev
-from recipes.checker.samples import UNKNOWN, Pair, Sample, Sampler
+from recipes.checker.dev import read_cases
+from recipes.checker.drafts import ANY_MARK, Sample
+from recipes.checker.sampling import Sampler
 
-SHARES = {"WebNLG": 0.35, "Rel2Text": 0.2, "en-kg's corpus": 0.45}
-MAX_PIECES = 320
-WARMUP = 0.04
-
-Labels = tuple[np.ndarray, ...]  # for a passage's triples, for the pieces of its text, and for its whole text
-
-
-def read_pairs(path: Path) -> list[Pair]:
-    examples = [example for example in read_items([str(path)], skip_invalid=True) if example]
-    return [Pair(read_triples(e.graph), text) for e in examples if e.graph.edges for text in e.texts]
+BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
+MAX_PIECES = 420
+SORTED_BATCHES = 8  # so many batches' passages are sorted by length together
+WARMUP, DECAY = 0.03, 0.7  # as shares of the run
+LOSS_WEIGHTS = {"statuses": 1, "marks": 1.5, "adds": 0.1, "places": 0.05}
 
 
-def batches(sampler: Sampler, checker: Checker, pieces: int) -> Iterator[list[tuple[Encoded, Labels]]]:
-    """Passages of like length. A filler rounds a batch's size up, as a CPU compiles for each shape."""
-    while True:
-        samples = [sampler.sample() for _ in range(pieces // 5)]
-        encoded = [encode(Passage(sample.text, sample.triples), checker.tokenizer) for sample in samples]
-        groups, size = [[]], 0
-        for sample, one in sorted(zip(samples, encoded, strict=True), key=lambda pair: len(pair[1].pieces)):
-            if len(one.pieces) <= MAX_PIECES:
-                if size + len(one.pieces) > pieces - 2:
-                    groups[-1].append(_filler(2 + (-size - 2) % 64))
-                    groups.append([])
-                    size = 0
-                groups[-1].append((one, _labels(sample, one)))
-                size += len(one.pieces)
-        yield from sampler.random.sample(groups[:-1], len(groups) - 1)
+class Lesson(NamedTuple):
+    """A batch, with its labels laid out as its logits are."""
+
+    passages: list[EncodedPassage]
+    statuses: np.ndarray  # (triples,) sets of classes
+    places: np.ndarray  # (triples, longest text) True where the text gives the object
+    marks: np.ndarray  # (pieces of texts,) sets of classes
+    adds: np.ndarray  # (passages,) True if some piece is unsupported, though its label does not say which
 
 
-def _filler(length: int) -> tuple[Encoded, Labels]:
-    zeros, places = np.zeros(length, np.int64), np.arange(length)
-    encoded = Encoded(zeros, zeros, places // (length - 1), places, np.zeros((length - 1, 2)))
-    return encoded, tuple(np.full(count, UNKNOWN) for count in (1, length - 1, 1))
+class Lessons(IterableDataset):
+    def __init__(self, encoder: PassageEncoder, options: argparse.Namespace, seed: int) -> None:
+        self.encoder, self.pieces, self.seed = encoder, options.pieces, seed
+        self.sampler = Sampler(options.corpora, options.generations, seed)
+        gc.freeze()  # or the collector would walk the corpora again and again
+
+    def __iter__(self) -> Iterator[Lesson]:
+        worker = get_worker_info()
+        self.sampler.rng.seed(f"{self.seed} {worker.id if worker else 0}")
+        pairs: list[tuple[Sample, EncodedPassage]] = []
+        while True:
+            while sum(len(encoded.pieces) for _, encoded in pairs) < SORTED_BATCHES * self.pieces:
+                samples = [self.sampler.sample() for _ in range(self.pieces // 100 + 1)]
+                encoded = [self.encoder.encode(Passage(sample.text, sample.triples)) for sample in samples]
+                pairs += [
+                    pair for pair in zip(samples, encoded, strict=True) if len(pair[1].pieces) <= MAX_PIECES
+                ]
+            groups = list(by_length([len(encoded.pieces) for _, encoded in pairs], self.pieces))
+            for group in self.sampler.rng.sample(groups, len(groups)):
+                yield lesson([pairs[i] for i in group])
+            pairs = []
 
 
-def _labels(sample: Sample, encoded: Encoded) -> Labels:
-    added = np.array([0, *sample.added])[encoded.spans[:, 1]]
-    return np.array(sample.stated), added, np.array([sample.adds])
+def lesson(pairs: Sequence[tuple[Sample, EncodedPassage]]) -> Lesson:
+    statuses = [status for sample, _ in pairs for status in sample.statuses]
+    places = np.zeros((len(statuses), max(len(encoded.spans) for _, encoded in pairs)), bool)
+    marks, row = [], 0
+    for sample, encoded in pairs:
+        marks += [sample.marks[end - 1] for _, end in encoded.spans]
+        ends = np.array([end for _, end in encoded.spans])
+        for spans in sample.places:
+            for start, end in spans:
+                places[row, : len(ends)] |= (start < ends) & (ends <= end)
+            row += 1
+    adds = [sample.adds for sample, _ in pairs]
+    return Lesson(
+        [encoded for _, encoded in pairs], np.array(statuses), places, np.array(marks), np.array(adds)
+    )
 
 
-def known_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    known = labels != UNKNOWN
-    losses = binary_cross_entropy_with_logits(logits, labels.clamp(min=0).float(), reduction="none")
-    return (losses * known).sum() / known.sum().clamp(min=1)
+def set_losses(logits: Tensor, labels: Tensor) -> Tensor:
+    """Minus the log of the probability of each label's classes together."""
+    allowed = (labels[:, None] >> torch.arange(logits.shape[1], device=labels.device)) & 1
+    return logits.logsumexp(1) - logits.masked_fill(allowed == 0, -torch.inf).logsumexp(1)
 
 
-def train(checker: Checker, sampler: Sampler, options: argparse.Namespace) -> None:
+def losses(logits: CheckerLogits, batch: PassageBatch, lesson: Lesson) -> Tensor:
+    """In the order of `LOSS_WEIGHTS`."""
+    statuses, places, marks, adds = (
+        torch.from_numpy(labels).to(logits.marks.device) for labels in lesson[1:]
+    )
+    unsupported = logits.marks.softmax(1)[:, MARKS.index("praise") :].sum(1)
+    surest = batch.texts.pad(unsupported).amax(1).clamp(min=1e-6)
+    pointing = -logits.places.log_softmax(1).masked_fill(~places, 0).sum(1) / places.sum(1).clamp(min=1)
+    return torch.stack(
+        [
+            set_losses(logits.statuses, statuses).mean(),
+            set_losses(logits.marks, marks).sum() / (marks != ANY_MARK).sum().clamp(min=len(marks) / 2),
+            (-surest.log() * adds).mean(),
+            pointing.mean(),
+        ]
+    )
+
+
+def dev_scores(checker: Checker, corpora: Path, every: int) -> str:
+    """The network's own area under the curve for triples that are not stated, on the tuning halves."""
+    scores = []
+    for name in ("chimera", "rel2text", "axelsson"):
+        cases = read_cases(corpora, name, "tuning")[::every]
+        judgements = checker.judge([Passage(case.text, read_triples(case.example.graph)) for case in cases])
+        found = np.concatenate([judgement.statuses[:, 0] for judgement in judgements])
+        stated = np.array([stated for case in cases for stated in case.stated or ()])
+        scores.append(f"{name} {(found[stated][:, None] > found[~stated]).mean():.3f}")
+    return ", ".join(scores)
+
+
+def train(checker: Checker, options: argparse.Namespace) -> None:
     """The rate falls to nothing by the last step, or by the last second if that comes first."""
-    network, device = checker.network, torch.device(options.device)
-    weights = list(network.trained().values())
-    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    in_bf16 = prefers_bf16(device, network.embedding.embedding_dim)
-    for layer in network.modules():
-        if in_bf16 and isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
-            layer.weight.data = layer.weight.data.bfloat16()  # autocast would convert it at each step
-    start, totals, passages = time.monotonic(), torch.zeros(3, device=device), 0
-    for step, group in enumerate(batches(sampler, checker, options.pieces), 1):
-        encoded = [one for one, _ in group]
-        labels = map(np.concatenate, zip(*(own for _, own in group), strict=True))
+    device, path = torch.device(options.device), options.out / "state.pt"
+    network = checker.network.to(device)
+    trained = network.trained()
+    optimizer = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    state = (
+        torch.load(path, map_location=device) if path.exists() else {"step": 0, "seconds": 0, "passages": 0}
+    )
+    if state["step"]:
+        network.load_state_dict(state["weights"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+    start, passages = time.monotonic() - state["seconds"], state["passages"]
+    lessons = Lessons(checker.encoder, options, options.seed + state["step"])
+    ahead = 2 * SORTED_BATCHES if options.workers else None
+    loader = DataLoader(
+        lessons, None, num_workers=options.workers, collate_fn=_as_it_is, prefetch_factor=ahead
+    )
+    weights = torch.tensor(list(LOSS_WEIGHTS.values()), device=device)
+    totals, saved = torch.zeros_like(weights), 0
+    for step, lesson in enumerate(loader, state["step"] + 1):
         seconds = time.monotonic() - start
         progress = max(step / options.steps, seconds / options.seconds)
-        if progress > 1:
-            break
-        rate = options.rate * min(step / options.steps / WARMUP, 1, (1 - progress) / 0.7)
-        optimizer.param_groups[0]["lr"] = rate
-        batch, lengths = (
-            Batch.of(encoded, device),
-            torch.tensor([len(e.spans) for e in encoded], device=device),
-        )
-        targets = [torch.from_numpy(kind).to(device) for kind in labels]
-        with torch.autocast(device.type, torch.bfloat16, enabled=in_bf16):
-            stated, added = network(batch)
-        adds = torch.segment_reduce(added, "max", lengths=lengths, unsafe=True)
-        losses = torch.stack([known_loss(*pair) for pair in zip((stated, added, adds), targets, strict=True)])
-        (losses[0] + 0.4 * losses[1] + 0.1 * losses[2]).backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1)
-        optimizer.step()
+        warmth = min(progress / WARMUP, step / min(100, WARMUP * options.steps))
+        optimizer.param_groups[0]["lr"] = options.rate * max(0, min(warmth, 1, (1 - progress) / DECAY))
+        batch = PassageBatch.of(lesson.passages, device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+            logits = network(batch)
+        parts = losses(logits, batch, lesson)
+        (parts @ weights).backward()
+        if torch.nn.utils.clip_grad_norm_(trained.values(), 1).isfinite():
+            optimizer.step()
+            totals += parts.detach()
         optimizer.zero_grad()
-        totals += losses.detach()
-        passages += len(encoded) - 1
+        passages += len(lesson.passages)
         if step % options.log == 0:
-            means = " ".join(f"{total / options.log:.4f}" for total in totals.tolist())
-            times = f"{seconds:.0f} s, {time.process_time():.0f} s of CPU"
-            print(f"step {step}, {times}, {passages} passages, losses {means}", flush=True)
+            means = ", ".join(
+                f"{n} {t / options.log:.4f}" for n, t in zip(LOSS_WEIGHTS, totals.tolist(), strict=True)
+            )
+            print(f"step {step}, {seconds:.0f} s, {passages} passages; losses: {means}", flush=True)
             totals.zero_()
-        if step % (2 * options.log) == 0:
-            checker.save(options.out)
-    checker.save(options.out)
-    print(f"trained for {step - 1} steps, on {passages} passages", flush=True)
+        if int(min(progress, 1) * options.saves) > saved:
+            saved = int(min(progress, 1) * options.saves)
+            checker.save(options.out / "model")
+            state = {"step": step, "seconds": seconds, "passages": passages, "weights": trained}
+            torch.save(state | {"optimizer": optimizer.state_dict()}, path.with_suffix(".new"))
+            path.with_suffix(".new").replace(path)
+            print(f"step {step}, dev: {dev_scores(checker, options.corpora, options.every)}", flush=True)
+        if progress >= 1:
+            print(f"trained for {step} steps, on {passages} passages", flush=True)
+            return
+
+
+def _as_it_is(lesson: Lesson) -> Lesson:
+    return lesson
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpora", "kg", "out"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--backbone", default="google/flan-t5-base")
-    parser.add_argument("--start", type=Path, help="a checker to go on training")
-    parser.add_argument("--shift", type=float, default=0, help="stored, to be added to the log-odds")
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--generations", type=Path, help="a file that recipes.checker.generated wrote")
+    parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--rank", type=int, default=16)
-    parser.add_argument(
-        "--first-tuned", type=int, default=4, help="the encoder's layers before it stay frozen"
-    )
-    parser.add_argument("--rate", type=float, default=8e-4)
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--rank", type=int, default=96)
+    parser.add_argument("--rate", type=float, default=6e-4)
+    parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--seconds", type=float, default=float("inf"))
-    parser.add_argument("--pieces", type=int, default=1024, help="in a batch")
-    parser.add_argument("--log", type=int, default=20)
+    parser.add_argument("--pieces", type=int, default=10_000, help="in a batch, with its padding")
+    parser.add_argument("--workers", type=int, default=2, help="processes that make passages")
+    parser.add_argument("--saves", type=int, default=6, help="how often the run is saved and scored")
+    parser.add_argument("--every", type=int, default=1, help="score every Nth dev text")
+    parser.add_argument("--log", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    begun = time.monotonic()
-    gc.disable()  # it would walk the corpus again and again
-
-    rel2text = checker_dev.rel2text(options.corpora, "train")
-    corpora = [
-        read_pairs(options.corpora / "webnlg/v3.0-en/train.tar.gz"),
-        [Pair(read_triples(checker_dev.as_example([triple]).graph), text) for triple, text in rel2text],
-        read_pairs(options.kg),
-    ]
-    print({name: len(pairs) for name, pairs in zip(SHARES, corpora, strict=True)}, flush=True)
-    sampler = Sampler(list(zip(corpora, SHARES.values(), strict=True)))
-    dev_properties = {
-        read_triples(c.example.graph)[0].property for c in checker_dev.corruptions(options.corpora)["true"]
-    }
-    print("Rel2Text's dev relations in training:", sorted(dev_properties & sampler.by_property.keys()))
-
-    gc.freeze()
-    gc.enable()
     torch.manual_seed(options.seed)
-    sampler.random.seed(options.seed)
-    torch.set_flush_denormal(True)  # T5's sharp attention gives many such numbers, which a CPU is slow at
-    if options.start:
-        checker = Checker.load(options.start)
-    else:
-        checker = Checker(options.backbone, options.rank, options.first_tuned)
-    checker.shift = options.shift
-    checker.network.to(choose_device(options.device))
-    options.seconds -= time.monotonic() - begun
-    train(checker, sampler, options)
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each shape
+    (options.out / "model").mkdir(parents=True, exist_ok=True)
+    train(Checker(options.backbone, options.rank), options)
 
 
 if __name__ == "__main__":

@@ -65,10 +65,10 @@ class Clause:
 Lexicon = dict[str, list[list[Property]]]  # for each kind of subject, its lines
 
 
-def read_lexicon(excluded: Collection[str] = ()) -> Lexicon:
-    """Leave out the properties whose lower-cased words are in `excluded`."""
+def read_lexicon(excluded: Collection[str] = (), lines: Sequence[str] = ()) -> Lexicon:
+    """Of `lexicon.txt`, unless `lines` are given. Leave out the properties whose words are in `excluded`."""
     lexicon: Lexicon = defaultdict(list)
-    for number, line in enumerate(data_lines("lexicon.txt")):
+    for number, line in enumerate(lines or data_lines("lexicon.txt")):
         subjects, kind, names, wordings = line.split(" | ")
         forms = [form for form in wordings.split("; ") if form != "<>"]
         several, kind = kind.endswith("+"), kind.rstrip("+")
@@ -88,10 +88,10 @@ def read_lexicon(excluded: Collection[str] = ()) -> Lexicon:
                     ]
                 )
     kept = {
-        kind: [[p for p in line if p.name.lower() not in excluded] for line in lines]
-        for kind, lines in lexicon.items()
+        kind: [[p for p in line if p.name.lower() not in excluded] for line in own]
+        for kind, own in lexicon.items()
     }
-    return {kind: [line for line in lines if line] for kind, lines in kept.items()}
+    return {kind: [line for line in own if line] for kind, own in kept.items()}
 
 
 def _fill(wording: str, name: str) -> str:

@@ -4,114 +4,173 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import safetensors.torch
 import torch
-from pydantic import BaseModel, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
+from torch import Tensor, nn
 
-from graph2text.checking.checker.encoding import Encoded, encode
-from graph2text.checking.checker.network import Batch, CheckerNetwork
-from graph2text.checking.passages import Passage, Reading
+from graph2text.checking.checker.deberta import DebertaShape
+from graph2text.checking.checker.encoding import CLAIMS_VERSION, PassageEncoder
+from graph2text.checking.checker.network import CheckerNetwork, PassageBatch
+from graph2text.checking.passages import Judgement, Passage
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
+from graph2text.core.pretrained import commit_of, find_file
 from graph2text.core.storage import read_manifest, reading, write_bytes, write_manifest
-from graph2text.kinds.backbone.lora import merge_lora
-from graph2text.kinds.backbone.pretrained import read_t5
-from graph2text.nn.inference import pack_linear_layers
+from graph2text.nn.inference import Int8Linear
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, WEIGHTS = "checker.json", "weights.safetensors"
+BACKBONE_FILES = "config.json", "tokenizer.json", "model.safetensors"
 BATCH_PIECES = 1500
+PURPOSE = "the checker"
+
+
+class Calibration(BaseModel):
+    """A head's logits are divided by its temperature, and then each class's shift is added."""
+
+    status_temperature: PositiveFloat = 1
+    status_shifts: tuple[float, float, float] = (0, 0, 0)
+    mark_temperature: PositiveFloat = 1
+    mark_shifts: tuple[float, float, float, float, float] = (0, 0, 0, 0, 0)
 
 
 class CheckerConfig(BaseModel):
+    claims_version: int
     backbone: str
-    backbone_checksum: str
+    revision: str
+    backbone_checksums: dict[str, str]  # SHA-256 of each of its files
     rank: PositiveInt
-    first_tuned: NonNegativeInt
-    shift: float = 0  # added to each triple's log-odds, so that 0.5 is the best threshold on the dev sets
+    calibration: Calibration
     checksum: str  # SHA-256 of the file of weights
 
 
 class Checker:
-    """An untrained one, unless it comes from `load`."""
+    """An untrained one, unless it comes from `load`. `backbone` is a DeBERTa v3 tuned for entailment."""
 
-    def __init__(self, backbone: str, rank: int, first_tuned: int) -> None:
-        t5 = read_t5(backbone)
-        self.backbone, self.backbone_checksum, self.rank = backbone, t5.checksum(), rank
-        self.shift = 0.0
-        self.tokenizer = Tokenizer.from_str(t5.tokenizer)
-        self.tokenizer.no_truncation()
-        yes, no = (self.tokenizer.encode(word, add_special_tokens=False).ids[-1] for word in ("yes", "no"))
-        self.network = CheckerNetwork(t5.shape, t5.weights(), rank, first_tuned, yes, no)
+    def __init__(self, backbone: str, rank: int, revision: str = "") -> None:
+        self.backbone, self.rank, self.calibration = backbone, rank, Calibration()
+        self.revision = commit_of(backbone, revision, PURPOSE)
+        self.files = _backbone_files(backbone, self.revision)
+        config, tokenizer, weights = self.files
+        with reading(config):
+            shape = DebertaShape.model_validate_json(config.read_bytes())
+        with reading(tokenizer):
+            self.encoder = PassageEncoder(Tokenizer.from_file(str(tokenizer)))
+        with reading(weights):
+            tensors = {name: x.float() for name, x in safetensors.torch.load_file(weights).items()}
+            self.network = CheckerNetwork(shape, tensors, rank)
 
     @classmethod
     def load(cls, folder: Path) -> "Checker":
         manifest = read_manifest(folder / MANIFEST, FORMAT_VERSION, "a checker")
         with reading(folder / MANIFEST):
             config = CheckerConfig.model_validate(manifest)
+        if config.claims_version != CLAIMS_VERSION:
+            cause = f"this checker reads version {config.claims_version} of the claims"
+            raise UserError(f"{cause}, and needs a newer graph2text", folder / MANIFEST)
+        for path in _backbone_files(config.backbone, config.revision):
+            if checksum(path) != config.backbone_checksums.get(path.name):
+                cause = (
+                    f"this is damaged, or is not of the `{config.backbone}` that the checker was trained on"
+                )
+                raise UserError(f"{cause}; delete it, so that it is fetched again", path.resolve())
+        checker = cls(config.backbone, config.rank, config.revision)
+        checker.calibration = config.calibration
         with reading(folder / WEIGHTS):
-            content = (folder / WEIGHTS).read_bytes()
-            if hashlib.sha256(content).hexdigest() != config.checksum:
+            if checksum(folder / WEIGHTS) != config.checksum:
                 raise ValueError("its checksum differs")
-        checker = cls(config.backbone, config.rank, config.first_tuned)
-        checker.shift = config.shift
-        if checker.backbone_checksum != config.backbone_checksum:
-            raise UserError(
-                f"`{config.backbone}` is not the backbone that this checker was trained on", folder
-            )
-        with reading(folder / WEIGHTS), torch.no_grad():
-            stored = safetensors.torch.load(content)
-            for name, weight in checker.network.trained().items():
-                weight.copy_(stored[name])
+            checker.take_weights(folder)
         return checker
 
-    def for_inference(self, device: str) -> "Checker":
-        """It can then be neither trained nor saved. An x86 CPU runs it in int8."""
-        merge_lora(self.network)
-        self.network.to(choose_device(device))
-        is_x86 = self.network.roles.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        pack_linear_layers(self.network, "int8" if is_x86 else "fp32")
-        return self
+    @torch.no_grad()
+    def take_weights(self, folder: Path) -> None:
+        stored = safetensors.torch.load_file(folder / WEIGHTS)
+        for name, weight in self.network.trained().items():
+            weight.copy_(stored[name])
 
     def save(self, folder: Path) -> None:
         trained = {name: weight.detach().half().cpu() for name, weight in self.network.trained().items()}
         content = safetensors.torch.save(trained)
         config = CheckerConfig(
+            claims_version=CLAIMS_VERSION,
             backbone=self.backbone,
-            backbone_checksum=self.backbone_checksum,
+            revision=self.revision,
+            backbone_checksums={path.name: checksum(path) for path in self.files},
             rank=self.rank,
-            first_tuned=self.network.first_tuned,
-            shift=self.shift,
+            calibration=self.calibration,
             checksum=hashlib.sha256(content).hexdigest(),
         )
         write_bytes(folder / WEIGHTS, content)
         write_manifest(folder / MANIFEST, FORMAT_VERSION, config.model_dump())
 
+    def for_inference(self, device: str) -> "Checker":
+        """It can then be neither trained nor saved. An x86 CPU runs the encoder's products in int8."""
+        self.network.merge()
+        self.network.to(choose_device(device))
+        if runs_int8(self.network.roles.device):
+            for layer in self.network.encoder.layers:
+                for name, part in layer.named_children():
+                    if isinstance(part, nn.Linear):
+                        setattr(layer, name, Int8Linear(part))
+        return self
+
     @torch.inference_mode()
-    def read(self, passages: Sequence[Passage]) -> list[Reading]:
+    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
         """Each passage has at least one triple."""
-        encoded = [encode(passage, self.tokenizer) for passage in passages]
-        readings = {}
-        for group in by_length(encoded, BATCH_PIECES):
-            stated, added = self.network(Batch.of([encoded[i] for i in group], self.network.roles.device))
-            of_triples = (
-                (stated + self.shift).sigmoid().cpu().split([len(passages[i].triples) for i in group])
-            )
-            of_pieces = added.sigmoid().cpu().split([len(encoded[i].spans) for i in group])
-            for i, triples, pieces in zip(group, of_triples, of_pieces, strict=True):
-                spans = [(start, end) for start, end in encoded[i].spans.tolist()]
-                readings[i] = Reading(triples.tolist(), list(zip(spans, pieces.tolist(), strict=True)))
-        return [readings[i] for i in range(len(passages))]
+        encoded = [self.encoder.encode(passage) for passage in passages]
+        judgements, fitted = {}, self.calibration
+        for group in by_length([len(one.pieces) for one in encoded], BATCH_PIECES):
+            batch = PassageBatch.of([encoded[i] for i in group], self.network.roles.device)
+            logits = self.network(batch)
+            statuses = _probabilities(logits.statuses, fitted.status_temperature, fitted.status_shifts)
+            marks = _probabilities(logits.marks, fitted.mark_temperature, fitted.mark_shifts)
+            places = logits.places.softmax(dim=1).cpu().numpy()
+            triples = pieces = slice(0)
+            for i in group:
+                spans = encoded[i].spans
+                triples = slice(triples.stop, triples.stop + len(passages[i].triples))
+                pieces = slice(pieces.stop, pieces.stop + len(spans))
+                judgements[i] = Judgement(
+                    statuses[triples], places[triples, : len(spans)], marks[pieces], spans
+                )
+        return [judgements[i] for i in range(len(passages))]
 
 
-def by_length(encoded: Sequence[Encoded], pieces: int) -> Iterator[list[int]]:
+def runs_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def by_length(lengths: Sequence[int], pieces: int) -> Iterator[list[int]]:
     """Batches of indices, each with at most so many pieces once padded, or else with one passage."""
     group: list[int] = []
-    for i in sorted(range(len(encoded)), key=lambda i: len(encoded[i].pieces)):
-        if group and (len(group) + 1) * len(encoded[i].pieces) > pieces:
+    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if group and (len(group) + 1) * lengths[i] > pieces:
             yield group
             group = []
         group.append(i)
     if group:
         yield group
+
+
+def _probabilities(logits: Tensor, temperature: float, shifts: Sequence[float]) -> np.ndarray:
+    return (logits / temperature + logits.new_tensor(shifts)).softmax(dim=1).cpu().numpy()
+
+
+def _backbone_files(backbone: str, revision: str) -> list[Path]:
+    paths = []
+    for name in BACKBONE_FILES:
+        if not (path := find_file(backbone, revision, name, PURPOSE)):
+            raise UserError(f"`{backbone}` cannot be a checker's backbone, as it has no {name}")
+        paths.append(path)
+    return paths
+
+
+def checksum(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -1,4 +1,4 @@
-"""Flan-T5 as a checker: its decoder says yes or no to each triple, and a head marks what the text adds."""
+"""An entailment model as a checker: it judges each triple, points to its place, and marks the words."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -6,142 +6,101 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import parametrize
 
-from graph2text.checking.checker.encoding import ROLES, Encoded
-from graph2text.kinds.backbone.lora import add_lora
-from graph2text.kinds.backbone.t5 import EncoderLayer, FeedForward, PositionBias, RMSNorm, empty_embedding
-from graph2text.nn.layers import mlp
+from graph2text.checking.checker.deberta import Deberta, DebertaShape
+from graph2text.checking.checker.encoding import ROLES, EncodedPassage
+from graph2text.checking.passages import MARKS
 from graph2text.nn.layout import Layout
-from graph2text.settings import T5Shape
 
-HIDDEN = 256
-START = 0  # the piece with which T5's decoder begins
+POINTER_WIDTH = 64
+ENTAILMENT = ("entailment", "neutral", "contradiction")  # the backbone's names for `STATUSES`
 
 
-class Batch(NamedTuple):
+class PassageBatch(NamedTuple):
     layout: Layout  # of the pieces
     triples: Layout
+    texts: Layout  # of the pieces of the texts
     pieces: Tensor  # (rows,), as are the next three
     roles: Tensor
     segments: Tensor
     positions: Tensor
+    triple_rows: Tensor  # (triples,) each one's `[CLS]`
     text_rows: Tensor  # (pieces of texts,)
 
     @classmethod
-    def of(cls, passages: Sequence[Encoded], device: torch.device) -> "Batch":
-        def joined(arrays: Sequence[np.ndarray]) -> Tensor:
-            return torch.from_numpy(np.concatenate(arrays)).to(device)
-
-        in_text = np.concatenate([passage.segments == 0 for passage in passages])
+    def of(cls, passages: Sequence[EncodedPassage], device: torch.device) -> "PassageBatch":
+        pieces, roles, segments, positions = map(np.concatenate, zip(*(p[:4] for p in passages), strict=True))
+        in_text = np.concatenate([np.arange(len(p.pieces)) < len(p.spans) for p in passages])
+        arrays = pieces, roles, segments, positions, np.flatnonzero(positions == 0), np.flatnonzero(in_text)
         return cls(
-            layout=Layout(torch.tensor([len(passage.pieces) for passage in passages]), device),
-            triples=Layout(torch.tensor([passage.segments[-1] for passage in passages]), device),
-            pieces=joined([passage.pieces for passage in passages]),
-            roles=joined([passage.roles for passage in passages]),
-            segments=joined([passage.segments for passage in passages]),
-            positions=joined([passage.positions for passage in passages]),
-            text_rows=joined(in_text.nonzero()),
+            Layout(torch.tensor([len(passage.pieces) for passage in passages]), device),
+            Layout(torch.tensor([int(passage.segments[-1]) for passage in passages]), device),
+            Layout(torch.tensor([len(passage.spans) for passage in passages]), device),
+            *(torch.from_numpy(array).to(device) for array in arrays),
         )
 
 
-class AnswerLayer(nn.Module):
-    """A layer of T5's decoder, for its first step alone.
+class CheckerLogits(NamedTuple):
+    statuses: Tensor  # (triples, statuses)
+    places: Tensor  # (triples, longest text) over the pieces of each triple's own text
+    marks: Tensor  # (pieces of texts, marks)
 
-    One piece attends only to itself, which is a linear map. Over the passage, the projections of keys and
-    values are applied to the few queries and results, and not to the many pieces: q (K x) = (q K) x.
-    """
 
-    def __init__(self, shape: T5Shape) -> None:
+class LowRankUpdate(nn.Module):
+    """W + BA (Hu et al. 2022). The matrices are small, so the sum costs less than a second product."""
+
+    def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
-        inner = shape.heads * shape.head
-        self.text_norm = RMSNorm(shape.width, shape.epsilon)
-        self.text = nn.Linear(shape.width, shape.width, bias=False)
-        self.graph_norm = RMSNorm(shape.width, shape.epsilon)
-        self.query = nn.Linear(shape.width, inner, bias=False)
-        self.key_value = nn.Parameter(torch.empty(2, shape.heads, shape.head, shape.width))
-        self.output = nn.Linear(inner, shape.width, bias=False)
-        self.feed_forward = FeedForward(shape, 0)
+        self.a = nn.Parameter(torch.randn(rank, layer.in_features) * (3 * layer.in_features) ** -0.5)
+        self.b = nn.Parameter(torch.zeros(layer.out_features, rank))
 
-    def weights_from(self, backbone: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
-        own = {name.removeprefix(prefix): x for name, x in backbone.items() if name.startswith(prefix)}
-        own["text.weight"] = own["text.output.weight"] @ own["text.key_value.weight"].chunk(2)[1]
-        own["key_value"] = own["graph.key_value.weight"].view(self.key_value.shape)
-        own |= {f"{name}.weight": own[f"graph.{name}.weight"] for name in ("query", "output")}
-        return {prefix + name: own[name] for name in self.state_dict()}
-
-    def forward(self, x: Tensor, triples: Layout, passages: Tensor, visible: Tensor) -> Tensor:
-        """x (triples, width), `passages` (batch, length, width), `visible` (batch, triples, 1, length)"""
-        x = x + self.text(self.text_norm(x))
-        keys, values = self.key_value
-        query = self.query(self.graph_norm(x)).float().unflatten(1, keys.shape[:2])
-        with torch.autocast(x.device.type, enabled=False):
-            query = triples.pad(torch.einsum("thd,hdw->thw", query, keys))
-            scores = torch.einsum("bthw,blw->bthl", query, passages).masked_fill(~visible, -torch.inf)
-            found = triples.pack(torch.einsum("bthl,blw->bthw", scores.softmax(dim=-1), passages))
-            z = torch.einsum("thw,hdw->thd", found, values).flatten(1)
-        return self.feed_forward(x + self.output(z))
+    def forward(self, weight: Tensor) -> Tensor:
+        return torch.addmm(weight, self.b, self.a)
 
 
 class CheckerNetwork(nn.Module):
     """The text is read once for all its triples. A triple sees itself and the text, and the text sees all.
 
-    What is trained is the heads, the roles, and low-rank parts of the encoder's layers from `first_tuned` on.
+    The backbone stays frozen. What is trained is a low-rank update of each matrix, the roles and two heads.
     """
 
-    def __init__(
-        self, shape: T5Shape, backbone: Mapping[str, Tensor], rank: int, first_tuned: int, yes: int, no: int
-    ) -> None:
+    def __init__(self, shape: DebertaShape, backbone: Mapping[str, Tensor], rank: int) -> None:
         super().__init__()
-        with torch.device("meta"):
-            self.embedding = empty_embedding(shape)
-            self.encoder = nn.ModuleList(EncoderLayer(shape, 0) for _ in range(shape.encoder_layers))
-            self.encoder_bias = PositionBias(shape, causal=False)
-            self.encoder_norm = RMSNorm(shape.width, shape.epsilon)
-            layers = [AnswerLayer(shape) for _ in range(shape.decoder_layers)]
-            self.decoder = nn.ModuleList(layers)
-            self.decoder_norm = RMSNorm(shape.width, shape.epsilon)
-        weights = dict(backbone)
-        for i, layer in enumerate(layers):
-            weights |= layer.weights_from(backbone, f"decoder.{i}.")
-        self.load_state_dict({name: weights[name] for name in self.state_dict()}, assign=True)
+        width, order = shape.hidden_size, [shape.label2id[name] for name in ENTAILMENT]
+        self.encoder = Deberta(shape, backbone)
+        self.status = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, len(order)))
+        self.status.load_state_dict(
+            {f"0.{part}": backbone[f"pooler.dense.{part}"] for part in ("weight", "bias")}
+            | {f"2.{part}": backbone[f"classifier.{part}"][order] for part in ("weight", "bias")}
+        )
         self.requires_grad_(False)
-        self.first_tuned = first_tuned
-        add_lora(self.encoder[first_tuned:], rank)
-        self.roles = nn.Parameter(torch.zeros(ROLES, shape.width))
-        output = backbone["embedding.weight"] * shape.width**-0.5 if shape.tied else backbone["output.weight"]
-        self.answer = nn.Parameter(output[yes] - output[no])
-        self.added = nn.Sequential(nn.LayerNorm(shape.width), mlp(shape.width, HIDDEN, 1, 0))
+        for layer in [module for module in self.modules() if isinstance(module, nn.Linear)]:
+            parametrize.register_parametrization(layer, "weight", LowRankUpdate(layer, rank))
+        self.roles = nn.Parameter(torch.zeros(ROLES, width))
+        self.mark = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, len(MARKS)))
+        self.place_query, self.place_key = nn.Linear(width, POINTER_WIDTH), nn.Linear(width, POINTER_WIDTH)
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Logits: (triples,) that each is stated, and (pieces of texts,) that no triple accounts for each."""
-        segments, real = batch.layout.pad(batch.segments), batch.layout.mask[:, None]
+    def merge(self) -> None:
+        """Add the updates into their matrices. The network can then be neither trained nor saved."""
+        for layer in list(self.modules()):
+            if parametrize.is_parametrized(layer):
+                parametrize.remove_parametrizations(layer, "weight")
+        self.requires_grad_(False)
+
+    def forward(self, batch: PassageBatch) -> CheckerLogits:
+        segments = batch.layout.pad(batch.segments)
         query, key = segments[:, :, None], segments[:, None]
-        bias = self._bias(batch, ((query == key) | (query == 0) | (key == 0)) & real)
-        x = self.embedding(batch.pieces)
-        for depth, layer in enumerate(self.encoder):
-            if depth == self.first_tuned:  # T5's states are large, so a role counts relative to their size
-                size = x.square().mean(dim=1, keepdim=True).sqrt()
-                x = x + size * nn.functional.embedding(batch.roles, self.roles)
-            x = layer(x, batch.layout, bias)
-        x = self.encoder_norm(x)
+        visible = ((query == key) | (query == 0) | (key == 0)) & batch.layout.mask[:, None]
+        roles = nn.functional.embedding(batch.roles, self.roles)
+        x = self.encoder(batch.pieces, roles, batch.positions, visible, batch.layout)
 
-        numbers = torch.arange(1, batch.triples.length + 1, device=x.device)[:, None]
-        visible = (((key == numbers) | (key == 0)) & real)[:, :, None]
-        answers, passages = (
-            self.embedding.weight[START].expand(len(batch.triples.cells), -1),
-            batch.layout.pad(x),
+        triples, texts = x[batch.triple_rows], x[batch.text_rows]
+        places = batch.triples.pad(self.place_query(triples)) @ batch.texts.pad(self.place_key(texts)).mT
+        places = (places.float() * POINTER_WIDTH**-0.5).masked_fill(~batch.texts.mask[:, None], -torch.inf)
+        return CheckerLogits(
+            self.status(triples).float(), batch.triples.pack(places), self.mark(texts).float()
         )
-        for layer in self.decoder:
-            answers = layer(answers, batch.triples, passages, visible)
-        with torch.autocast(x.device.type, enabled=False):
-            return self.decoder_norm(answers) @ self.answer, self.added(x[batch.text_rows])[:, 0]
-
-    def _bias(self, batch: Batch, visible: Tensor) -> Tensor:
-        """(batch, heads, length, length)"""
-        positions = batch.layout.pad(batch.positions)
-        by_position = self.encoder_bias(batch.layout.length)[0]  # (heads, length, length)
-        bias = by_position[:, positions[:, :, None], positions[:, None]].transpose(0, 1)
-        return bias.masked_fill(~visible[:, None], -torch.inf).contiguous()

@@ -1,7 +1,7 @@
 // What the report and the server's page share.
 // Users' text reaches a page as text nodes only. The drawings were escaped when they were made.
 const $ = (id) => document.getElementById(id);
-const FAULTS = { unstated: "not stated", added: "added", missing: "missing", repeated: "repeated", invented: "invented" };
+const FAULTS = { contradicted: "contradicted", unstated: "omitted", added: "added", missing: "missing", repeated: "repeated", invented: "invented" };
 const LEGIBLE = 0.8; // a drawing that must shrink further than this can be enlarged
 
 function element(name, kind, ...children) {
@@ -23,7 +23,9 @@ const tripleText = (fact) => fact.triple.join(" · ");
 
 // The labels of one kind of fault, in a record of `check --json` or `decode --json`.
 function faultsOf(check, kind) {
-  if (kind === "unstated") return (check.facts ?? []).filter((fact) => !fact.stated).map(tripleText);
+  const withStatus = (status) => (check.facts ?? []).filter((fact) => fact.status === status).map(tripleText);
+  if (kind === "unstated") return withStatus("omitted");
+  if (kind === "contradicted") return withStatus("contradicted");
   if (kind === "added") return check.added ?? [];
   return (check.faithfulness?.[kind] ?? []).map((finding) => finding.label);
 }

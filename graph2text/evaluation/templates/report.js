@@ -89,6 +89,7 @@ const compared = letters.length > 1;
 const scored = "score" in examples[0].systems[0];
 const drawn = examples.some((example) => example.svg);
 const hasFacts = examples.some((example) => example.systems[0].check.facts?.length);
+const hasFindings = examples.some((example) => example.systems[0].check.faithfulness);
 
 // How far system `i` is above the highest of the others, and below the lowest.
 const others = (example, i, key) => example.systems.filter((_, j) => j !== i).map((system) => system[key]);
@@ -128,8 +129,11 @@ function faultChoices() {
   if (!drawn) return [];
   const has = (kind) => (system) => faultsOf(system.check, kind).length;
   const choices = [choice("faults", "any fault", (system) => system.faults)];
-  if (hasFacts) choices.push(choice("unstated", "facts not stated", has("unstated")), choice("added", "additions", has("added")));
-  for (const kind of ["missing", "repeated", "invented"]) choices.push(choice(kind, `${kind} content`, has(kind)));
+  const labels = {
+    ...(hasFacts && { contradicted: "contradicted facts", unstated: "omitted facts", added: "additions" }),
+    ...(hasFindings && { missing: "missing content", repeated: "repeated content", invented: "invented content" }),
+  };
+  for (const [kind, label] of Object.entries(labels)) choices.push(choice(kind, label, has(kind)));
   return choices;
 }
 

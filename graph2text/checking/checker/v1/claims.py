@@ -1,24 +1,13 @@
-"""One plain sentence for a triple, which is right by construction: the user's template, or our own.
+"""Version 1 of the claims: a triple as a sentence. Stored weights were trained on exactly these.
 
->>> plain_sentence(Triple("Mira Holt", "birth place", "Velm"))
-'The birth place of Mira Holt is Velm.'
->>> plain_sentence(Triple("Order 7", "is paid", "false")), plain_sentence(Triple("Ada", "works for", "Osk"))
-('Order 7 is not paid.', 'Ada works for Osk.')
+>>> claim(Triple("Mira Holt", "birth place", "Velm")), claim(Triple("Order 7", "is paid", "false"))
+('The birth place of Mira Holt is Velm.', 'Order 7 is not paid.')
 """
 
 import re
-from collections.abc import Mapping
-from os import PathLike, fspath
 
-from graph2text.core.errors import UserError
-from graph2text.formats.files.config import read_config
-from graph2text.graphs.facts import BOOLEANS, Triple
-from graph2text.graphs.labels import read_property
+from graph2text.graphs.facts import Triple
 
-# By a property as it is read, and "true", "false" or, for any value, None.
-Templates = Mapping[tuple[str, str | None], str]
-
-SLOT = re.compile(r"\{(subject|object)\}")
 PREPOSITION = "(of|in|on|at|to|for|by|from|with|after|as|into|under|since|until|about)"
 PARTICIPLE = (
     r"(\w{2,}[^e\W]ed|born|built|made|sold|held|known|written|led|run|won|paid|sent|given|found|taken)"
@@ -68,7 +57,7 @@ RULES = [
 ]
 
 
-def plain_sentence(triple: Triple) -> str:
+def claim(triple: Triple) -> str:
     wording, match = next(
         (wording, match)
         for property, value, wording in RULES
@@ -77,48 +66,3 @@ def plain_sentence(triple: Triple) -> str:
     )
     text = wording.format(*match.groups(), subject=triple.subject, object=triple.object)
     return text if text.endswith(".") else f"{text}."
-
-
-def from_template(triple: Triple, templates: Templates) -> str | None:
-    template = templates.get((triple.property, triple.object)) or templates.get((triple.property, None))
-    return template and SLOT.sub(lambda slot: getattr(triple, slot[1]), template)
-
-
-def read_templates(file: str | PathLike[str]) -> Templates:
-    """A TOML file of `property = "sentence"`. A boolean may have `property.true` and `property.false`."""
-    path = fspath(file)
-    table = read_config(path)
-    lines = table.lines
-    templates: dict[tuple[str, str | None], str] = {}
-    for name, entry in table.items():
-        if isinstance(entry, dict) and not (entry and set(entry) <= set(BOOLEANS)):
-            example = 'worksFor = "{subject} works for {object}."'
-            raise UserError(
-                f"`{name}` must be a sentence, as in {example}, or have only `true` and `false`",
-                path,
-                lines.get(name),
-            )
-        for value, template in entry.items() if isinstance(entry, dict) else [(None, entry)]:
-            if fault := _fault(template, needs_object=value is None):
-                raise UserError(f"the template for `{name}` {fault}", path, lines.get(name))
-            if (read_property(name), value) in templates:
-                raise UserError(
-                    f"`{name}` is a second spelling of a property that has a template", path, lines.get(name)
-                )
-            sentence = " ".join(template.split())
-            templates[read_property(name), value] = sentence if sentence[-1] in ".!?" else f"{sentence}."
-    return templates
-
-
-def _fault(template: object, needs_object: bool) -> str | None:
-    if not isinstance(template, str):
-        return "must be a string"
-    if unknown := re.search(r"\{[^{}]*\}", SLOT.sub("", template)):
-        return f"has `{unknown[0]}`; only `{{subject}}` and `{{object}}` can be filled"
-    if "{subject}" not in template:
-        return "lacks `{subject}`, so it would not state its triple"
-    if needs_object and "{object}" not in template:
-        return (
-            "lacks `{object}`, so it would not state its triple; a boolean takes the keys `true` and `false`"
-        )
-    return None
