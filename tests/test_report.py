@@ -109,8 +109,8 @@ def test_scores_differences_and_faults(visit, report):
     assert said(page, ".cards b")[:2] == [f"{bleu['score']:.2f}", f"{bleu['compare']['score']:.2f}"]
     first, second = page.locator("article").all()[:2]
     assert (said(first, "ins"), said(first, "del")) == (["gate"], ["otter"])
-    assert said(first, "svg .missing > text") == ["otter"] and said(first, "svg .badge") == ["B"]
-    assert said(second, ".moved") == ["at night", "At night"] and said(second, "svg .badge") == ["A"]
+    assert said(first, "svg .missing > text") == ["otter"] and said(first, "svg .node .badge") == ["B"]
+    assert said(second, ".moved") == ["at night", "At night"] and said(second, "svg .node .badge") == ["A"]
     assert said(second.locator(".system").first, ".missing .fault") == ["night"]
 
 
