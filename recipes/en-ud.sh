@@ -1,18 +1,27 @@
 #!/usr/bin/env bash
-# The ready model en-ud, from English EWT 2.16. Its users have no hints, so it trains without them.
-# It stops before its learning rate has decayed; `--steps 1100` runs the whole schedule.
+# The ready model en-ud, from English EWT in two releases. Its users have no hints, so it trains without them.
+# The same command again resumes. Run it from the root of a clone.
 # Usage: en-ud.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
-corpora=$1 out=$2
+ud=$1/ud out=$2
 shift 2
-source "$(dirname "$0")/sr.sh"
 
-ud=$corpora/ud/en_ewt_2.16
-g2t preprocess --task sr --train "$ud/train.conllu.gz" --dev "$ud/dev.conllu.gz" --out "$out/data"
-g2t train "$out/data" --out "$out/model" "${english[@]}" --steps 621 --set decay_until=1100 \
-    --set validate_every=400 --set dropout=0.15 --set hint_dropout=1 --set tag_dropout=0.3 "$@"
-echo "== readable text"
-readable "$ud/dev.conllu.gz"
-echo "== readable text, without XPOS"
-gzip -dc "$ud/dev.conllu.gz" | awk 'BEGIN { FS = OFS = "\t" } NF == 10 { $5 = "_" } 1' >"$out/no-xpos.conllu"
-readable "$out/no-xpos.conllu"
+new=$ud/en_ewt_2.16
+if [[ ! -f $out/data/corpus.json ]]; then
+    mkdir -p "$out"
+    python3 -m recipes.ud.vary "$new/train.conllu.gz" 1 >"$out/varied-2.16.conllu"
+    python3 -m recipes.ud.vary "$ud/en_ewt/train.conllu.gz" 2 >"$out/varied-2.3.conllu"
+    g2t preprocess --task sr --language en --train "$new/train.conllu.gz" --train "$new/train.conllu.gz" \
+        --train "$out/varied-2.16.conllu" --train "$out/varied-2.3.conllu" --dev "$new/dev.conllu.gz" --out "$out/data"
+fi
+settings=(width=192 heads=6 feed_forward=512 encoder_layers=4 family_layers=2 dropout=0.3 word_dropout=0.25
+    tag_dropout=0.2 hint_dropout=1 rehang=0.3 batch_tokens=5000 warmup=100 decay_until=4000 weight_decay=0.15
+    average=0.995 patience=0)
+g2t train "$out/data" --out "$out/model" --preset small --seed 1 --steps 4000 "${settings[@]/#/--set=}" "$@"
+
+pairs=()
+for name in ewt_2.16 lines gum partut; do
+    g2t decode "$out/model" "$ud/en_$name/dev.conllu.gz" --out-format conllu --out "$out/$name.conllu"
+    pairs+=("$out/$name.conllu" "$ud/en_$name/dev.conllu.gz")
+done
+python3 -m recipes.ud.scores "${pairs[@]}"

@@ -22,6 +22,7 @@ from graph2text.kinds.tree.generation import Pipeline, TreeGenerator
 from graph2text.kinds.tree.items import encode_sentence
 from graph2text.kinds.tree.lexicon import HIDDEN
 from graph2text.kinds.tree.ordering import Search
+from graph2text.kinds.tree.placing import Placing
 from graph2text.kinds.tree.rehanging import ANYWHERE, HIGH, PHRASE, hang_marks, rehang
 from graph2text.settings import DecodeOptions, Preprocessing
 from graph2text.text.marks import can_pair, pair_marks
@@ -219,6 +220,22 @@ def test_random_picks_misplace_no_mark_if_any_order_avoids_it():
                 search.step([[-rng.random() for _ in search.hypotheses[0].candidates]])
             assert is_right(tree, search.orders()[0].tokens), tree
     assert solvable > 100
+
+
+def test_a_mark_that_its_family_has_no_room_for_moves_to_the_largest_phrase():
+    lemmas, heads = ["a", "b", "c", "d", ",", ",", "."], [-1, 0, 1, 1, 0, 0, 0]
+    tree = Tree([Word("dep", x, "X" if x.isalpha() else "PUNCT", "_", "_", 0) for x in lemmas], heads)
+    mended = Placing(tree, heads).mend([0, 1, 2, 3, 4, 5, 6])
+    assert "".join(lemmas[i] for i in mended) in ("a,b,cd.", "a,bc,d.")
+
+
+@torch.no_grad()
+def test_the_deep_track_fills_in_no_misplaced_comma():
+    lexicon = replace(LEXICON, function_words=[[",", ",", "PUNCT"]])
+    model = network(lexicon)
+    model.filler.output[-1].bias[1] = 99
+    (output,) = generate([model], [phrase("a a X _ _", "a a X _ _")], lexicon)
+    assert spell(output.sentence, "lemmas") == "a , a ,"
 
 
 @pytest.mark.parametrize("style, expected", [(HIGH, {4}), (PHRASE, {1, 3}), (ANYWHERE, {1, 3, 4})])

@@ -28,6 +28,7 @@ from graph2text.kinds.tree.ordering import Order, Search, average, find_orders
 from graph2text.kinds.tree.pretrained import LanguageModel
 from graph2text.nn.tensors import join
 from graph2text.settings import DecodeOptions
+from graph2text.text.marks import PAUSE, START, WORD, is_clash, read_after, sort_of
 
 SURE_OF_LIFT = 0.8  # a wrong lift breaks up a phrase, and a right one must still find its place
 MARGIN = 6  # of log-probability; the search for one text drops an order that is so far behind the best
@@ -173,7 +174,17 @@ class Pipeline:
                 options = list(islice(fillings, len(words) + 1))
                 if words:
                     filled[i] += _interleave(Order(words, orders[i][rank].score), options, search)
-        return [_best(some, search) for some in filled]
+        return [[self._without_clashes(order) for order in _best(some, search)] for some in filled]
+
+    def _without_clashes(self, order: Order) -> Order:
+        """Leave out a filled-in comma or colon that is first, or beside another separator."""
+        forms = [self.lexicon.function_words[-token - 1][0] if token < 0 else "" for token in order.tokens]
+        sorts, before, kept = [sort_of(form, dashes_touch=True) for form in forms], START, []
+        for token, sort, after in zip(order.tokens, sorts, [*sorts[1:], WORD], strict=True):
+            if sort != PAUSE or not (is_clash(before, sort) or is_clash(sort, after)):
+                before = read_after(before, sort)
+                kept.append(token)
+        return order._replace(tokens=kept)
 
     def write(
         self, encoded: Encoded, given: Sequence[Completed], orders: list[list[Order]]

@@ -116,7 +116,8 @@ class Search:
     def orders(self) -> list[Order]:
         """Best first, but those with the fewest clashes of marks before all others."""
         orders = [Order(tree_linearize(each.state.picked), each.score) for each in self.hypotheses]
-        return sorted(orders, key=lambda order: self.placing.clashes(order.tokens))
+        orders.sort(key=lambda order: self.placing.clashes(order.tokens))
+        return [order._replace(tokens=self.placing.mend(order.tokens)) for order in orders]
 
 
 class PointerState:

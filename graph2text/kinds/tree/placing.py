@@ -13,7 +13,18 @@ from typing import NamedTuple
 
 from graph2text.graphs.trees import Tree, dependents, depth_first
 from graph2text.kinds.tree.treesort import ROOTS
-from graph2text.text.marks import END, SEPARATORS, START, STOP, WORD, is_clash, read_after, sort_of
+from graph2text.text.marks import (
+    DASH,
+    END,
+    PAUSE,
+    SEPARATORS,
+    START,
+    STOP,
+    WORD,
+    is_clash,
+    read_after,
+    sort_of,
+)
 
 CLOSING_ORDER = ')"-,.('  # of the sorts, where several marks follow a family's last word
 
@@ -36,6 +47,9 @@ class Placing:
         self.sorts = [sort_of(word.lemma, dashes_touch) if word.is_mark else WORD for word in tree.words]
         self.end = END if STOP in self.sorts else WORD  # without a stop, any mark may be last: "Dear Kim,"
         self.children, self.phrases = dependents(hosts), list(self.sorts)
+        self.movable = {
+            i for i, word in enumerate(tree.words) if self.sorts[i] in (PAUSE, DASH) and not word.hint
+        }
         self.with_separators: set[int] = set()
         for family in [*reversed(depth_first(self.children)), ROOTS]:
             shapes = [self.phrases[child] for child in self.children[family]]
@@ -82,6 +96,32 @@ class Placing:
     def clashes(self, order: Sequence[int]) -> int:
         """Those of a finished sentence."""
         return _walk(START, [*(self.sorts[word] for word in order), self.end])[0]
+
+    def mend(self, order: list[int]) -> list[int]:
+        """Move each separator that had no room to the start of the largest phrase that has no mark there.
+
+        This happens where a mark hangs from a word that it does not stand beside.
+        """
+        clashes = self.clashes(order)
+        for mark in [word for word in order if clashes and word in self.movable]:
+            others = [word for word in order if word != mark]
+            if self.clashes(others) < clashes and (gaps := self._free_gaps(others)):
+                gap = max(gaps, key=gaps.__getitem__)
+                order = [*others[:gap], mark, *others[gap:]]
+                clashes = self.clashes(order)
+        return order
+
+    def _free_gaps(self, order: Sequence[int]) -> dict[int, int]:
+        """The places between two words, each with the size of the largest phrase that starts there."""
+        starts, sizes, gaps = {word: i for i, word in enumerate(order)}, dict.fromkeys(order, 1), {}
+        for word in reversed(depth_first(self.children)):
+            if word in starts:
+                below = [child for child in self.children[word] if child in starts]
+                sizes[word] += sum(sizes[child] for child in below)
+                start = starts[word] = min(starts[i] for i in (word, *below))
+                if start and self.sorts[order[start - 1]] == self.sorts[order[start]] == WORD:
+                    gaps[start] = sizes[word]
+        return gaps
 
     def _shape(self, word: int, family: int) -> MemberShape:
         return self.sorts[word] if word == family else self.phrases[word]

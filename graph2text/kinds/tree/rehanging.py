@@ -21,7 +21,7 @@ def rehang(item: TreeItem, lexicon: Lexicon, rng: np.random.Generator) -> TreeIt
     """The tree with its marks hung in a style chosen at random. It must have no hints."""
     ids, old = lexicon.attribute_ids, item.heads.tolist()
     is_mark = (item.attributes[:, UPOS] == ids.get("upos=PUNCT", -1)).tolist()
-    heads = hang_marks(old, np.argsort(item.places).tolist(), is_mark, rng.integers(len(STYLES)), rng)
+    heads = hang_marks(old, np.argsort(item.places).tolist(), is_mark, int(rng.integers(len(STYLES))), rng)
     if heads == old:
         return item
     attributes, links, order = item.attributes.copy(), item.links.copy(), item.order.copy()

@@ -127,12 +127,14 @@ def _take_negation(head: Token, chain: list[Token]) -> bool:
 
 def _move_finite_features(chain: list[Token]) -> None:
     """A tense or a mood on a later verb is the clause's, so the first verb must show it."""
-    first = chain[0]
+    first, was_finite = chain[0], _is_finite(chain[0])
     for verb in filter(_is_finite, chain[1:]):
         for name in OF_FINITE:
             value = verb.features.get(name)
-            if value in ("Fut", *MOODS) or (value and not _is_finite(first) and first.key not in MODALS):
+            if value in ("Fut", *MOODS) or (value and not was_finite and first.key not in MODALS):
                 first.features[name] = value
+        if was_finite and _is_past(verb):  # a participle that was tagged as a past: "was kept"
+            verb.features |= NONFINITE["VBN"]
 
 
 def _add_auxiliaries(head: Token, chain: list[Token]) -> None:
