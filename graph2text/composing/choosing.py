@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from graph2text.composing import lexicon
+from graph2text.composing.outline import MUTUAL
 from graph2text.composing.rules import by_rule
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
@@ -12,11 +13,6 @@ from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_w
 from graph2text.values.value import Property
 
 GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
-# An undirected edge with one of these is true whichever way it is read.
-MUTUAL = re.compile(
-    r"(is )?(.+ with|(married|related|connected|linked|similar|adjacent|next|close|equal) to|borders|knows"
-    r"|(friend|sibling|spouse|cousin|colleague|neighbou?r|co ?author|partner)( of)?)"
-)
 NOUN_FRAME = re.compile(r"The (.+) of \{subject\} (?:is|are) \{object\}\.")
 LINK = Wording("neutral", ('{subject} is linked with {object} by the relation "{property}".',))
 OWN_SENTENCE = Wording("user", ("{property}",))
@@ -27,8 +23,13 @@ class AnyValue:
         return True
 
 
-def wordings(property: Property, types: frozenset[str], templates: Templates) -> Iterator[Wording]:
+@lru_cache(maxsize=2**13)
+def wordings(property: Property, types: frozenset[str], templates: Templates) -> tuple[Wording, ...]:
     """Those that suit a value of these types, in the order in which they are tried. The last suits any."""
+    return tuple(_wordings(property, types, templates))
+
+
+def _wordings(property: Property, types: frozenset[str], templates: Templates) -> Iterator[Wording]:
     words = property.words
     yield from (wording for wording in templates.of(property) if wording.fits(types, wording.subject))
     if property.is_sentence:
@@ -61,7 +62,7 @@ def neutral(property: str, is_flag: bool) -> Wording:
 
 def watched_values(property: Property, types: frozenset[str], templates: Templates) -> Container[str]:
     """The values, in lower case, that change a text's plan as well as its words."""
-    own = list(wordings(property, types, templates))
+    own = wordings(property, types, templates)
     opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
     if "name" in types and (opens or GENDER.fullmatch(property.words)):
         return AnyValue()

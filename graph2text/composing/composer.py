@@ -19,9 +19,10 @@ from graph2text.composing.filling import Composed, Pattern, fill, fill_text
 from graph2text.composing.outline import Outline, Watcher, outline
 from graph2text.composing.paragraphs import paragraphs
 from graph2text.composing.phrases import Gap, Words
-from graph2text.composing.planning import Planner
+from graph2text.composing.planning import planned
 from graph2text.composing.referring import Referrer
 from graph2text.composing.statements import Statement, statements_of
+from graph2text.composing.telling import Teller
 from graph2text.composing.templates import Templates
 from graph2text.core.example import Graph
 from graph2text.graphs.facts import TypedFact, typed_facts
@@ -89,9 +90,7 @@ def _plan(outlined: Outline, templates: Templates, variant: int) -> Pattern:
     facts, chance = outlined.facts, Random(variant) if variant else None
     entities = read_entities(outlined, templates)
     statements = {node: statements_of(e, facts, entities, templates, chance) for node, e in entities.items()}
-    for node, own in statements.items():
-        entities[node].is_past = any(statement.ends_subject(facts) for statement in own)
-    sentences = list(Planner(facts, entities, statements, templates, chance).sentences())
+    sentences = list(planned(Teller(facts, entities, statements, templates, chance)))
     referrer, resolved = Referrer(facts, entities), list[list[list[Words | Gap]]]()
     for paragraph in paragraphs(sentences):
         referrer.start_paragraph()

@@ -1,11 +1,13 @@
 """What a graph's facts show about each thing that they name: its kind, its pronoun and its tense."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from graph2text.composing import lexicon
 from graph2text.composing.choosing import GENDER, wordings
+from graph2text.composing.guessing import guess_kinds
 from graph2text.composing.outline import Look, Outline, OutlineFact
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
@@ -17,6 +19,18 @@ PRONOUNS = {
     **dict.fromkeys(["they", "they/them", "they/them/theirs"], "they"),
 }
 IS_A = "{subject} is {a object}"
+THINGS = frozenset("place organisation product work event vehicle software substance celestial".split())
+NAMING_KINDS = (
+    "person",
+    "periodical",
+    "work",
+    "car",
+    "ship",
+    "vehicle",
+    "team",
+    "product",
+)  # see `takes_the`
+FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
 
 
 @dataclass
@@ -26,7 +40,9 @@ class Entity:
     pronoun: str | None = None  # None if only the name will do
     article: str = ""  # the user's choice
     noun: str = ""  # what it is, as in "the film"
+    is_given_noun: bool = False  # the user gave the noun, so the text is to open with it
     is_past: bool = False
+    is_former: bool = False  # its noun says that it is past: "is a former country"
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
 
     @property
@@ -35,54 +51,67 @@ class Entity:
 
     @property
     def is_person(self) -> bool:
-        return "person" in self.kinds or (not self.kinds and self.look.is_surely_personal)
+        return "person" in self.kinds
 
     @property
     def may_be_person(self) -> bool:
-        return self.is_person or (not self.kinds and self.look.is_personal)
+        return self.is_person or (self.look.is_personal and not (self.kinds or self.is_given_noun))
 
     @property
     def is_plural(self) -> bool:
         if self.is_nameless:
             return is_plural(self.noun)
+        if self.kinds & {"team", "band"}:
+            return self.look.is_plural or self.look.is_team_name
         return self.look.is_plural and not self.kinds & {"work", "person"}
+
+    @property
+    def naming_kind(self) -> str:
+        return next((kind for kind in NAMING_KINDS if kind in self.kinds), "")
 
 
 def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
     """By node, objects too."""
     entities = {node: Entity(look) for node, look in outline.subjects}
-    own: dict[int, set[str]] = defaultdict(set)
-    given: dict[int, set[str]] = defaultdict(set)  # by the facts that point to it, which are less sure
+    own: dict[int, Counter[str]] = defaultdict(Counter)
+    given: dict[int, Counter[str]] = defaultdict(
+        Counter
+    )  # by the facts that point to it, which are less sure
     for i, fact in enumerate(outline.facts):
+        subject = entities[fact.subject]
         entities.setdefault(fact.object, Entity(fact.look))
-        entities[fact.subject].facts += [i] * (fact.first == i)
-        for wording in _first_for_any_subject(fact, templates):
-            own[fact.subject] |= wording.implies
-            given[fact.object] |= wording.object
+        subject.facts += [i] * (fact.first == i)
+        for wording in _telling_wordings(fact, templates):
+            own[fact.subject].update(wording.implies)
+            given[fact.object].update(wording.object)
             if fact.look.text and wording.topic == "identity" and wording.say[:1] == (f"{IS_A}.",):
-                own[fact.subject] |= lexicon.kinds_of(fact.look.text)
+                own[fact.subject].update(dict.fromkeys(lexicon.kinds_of(fact.look.text), 2))
+                subject.is_former |= bool(FORMER.match(fact.look.text))
+            subject.is_past |= _ends(fact, wording)
     objects = {fact.object for fact in outline.facts}
     for node, entity in entities.items():
-        entity.noun = (entity.look.text or "") if entity.is_nameless else ""
         is_main = node not in objects
+        entity.is_given_noun = is_main and bool(templates.subject) and not entity.is_nameless
+        entity.noun = (templates.subject if is_main else "") or entity.look.noun
+        own[node].update(dict.fromkeys(lexicon.kinds_of(entity.noun) if entity.noun else (), 2))
+        facts = [outline.facts[i] for i in entity.facts]
         if is_main and templates.subject:
-            entity.noun, own[node] = (
-                templates.subject,
-                {templates.subject, *lexicon.kinds_of(templates.subject)},
-            )
-        elif entity.noun:
-            own[node] |= lexicon.kinds_of(entity.noun)
-        entity.kinds = _consistent(own[node] or given[node], entity.look)
-        entity.pronoun = _pronoun(entity, [outline.facts[i] for i in entity.facts])
+            entity.kinds = lexicon.kinds_of(entity.noun) or _consistent(own[node], entity.look)
+        else:
+            sure = _consistent(own[node], entity.look) or entity.look.kinds
+            entity.kinds = sure or _consistent(given[node], entity.look) or guess_kinds(entity.look, facts)
+        entity.is_former &= not entity.is_person
+        entity.is_past |= entity.is_former
+        entity.pronoun = _pronoun(entity, facts)
         if is_main:
             entity.article = templates.article
             entity.pronoun = {"": entity.pronoun, "none": None}.get(templates.pronoun, templates.pronoun)
     return entities
 
 
-def _first_for_any_subject(fact: OutlineFact, templates: Templates) -> Iterator[Wording]:
-    """The user's wording, if there is one, and our own, which still tells what the property is about."""
-    if not fact.property.negated:
+def _telling_wordings(fact: OutlineFact, templates: Templates) -> Iterator[Wording]:
+    """Of those for any subject, the user's and our first, which still tells what the property is about."""
+    if not fact.property.negated and "missing" not in fact.look.types:
         for wording in wordings(fact.property, fact.look.types, templates):
             if not wording.subject:
                 yield wording
@@ -90,21 +119,30 @@ def _first_for_any_subject(fact: OutlineFact, templates: Templates) -> Iterator[
                     return
 
 
-def _consistent(kinds: set[str], look: Look) -> frozenset[str]:
-    """Where the facts make it both a person and a thing, its name decides."""
-    if "person" in kinds and kinds & {"place", "organisation", "product", "work", "event", "building"}:
-        return frozenset(["person"] if look.is_personal else kinds - {"person"})
-    return frozenset(kinds)
+def _ends(fact: OutlineFact, wording: Wording) -> bool:
+    """Whether it puts its subject in the past, as a death does, or a birth long ago."""
+    is_birth = "person" in wording.implies and wording.topic == "origin"
+    return (wording.tense == "ends" and fact.look.text != "false") or (is_birth and fact.look.is_long_ago)
 
 
-def _pronoun(entity: Entity, facts: list[OutlineFact]) -> str | None:
-    stated = {
-        PRONOUNS.get((fact.look.text or "").lower())
-        for fact in facts
-        if GENDER.fullmatch(fact.property.words) and not fact.property.negated
-    }
-    if stated and (entity.is_person or not entity.kinds):
-        return stated.pop() if len(stated) == 1 else None
+def _consistent(votes: Counter[str], look: Look) -> frozenset[str]:
+    """Where the facts make it both a person and a thing, their number and its name decide."""
+    against = max((votes[kind] for kind in THINGS), default=0)
+    if not (votes["person"] and against):
+        return frozenset(votes)
+    return frozenset(
+        ["person"] if votes["person"] + look.is_personal > against else votes.keys() - {"person"}
+    )
+
+
+def _pronoun(entity: Entity, facts: Sequence[OutlineFact]) -> str | None:
+    """A stated pronoun comes before a gender, and a gender before a sex."""
+    stated = [fact for fact in facts if GENDER.fullmatch(fact.property.words) and not fact.property.negated]
+    stated.sort(key=lambda fact: ("pronoun" not in fact.property.words, fact.property.words == "sex"))
+    pronouns = {PRONOUNS.get((f.look.text or "").lower()) for f in stated if f.property == stated[0].property}
+    has_name = "name" in entity.look.types
+    if stated and (entity.is_person or (not entity.kinds and has_name)):
+        return pronouns.pop() if len(pronouns) == 1 else None
     if entity.may_be_person:
         return None
     return "they" if entity.is_plural else "it"

@@ -1,21 +1,23 @@
 """Putting a graph's values into the plan of its text. This is the only place where a value is spelt."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from graph2text.composing.phrases import SUBJECT_STYLES, Gap, Words
+from graph2text.composing.phrases import Gap, Words
 from graph2text.composing.wording import Source
 from graph2text.english import names, values
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import is_common_word, is_mass_noun, is_plural, plural
 from graph2text.graphs.facts import TypedFact
-from graph2text.values.units import unit_of
 from graph2text.values.value import Value
 
 Offsets = tuple[int, int]
-CLOSED = re.compile(r"""(?:\.|[.!?]["”])$""")  # such a value's own stop ends its sentence
+CLOSED = (".", '."', '!"', '?"', ".”", "!”", "?”")  # such a value's own stop ends its sentence
+WITHOUT_THE = re.compile(r"[Tt]he |World War I")
+ARTICLES = ("a", "an", "the")
 FAMILY_NAME = ("family name", "last name", "surname")
 
 
@@ -38,88 +40,118 @@ class Composed(NamedTuple):
 
 
 def fill_text(pattern: Pattern, facts: Sequence[TypedFact]) -> str:
+    filler = Filler(facts)
     return " ".join(
-        ["".join(_pieces(parts, facts)) for paragraph in pattern.paragraphs for parts in paragraph]
+        ["".join(filler.pieces(parts)) for paragraph in pattern.paragraphs for parts in paragraph]
     )
 
 
 def fill(pattern: Pattern, facts: Sequence[TypedFact]) -> Composed:
     spans: list[list[Offsets]] = [[] for _ in facts]
     value_spans: list[list[Offsets]] = [[] for _ in facts]
-    paragraphs, place = [], 0
+    filler, paragraphs, place = Filler(facts), [], 0
     for paragraph in pattern.paragraphs:
         sentences = []
         for parts in paragraph:
-            pieces, reach = (
-                _pieces(parts, facts),
-                {},
-            )  # where only white space has followed a fact's last span
-            for part, piece in zip(parts, pieces, strict=False):
-                start, end = place + len(piece) - len(piece.lstrip()), place + len(piece.rstrip())
-                place += len(piece)
-                if start >= end:
-                    continue
-                for fact in part.facts:
-                    spans[fact].append((spans[fact].pop()[0] if fact in reach else start, end))
-                    value_spans[fact] += [(start, end)] * isinstance(part, Gap)
-                reach = dict.fromkeys(part.facts)
-            place += len(pieces[-1]) + 1
+            pieces = filler.pieces(parts)
+            _add_spans(parts, pieces, place, spans, value_spans)
             sentences.append("".join(pieces))
+            place += len(sentences[-1]) + 1
         paragraphs.append(" ".join(sentences))
     spans, value_spans = [spans[i] for i in pattern.firsts], [value_spans[i] for i in pattern.firsts]
     return Composed(" ".join(paragraphs), paragraphs, spans, value_spans, pattern.sources)
 
 
-def _pieces(parts: Sequence[Words | Gap], facts: Sequence[TypedFact]) -> list[str]:
-    """A string for each part of a sentence, and then its stop."""
-    pieces = [part.text if isinstance(part, Words) else _spelt(part, facts) for part in parts]
-    first, last = pieces[0], pieces[-1]
-    if first[:1].islower() and (isinstance(parts[0], Words) or _starts_with_plain_word(first)):
-        pieces[0] = first[0].upper() + first[1:]
-    is_closed = CLOSED.search(last[-2:]) or (isinstance(parts[-1], Words) and last.endswith(("!", "?")))
-    return [*pieces, "" if is_closed else "."]
+def _add_spans(
+    parts: Sequence[Words | Gap],
+    pieces: Sequence[str],
+    place: int,
+    spans: list[list[Offsets]],
+    value_spans: list[list[Offsets]],
+) -> None:
+    """A fact's pieces make one span if only white space parts them."""
+    open: set[int] = set()
+    for part, piece in zip(parts, pieces, strict=False):
+        start, end = place + len(piece) - len(piece.lstrip()), place + len(piece.rstrip())
+        place += len(piece)
+        if start < end:
+            for fact in dict.fromkeys(part.facts):
+                spans[fact].append((spans[fact].pop()[0] if fact in open else start, end))
+                value_spans[fact] += [(start, end)] * isinstance(part, Gap)
+            open = set(part.facts)
+
+
+class Filler:
+    def __init__(self, facts: Sequence[TypedFact]) -> None:
+        self.facts = facts
+
+    def pieces(self, parts: Sequence[Words | Gap]) -> list[str]:
+        """A string for each part of a sentence, and then its stop."""
+        pieces = [part.text if isinstance(part, Words) else self._spelt(part) for part in parts]
+        first, last = pieces[0], pieces[-1]
+        if first[:1].islower() and (isinstance(parts[0], Words) or _starts_with_plain_word(first)):
+            pieces[0] = first[0].upper() + first[1:]
+        is_closed = last.endswith(CLOSED) or (isinstance(parts[-1], Words) and last.endswith(("!", "?")))
+        pieces.append("" if is_closed else ".")
+        return pieces
+
+    def _spelt(self, gap: Gap) -> str:
+        fact = self.facts[gap.fact]
+        value = fact.subject if gap.of_subject else fact.object
+        if gap.style == "surname":
+            text = self._surname(fact)
+        elif gap.unit and value.unit and _is_same_unit(value, gap.unit):
+            text = values.spell_number(value)
+        elif not gap.style and value.kind == "name":
+            text = f"the {value.text}" if names.takes_the(value.text, gap.kind) else value.text
+        else:
+            text = value.text if gap.of_subject else STYLES[gap.style](value)
+        if not text.isprintable():
+            text = " ".join(text.split())
+        if gap.noun and not text.lower().endswith((gap.noun, gap.noun.split()[-1])):
+            text = f"{text} {gap.noun}"
+        return _with_article(text, gap.article) if gap.article else text
+
+    def _surname(self, fact: TypedFact) -> str:
+        """The whole name, unless its family name is known and ends no other name."""
+        name, stated = fact.subject.text, self._family_names.get(fact.subject_node)
+        short = stated if stated in name.split() else names.surname(name)
+        others = self._names_by_end.get(short.split()[-1], ()) if short else ()
+        return short if short and all(name in other for other in others) else name
+
+    @cached_property
+    def _family_names(self) -> dict[int, str]:
+        return {
+            fact.subject_node: fact.object.text for fact in self.facts if fact.property.words in FAMILY_NAME
+        }
+
+    @cached_property
+    def _names_by_end(self) -> dict[str, set[str]]:
+        """A subject's other names are not counted."""
+        found = defaultdict(set)
+        for fact in self.facts:
+            for value in (fact.subject, fact.object)[: 1 if fact.property.words.endswith("name") else 2]:
+                found[value.text.rpartition(" ")[2]].add(value.text)
+        return found
 
 
 def _starts_with_plain_word(name: str) -> bool:
     word = name.partition(" ")[0]
-    return word.isalpha() and word.islower() and (word in ("the", "a", "an") or is_common_word(word))
+    return word.isalpha() and word.islower() and (word in ARTICLES or is_common_word(word))
 
 
-def _spelt(gap: Gap, facts: Sequence[TypedFact]) -> str:
-    fact = facts[gap.fact]
-    if gap.style == "surname":
-        return _surname(fact, facts)
-    value = fact.subject if gap.style in SUBJECT_STYLES else fact.object
-    if gap.unit and value.unit and unit_of(value.unit).symbol.removeprefix("US") == unit_of(gap.unit).symbol:
-        is_same = value.unit == gap.unit or value.kind == "money" and unit_of(value.unit).symbol
-        text = values.spell_number(value) if is_same else values.spell(value)
-    else:
-        text = STYLES[gap.style](value)
-    if not text.isprintable():
-        text = " ".join(text.split())
-    return f"{indefinite_article(text)} {text}" if gap.after_article else text
+def _is_same_unit(value: Value, unit: str) -> bool:
+    return value.unit == unit or (value.unit, unit) == ("USD", "$")
 
 
-def _surname(fact: TypedFact, facts: Sequence[TypedFact]) -> str:
-    """The name as it is, unless its family name is known and no other value has that word."""
-    name = fact.subject.text
-    own = [other for other in facts if other.subject_node == fact.subject_node]
-    stated = [other.object.text for other in own if other.property.words in FAMILY_NAME]
-    short = stated[0] if len(stated) == 1 and stated[0] in name.split() else names.surname(name)
-    others = {value.text for other in facts for value in (other.subject, other.object)} - {name, *stated}
-    return name if not short or any(short in other and short in other.split() for other in others) else short
+def _with_article(text: str, article: str) -> str:
+    if article == "a":
+        return f"{indefinite_article(text)} {text}"
+    return text if WITHOUT_THE.match(text) else f"the {text}"
 
 
 def _plain(value: Value) -> str:
     return f'"{value.text}"' if value.kind == "text" else values.spell(value)
-
-
-def _name(value: Value) -> str:
-    return f"the {value.text}" if value.kind == "name" and names.takes_the(value.text) else _plain(value)
-
-
-def _with_the(value: Value) -> str:
-    return value.text if value.text.lower().startswith("the ") else f"the {value.text}"
 
 
 def _lower(value: Value) -> str:
@@ -127,14 +159,17 @@ def _lower(value: Value) -> str:
 
 
 def _indefinite(value: Value) -> str:
-    noun = _lower(value)
-    return noun if value.kind != "name" else _with_indefinite_article(noun)
+    return _countable(value.text) if value.kind == "name" else _plain(value)
 
 
 @lru_cache(maxsize=2**12)
-def _with_indefinite_article(noun: str) -> str:
-    is_bare = re.match("(?i)(an?|the) ", noun) or (noun.islower() and (is_plural(noun) or is_mass_noun(noun)))
-    return noun if is_bare else f"{indefinite_article(noun)} {noun}"
+def _countable(name: str) -> str:
+    """A plural or a mass noun takes no article."""
+    noun = names.as_common_noun(name)
+    is_bare = noun.split()[0].lower() in ARTICLES or (
+        noun.islower() and (is_plural(noun) or is_mass_noun(noun))
+    )
+    return noun if is_bare else _with_article(noun, "a")
 
 
 def _count(value: Value) -> str:
@@ -146,7 +181,7 @@ def _on(value: Value) -> str:
 
 
 STYLES: dict[str, Callable[[Value], str]] = {
-    "": _name,
+    "": _plain,
     "plain": _plain,
     "bare": values.spell_bare,
     "quoted": lambda value: f'"{values.spell_bare(value)}"',
@@ -155,7 +190,4 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "plural": lambda value: plural(_lower(value)),
     "count": _count,
     "on": _on,
-    "name": lambda value: _name(value) if value.kind == "name" else value.text,
-    "title": lambda value: value.text,
-    "the name": _with_the,
 }

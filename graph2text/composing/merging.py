@@ -16,6 +16,7 @@ from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import (
     Gap,
     Phrase,
+    Referent,
     Words,
     is_compound,
     joined,
@@ -25,6 +26,7 @@ from graph2text.composing.phrases import (
     without_words,
 )
 from graph2text.english.inflection import PREPOSITIONS, is_participle
+from graph2text.english.verbs import Verb
 
 # These happen once, so their time, their place and their agent are those of one event.
 ONCE = frozenset(
@@ -54,13 +56,29 @@ class Merger:
 
     def events(self, clauses: list[Clause]) -> list[Clause]:
         """The merges that give one clause with one complement."""
-        clauses = _merged(clauses, self._event_key, self._event)
+        clauses = _merged(self._without_known_years(clauses), self._event_key, self._event)
         clauses = _merged(clauses, self._place_key, self._place)
         return _merged(clauses, self._agent_key, self._agent)
 
     def lists(self, clauses: list[Clause]) -> list[Clause]:
         """The merges that list several complements after one verb."""
         return _merged(clauses, self._list_key, self._list)
+
+    def _without_known_years(self, clauses: list[Clause]) -> list[Clause]:
+        """A clause with a full date states the year too, if another has the same words for that."""
+        by_fact = {clause.facts: clause for clause in clauses}
+        for year in clauses:
+            day = by_fact.get((self.facts[year.facts[0]].within,))  # type: ignore[arg-type]
+            if (
+                day
+                and len(year.facts) == 1
+                and year.verb
+                and not year.verb.negative
+                and _frame(day) == _frame(year)
+            ):
+                del by_fact[year.facts]
+                by_fact[day.facts] = _as_one([year, day], stating(day.complement, year.facts))
+        return list(by_fact.values())
 
     def _event_key(self, clause: Clause) -> Hashable:
         verb, role = clause.verb, self._role(clause)
@@ -70,14 +88,12 @@ class Merger:
         return (verb, word) if word in ONCE or (word in FIRST_TIME and role != "place") else None
 
     def _event(self, clauses: list[Clause]) -> list[Clause]:
-        by_role: dict[str | None, Clause] = {}
-        for clause in sorted(clauses, key=lambda clause: "year" in self.facts[clause.facts[0]].look.types):
-            by_role.setdefault(self._role(clause), clause)
-        order = [by_role[role] for role in ("place", "time", "agent") if role in by_role]
-        order.sort(key=lambda clause: self.leads_on(clause) or is_compound(clause.complement))
-        shared = 1 if order[0].verb and order[0].verb.lemma == "be" else 0
-        tails = [without_words(c.complement, shared) if shared else c.complement for c in order]
-        start = (Words(f"{leading_words(order[0].complement)[0]} ", _facts(order)),) if shared else ()
+        by_role = {self._role(clause): clause for clause in reversed(clauses)}
+        order = [by_role[role] for role in ("name", "place", "time", "agent") if role in by_role]
+        order.sort(key=lambda c: self._role(c) != "name" and (self.leads_on(c) or is_compound(c.complement)))
+        is_passive = order[0].verb and order[0].verb.lemma == "be"
+        tails = [without_words(c.complement, 1) if is_passive else c.complement for c in order]
+        start = (Words(f"{leading_words(order[0].complement)[0]} ", _facts(order)),) if is_passive else ()
         whole = _as_one(order, (*start, *joined(tails, " ")))
         return [whole, *(clause for clause in clauses if clause not in order)]
 
@@ -85,35 +101,30 @@ class Merger:
         """What the complement tells of an event."""
         if not clause.verb or not clause.complement or not isinstance(clause.complement[-1], Gap):
             return None
-        words = leading_words(clause.complement)[clause.verb.lemma == "be" :]
+        words = leading_words(clause.complement)
         gap = next(part for part in clause.complement if isinstance(part, Gap))
-        is_time = gap.style == "on" or self.facts[gap.fact].look.types & {"date", "year"}
-        if is_time and words in ([], ["in"], ["on"]):
+        rest = " ".join(words[clause.verb.lemma == "be" :])
+        if rest in ("", "in", "on") and (
+            gap.style == "on" or self.facts[gap.fact].look.types & {"date", "year"}
+        ):
             return "time"
-        return {"in": "place", "at": "place", "by": "agent"}.get(" ".join(words))
+        return "name" if words == ["born"] else {"in": "place", "at": "place", "by": "agent"}.get(rest)
 
     def _place_key(self, clause: Clause) -> Hashable:
-        words = leading_words(clause.complement)
+        words, verb = leading_words(clause.complement), clause.verb
         is_place = words in (["in"], ["located", "in"], ["based", "in"]) and clause.topic == "place"
-        verb = clause.verb
         is_plain = clause.last_gap and not clause.noun and verb and verb.lemma == "be" and not verb.negative
         return (verb, words[0] == "based") if is_place and is_plain else None
 
     def _place(self, clauses: list[Clause]) -> list[Clause]:
-        if len({self._width(clause) for clause in clauses}) < len(clauses):
+        if len(set(map(place_width, clauses))) < len(clauses):
             return clauses
-        first, *wider = sorted(clauses, key=self._width)
+        first, *wider = sorted(clauses, key=place_width)
         tails = [
-            tuple(
-                part._replace(style="plain") if isinstance(part, Gap) else part for part in c.complement[1:]
-            )
+            tuple(p._replace(style="plain") if isinstance(p, Gap) else p for p in c.complement[1:])
             for c in wider
         ]
         return [_as_one([first, *wider], joined([first.complement, *tails], ", "))]
-
-    def _width(self, clause: Clause) -> int:
-        words = clause.statement.property.words
-        return next((i for i, place in enumerate(PLACES) if place.fullmatch(words)), -1)
 
     def _agent_key(self, clause: Clause) -> Hashable:
         words, gap = leading_words(clause.complement), clause.last_gap
@@ -128,39 +139,86 @@ class Merger:
         return [_as_one(clauses, (*listed(verbs), Words(" "), *agent))]
 
     def _list_key(self, clause: Clause) -> Hashable:
+        """The same for clauses whose complements are alike enough to be listed."""
         verb, words = clause.verb, leading_words(clause.complement)
-        is_long = any(self.facts[i].look.is_long for i in clause.facts)
-        if not verb or clause.noun or not clause.complement or is_long or is_compound(clause.complement):
+        if not verb or clause.noun or not clause.complement or not self._is_short(clause):
             return None
-        first, last = clause.complement[0], clause.complement[-1]
-        if verb.lemma == "be" and (
-            words[:1] in (["a"], ["an"], ["the"]) or getattr(first, "style", "") == "a"
-        ):
-            return verb, "noun", len(words) > 2 or len(clause.complement) > 1
-        if verb.lemma == "be" and words[:2] == ["marked", "as"]:
-            return verb, "marked"
-        if verb.lemma == "be" and words and is_participle(words[0]) and len(clause.complement) > 1:
-            return None if verb.negative else (verb, "passive")
-        if verb.lemma == "have" and not verb.is_auxiliary:
-            return verb, words[:1] == ["no"]
-        if verb.is_auxiliary and verb.lemma != "be":
+        first, has_value = clause.complement[0], any(isinstance(part, Gap) for part in clause.complement)
+        if verb.lemma == "be":
+            if clause.starts_with_article:
+                return verb, "noun", has_value or len(words) > 3
+            if words[:2] == ["marked", "as"]:
+                return verb, "marked"
+            if words and is_participle(words[0]) and has_value:
+                return None if verb.negative or words[0] == "born" else (verb, "passive")
+        elif verb.is_auxiliary:
             return None
-        if words and words[0] in PREPOSITIONS or getattr(first, "style", "") == "on":
+        elif verb.lemma == "have":
+            is_name = (
+                isinstance(first, Gap) and first.style == "" and "name" in self.facts[first.fact].look.types
+            )
+            return verb, words[:1] == ["no"], is_name
+        if (words and words[0] in PREPOSITIONS) or (isinstance(first, Gap) and first.style == "on"):
             return None
-        return verb, bool(words), isinstance(last, Words), len(clause.complement) > 1
+        return verb, bool(words), isinstance(clause.complement[-1], Words), has_value
+
+    def _is_short(self, clause: Clause) -> bool:
+        is_list = len(clause.facts) > 1 and is_compound(clause.complement)
+        if isinstance(clause.complement[-1], Referent):
+            return False  # a nameless entity, which a relative clause is to follow
+        return not is_list and not any(
+            self.facts[i].look.is_long or self.facts[i].look.has_and for i in clause.facts
+        )
 
     def _list(self, clauses: list[Clause]) -> list[Clause]:
+        """A long run is cut into lists, and those after the first vary in their form."""
         has_values = any(isinstance(part, Gap) for clause in clauses for part in clause.complement)
-        is_marked = leading_words(clauses[0].complement)[:2] == ["marked", "as"]
+        if (
+            has_values and clauses[0].verb and clauses[0].verb.lemma == "have"
+        ):  # not "a size of 3 and 4 doors"
+            clauses = sorted(clauses, key=lambda clause: as_attribute(clause) is not None)
         count = math.ceil(len(clauses) / (MOST_SHARING if has_values else MOST_WORDS_SHARING))
-        size, merged = math.ceil(len(clauses) / count), []
-        for start in range(0, len(clauses), size):
-            group = sorted(clauses[start : start + size], key=self.leads_on)
-            items = [without_words(c.complement, 2) if is_marked else c.complement for c in group]
-            head = (Words("marked as ", _facts(group)),) if is_marked else ()
-            conjunction = "or" if group[0].verb and group[0].verb.negative else "and"
-            merged.append(_as_one(group, (*head, *listed(items, conjunction))))
+        merged: list[Clause] = []
+        for i in range(count):
+            group = clauses[i * len(clauses) // count : (i + 1) * len(clauses) // count]
+            attributes = [attribute for clause in group if (attribute := as_attribute(clause))]
+            if i > 1 and len(attributes) == len(group):
+                merged += attributes
+            else:
+                merged.append(self._one_list(sorted(group, key=self.leads_on), is_again=i == 1))
         return merged
+
+    def _one_list(self, group: list[Clause], is_again: bool) -> Clause:
+        verb = group[0].verb
+        assert verb
+        is_marked = leading_words(group[0].complement)[:2] == ["marked", "as"]
+        items = [without_words(clause.complement, 2) if is_marked else clause.complement for clause in group]
+        head = (Words("marked as ", _facts(group)),) if is_marked else ()
+        whole = _as_one(group, (*head, *listed(items, "or" if verb.negative else "and")))
+        can_say_also = is_again and not (verb.is_auxiliary or verb.adverb or verb.negative)
+        return replace(whole, verb=verb._replace(adverb="also")) if can_say_also else whole
+
+
+def place_width(clause: Clause) -> int:
+    return next((i for i, place in enumerate(PLACES) if place.fullmatch(clause.statement.property.words)), -1)
+
+
+def as_attribute(clause: Clause) -> Clause | None:
+    """From "has a weight of 3", "its weight is 3"."""
+    words, verb = leading_words(clause.complement), clause.verb
+    is_measure = len(clause.complement) == 2 and words[:1] in (["a"], ["an"]) and words[-1] == "of"
+    if not (verb and verb.lemma == "have" and not verb.negative and is_measure and len(words) > 2):
+        return None
+    noun = (Words(" ".join(words[1:-1]), clause.facts),)
+    return replace(
+        clause, noun=noun, verb=Verb("be", verb.past, is_auxiliary=True), complement=clause.complement[1:]
+    )
+
+
+def _frame(clause: Clause) -> Hashable:
+    """Its words, but for the preposition of its date."""
+    words = [part.text for part in (*clause.noun, *clause.complement) if isinstance(part, Words)]
+    return clause.verb, re.sub(r"\b(in|on) $", "", "".join(words))
 
 
 def _merged(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph2text.composing.planning import PlannedSentence
+from graph2text.composing.telling import PlannedSentence
 
 # A paragraph ends after so many words at a new entity, at a new band of topics, and anywhere.
 AT_ENTITY, AT_BAND, ANYWHERE = 45, 70, 120

@@ -16,20 +16,24 @@ class Words(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Where the object of `fact` goes, or its subject if the style is one of `SUBJECT_STYLES`."""
+    """Where the object of `fact` goes, or its subject."""
 
     fact: int
     style: str = ""  # one of `filling.STYLES`, or "surname"
     facts: FactIds = ()
+    of_subject: bool = False
+    kind: str = ""  # of what it names, as far as that tells whether it takes "the"
+    article: str = ""  # "a" or "the", which the value may have already
+    noun: str = ""  # a noun to follow it, which the value may have already: "the {object} industry"
     unit: str = ""  # a unit that the words round it give, so that the value need not
-    after_article: bool = False  # "a" or "an" is to stand before it, as in "a {object}-year warranty"
+    has_and: bool = False
 
 
 class Referent(NamedTuple):
     """An entity, which is yet to be given its name or a pronoun."""
 
     node: int
-    case: Literal["subject", "object", "possessive", "listed"]
+    case: Literal["subject", "object", "possessive", "listed", "bare"]  # the last two take no pronoun
     owned: "Phrase" = ()  # the noun of a possessive that may also be worded "the NOUN of NAME"
     facts: FactIds = ()
 
@@ -43,7 +47,6 @@ class Agreeing(NamedTuple):
 
 
 Phrase = tuple[Words | Gap | Referent | Agreeing, ...]
-SUBJECT_STYLES = ("name", "title", "the name", "surname")
 
 
 def listed(items: Sequence[Phrase], conjunction: str = "and", comma: str = ",") -> Phrase:
@@ -62,6 +65,7 @@ def joined(items: Iterable[Phrase], separator: str) -> Phrase:
 def is_compound(phrase: Phrase) -> bool:
     """Whether it has a conjunction or a comma of its own."""
     texts = [part.text for part in phrase if isinstance(part, Words)]
+    texts += [" and " for part in phrase if isinstance(part, Gap) and part.has_and]
     return any(mark in text for text in texts for mark in (" and ", " or ", " but ", ", "))
 
 

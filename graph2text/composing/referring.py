@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from graph2text.composing.entities import Entity
 from graph2text.composing.outline import OutlineFact
-from graph2text.composing.phrases import Agreeing, Gap, Phrase, Referent, Words
-from graph2text.composing.planning import PlannedSentence
+from graph2text.composing.phrases import Agreeing, Gap, Referent, Words
+from graph2text.composing.telling import PlannedSentence
 from graph2text.english import numerals
 from graph2text.english.articles import indefinite_article
 
@@ -19,7 +19,7 @@ CASES = {
     "she": {"subject": "she", "object": "her", "possessive": "her"},
     "they": {"subject": "they", "object": "them", "possessive": "their"},
 }
-MOST_PRONOUNS = 3  # sentences in a row that begin with one, if the entity has a noun or a surname
+MOST_PRONOUNS = 2  # sentences in a row that begin with one, if the entity has a noun or a surname
 UNNAMED = "entry"
 
 
@@ -27,101 +27,103 @@ class Referrer:
     def __init__(self, facts: Sequence[OutlineFact], entities: dict[int, Entity]) -> None:
         self.facts, self.entities = facts, entities
         self.named: set[int] = set()
+        self.nouns = Counter(e.noun or UNNAMED * e.is_nameless for e in entities.values())
         self.ordinals: dict[int, int] = {}  # of each nameless entity, among those with its noun
-        self.counts: Counter[str] = Counter()
-        self.totals = Counter(e.noun or UNNAMED for e in entities.values() if e.is_nameless)
-        self.nouns = Counter(entity.noun for entity in entities.values())
+        self.introduced: Counter[str] = Counter()
         self.focus: int | None = None  # the entity that a pronoun would now mean
         self.topic: int | None = None  # the subject of the sentence before
-        self.run = 0
-        self.called_they: set[int] = set()
+        self.run = 0  # sentences in a row that began with a pronoun
+        self.called_they: int | None = None  # one person, whose verbs must be plural for now
 
     def start_paragraph(self) -> None:
         self.focus = None
 
     def resolve(self, sentence: PlannedSentence) -> list[Words | Gap]:
-        if self.focus is not None and self.run >= MOST_PRONOUNS and self._has_short_name(self.focus):
+        is_stale = self.focus is not None and self.run >= MOST_PRONOUNS and self._has_short_name(self.focus)
+        if is_stale or (self.focus != sentence.subject and self.focus != sentence.section[0]):
             self.focus = None
         self.run = self.run + 1 if sentence.subject == self.focus else 0
-        parts = list(self._resolved(sentence.phrase, sentence))
+        parts: list[Words | Gap] = []
+        for part in sentence.phrase:
+            if isinstance(part, Referent) and self._is_there(part, parts):
+                parts[-1] = Words(f"{parts[-1].text[:-3]}there", parts[-1].facts)  # type: ignore[union-attr]
+            elif isinstance(part, Referent):
+                parts += self._refer(part, sentence)
+            elif isinstance(part, Agreeing):
+                is_plural = part.node in (None, self.called_they) or self.entities[part.node or 0].is_plural
+                parts.append(Words(part.verb.spell(is_plural), part.facts))
+            else:
+                parts.append(self._value(part, sentence) if isinstance(part, Gap) else part)
         self.topic = sentence.subject
         is_clear = self.topic is not None and not any(self._competes(n, self.topic) for n in sentence.rivals)
         self.focus = self.topic if is_clear else None
         return parts
 
-    def _resolved(self, phrase: Phrase, sentence: PlannedSentence) -> Iterator[Words | Gap]:
-        for part in phrase:
-            if isinstance(part, Referent):
-                yield from self._refer(part, sentence)
-            elif isinstance(part, Agreeing):
-                is_plural = (
-                    part.node is None or part.node in self.called_they or self.entities[part.node].is_plural
-                )
-                yield Words(part.verb.spell(is_plural), part.facts)
-            else:
-                yield self._value(part, sentence) if isinstance(part, Gap) else part
+    def _is_there(self, referent: Referent, before: Sequence[Words | Gap]) -> bool:
+        """Whether "in it" would be said of a place."""
+        is_in = bool(before) and isinstance(before[-1], Words) and before[-1].text.endswith(" in ")
+        is_place = "place" in self.entities[referent.node].kinds
+        return is_in and is_place and referent.node == self.focus and referent.case == "object"
 
     def _value(self, gap: Gap, sentence: PlannedSentence) -> Gap:
         """A person whom the text is about is called by their surname, as an object too."""
         node = self.facts[gap.fact].object
-        self.called_they.discard(node)
-        if gap.style not in ("", "plain"):
+        entity, is_known = self.entities[node], node in self.named
+        if gap.style not in ("", "plain") or gap.article:
             return gap
-        if node in self.named and node == sentence.section[0] and self.entities[node].is_person:
-            return (
-                Gap(self.entities[node].facts[0], "surname", gap.facts) if self.entities[node].facts else gap
-            )
         self.named.add(node)
+        if is_known and node == sentence.section[0] and entity.is_person and entity.facts:
+            return Gap(entity.facts[0], "surname", gap.facts, of_subject=True)
         return gap
 
     def _refer(self, referent: Referent, sentence: PlannedSentence) -> Iterator[Words | Gap]:
         node, case = referent.node, referent.case
-        entity = self.entities[node]
+        entity, is_known = self.entities[node], node in self.named
         owned = [part for part in referent.owned if isinstance(part, Words)]
-        self.called_they.discard(node)
-        if node == self.focus and entity.pronoun and not referent.facts:
-            self.called_they.update([node] * (entity.pronoun == "they"))
-            yield Words(CASES[entity.pronoun][case] + " " * bool(owned))
-            yield from owned
+        self.called_they = None
+        if node == self.focus and entity.pronoun and case in CASES["it"] and not referent.facts:
+            self.called_they = node if entity.pronoun == "they" else None
+            yield from (Words(CASES[entity.pronoun][case] + " " * bool(owned)), *owned)
             return
-        is_known = node in self.named
-        name = self._name(node, referent, is_own_sentence=sentence.subject == node)
+        name = self._name(referent, is_own_sentence=sentence.subject == node)
         self.named.add(node)
         if sentence.subject == node:
             self.focus = node
-        is_short = entity.is_person or (is_known and isinstance(name, Words))
-        if owned and not is_short:
+        is_short = entity.may_be_person or (is_known and isinstance(name, Words))
+        if owned and not is_short and not (is_known and any(" of " in words.text for words in owned)):
             yield from (Words("the "), *owned, Words(" of "), name)
         elif case == "possessive":
-            yield from (name, Words("'s" + " " * bool(owned)), *owned)
+            mark = "'" if entity.is_plural else "'s"
+            yield from (name, Words(mark + " " * bool(owned)), *owned)
         else:
             yield name
 
-    def _name(self, node: int, referent: Referent, is_own_sentence: bool) -> Words | Gap:
+    def _name(self, referent: Referent, is_own_sentence: bool) -> Words | Gap:
+        node, facts = referent.node, referent.facts
         entity, is_known = self.entities[node], node in self.named
         if entity.is_nameless:
-            return Words(self._description(node, referent.case != "object"), referent.facts)
+            words = self._description(node, referent.case != "object")
+            return Words(words.partition(" ")[2] if referent.case == "bare" else words, facts)
+        name = Gap(entity.facts[0], "bare", facts, of_subject=True)
+        if referent.case == "bare":
+            return name
         if is_known and entity.is_person:
-            return Gap(entity.facts[0], "surname", referent.facts)
-        if is_known and is_own_sentence and node == self.topic and self._has_short_name(node):
-            return Words(f"the {entity.noun}", referent.facts)
+            return name._replace(style="surname")
+        is_continued = is_known and is_own_sentence and node == self.topic and referent.case != "listed"
+        if is_continued and self._has_short_name(node):
+            return Words(f"the {entity.noun}", facts)
         if entity.article:
-            style = "the name" if entity.article == "the" else "title"
-        else:
-            style = "title" if entity.kinds & {"person", "work"} - entity.kinds & {"newspaper"} else "name"
-            style = (
-                "the name" if "vehicle" in entity.kinds else "name" if "newspaper" in entity.kinds else style
-            )
-        return Gap(entity.facts[0], style, referent.facts)
+            return name._replace(article="the") if entity.article == "the" else name
+        return name._replace(style="", kind=entity.naming_kind)
 
     def _description(self, node: int, is_subject: bool) -> str:
         """Several with one noun are told apart by number: "a dog", "a second dog", "the first dog"."""
         noun = self.entities[node].noun or UNNAMED
         is_new = node not in self.ordinals
         if is_new:
-            self.counts[noun] += 1
-            self.ordinals[node] = self.counts[noun]
-        is_only, place = self.totals[noun] <= 1, self.ordinals[node]
+            self.introduced[noun] += 1
+            self.ordinals[node] = self.introduced[noun]
+        is_only, place = self.nouns[noun] <= 1, self.ordinals[node]
         words = noun if is_only or (is_new and place == 1) else f"{_ordinal(place)} {noun}"
         if not is_new:
             return f"the {words}"
@@ -133,9 +135,8 @@ class Referrer:
 
     def _has_short_name(self, node: int) -> bool:
         entity = self.entities[node]
-        return entity.is_person or (
-            bool(entity.noun) and self.nouns[entity.noun] <= 1 and entity.pronoun == "it"
-        )
+        has_noun = bool(entity.noun) and self.nouns[entity.noun] <= 1 and entity.pronoun == "it"
+        return entity.is_person or has_noun
 
     def _competes(self, rival: int, node: int) -> bool:
         other, pronoun = self.entities[rival], self.entities[node].pronoun
@@ -143,7 +144,9 @@ class Referrer:
             return False
         if pronoun in ("he", "she"):
             return other.may_be_person and other.pronoun in (None, pronoun)
-        return other.is_plural if pronoun == "they" else not (other.may_be_person or other.is_plural)
+        if pronoun == "they":
+            return other.is_plural or (other.may_be_person and self.entities[node].is_person)
+        return not (other.may_be_person or other.is_plural)
 
 
 def _ordinal(place: int) -> str:

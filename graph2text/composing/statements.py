@@ -36,11 +36,6 @@ class Statement:
         """Whether it is neither denied nor qualified, so that it can be folded into another's sentence."""
         return not (self.property.negated or self.property.qualifiers)
 
-    def ends_subject(self, facts: Sequence[OutlineFact]) -> bool:
-        """Whether it puts its subject in the past, as a date of death does."""
-        is_denied = self.property.negated or facts[self.facts[0]].look.text == "false"
-        return self.wording.tense == "ends" and not is_denied
-
 
 def statements_of(
     entity: Entity,
@@ -81,7 +76,7 @@ def statements_of(
                 taken.update(found[key].all_facts)
                 break
         found[key].facts.append(i)
-        for used in (i, *found[key].all_facts[len(found[key].facts) :]):
+        for used in (i, *(own[0] for own in found[key].others.values())):
             for name in names_of(facts[used].property):
                 free.pop(name, None)
     return sorted(found.values(), key=lambda statement: statement.facts[0])

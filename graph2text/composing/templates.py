@@ -10,6 +10,7 @@ order = ["origin", "weight"]    these properties come first, in this order
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike, fspath
 from typing import Any
 
@@ -55,16 +56,18 @@ def name_of(key: str) -> str:
     return key_words(key).lower()
 
 
-def names_of(property: Property) -> list[str]:
+@lru_cache(maxsize=2**12)
+def names_of(property: Property) -> tuple[str, ...]:
     """With its unit, and without."""
     keys = property.column or property.key, property.key
-    return list(dict.fromkeys([*map(name_of, keys), property.words.lower()]))
+    return tuple(dict.fromkeys([*map(name_of, keys), property.words.lower()]))
 
 
-def other_properties(sentence: str) -> list[str]:
+@lru_cache(maxsize=2**12)
+def other_properties(sentence: str) -> tuple[str, ...]:
     """The properties that a sentence's slots name, as it spells them."""
     names = (read_slot(content)[1] for content in SLOT.findall(sentence) if "|" not in content)
-    return [name for name in names if name not in OWN_SLOTS]
+    return tuple(name for name in names if name not in OWN_SLOTS)
 
 
 def read_templates(file: str | PathLike[str]) -> Templates:

@@ -34,7 +34,7 @@ SLOT = re.compile(r"\{([^{}]*)\}")
 STYLES = ("a", "lower", "on", "bare", "quoted")
 # A value may have several: 1994 is a number, a count and a year, and `Danish` a name and an adjective.
 VALUE_TYPES = (
-    *("name", "adjective", "text", "code", "url", "flag"),
+    *("name", "adjective", "country", "text", "code", "url", "flag"),
     *("number", "count", "quantity", "money", "percentage"),
     *("date", "year", "time", "duration"),
 )
@@ -95,8 +95,8 @@ def read_entry(entry: object, source: Source) -> Wording:
         raise ValueError(f"has the key `{unknown[0]}`; the keys are {', '.join(KEYS)}")
     value = frozenset(_strings(table.get("value", [])))
     _require_among(value, VALUE_TYPES, "type of value")
-    _require_among({table.get("topic", "other")}, TOPICS, "topic")
-    _require_among({table.get("tense", "fixed")}, ("ends", "fixed"), "tense")
+    _require_among({str(table.get("topic", "other"))}, TOPICS, "topic")
+    _require_among({str(table.get("tense", "fixed"))}, ("ends", "fixed"), "tense")
     if not isinstance(when := table.get("when", {}), dict):
         raise ValueError('must give `when` a value, as in when.0 = "{subject} is out of stock."')
     when = when | {answer: table[answer] for answer in ("true", "false") if answer in table}
@@ -146,6 +146,8 @@ def _phrase(value: object) -> str | None:
 def _sentences(value: object, needs_object: bool) -> tuple[str, ...]:
     sentences = _strings(value)
     for sentence in sentences:
+        if re.search("[{}]", SLOT.sub("", sentence)):
+            raise ValueError("has a brace that is not one of a pair")
         names = [read_slot(content)[1] for content in SLOT.findall(sentence)]
         if "subject" not in names:
             raise ValueError("lacks `{subject}`, so it would not state its fact")

@@ -12,13 +12,19 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, is_plural, split_at_head
+from graph2text.english.inflection import (
+    PREPOSITIONS,
+    analysis_as,
+    is_common_word,
+    is_mass_noun,
+    is_plural,
+    split_at_head,
+)
 
 WORD_LISTS = Path(__file__).with_name("names.txt")
 PARTICLES = "van der|van den|van|von|de la|de|da|di|del|dos|du|le|la"
 PERSONAL_NAME = re.compile(rf"(\w[\w-]+)((?: \w\.| \w[\w-]+)??) ((?:(?:{PARTICLES}) )?\w[\w'’-]+)")
 SMALL_WORDS = PREPOSITIONS | {"and", "or", "the", "a", "an", "&"}
-UNIVERSITY = re.compile(r"(?:[A-Z][\w-]+ )*University (?:of|for) .+")
 
 
 @cache
@@ -30,19 +36,28 @@ def listed(heading: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=2**14)
-def takes_the(name: str) -> bool:
-    """Whether the name of a place, a body or an event needs "the". A person's or a title is not asked."""
-    if name in listed("with the"):
+def takes_the(name: str, kind: str = "") -> bool:
+    """`kind` is what it names, if that is one of those that are told apart here."""
+    if kind in ("person", "work") or name.lower().startswith(("the ", "a ", "an ")) or not name:
+        return False
+    if name in listed("with the") or kind in ("car", "ship"):
         return True
-    if " " not in name or name.startswith(("The ", "the ", "A ", "An ")):
-        return False
+    if kind == "vehicle":
+        return not re.fullmatch(r"\w+ \d+", name)  # Apollo 12
     before, head, after = split_at_head(name)
-    if not (name[0].isupper() or re.match(r"\d{4}\b|\d+(st|nd|rd|th) ", name)) or re.search("['’]s ", before):
+    starts_as_name = name[0].isupper() or re.match(r"\d{4}\b|\d+(st|nd|rd|th) ", name)
+    if " " not in name or not starts_as_name or re.search("['’]s ", before):
         return False
-    if before + head in listed("with the") or head in listed("heads with the"):
-        return bool(before or after.startswith((" of ", " for ", " on ")) or head in listed("with the"))
+    if kind == "periodical":
+        return head in listed("heads of periodicals")
+    if kind == "team" and is_team_name(name):
+        return True
+    if kind == "product" and not after:
+        return any(map(str.isdigit, head)) and not head.isdigit() or _is_made_thing(head)
     if after.startswith((" of ", " for ")):
-        return head in listed("heads with the before of")
+        return head in listed("heads with the before of") | listed("heads with the")
+    if before + head in listed("with the") or (before and head in listed("heads with the")):
+        return not name.endswith("National Monument")
     return bool(before) and not after and head in listed("common heads with the")
 
 
@@ -54,16 +69,48 @@ def is_demonym(word: str) -> bool:
     return word in listed("demonyms")
 
 
+def is_country(name: str) -> bool:
+    return name in listed("countries")
+
+
+def is_team_name(name: str) -> bool:
+    """Whether it ends in a plural nickname, as "Velm Otters" and "The Sedges" do."""
+    last = name.rpartition(" ")[2]
+    is_nickname = last.istitle() and last.endswith("s") and analysis_as(last, "NNS") and is_plural(last)
+    return (
+        " " in name and bool(is_nickname) and last not in ("Rangers", "Rovers", "Wanderers", "Boys", "Sports")
+    )
+
+
+def shown_noun(name: str) -> str:
+    """What a name says that its bearer is: "Velm Airport", "University of Velm", "Osk Ltd", "Velm, Texas"."""
+    before, head, after = split_at_head(name)
+    if " " in name and any(word.replace(".", "") in listed("marks of clubs") for word in name.split()):
+        return "club"
+    if head in listed("ends of firms") and before:
+        return "company"
+    if head in listed("telling heads") and (before or after):
+        return head.lower()
+    region = name.rpartition(", ")[2]
+    return "place" if is_country(region) or region in listed("states") and region != name else ""
+
+
 @lru_cache(maxsize=2**14)
 def surname(name: str) -> str | None:
-    """The last part of a name that surely has the given name first."""
+    """The last part of a person's name, unless the family name may stand elsewhere."""
     found = PERSONAL_NAME.fullmatch(name)
-    if not found or not is_given_name(found[1]) or (middle := found[2].strip()) in SMALL_WORDS:
+    if not found or (middle := found[2].strip()) in SMALL_WORDS:
         return None
-    last = found[3].split()[-1]
+    first, last = found[1], found[3].split()[-1]
     is_middle_name = not middle or middle.endswith(".") or is_given_name(middle)
     is_word = last[0].isupper() and not last.isupper() and last not in ("Jr", "Sr", "Junior", "Senior")
-    return found[3] if is_middle_name and is_word and not any(map(str.isdigit, last)) else None
+    is_unusual = len(first) > 4 and first not in listed("family names that come first") and first.istitle()
+    is_given_first = is_given_name(first) or (is_unusual and not is_common_word(first))
+    return found[3] if is_given_first and is_middle_name and is_word and not re.search(r"\d", last) else None
+
+
+def is_surely_personal(name: str) -> bool:
+    return is_given_name(name.partition(" ")[0]) and surname(name) is not None
 
 
 @lru_cache(maxsize=2**14)
@@ -86,12 +133,15 @@ def is_plural_name(name: str) -> bool:
     head = split_at_head(name)[1]
     if head.endswith("s") and is_demonym(head[:-1]):
         return True
-    return head.islower() and analysis_as(head, "NNS") is not None and is_plural(name)
+    is_doubtful = " and " in name or head.endswith(("ics", "blues", "news", "series", "species"))
+    return not is_doubtful and head.islower() and analysis_as(head, "NNS") is not None and is_plural(name)
 
 
 @lru_cache(maxsize=2**14)
 def as_common_noun(name: str) -> str:
     """Without the capitals that only mark it as a label. Those of names and abbreviations stay."""
+    if is_country(name) or name in listed("with the") or name in listed("states"):
+        return name
     words = re.split("([ /-])", name)
     if name.isupper() and all(len(word) > 3 and is_common_word(word) for word in words[::2]):
         return name.lower()
@@ -104,6 +154,11 @@ def as_common_noun(name: str) -> str:
         return name
     lowered = starts if is_title else [0] * (starts == [0])
     return "".join(word.lower() if i in lowered and len(word) > 1 else word for i, word in enumerate(words))
+
+
+def _is_made_thing(word: str) -> bool:
+    noun = analysis_as(word, "NN")
+    return bool(noun and noun.features & {"artifact", "food"}) and not (is_plural(word) or is_mass_noun(word))
 
 
 def _is_plain_word(word: str) -> bool:

@@ -14,6 +14,7 @@ from graph2text.values.units import unit_of
 from graph2text.values.value import NUMERIC, Date, Time, Value
 
 EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")
+DAY = re.compile(r"\d+[-/.]\d+[-/.]\d|(?<![-/.\w])\d\d?(st|nd|rd|th)?(?![-/.\w])(?! century)|day\b")
 JOINED_SYMBOLS = ("%", "‰", "°")  # no space stands before these
 
 
@@ -59,7 +60,7 @@ def time_preposition(value: Value) -> str:
         return "on" if value.date.day else "in"
     if value.time:
         return "at"
-    return "on" if re.search(r"\d+[-/.]\d+[-/.]\d|\b\d\d?(st|nd|rd|th)?\b|day\b", value.text) else "in"
+    return "on" if DAY.search(value.text) else "in"
 
 
 def _with_unit(number: str, value: Value) -> str:

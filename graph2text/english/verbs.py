@@ -6,6 +6,7 @@
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, inflect, is_participle
@@ -42,6 +43,7 @@ class Verb(NamedTuple):
         return inflect(lemma, "VBD") if self.past else lemma if plural else inflect(lemma, "VBZ")
 
 
+@lru_cache(maxsize=2**12)
 def read_verb(words: str) -> tuple[Verb, str] | None:
     """The verb that begins a predicate, and the words after it. None if it begins with no verb."""
     if not (found := VERB.match(words)):

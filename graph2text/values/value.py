@@ -55,6 +55,7 @@ class Value(NamedTuple):
     date: Date | None = None
     time: Time | None = None  # of a time, or of a date that has one
     parts: tuple["Value", ...] = ()  # a list's members; a duration's quantities, largest first
+    noun: str = ""  # of a row's name: what its header calls such a thing, as `player` or `product name` do
 
     @property
     def number(self) -> Decimal:

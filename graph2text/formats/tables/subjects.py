@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from itertools import takewhile
 
 from graph2text.core.errors import option
@@ -118,8 +119,15 @@ def name_of(cell: str, column: Column) -> Value:
     if _is_id(column) and cell[:1].isalnum():
         noun = noun_of(column) or "record"
         if not cell.lower().startswith(noun.lower()[:3]):
-            return Value("name", cell, f"{noun[0].upper()}{noun[1:]} {cell}")
+            return Value("name", cell, f"{noun[0].upper()}{noun[1:]} {cell}", noun=noun)
     if column.kind == "code":
         return Value("code", cell, cell)
     value = column.read(cell) if column.kind == "name" and not column.separator else None
-    return value if value and value.kind == "name" else Value("name", cell, without_markup(cell) or cell)
+    text = value.text if value and value.kind == "name" else without_markup(cell) or cell
+    return Value("name", cell, text, noun=_named_by(column.words))
+
+
+@cache
+def _named_by(header: str) -> str:
+    found = NAME_OF.fullmatch(header)
+    return (found[1] or found[2] or "") if found else header
