@@ -186,7 +186,7 @@ LISTED = lexicon.properties()
 FUNCTION_WORDS = """a an the and or but not no it its he his him she her they their them there this
     these one who whose which that where is are was were has have had does do did been of in on at as also s
     true cannot"""
-STANDING_FOR = {"man", "woman", "entry", "first", "second", "third", "fourth"}
+STANDING_FOR = {"man", "woman", "person", "entry", "first", "second", "third", "fourth"}
 
 
 def random_graph(chance):

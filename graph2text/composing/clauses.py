@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from graph2text.composing.outline import MUTUAL
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, leading_words, without_words
 from graph2text.composing.slots import LABELLING, SlotReader
 from graph2text.composing.statements import Statement
@@ -17,7 +18,9 @@ from graph2text.english.values import spell_bare, time_preposition
 from graph2text.english.verbs import MODALS, Verb, read_verb
 from graph2text.values.value import Value
 
-ATTRIBUTE = re.compile(r"The (?P<noun>.+) of \{subject\} (?P<rest>.+)")
+ATTRIBUTE = re.compile(
+    r"The (?P<noun>.+(?= of )|(?:nearest|closest) .+(?= to )) \w\w \{subject\} (?P<rest>.+)"
+)
 OWNED = re.compile(r"\{subject\}['’]s (?P<noun>[^,;:]+?) (?P<rest>(?:is|are|was|were) .+)")
 # A sentence with one of these has more than one clause, so joining it to another would garble it.
 SECOND_CLAUSE = re.compile(
@@ -34,6 +37,8 @@ class Clause:
     complement: Phrase
     noun: Phrase = ()
     has_plural_noun: bool = False
+    link: str = "of"  # between its noun and its subject
+    pronoun: str = ""  # by which a predicate may follow it, if it ends in its subject's noun: "a pilot who"
 
     @property
     def topic(self) -> str:
@@ -84,7 +89,7 @@ class ClauseMaker(SlotReader):
         owned = ATTRIBUTE.fullmatch(sentence) or OWNED.fullmatch(sentence)
         if sentence.count("{subject}") > 1 or not (owned or sentence.startswith("{subject} ")):
             return None
-        predicate = owned["rest"] if owned else sentence.removeprefix("{subject} ")
+        predicate = self.chosen(owned["rest"] if owned else sentence.removeprefix("{subject} "), statement)
         if "{property}" in predicate.split()[:2] and statement.property.words.replace(" ", "").isalpha():
             predicate = predicate.replace("{property}", statement.property.words)
         if not (read := read_verb(predicate)) or (statement.is_negated and read[0].adverb):
@@ -113,7 +118,8 @@ class ClauseMaker(SlotReader):
         elif is_list and not statement.is_negated and statement.wording.source != "neutral":
             is_plural = is_plural or not is_mass_noun(words)
             words = " or ".join(map(plural, words.split(" or "))) if is_plural else words
-        return replace(clause, noun=(Words(words, clause.facts),), has_plural_noun=is_plural)
+        link = "to" if f"{template} to {{subject}}" in statement.sentence else "of"
+        return replace(clause, noun=(Words(words, clause.facts),), has_plural_noun=is_plural, link=link)
 
     def _conjugated(self, clause: Clause) -> Clause:
         """With its polarity, and in the past if its subject or its own time is over."""
@@ -121,7 +127,10 @@ class ClauseMaker(SlotReader):
         assert verb
         verb = verb._replace(negative=verb.negative != statement.is_negated)
         is_timeless = statement.wording.tense == "fixed" or clause.topic in LABELLING
-        is_over = self.entities[statement.subject].is_past and not is_timeless
+        ends = [statement.subject]
+        if MUTUAL.fullmatch(statement.property.words) and len(statement.facts) == 1:
+            ends.append(self.facts[statement.facts[0]].object)
+        is_over = any(self.entities[node].is_past for node in ends) and not is_timeless
         if verb.lemma in MODALS or not (is_over or "until" in dict(statement.property.qualifiers)):
             return replace(clause, verb=verb)
         if not (verb.is_auxiliary and verb.lemma == "have"):

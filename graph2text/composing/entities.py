@@ -67,7 +67,8 @@ class Entity:
 
     @property
     def naming_kind(self) -> str:
-        return next((kind for kind in NAMING_KINDS if kind in self.kinds), "")
+        kinds = self.kinds or ["work"] * self.look.is_title
+        return next((kind for kind in NAMING_KINDS if kind in kinds), "")
 
 
 def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
@@ -87,7 +88,9 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
             if fact.look.text and wording.topic == "identity" and wording.say[:1] == (f"{IS_A}.",):
                 own[fact.subject].update(dict.fromkeys(lexicon.kinds_of(fact.look.text), 2))
                 subject.is_former |= bool(FORMER.match(fact.look.text))
-            subject.is_past |= _ends(fact, wording)
+            subject.is_past |= wording.tense == "ends" and fact.look.text != "false"
+        if fact.property.words == "genre" and "work" in (kinds := lexicon.kinds_of(fact.look.text or "")):
+            own[fact.subject].update(kinds if " " in (fact.look.text or "") else ())
     objects = {fact.object for fact in outline.facts}
     for node, entity in entities.items():
         is_main = node not in objects
@@ -101,7 +104,8 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
             sure = _consistent(own[node], entity.look) or entity.look.kinds
             entity.kinds = sure or _consistent(given[node], entity.look) or guess_kinds(entity.look, facts)
         entity.is_former &= not entity.is_person
-        entity.is_past |= entity.is_former
+        is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
+        entity.is_past |= entity.is_former or is_dead or "battle" in entity.kinds
         entity.pronoun = _pronoun(entity, facts)
         if is_main:
             entity.article = templates.article
@@ -117,12 +121,6 @@ def _telling_wordings(fact: OutlineFact, templates: Templates) -> Iterator[Wordi
                 yield wording
                 if wording.source != "user":
                     return
-
-
-def _ends(fact: OutlineFact, wording: Wording) -> bool:
-    """Whether it puts its subject in the past, as a death does, or a birth long ago."""
-    is_birth = "person" in wording.implies and wording.topic == "origin"
-    return (wording.tense == "ends" and fact.look.text != "false") or (is_birth and fact.look.is_long_ago)
 
 
 def _consistent(votes: Counter[str], look: Look) -> frozenset[str]:

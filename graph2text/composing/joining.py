@@ -115,7 +115,7 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
     is_gapped = len(attributes) > 1 and all(map(_is_listing, attributes))
     for i, clause in enumerate(attributes):
         rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)
-        parts.append((Referent(node, "possessive", clause.noun), Words(" "), *rest))
+        parts.append((Referent(node, "possessive", clause.noun, clause.link), Words(" "), *rest))
     if len(parts) == 2 and not is_gapped:
         return (*parts[0], Words(", and "), *parts[1])
     return listed(parts)
@@ -156,6 +156,8 @@ def predicate(clauses: Sequence[Clause], node: int | None) -> Phrase:
     assert first.verb and second.verb
     if first.verb.lemma == "be" and first.verb == second.verb and _is_noun(first) and _is_noun(second):
         return listed([phrases[0], second.complement]) if not first.verb.negative else listed(phrases)
+    if first.pronoun and second.verb.lemma != "be":
+        return (*phrases[0], Words(f" {first.pronoun} "), *phrases[1])
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
     return listed(phrases, "but" if is_contrast and first.topic == second.topic else "and")
 

@@ -158,7 +158,9 @@ class Merger:
                 isinstance(first, Gap) and first.style == "" and "name" in self.facts[first.fact].look.types
             )
             return verb, words[:1] == ["no"], is_name
-        if (words and words[0] in PREPOSITIONS) or (isinstance(first, Gap) and first.style == "on"):
+        if words and words[0] in PREPOSITIONS:
+            return None if verb.lemma == "be" else (verb, words[0])
+        if isinstance(first, Gap) and first.style == "on":
             return None
         return verb, bool(words), isinstance(clause.complement[-1], Words), has_value
 

@@ -15,6 +15,11 @@ from graph2text.english.verbs import Verb
 
 MOST_BEFORE = 3
 FOLDED_TOPICS = ("identity", "origin", "place", "people")
+# The passives that tell enough of what a thing is to stand in its opening.
+TELLING = frozenset(
+    """based born built composed created designed developed directed established formed founded headquartered
+    located made manufactured painted performed published released written""".split()
+)
 HUMANS = {"he": "man", "she": "woman"}
 
 
@@ -48,6 +53,9 @@ class Opener:
         opening = Clause(
             statement, tuple(dict.fromkeys(i for part in phrase for i in part.facts)), verb, phrase
         )
+        opening = replace(
+            opening, pronoun=_relative_pronoun(entity) * (not after and not _has_preposition(words[-1]))
+        )
         return opening, [clause for clause in rest if clause not in [folded for folded, _ in after]]
 
     def _noun_clauses(self, clauses: Sequence[Clause], entity: Entity) -> list[Clause]:
@@ -61,7 +69,8 @@ class Opener:
                 return any(_ends_with(value, noun) for noun in nouns)
             return " " in value and "work" in lexicon.kinds_of(value) and "person" not in entity.kinds
 
-        genres = [c for c in named if _may_precede(c) and all(has_noun(self._noun(i)) for i in c.facts)]
+        genres = [c for c in named if _may_precede(c) or c.statement.property.words == "genre"]
+        genres = [c for c in genres if all(has_noun(self._noun(i)) for i in c.facts)]
         return kinds + [clause for clause in genres if clause not in kinds]
 
     def _noun(self, fact: int) -> str:
@@ -76,6 +85,8 @@ class Opener:
         if words == ["human"] and sex and entity.pronoun in HUMANS:
             before = [clause for clause in before if clause is not sex]
             items = [(Words(HUMANS[entity.pronoun], (*items[0][0].facts, *sex.facts)),)]
+        elif words == ["human"]:
+            items = [(Words("person", items[0][0].facts),)]
         first = _with_article(joined([*map(self._before, before), items[0]], " "))
         is_shared = not any(map(_has_preposition, words)) and all(word[:1].islower() for word in words)
         return listed([first, *(items[1:] if is_shared else map(_with_article, items[1:]))])
@@ -131,7 +142,7 @@ class Opener:
         words = leading_words(clause.complement)
         if entity.is_person or clause.topic not in FOLDED_TOPICS or len(clause.complement) < 2:
             return clause.complement if words[:1] == ["born"] else ()
-        return clause.complement if words[:1] in (["in"], ["from"]) or _is_passive(clause.complement) else ()
+        return clause.complement if words and words[0] in ("in", "from", *TELLING) else ()
 
 
 def _distinct(nouns: dict[int, str], entity: Entity) -> dict[int, tuple[int, ...]]:
@@ -156,7 +167,7 @@ def _head(nouns: Sequence[str]) -> str:
     """The one word by which the entity can be called later, if its nouns agree on one."""
     heads = {split_at_head(noun)[1] for noun in nouns}
     head = heads.pop() if len(heads) == 1 else ""
-    return head if head.islower() and analysis_as(head, "NN") else ""
+    return head if head.islower() and head != "human" and analysis_as(head, "NN") else ""
 
 
 def _is_whole(clause: Clause) -> bool:
@@ -178,3 +189,7 @@ def _with_article(phrase: Phrase) -> Phrase:
 
 def _is_passive(phrase: Phrase) -> bool:
     return any(map(is_participle, leading_words(phrase)[:1]))
+
+
+def _relative_pronoun(entity: Entity) -> str:
+    return "who" if entity.is_person else "that"

@@ -39,6 +39,7 @@ class Look(NamedTuple):
     is_surely_personal: bool = False
     is_plural: bool = False
     is_team_name: bool = False  # plural if it is a team's: "Velm Otters"
+    is_title: bool = False  # so its header calls it
     kinds: frozenset[str] = frozenset()  # that a name shows: "Velm Airport"
     noun: str = ""  # what the source calls an entity
 
@@ -135,6 +136,8 @@ def _subject_look(value: Value) -> Look:
         return _look_of_words(value.kind, value.text)
     if value.noun and value.text.lower().startswith(f"{value.noun} ") and any(map(str.isdigit, value.text)):
         return Look(frozenset(["code"]), noun=value.noun)
+    if value.noun == "title":
+        return Look(frozenset(["name"]), is_title=True)
     look = _name_look(value.text)
     return look._replace(noun=singular(value.noun)) if value.noun and kinds_of(value.noun) else look
 

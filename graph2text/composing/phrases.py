@@ -35,6 +35,7 @@ class Referent(NamedTuple):
     node: int
     case: Literal["subject", "object", "possessive", "listed", "bare"]  # the last two take no pronoun
     owned: "Phrase" = ()  # the noun of a possessive that may also be worded "the NOUN of NAME"
+    link: str = "of"
     facts: FactIds = ()
 
 

@@ -54,15 +54,24 @@ def _is_satellite(teller: Teller, node: int) -> bool:
     return is_single and len(teller.parents.get(first, ())) > 1 and not teller.entities[first].is_nameless
 
 
+def _points_back(teller: Teller, child: int, node: int) -> bool:
+    """Whether it has only facts such as "its capital is NODE", which are better told of that node."""
+    objects = {teller.facts[i].object for i in teller.entities[child].facts}
+    is_named = not teller.entities[child].is_nameless
+    return is_named and objects == {node} and all(map(can_invert, teller.untold[child]))
+
+
 def _sentences(teller: Teller, node: int) -> Iterator[PlannedSentence]:
     own = teller.untold.pop(node, [])
     satellites: list[Clause] = []
     for parent in teller.parents.get(node, ()):
-        if parent in teller.untold and _is_satellite(teller, parent):
+        if parent in teller.untold and (
+            _is_satellite(teller, parent) or (own and _points_back(teller, parent, node))
+        ):
             satellites += teller.untold.pop(parent)
     groups = grouped(satellites)
     if own:
-        own += [inverted(group) for group in groups if can_invert(group[0])]
+        own += [inverted(group, teller.entities[node].is_past) for group in groups if can_invert(group[0])]
         groups = [group for group in groups if not can_invert(group[0])]
         yield from teller.sentences(own, node)
     yield from shared_sentences(groups, node, teller)

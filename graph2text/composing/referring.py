@@ -91,7 +91,7 @@ class Referrer:
             self.focus = node
         is_short = entity.may_be_person or (is_known and isinstance(name, Words))
         if owned and not is_short and not (is_known and any(" of " in words.text for words in owned)):
-            yield from (Words("the "), *owned, Words(" of "), name)
+            yield from (Words("the "), *owned, Words(f" {referent.link} "), name)
         elif case == "possessive":
             mark = "'" if entity.is_plural else "'s"
             yield from (name, Words(mark + " " * bool(owned)), *owned)

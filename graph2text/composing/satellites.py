@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from graph2text.composing import joining
 from graph2text.composing.clauses import Clause
-from graph2text.composing.phrases import Gap, Phrase, Referent, Words, leading_words, listed
+from graph2text.composing.phrases import Gap, Phrase, Referent, Words, leading_words, listed, stating
 from graph2text.composing.telling import PlannedSentence, Teller
 from graph2text.composing.wording import TOPICS
 from graph2text.english.inflection import PREPOSITIONS, plural
@@ -22,6 +22,7 @@ def grouped(clauses: Sequence[Clause]) -> list[list[Clause]]:
     for clause in clauses:
         parts = (*clause.noun, *clause.complement)
         words = tuple(part.text if isinstance(part, Words) else getattr(part, "noun", "") for part in parts)
+        words = ("in ", "") if words == ("located in ", "") else words
         is_alone = clause.verb is None or len(clause.facts) > 1
         groups[clause.verb, bool(clause.noun), words, clause.facts if is_alone else None].append(clause)
     return sorted(groups.values(), key=lambda group: (TOPICS.index(group[0].topic), -len(group)))
@@ -32,13 +33,15 @@ def can_invert(clause: Clause) -> bool:
     return bool(clause.noun and is_equation and not clause.has_plural_noun and clause.last_gap)
 
 
-def inverted(group: Sequence[Clause]) -> Clause:
+def inverted(group: Sequence[Clause], is_past: bool = False) -> Clause:
     """From "the capital of Zorvia is Velm", Velm's clause "is the capital of Zorvia"."""
     facts, statement = _facts(group), group[0].statement
     noun = "".join(part.text for part in group[0].noun if isinstance(part, Words))
     wording = replace(statement.wording, topic="relations", before=None, after=None)
-    complement = (Words(f"the {noun} of ", facts), *_subjects(group))
-    return Clause(replace(statement, wording=wording, sentence=""), facts, group[0].verb, complement)
+    complement = (Words(f"the {noun} {group[0].link} ", facts), *_subjects(group))
+    assert group[0].verb
+    verb = group[0].verb._replace(past=True) if is_past else group[0].verb
+    return Clause(replace(statement, wording=wording, sentence=""), facts, verb, complement)
 
 
 def shared_sentences(groups: Sequence[list[Clause]], node: int, teller: Teller) -> Iterator[PlannedSentence]:
@@ -48,7 +51,7 @@ def shared_sentences(groups: Sequence[list[Clause]], node: int, teller: Teller) 
     while parts:
         first = parts.pop(0)
         phrase, size = _phrase(first), teller.size(first[0]) + 3 * len(first)
-        if is_place and parts and _is_at(first[0]) and _is_at(parts[0][0]):
+        if is_place and parts and _is_at(first[0]) and _is_at(parts[0][0]) and _has_verb(parts[0][0]):
             second = parts.pop(0)
             *start, words, gap = _phrase(second)
             assert isinstance(words, Words)
@@ -76,6 +79,9 @@ def _phrase(group: Sequence[Clause]) -> Phrase:
         return (first.complement[0]._replace(facts=facts), verb, *inverted(group).complement)
     complement = tuple(part._replace(facts=facts) for part in _plural_complement(first) or ())
     clause = replace(first, facts=facts, complement=complement)
+    subjects = {clause.statement.subject for clause in group}
+    if len(subjects) == 1:
+        return joining.sentence([replace(clause, complement=stating(first.complement, facts))], *subjects)
     return (*_subjects(group), Words(" "), *joining.predicate([clause], None))
 
 
@@ -100,8 +106,16 @@ def _is_at(clause: Clause) -> bool:
     return is_simple and clause.last_gap is not None and clause.last_gap.style == "" and "part" not in words
 
 
+def _has_verb(clause: Clause) -> bool:
+    """Whether it says more than "is in"."""
+    return len(leading_words(clause.complement)) > 1 or bool(clause.verb and clause.verb.lemma != "be")
+
+
 def _subjects(group: Sequence[Clause]) -> Phrase:
-    return listed([(Referent(clause.statement.subject, "listed", facts=clause.facts),) for clause in group])
+    facts: dict[int, tuple[int, ...]] = defaultdict(tuple)
+    for clause in group:
+        facts[clause.statement.subject] += clause.facts
+    return listed([(Referent(node, "listed", facts=own),) for node, own in facts.items()])
 
 
 def _facts(group: Sequence[Clause]) -> tuple[int, ...]:

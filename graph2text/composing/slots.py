@@ -41,16 +41,20 @@ class SlotReader:
             pieces[i + 1] = after
         yield Words(pieces[-1], facts)
 
-    def _pieces(self, template: str, statement: Statement) -> list[str]:
-        """Fixed words and the contents of slots, by turns. The slots that take no value are filled."""
+    def chosen(self, template: str, statement: Statement) -> str:
+        """The template with each choice such as {door|doors} made."""
         look = self.facts[statement.facts[0]].look
         is_one = len(statement.facts) == 1 and (look.is_one or "number" not in look.types)
+        return SLOT.sub(
+            lambda slot: slot[1].split("|", 1)[not is_one] if "|" in slot[1] else slot[0], template
+        )
+
+    def _pieces(self, template: str, statement: Statement) -> list[str]:
+        """Fixed words and the contents of slots, by turns. The slots that take no value are filled."""
         pieces = [""]
-        for i, piece in enumerate(SLOT.split(template)):
+        for i, piece in enumerate(SLOT.split(self.chosen(template, statement))):
             if i % 2 == 0:
                 pieces[-1] += piece
-            elif "|" in piece:
-                pieces[-1] += piece.split("|", 1)[not is_one]
             elif read_slot(piece)[1] == "property":
                 words = statement.property.words
                 pieces[-1] = re.sub(r"\ban? $", f"{indefinite_article(words)} ", pieces[-1]) + words
@@ -108,14 +112,14 @@ class SlotReader:
 
 
 def _subject(statement: Statement, before: str, after: str, is_first: bool) -> tuple[str, Phrase, str]:
-    """A pronoun may stand for it only at the start of a sentence or after a preposition."""
+    """A pronoun may stand for it only at the start of a sentence or at its end after a preposition."""
     node, last = statement.subject, (before.split() or [""])[-1].lower()
     opens = (is_first and before in ("", "It is not true that ")) or bool(re.search(r"[.!?;] $", before))
     if after.startswith(("'s", "’s")) and (opens or last in PREPOSITIONS):
         return before, (Referent(node, "possessive"),), after[2:]
     if opens and not after.startswith((",", " (", ":", " and ")):
         return before, (Referent(node, "subject"),), after
-    if last in PREPOSITIONS and not after.startswith((", a", " (")):
+    if last in PREPOSITIONS and not after:
         return before, (Referent(node, "object"),), after
     is_modified = IN_NOUN_PHRASE.search(before) or ARTICLE.search(before) or before.endswith(QUOTES)
     return before, (Referent(node, "bare" if is_modified else "listed"),), after
@@ -129,7 +133,7 @@ def _is_noun(words: list[str]) -> bool:
 def _with_capitals(words: str, key: str) -> str:
     """The words, with the capitals that a header in plain words gives to names: "Pulitzer", "France"."""
     names = (
-        [word for word in re.findall(r"[A-Z][a-z]{3,}", key) if not is_common_word(word)]
+        [word for word in re.findall(r"[A-Z][^\W\dA-Z]{3,}", key) if not is_common_word(word)]
         if " " in key
         else []
     )

@@ -1,5 +1,6 @@
 """The sentences about one entity. An entity with few facts is told in a relative clause where it is named."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -23,6 +24,7 @@ BANDS = {topic: sum(start in TOPICS[: i + 1] for start in BAND_STARTS) for i, to
 FEW = 6  # clauses that are too few to be put in bands
 HUB = 3  # subjects that point to an entity, from which it has sentences of its own
 MOST_RELATIVE = 2  # clauses in a relative clause
+LATER = re.compile(r"\b(end|last|until|final)\b")  # such a fact follows the others of its topic
 LENGTH = 16  # words that a sentence aims at
 
 
@@ -103,8 +105,9 @@ class Teller:
     def _opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:
         shift = {topic: self.chance.random() * 3 if self.chance else 0 for topic in TOPICS}
 
-        def rank(clause: Clause) -> tuple[float, bool]:
-            return TOPICS.index(clause.topic) + shift[clause.topic], clause.statement.wording.tense != "ends"
+        def rank(clause: Clause) -> tuple[float, bool, bool]:
+            wording, is_last = clause.statement.wording, LATER.search(clause.statement.property.words)
+            return TOPICS.index(clause.topic) + shift[clause.topic], wording.tense != "ends", bool(is_last)
 
         folds = not self.order and (not self.chance or self.chance.random() < 0.7)
         return self.opener.open(self.merger.events(sorted(clauses, key=rank)), self.entities[node], folds)

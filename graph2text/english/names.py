@@ -46,6 +46,8 @@ def takes_the(name: str, kind: str = "") -> bool:
         return not re.fullmatch(r"\w+ \d+", name)  # Apollo 12
     before, head, after = split_at_head(name)
     starts_as_name = name[0].isupper() or re.match(r"\d{4}\b|\d+(st|nd|rd|th) ", name)
+    if re.fullmatch(r"[a-z]+ of (the )?[A-Z].*", name):  # "flag of Zorvia"
+        return not is_plural(head)
     if " " not in name or not starts_as_name or re.search("['’]s ", before):
         return False
     if kind == "periodical":
@@ -89,7 +91,11 @@ def shown_noun(name: str) -> str:
         return "club"
     if head in listed("ends of firms") and before:
         return "company"
-    if head in listed("telling heads") and (before or after):
+    if (
+        (head in ("Battle", "Siege") and after.startswith(" of ") and not before)
+        or head in listed("telling heads")
+        and (before or after)
+    ):
         return head.lower()
     region = name.rpartition(", ")[2]
     return "place" if is_country(region) or region in listed("states") and region != name else ""
@@ -98,6 +104,8 @@ def shown_noun(name: str) -> str:
 @lru_cache(maxsize=2**14)
 def surname(name: str) -> str | None:
     """The last part of a person's name, unless the family name may stand elsewhere."""
+    if monarch := re.fullmatch(r"(\w+ [IVX]+) of .+", name):
+        return monarch[1]
     found = PERSONAL_NAME.fullmatch(name)
     if not found or (middle := found[2].strip()) in SMALL_WORDS:
         return None

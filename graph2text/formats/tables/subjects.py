@@ -130,4 +130,4 @@ def name_of(cell: str, column: Column) -> Value:
 @cache
 def _named_by(header: str) -> str:
     found = NAME_OF.fullmatch(header)
-    return (found[1] or found[2] or "") if found else header
+    return (found[1] or found[2] or header) if found else header
