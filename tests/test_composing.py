@@ -82,7 +82,7 @@ TEXTS = [
         "The Q3 results were published on 28 October 2024 and have not been audited.",
     ),
     ("Ada Holt | spouse | Bo Lind; Bo Lind | spouse | Ada Holt", "Ada Holt is married to Bo Lind."),
-    ("Osk Air | p_val2 | 0.03; xq | 2005", "The p val2 of Osk Air is listed as 0.03 and its xq as 2005."),
+    ("Osk Air | p_val2 | 0.03; xq | 2005", "The p_val2 of Osk Air is listed as 0.03 and its xq as 2005."),
     ("Osk Air | owner | Acme Inc.", "Osk Air is owned by Acme Inc."),
     ("青禾书局 | owner | <b>{0}</b> =1", "青禾书局 is owned by <b>{0}</b> =1."),
 ]
@@ -184,7 +184,7 @@ COMMON = re.split(
 )
 LISTED = lexicon.properties()
 FUNCTION_WORDS = """a an the and or but not no it its he his him she her they their them there this
-    these one who whose which that where is are was were has have had does do did been of in on at as also s
+    these one who whose which that where is are was were has have had does do did been of in on at as with also s
     true cannot"""
 STANDING_FOR = {"man", "woman", "person", "entry", "first", "second", "third", "fourth"}
 

@@ -49,6 +49,10 @@ class Clause:
         return self.verb is not None and not self.noun
 
     @property
+    def is_users(self) -> bool:
+        return self.statement.wording.source == "user"
+
+    @property
     def starts_with_article(self) -> bool:
         first = self.complement[0] if self.complement else None
         if isinstance(first, Gap):

@@ -40,7 +40,7 @@ class Entity:
     pronoun: str | None = None  # None if only the name will do
     article: str = ""  # the user's choice
     noun: str = ""  # what it is, as in "the film"
-    is_given_noun: bool = False  # the user gave the noun, so the text is to open with it
+    is_given_noun: bool = False  # the user or a header gave the noun, and the text is to open with it
     is_past: bool = False
     is_former: bool = False  # its noun says that it is past: "is a former country"
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
@@ -103,6 +103,11 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         else:
             sure = _consistent(own[node], entity.look) or entity.look.kinds
             entity.kinds = sure or _consistent(given[node], entity.look) or guess_kinds(entity.look, facts)
+        if entity.is_nameless and not entity.noun and is_main:
+            has_sex = any(GENDER.fullmatch(fact.property.words) for fact in facts)
+            entity.noun = "person" if entity.is_person else "individual" if has_sex else "entry"
+            entity.kinds |= {entity.noun}
+        entity.is_given_noun |= entity.look.is_introduced and not entity.is_person and not templates.order
         entity.is_former &= not entity.is_person
         is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
         entity.is_past |= entity.is_former or is_dead or "battle" in entity.kinds

@@ -172,7 +172,8 @@ def _countable(name: str) -> str:
     return noun if is_bare else _with_article(noun, "a")
 
 
-def _count(value: Value) -> str:
+def _amount(value: Value) -> str:
+    """With separators, even if it looks like a year."""
     return values.spell(value._replace(kind="quantity") if value.kind == "number" else value)
 
 
@@ -188,6 +189,7 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "lower": _lower,
     "a": _indefinite,
     "plural": lambda value: plural(_lower(value)),
-    "count": _count,
+    "amount": _amount,
+    "count": lambda value: _amount(value._replace(text=value.text.removesuffix(".0"))),
     "on": _on,
 }

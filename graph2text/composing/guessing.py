@@ -28,6 +28,8 @@ def guess_kinds(look: Look, facts: Sequence[OutlineFact]) -> frozenset[str]:
         families = {kind for kind in with_broader(frozenset(kinds)) if not BROADER.get(kind)}
         if len(families) <= MOST_FAMILIES and not ("place" in families and len(families) > 1):
             votes.update({kind: VOTE // len(families) for kind in kinds})
+    if "nameless" in look.types and votes["person"] > VOTE:
+        return frozenset(["person"])
     if look.is_surely_personal or (look.is_personal and votes["person"] >= max([*votes.values(), VOTE // 2])):
         return frozenset(["person"])
     most = max(

@@ -16,6 +16,7 @@ from graph2text.composing.phrases import (
     without_words,
 )
 from graph2text.english.inflection import is_participle
+from graph2text.english.verbs import Verb
 
 MOST_JOINED, MOST_LISTINGS = 3, 5  # clauses in a sentence, and neutral ones, which share their verb
 NEVER = float("inf")
@@ -29,13 +30,16 @@ class Placed(NamedTuple):
     band: int  # the group of topics that it is in
     ends_sentence: bool = False
     is_opening: bool = False
+    is_first: bool = False
 
 
 def form_rank(clause: Clause) -> int:
-    """Predicates, denials, attributes, neutral attributes, and sentences of their own."""
+    """Predicates, long lists, denials, attributes, neutral attributes, and sentences of their own."""
     if clause.verb is None:
-        return 4
-    return 2 + _is_listing(clause) if clause.noun else int(clause.verb.negative)
+        return 5
+    if clause.noun:
+        return 3 + _is_listing(clause)
+    return 2 if clause.verb.negative else int(len(clause.facts) > 2 and clause.verb.lemma == "have")
 
 
 def cut(placed: Sequence[Placed], length: float, has_pronoun: bool) -> list[list[Placed]]:
@@ -70,7 +74,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     cost += 0.7 * is_long * (len({verb.past for verb in verbs}) > 1)
     cost += 0.8 * (len(set(map(_is_listing, clauses))) - 1)
     cost += 0.4 * any(first == second for first, second in combinations(verbs, 2))
-    return cost + placed[0].is_opening * (0.7 + 2 * is_long + 2 * bool(attributes))
+    return cost + placed[0].is_opening * (0.7 * (not clauses[0].pronoun) + 2 * is_long + 2 * bool(attributes))
 
 
 def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
@@ -78,10 +82,14 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
     if any(one.ends_sentence for one in placed[:-1]) or any(clause.verb is None for clause in clauses):
         return False
     if all(map(_is_listing, clauses)):
-        return has_pronoun or len(placed) == 2
+        return True
     forms = [bool(clause.noun) for clause in clauses]
     compounds = sum(is_compound(clause.complement) for clause in clauses)
-    if forms != sorted(forms) or len(placed) > MOST_JOINED or (len(placed) > 2 and compounds > 1):
+    if forms != sorted(forms) or len(placed) > MOST_JOINED:
+        return False
+    if len(placed) > 2 and (
+        compounds > is_compound(clauses[-1].complement) or len(clauses[-1].facts) > 2 and compounds
+    ):
         return False
     second = clauses[1].verb
     if (
@@ -94,7 +102,11 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
         return False  # "a pilot born in Velm and retired in 2001"
     if has_pronoun or not any(forms):
         return True
-    return sum(forms) == 1 and not placed[-1].ends_sentence and not placed[0].is_opening
+    return (
+        sum(forms) == 1
+        and placed[0].is_first
+        and not (placed[-1].ends_sentence or placed[0].is_opening or _is_listing(clauses[-1]))
+    )
 
 
 def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> Phrase:
@@ -115,7 +127,8 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
     is_gapped = len(attributes) > 1 and all(map(_is_listing, attributes))
     for i, clause in enumerate(attributes):
         rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)
-        parts.append((Referent(node, "possessive", clause.noun, clause.link), Words(" "), *rest))
+        owner = (Referent(node, "possessive", clause.noun, clause.link),)
+        parts.append((*(clause.noun if i and not has_pronoun else owner), Words(" "), *rest))
     if len(parts) == 2 and not is_gapped:
         return (*parts[0], Words(", and "), *parts[1])
     return listed(parts)
@@ -144,22 +157,28 @@ def where(clause: Clause) -> Phrase:
 
 
 def predicate(clauses: Sequence[Clause], node: int | None) -> Phrase:
-    """Two nouns share their "is", and a denial of the same verb takes "but"."""
     phrases: list[Phrase] = []
     for clause in clauses:
         assert clause.verb
         space = (Words(" "),) if clause.complement else ()
         phrases.append((Agreeing(clause.verb, node, clause.facts), *space, *clause.complement))
-    if len(clauses) != 2:
-        return listed(phrases)
-    first, second = clauses
+    return _pair(*clauses, *phrases) if len(clauses) == 2 else listed(phrases)
+
+
+def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
+    """As in "is a town with 8 inns", "is a pilot who lives in Velm", "is a pilot and a member"."""
     assert first.verb and second.verb
-    if first.verb.lemma == "be" and first.verb == second.verb and _is_noun(first) and _is_noun(second):
-        return listed([phrases[0], second.complement]) if not first.verb.negative else listed(phrases)
+    is_opening = first.topic == "identity" and first.starts_with_article and first.verb.lemma == "be"
+    has = second.verb == Verb("have", first.verb.past) and second.complement
+    if has and is_opening and not (_has_passive(first) or first.verb.negative or second.is_users):
+        return (*start, Words(" "), Words("with ", second.facts), *second.complement)
     if first.pronoun and second.verb.lemma != "be":
-        return (*phrases[0], Words(f" {first.pronoun} "), *phrases[1])
+        return (*start, Words(f" {first.pronoun} "), *end)
+    is_short = has and not (is_compound(first.complement) or is_compound(second.complement))
+    if first.verb == second.verb and not first.verb.negative and (is_short or _is_noun(first) and _is_noun(second)):
+        return listed([start, second.complement])
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
-    return listed(phrases, "but" if is_contrast and first.topic == second.topic else "and")
+    return listed([start, end], "but" if is_contrast and first.topic == second.topic else "and")
 
 
 def _attribute_predicate(clause: Clause) -> Phrase:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from graph2text.composing.clauses import Clause
-from graph2text.composing.outline import OutlineFact
+from graph2text.composing.outline import Look, OutlineFact
 from graph2text.composing.phrases import (
     Gap,
     Phrase,
@@ -25,6 +25,9 @@ from graph2text.composing.phrases import (
     stating,
     without_words,
 )
+from graph2text.composing.rules.nouns import LABELS
+from graph2text.composing.slots import LABELLING
+from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import PREPOSITIONS, is_participle
 from graph2text.english.verbs import Verb
 
@@ -209,12 +212,36 @@ def as_attribute(clause: Clause) -> Clause | None:
     """From "has a weight of 3", "its weight is 3"."""
     words, verb = leading_words(clause.complement), clause.verb
     is_measure = len(clause.complement) == 2 and words[:1] in (["a"], ["an"]) and words[-1] == "of"
-    if not (verb and verb.lemma == "have" and not verb.negative and is_measure and len(words) > 2):
+    if (
+        not (verb and verb.lemma == "have" and not verb.negative and is_measure and len(words) > 2)
+        or clause.is_users
+    ):
         return None
     noun = (Words(" ".join(words[1:-1]), clause.facts),)
     return replace(
         clause, noun=noun, verb=Verb("be", verb.past, is_auxiliary=True), complement=clause.complement[1:]
     )
+
+
+def as_predicate(clause: Clause, look: Look) -> Clause:
+    """From "its code is A7", "has the code A7". Any other clause is given back."""
+    verb, noun = clause.verb, leading_words(clause.noun)
+    is_equation = verb and verb.lemma == "be" and not verb.negative and len(clause.complement) == 1
+    if not (noun and verb and is_equation and clause.last_gap) or PREPOSITIONS.intersection(noun):
+        return clause
+    words, is_label = " ".join(noun), clause.topic in LABELLING or noun[-1] in LABELS
+    if (
+        look.types & {"number", "quantity", "money", "percentage"}
+        and not is_label
+        and not clause.has_plural_noun
+    ):
+        lead = f"{indefinite_article(words)} {words} of "
+    elif (is_label or "code" in look.types) and not look.types & {"date", "text"}:
+        lead = f"the {words} "
+    else:
+        return clause
+    complement = (Words(lead, clause.facts), *clause.complement)
+    return replace(clause, noun=(), verb=Verb("have", verb.past), complement=complement)
 
 
 def _frame(clause: Clause) -> Hashable:

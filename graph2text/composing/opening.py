@@ -36,7 +36,10 @@ class Opener:
         heads = _distinct(nouns, entity)
         words = [nouns[i] for i in heads]
         items: list[Phrase] = [(Gap(i, "lower", stated),) for i, stated in heads.items()]
-        if entity.is_given_noun and not any(_ends_with(noun, entity.noun) for noun in words):
+        is_unsaid = not words or not (
+            entity.look.is_introduced or any(_ends_with(w, entity.noun) for w in words)
+        )
+        if entity.is_given_noun and is_unsaid:
             words, items = [entity.noun, *words], [(Words(entity.noun),), *items]
         rest = [clause for clause in clauses if clause not in kinds]
         before = self._modifiers(rest) if words[0][:1].islower() else []
@@ -97,7 +100,7 @@ class Opener:
         def rank(clause: Clause) -> int:
             types = self.facts[clause.facts[0]].look.types
             is_first = "year" in types or GENDER.fullmatch(clause.statement.property.words)
-            return 0 if is_first else 1 if "adjective" in types else 2
+            return -1 if "count" in types else 0 if is_first else 1 if "adjective" in types else 2
 
         return sorted(filter(self._is_modifier, clauses), key=rank)[:MOST_BEFORE]
 
@@ -110,7 +113,7 @@ class Opener:
             look.has_comma or look.has_and or _has_preposition(look.text or "")
         )
         is_noun = is_short and len(words) > 1 and lexicon.kinds_of(words[-1])
-        return "year" in look.types or ("name" in look.types and is_short and not is_noun)
+        return bool(look.types & {"year", "count"}) or ("name" in look.types and is_short and not is_noun)
 
     def _before(self, clause: Clause) -> Phrase:
         phrase = self.maker.phrase(clause.statement.wording.before or "", clause.statement)

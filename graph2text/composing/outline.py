@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graph2text.composing.lexicon.kinds import kinds_of
 from graph2text.english import names
-from graph2text.english.inflection import is_adjective, singular
+from graph2text.english.inflection import is_adjective, is_plural, singular
 from graph2text.english.values import is_year
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.value import Property, Value
@@ -18,6 +18,12 @@ from graph2text.values.value import Property, Value
 LONG = 60  # characters from which a value ends its sentence
 LONG_AGO = 1900  # nobody born before this year is alive
 WEB_ADDRESS = re.compile(r"\w+://|www\.")
+# As a header, one of these says what each row is. `product` or `location` would say nothing worth reading.
+TELLING_NOUNS = frozenset(
+    """airline airport album asteroid band book brewery city company country film game hospital hotel island lake
+    magazine mountain movie museum newspaper novel planet restaurant river school ship song stadium town
+    university village volcano""".split()
+)
 # These are true whichever way they are read.
 MUTUAL = re.compile(
     r"(is )?(.+ with|(married|related|connected|linked|similar|adjacent|next|close|equal) to|borders"
@@ -42,6 +48,7 @@ class Look(NamedTuple):
     is_title: bool = False  # so its header calls it
     kinds: frozenset[str] = frozenset()  # that a name shows: "Velm Airport"
     noun: str = ""  # what the source calls an entity
+    is_introduced: bool = False  # its text is to open with that noun
 
 
 class OutlineFact(NamedTuple):
@@ -127,6 +134,13 @@ def _look_of_words(kind: str, text: str) -> Look:
         return Look(frozenset([kind, *extra]), is_long=kind == "text")._replace(**marks)
     is_quality = names.is_demonym(text) or ((text.islower() or text.isupper()) and is_adjective(text))
     types = frozenset(["name", *["adjective"] * is_quality, *["country"] * names.is_country(text)])
+    if (
+        len(text.split()) <= 3
+        and names.as_common_noun(text).islower()
+        and not is_plural(text)
+        and kinds_of(text)
+    ):
+        types |= {"noun"}
     return _name_look(text)._replace(types=types, is_long=len(text) > LONG, **marks)
 
 
@@ -139,7 +153,10 @@ def _subject_look(value: Value) -> Look:
     if value.noun == "title":
         return Look(frozenset(["name"]), is_title=True)
     look = _name_look(value.text)
-    return look._replace(noun=singular(value.noun)) if value.noun and kinds_of(value.noun) else look
+    if not (value.noun and kinds_of(value.noun)):
+        return look
+    noun = singular(value.noun)
+    return look._replace(noun=noun, is_introduced=noun in TELLING_NOUNS and noun not in value.text.lower())
 
 
 @lru_cache(maxsize=2**14)

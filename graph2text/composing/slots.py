@@ -10,8 +10,9 @@ from graph2text.composing.phrases import Gap, Phrase, Referent, Words, joined, l
 from graph2text.composing.statements import Statement
 from graph2text.composing.wording import SLOT, read_slot
 from graph2text.english.articles import indefinite_article
+from graph2text.english.forms import FUNCTION_WORDS
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
-from graph2text.values.keys import CODE_KEY, YEAR_KEY
+from graph2text.values.keys import CODE_KEY, YEAR_KEY, key_words
 from graph2text.values.units import find_unit
 
 LABELLING = ("names", "codes", "contact", "notes")  # topics whose values are labels, and do not age
@@ -56,7 +57,7 @@ class SlotReader:
             if i % 2 == 0:
                 pieces[-1] += piece
             elif read_slot(piece)[1] == "property":
-                words = statement.property.words
+                words = _label(statement)
                 pieces[-1] = re.sub(r"\ban? $", f"{indefinite_article(words)} ", pieces[-1]) + words
             else:
                 pieces += [piece, ""]
@@ -104,7 +105,7 @@ class SlotReader:
                 return "count"
             if is_label or CODE_KEY.fullmatch(words) or YEAR_KEY.fullmatch(words):
                 return "bare"
-            return "count" if before.endswith(" of ") else ""
+            return "amount" if before.endswith(" of ") else ""
         if before.endswith(QUOTES):
             return "bare"
         is_modified = ARTICLE.search(before) or IN_NOUN_PHRASE.search(before) or before.endswith(", ")
@@ -125,20 +126,27 @@ def _subject(statement: Statement, before: str, after: str, is_first: bool) -> t
     return before, (Referent(node, "bare" if is_modified else "listed"),), after
 
 
+def _label(statement: Statement) -> str:
+    """The property's words. A neutral wording has its key, if that is no English: `p_val2`, `SibSp`."""
+    key, words = statement.property.key, statement.property.words
+    is_code = (
+        re.fullmatch(r"\w+", key) and key_words(key) == words and not all(map(is_common_word, words.split()))
+    )
+    return key if statement.wording.source == "neutral" and is_code else words
+
+
 def _is_noun(words: list[str]) -> bool:
     return bool(analysis_as(words[-1], "NN")) and PREPOSITIONS.isdisjoint(words)
 
 
 @lru_cache(maxsize=2**12)
 def _with_capitals(words: str, key: str) -> str:
-    """The words, with the capitals that a header in plain words gives to names: "Pulitzer", "France"."""
-    names = (
-        [word for word in re.findall(r"[A-Z][^\W\dA-Z]{3,}", key) if not is_common_word(word)]
-        if " " in key
-        else []
-    )
+    """The words, with the capitals that a header gives to names and abbreviations: "Pulitzer", "GP"."""
+    names = re.findall(r"[A-Z][^\W\dA-Z]{3,}", key) if " " in key else []
+    names += re.findall(r"(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])", key) if "_" not in key else []
     for name in names:
-        words = re.sub(rf"\b{name.lower()}\b", name, words)
+        if not is_common_word(name) and name.lower() not in FUNCTION_WORDS:
+            words = re.sub(rf"\b{name.lower()}\b", name, words)
     return words
 
 

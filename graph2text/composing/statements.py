@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from random import Random
 
 from graph2text.composing.choosing import as_noun, wordings
-from graph2text.composing.entities import Entity
+from graph2text.composing.entities import IS_A, Entity
+from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import Wording
-from graph2text.english.inflection import singular
+from graph2text.english.inflection import analysis_as, singular
 from graph2text.values.value import Property
 
+MANY = 5  # facts
 HAS = Wording("rule", ("{subject} has {object}.",), topic="parts")
 
 
@@ -69,6 +71,7 @@ def statements_of(
             if usable:
                 slots = set(other_properties(usable[0]))
                 usable = [sentence for sentence in usable if set(other_properties(sentence)) == slots]
+                usable = usable if chance or wording.source == "user" else _best_first(usable, entity)
                 pick = picks.setdefault(fact.property, chance.random() if chance else 0)
                 others = {name: free[name_of(name)] for name in slots}
                 sentence = usable[int(pick * len(usable))]
@@ -96,6 +99,8 @@ def _options(
     for wording in wordings(fact.property, fact.look.types, templates):
         if wording.subject and not wording.subject & subject.kinds:
             continue
+        if wording.source == "lexicon" and wording.say[:1] == (f"{IS_A}.",) and _is_quality(fact):
+            continue
         if value in wording.when and "nameless" not in fact.look.types:
             yield wording, list(wording.when[value]), is_negated
         elif is_flag and "flag" in wording.value and wording.say:
@@ -107,6 +112,20 @@ def _options(
             yield wording, list(wording.negated), False
         elif wording.say:
             yield wording, list(wording.say), is_negated
+
+
+def _best_first(sentences: list[str], entity: Entity) -> list[str]:
+    """With no pronoun a predicate saves repeating the name. Among many facts, so does an attribute."""
+    if not entity.pronoun:
+        return sorted(sentences, key=lambda sentence: not sentence.startswith("{subject} "))
+    is_among_many = len(entity.facts) > MANY
+    return sorted(sentences, key=lambda s: is_among_many and not s.startswith(("{subject}", "The ")))
+
+
+def _is_quality(fact: OutlineFact) -> bool:
+    """Whether a type is one such as `Public`, of which "is a public" cannot be said."""
+    value = fact.look.text or ""
+    return fact.property.words.endswith("type") and bool(analysis_as(value, "JJ")) and not kinds_of(value)
 
 
 def _by_name(own: Sequence[int], facts: Sequence[OutlineFact]) -> dict[str, list[int]]:

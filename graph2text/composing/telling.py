@@ -10,7 +10,7 @@ from graph2text.composing import joining
 from graph2text.composing.clauses import Clause, ClauseMaker
 from graph2text.composing.entities import Entity
 from graph2text.composing.joining import Placed
-from graph2text.composing.merging import Merger, place_width
+from graph2text.composing.merging import Merger, as_predicate, place_width
 from graph2text.composing.opening import Opener
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import Gap, Phrase, Referent, Words, is_compound, leading_words
@@ -21,7 +21,7 @@ from graph2text.composing.wording import TOPICS
 # Neighbouring topics make a band, within which clauses are merged and ordered by their form.
 BAND_STARTS = ("identity", "people", "parts", "money", "relations", "end", "names", "contact", "notes")
 BANDS = {topic: sum(start in TOPICS[: i + 1] for start in BAND_STARTS) for i, topic in enumerate(TOPICS)}
-FEW = 6  # clauses that are too few to be put in bands
+FEW = 8  # clauses that are too few to be put in bands
 HUB = 3  # subjects that point to an entity, from which it has sentences of its own
 MOST_RELATIVE = 2  # clauses in a relative clause
 LATER = re.compile(r"\b(end|last|until|final)\b")  # such a fact follows the others of its topic
@@ -87,6 +87,8 @@ class Teller:
     def _placed(self, clauses: list[Clause], node: int) -> list[Placed]:
         """The opening, and then the other clauses by their band and their form."""
         opening, clauses = self._opening(clauses, node)
+        if not self.entities[node].pronoun and len(clauses) + bool(opening) > 1:
+            clauses = [c if c.is_users else as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
         is_few = len(clauses) <= FEW and not self.order
         bands: dict[int, list[Clause]] = defaultdict(list)
         for clause in clauses:
@@ -100,7 +102,7 @@ class Teller:
             if placed or (staying and staying[0].is_predicate) or not merged[0].is_predicate:
                 merged.sort(key=self._leads_on)
             placed += [self._place(clause, max(band, 0)) for clause in merged]
-        return placed
+        return [placed[0]._replace(is_first=True), *placed[1:]]
 
     def _opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:
         shift = {topic: self.chance.random() * 3 if self.chance else 0 for topic in TOPICS}

@@ -127,6 +127,8 @@ def may_be_personal(name: str) -> bool:
     words = [word.strip(",") for word in name.split()]
     if not 0 < len(words) <= 5 or any(map(str.isdigit, name)) or words[-1] in listed("ends of firms"):
         return False
+    if words[0].endswith(("'s", "’s")):
+        return False
     if words[0].rstrip(".") in listed("titles") or (name.count(",") == 1 and is_given_name(words[-1])):
         return len(words) > 1
     if is_given_name(words[0]):
