@@ -86,7 +86,7 @@ def test_words_are_spelt_right_and_articles_agree():
 )
 def test_a_vague_header_gains_no_sense(header):
     """With a subject of no known kind, its wording has its own word and no other noun or verb."""
-    for types in VALUES:
+    for types in (types for types in VALUES if "noun" not in types):  # a noun says what its subject is
         entry = chosen(header, types)
         for sentence in sentences(entry) if entry else []:
             words = set(re.findall("[a-z]+", SLOT.sub("", sentence.replace("{property}", header)).lower()))

@@ -99,7 +99,7 @@ class ComposedRecord(Mapping[str, Any]):
 
 def reporting_unmatched(items: Iterable[Example | None], templates: Templates) -> Iterator[Example | None]:
     """The items, and after the last a warning for each of the templates' properties that none has."""
-    properties, labels = set(), set[str]()
+    properties, labels = set[Property](), set[str]()
     for item in items:
         if templates.spellings and item and not labels.issuperset(edge.label for edge in item.graph.edges):
             labels.update(edge.label for edge in item.graph.edges)
@@ -112,6 +112,6 @@ def reporting_unmatched(items: Iterable[Example | None], templates: Templates) -
 @cache
 def digest_of_words() -> str:
     """Of the code and the data that composed texts come from."""
-    folders = [Path(package.__file__).parent for package in (composing, english)]
+    folders = [Path(package.__path__[0]) for package in (composing, english)]
     files = sorted(file for folder in folders for file in folder.rglob("*.*") if file.suffix != ".pyc")
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

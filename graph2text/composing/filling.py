@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from graph2text.composing.phrases import Gap, Words
-from graph2text.composing.wording import Source
+from graph2text.composing.wording import WordingSource
 from graph2text.english import names, values
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import is_common_word, is_mass_noun, is_plural, plural
@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
     """A text with gaps."""
 
     paragraphs: list[list[list[Words | Gap]]]  # of sentences, which lack their capital and their stop
-    sources: list[Source]  # of each fact's wording
+    sources: list[WordingSource]  # of each fact's wording
     firsts: list[int]  # for each fact, the one that it repeats, or else itself
 
 
@@ -36,11 +36,11 @@ class Composed(NamedTuple):
     paragraphs: list[str]
     spans: list[list[Offsets]]  # for each fact, the words that state it
     value_spans: list[list[Offsets]]  # and within them its value, unless other words stand for that
-    sources: list[Source]
+    sources: list[WordingSource]
 
 
 def fill_text(pattern: Pattern, facts: Sequence[TypedFact]) -> str:
-    filler = Filler(facts)
+    filler = GapFiller(facts)
     return " ".join(
         ["".join(filler.pieces(parts)) for paragraph in pattern.paragraphs for parts in paragraph]
     )
@@ -49,7 +49,7 @@ def fill_text(pattern: Pattern, facts: Sequence[TypedFact]) -> str:
 def fill(pattern: Pattern, facts: Sequence[TypedFact]) -> Composed:
     spans: list[list[Offsets]] = [[] for _ in facts]
     value_spans: list[list[Offsets]] = [[] for _ in facts]
-    filler, paragraphs, place = Filler(facts), [], 0
+    filler, paragraphs, place = GapFiller(facts), [], 0
     for paragraph in pattern.paragraphs:
         sentences = []
         for parts in paragraph:
@@ -81,7 +81,7 @@ def _add_spans(
             open = set(part.facts)
 
 
-class Filler:
+class GapFiller:
     def __init__(self, facts: Sequence[TypedFact]) -> None:
         self.facts = facts
 

@@ -162,7 +162,7 @@ def predicate(clauses: Sequence[Clause], node: int | None) -> Phrase:
         assert clause.verb
         space = (Words(" "),) if clause.complement else ()
         phrases.append((Agreeing(clause.verb, node, clause.facts), *space, *clause.complement))
-    return _pair(*clauses, *phrases) if len(clauses) == 2 else listed(phrases)
+    return _pair(clauses[0], clauses[1], phrases[0], phrases[1]) if len(clauses) == 2 else listed(phrases)
 
 
 def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
@@ -175,7 +175,11 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
     if first.pronoun and second.verb.lemma != "be":
         return (*start, Words(f" {first.pronoun} "), *end)
     is_short = has and not (is_compound(first.complement) or is_compound(second.complement))
-    if first.verb == second.verb and not first.verb.negative and (is_short or _is_noun(first) and _is_noun(second)):
+    if (
+        first.verb == second.verb
+        and not first.verb.negative
+        and (is_short or _is_noun(first) and _is_noun(second))
+    ):
         return listed([start, second.complement])
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
     return listed([start, end], "but" if is_contrast and first.topic == second.topic else "and")

@@ -20,8 +20,8 @@ LONG_AGO = 1900  # nobody born before this year is alive
 WEB_ADDRESS = re.compile(r"\w+://|www\.")
 # As a header, one of these says what each row is. `product` or `location` would say nothing worth reading.
 TELLING_NOUNS = frozenset(
-    """airline airport album asteroid band book brewery city company country film game hospital hotel island lake
-    magazine mountain movie museum newspaper novel planet restaurant river school ship song stadium town
+    """airline airport album asteroid band book brewery city company country film game hospital hotel island
+    lake magazine mountain movie museum newspaper novel planet restaurant river school ship song stadium town
     university village volcano""".split()
 )
 # These are true whichever way they are read.
@@ -128,10 +128,10 @@ def _look_of_words(kind: str, text: str) -> Look:
         return Look(frozenset([kind]), text)
     if kind == "nameless":
         return Look(frozenset([kind]), noun=text)
-    marks = {"has_comma": ", " in text, "has_and": " and " in text}
+    has_comma, has_and = ", " in text, " and " in text
     if kind != "name":
         extra = ["url"] * bool(WEB_ADDRESS.match(text) and kind == "code")
-        return Look(frozenset([kind, *extra]), is_long=kind == "text")._replace(**marks)
+        return Look(frozenset([kind, *extra]), is_long=kind == "text", has_comma=has_comma, has_and=has_and)
     is_quality = names.is_demonym(text) or ((text.islower() or text.isupper()) and is_adjective(text))
     types = frozenset(["name", *["adjective"] * is_quality, *["country"] * names.is_country(text)])
     if (
@@ -141,7 +141,9 @@ def _look_of_words(kind: str, text: str) -> Look:
         and kinds_of(text)
     ):
         types |= {"noun"}
-    return _name_look(text)._replace(types=types, is_long=len(text) > LONG, **marks)
+    return _name_look(text)._replace(
+        types=types, is_long=len(text) > LONG, has_comma=has_comma, has_and=has_and
+    )
 
 
 def _subject_look(value: Value) -> Look:

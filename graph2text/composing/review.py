@@ -13,7 +13,7 @@ import tomlkit
 from graph2text.composing.composer import Composer
 from graph2text.composing.outline import outline
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
-from graph2text.composing.wording import VALUE_TYPES, Source, Wording
+from graph2text.composing.wording import VALUE_TYPES, Wording, WordingSource
 from graph2text.core.example import Graph
 from graph2text.english.articles import indefinite_article
 from graph2text.graphs.facts import TypedFact, typed_facts
@@ -22,7 +22,7 @@ from graph2text.values.value import Property
 
 EXAMINED = 2000  # graphs; after these, only one with a new property is
 RESERVED = ("text", "columns")  # the file's tables of settings
-HEADINGS: dict[Source, str] = {
+HEADINGS: dict[WordingSource, str] = {
     "neutral": "In doubt. These claim only what the cell does, and read better in your words.",
     "rule": "Made by rule from the property's own words. Check that each means what you mean.",
     "lexicon": "From the lexicon of common properties.",
@@ -100,7 +100,7 @@ def as_toml(found: Mapping[str, Sequence[Usage]], settings: Mapping[str, Any]) -
     return "\n".join(blocks)
 
 
-def _most_doubtful(own: Sequence[Usage]) -> Source:
+def _most_doubtful(own: Sequence[Usage]) -> WordingSource:
     return min((usage.wording.source for usage in own), key=list(HEADINGS).index)
 
 

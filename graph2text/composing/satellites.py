@@ -81,7 +81,9 @@ def _phrase(group: Sequence[Clause]) -> Phrase:
     clause = replace(first, facts=facts, complement=complement)
     subjects = {clause.statement.subject for clause in group}
     if len(subjects) == 1:
-        return joining.sentence([replace(clause, complement=stating(first.complement, facts))], *subjects)
+        return joining.sentence(
+            [replace(clause, complement=stating(first.complement, facts))], subjects.pop()
+        )
     return (*_subjects(group), Words(" "), *joining.predicate([clause], None))
 
 

@@ -1,5 +1,6 @@
 """Giving each fact its sentence. A subject's facts that share a property and a sentence make a list."""
 
+import builtins
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -25,15 +26,13 @@ class Statement:
     sentence: str
     is_negated: bool  # the sentence is yet to be negated
     facts: list[int] = field(default_factory=list)
-    others: dict[str, list[int]] = field(
-        default_factory=dict
-    )  # the facts for its other slots, by their names
+    others: dict[str, list[int]] = field(default_factory=dict)  # the facts for its other slots
 
-    @property
+    @builtins.property
     def all_facts(self) -> tuple[int, ...]:
         return (*self.facts, *(fact for own in self.others.values() for fact in own))
 
-    @property
+    @builtins.property
     def is_plain(self) -> bool:
         """Whether it is neither denied nor qualified, so that it can be folded into another's sentence."""
         return not (self.property.negated or self.property.qualifiers)

@@ -28,7 +28,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Source = Literal["user", "lexicon", "rule", "neutral"]
+WordingSource = Literal["user", "lexicon", "rule", "neutral"]
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 STYLES = ("a", "lower", "on", "bare", "quoted")
@@ -66,7 +66,7 @@ KEYS = {
 class Wording:
     """One entry. `KEYS` explains the fields."""
 
-    source: Source
+    source: WordingSource
     say: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     value: frozenset[str] = frozenset()
@@ -89,7 +89,7 @@ class Wording:
         return bool((not self.value or self.value & types) and (not self.subject or self.subject & kinds))
 
 
-def read_entry(entry: object, source: Source) -> Wording:
+def read_entry(entry: object, source: WordingSource) -> Wording:
     """Raises a ValueError that completes the sentence "The template for X ..."."""
     table: dict[str, Any] = entry if isinstance(entry, dict) else {"say": entry}
     if unknown := [key for key in table if key not in KEYS]:
@@ -135,7 +135,7 @@ def _strings(value: object) -> tuple[str, ...]:
     strings = value if isinstance(value, list) else [value]
     if not all(isinstance(string, str) for string in strings):
         raise ValueError("must be a string, or a list of strings")
-    return tuple(" ".join(string.split()) for string in strings)
+    return tuple(" ".join(str(string).split()) for string in strings)
 
 
 def _phrase(value: object) -> str | None:

@@ -152,6 +152,8 @@ def as_common_noun(name: str) -> str:
     """Without the capitals that only mark it as a label. Those of names and abbreviations stay."""
     if is_country(name) or name in listed("with the") or name in listed("states"):
         return name
+    if "_" in name and all(map(_is_plain_word, name.split("_"))):
+        return name.replace("_", " ").lower()
     words = re.split("([ /-])", name)
     if name.isupper() and all(len(word) > 3 and is_common_word(word) for word in words[::2]):
         return name.lower()

@@ -218,7 +218,7 @@ _ANY_CASE = {s.lower(): unit for s, unit in SPELLINGS.items() if len(s) > 1 and 
 @lru_cache(maxsize=4096)
 def find_unit(spelling: str) -> Unit | None:
     """The unit with this symbol, name or code."""
-    words = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])|_", " ", spelling).strip().rstrip(".")
+    words = re.sub(r"(?<=[a-z]{3}|Per)(?=[A-Z][a-z])|_", " ", spelling).strip().rstrip(".")
     return SPELLINGS.get(words) or _ANY_CASE.get(words.lower())
 
 

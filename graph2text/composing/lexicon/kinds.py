@@ -57,6 +57,7 @@ TABLE = """
     battle < event: war siege
     species: taxon animal plant bird fish mammal insect fungus
     substance: chemical-compound chemical-element mineral
+    entry:
     celestial: asteroid planet exoplanet comet galaxy nebula
 """
 # These end in a noun of the table, but are not of its kind.
