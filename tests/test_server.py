@@ -29,8 +29,9 @@ from graph2text.server.batching import BATCH_SIZE, Batcher
 from graph2text.server.examples import EXAMPLES
 from graph2text.server.limits import BODY_BYTES, Limits
 from graph2text.server.messages import GraphsRequest
+from graph2text.server.reading import RequestReader
 from graph2text.server.service import Service
-from graph2text.server.work import Generate, read_graph
+from graph2text.server.work import Generate
 from graph2text.tasks import TASKS
 
 GRAPHS = [graph for graph, _ in sample(8)]
@@ -59,9 +60,11 @@ def models(folders):
 
 
 @contextmanager
-def serving(models, token=None, **limits):
+def serving(models, token=None, templates=None, **limits):
     with run.listen("127.0.0.1", 0) as listener:
-        server = run.http_server(create_app(Service(models, Limits(**limits)), token, local_only=not token))
+        server = run.http_server(
+            create_app(Service(models, Limits(**limits), templates), token, local_only=not token)
+        )
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:
@@ -149,6 +152,20 @@ def test_one_bad_graph_spoils_no_other(port, folders, tmp_path):
     assert [first["text"], last["text"]] == graph2text.load(folders["amr"]).generate(GRAPHS[:2])
     assert [error["error"].partition(":")[0] for error in errors] == [f"graphs[{i}]" for i in range(1, 9)]
     assert last["id"] == "10" and "201 nodes, and this server takes 200" in errors[5]["error"]
+
+
+def test_rows_are_read_as_python_reads_them(tmp_path):
+    rows = """[{"name": "Lamp", "version": 1.10, "opened": "3/4/1998", "mass": 2, "pay": 7, "cost": 5},
+        {"name": "Bench", "version": 2.0, "opened": "25/12/2011", "mass": "heavy", "pay": 8, "cost": 6}]"""
+    (path := tmp_path / "rows.json").write_text(rows)
+    (templates := tmp_path / "t.toml").write_text("[columns.pay]\nskip = true\n")
+    with serving({"en-kg": OpenModel(["en-kg"])}, templates=str(templates)) as port:
+        _, content = ask(port, "/generate", f'{{"graphs": {rows}, "columns": {{"cost": {{"unit": "EUR"}}}}}}')
+    texts = [result["text"] for result in content["results"]]
+    columns = {"pay": {"skip": True}, "cost": {"unit": "EUR"}}
+    assert texts == graph2text.load("en-kg").generate(path, columns=columns)
+    assert all(part in texts[0] for part in ("1.10", "3 April 1998", "€5")) and "7" not in texts[0]
+    assert any("`heavy` are kept as text" in warning for warning in content["warnings"])
 
 
 def test_no_string_is_a_path(port, tmp_path):
@@ -334,7 +351,7 @@ def test_the_pages_examples_suit_their_tasks():
     assert set(EXAMPLES) == set(TASKS)
     for name, graphs in EXAMPLES.items():
         for graph in graphs.values():
-            TASKS[name].validate_input(read_graph(GraphsRequest(graphs=[graph]), 0, TASKS[name]))
+            TASKS[name].validate_input(RequestReader(GraphsRequest(graphs=[graph]), TASKS[name]).graph(0))
 
 
 @pytest.mark.usefixtures("checker")

@@ -17,6 +17,7 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.networks import node_link
 from graph2text.formats.rdf import rdf
 from graph2text.formats.registry import FORMATS, format_of_graphs
+from graph2text.formats.tables import entities
 from graph2text.formats.tables.layouts import PARTS
 from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import is_absent
@@ -84,6 +85,19 @@ def read(
             else:  # with no id, it is numbered as in a file
                 has_id = example.id not in ("1", Path(place).name)
                 yield replace(example, id=example.id if has_id else str(i + 1), line=None)
+
+
+def read_entities(items: Sequence[Any], name: str, selection: Selection) -> list[Example | UserError] | None:
+    """Return an item for each object if all are rows with one entity each, and otherwise None."""
+    rows = [_record(item, f"{name}[{i}]") for i, item in enumerate(items) if isinstance(item, Mapping)]
+    if not rows or len(rows) < len(items) or not all(records.are_entities(row, selection) for row in rows):
+        return None
+    try:
+        table, _ = entities.read_groups(rows, name, selection)
+        found = [table.item([row]) for row in table.rows(rows)]
+    except UserError as error:
+        return [error] * len(rows)
+    return [*[UserError("this row gives the units of the others")] * table.start, *found]
 
 
 def _only(found: ObjectItems, place: str) -> Example | UserError:

@@ -1,19 +1,22 @@
 """The routes."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+import json
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI, Request, Response, Security
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
 from graph2text import __version__
 from graph2text.core.errors import UserError
 from graph2text.drawing import pages
+from graph2text.formats.terms import WrittenFloat
 from graph2text.server.batching import QueueFull, Record
 from graph2text.server.examples import EXAMPLES
 from graph2text.server.guard import Guard
@@ -22,6 +25,23 @@ from graph2text.server.responses import error_response, json_response
 from graph2text.server.service import Service
 
 CLIENT_LEFT = 499  # a status that nobody receives
+
+
+class ExactRequest(Request):
+    """Its numbers keep their spelling, so that `1.10` does not become `1.1`."""
+
+    async def json(self) -> Any:
+        return json.loads(await self.body(), parse_float=WrittenFloat)
+
+
+class ExactRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_exactly(request: Request) -> Response:
+            return await handle(ExactRequest(request.scope, request.receive))
+
+        return handle_exactly
 
 
 def create_app(service: Service, token: str | None = None, local_only: bool = True) -> FastAPI:
@@ -33,6 +53,7 @@ def create_app(service: Service, token: str | None = None, local_only: bool = Tr
 
     # FastAPI's own pages of documentation load their scripts from the network.
     app = FastAPI(title="graph2text", version=__version__, lifespan=working, docs_url=None, redoc_url=None)
+    app.router.route_class = ExactRoute
     app.add_middleware(Guard, token=token, local_only=local_only)
     page = pages.render(__package__, "playground", examples=EXAMPLES)
     bearer = [Security(HTTPBearer(auto_error=False))] if token else []  # for /openapi.json; Guard enforces it
@@ -70,12 +91,12 @@ def create_app(service: Service, token: str | None = None, local_only: bool = Tr
     return app
 
 
-async def _while_connected(request: Request, results: Coroutine[None, None, list[Record]]) -> Response:
+async def _while_connected(request: Request, results: Coroutine[None, None, Record]) -> Response:
     """The work is cancelled if its client leaves. After the body, that is the only message left to come."""
     work, leaving = asyncio.create_task(results), asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-        return json_response({"results": work.result()}) if work.done() else Response(status_code=CLIENT_LEFT)
+        return json_response(work.result()) if work.done() else Response(status_code=CLIENT_LEFT)
     finally:
         work.cancel()
         leaving.cancel()

@@ -18,6 +18,9 @@ class GraphsRequest(BaseModel):
     format: str | None = Field(default=None, description="The strings' format, if its detection is wrong.")
     subject: str | None = Field(default=None, description="In a record of one entity, the key of its name.")
     graph_key: str | None = Field(default=None, description="The key of a record that holds its graph.")
+    columns: dict[str, Any] | None = Field(
+        default=None, description="For a column's name, its rules, as in the templates' [columns.NAME]."
+    )
     draw: bool = Field(default=False, description="Add `svg` to each result: its graph, with faults marked.")
 
 
@@ -45,6 +48,7 @@ class Results(BaseModel):
     results: list[dict[str, Any]] = Field(
         description="For each graph, the record of the command's `--json`, or else only `error`."
     )
+    warnings: list[str] = Field(default=[], description="What reading the graphs warned of, if anything.")
 
 
 class Refusal(BaseModel):

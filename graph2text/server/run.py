@@ -18,6 +18,7 @@ from graph2text.core.errors import UserError, as_keyword, option, spelling_optio
 from graph2text.server.app import create_app
 from graph2text.server.guard import is_loopback
 from graph2text.server.limits import CONNECTIONS, Limits
+from graph2text.server.reading import READERS
 from graph2text.server.service import Service
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,8 @@ def serve(
             signal.signal(stop, server.handle_exit)
         logger.info("Serving %s at %s", ", ".join(names), address(listener))
         logging.getLogger("graph2text").setLevel(logging.ERROR)  # warnings would quote the clients' graphs
+        READERS.setLevel(logging.INFO)  # what the readers say goes to the client alone
+        READERS.propagate = False
         with spelling_options(as_keyword):  # a request's options are not flags
             server.run([listener])
 

@@ -13,11 +13,13 @@ from graph2text.api.opening import OpenModel
 from graph2text.checking import facts
 from graph2text.core.errors import UserError, option, suggest
 from graph2text.core.example import Example
-from graph2text.server.batching import Batcher, Record, Work, as_user_error
+from graph2text.formats.tables.rules import read_columns
+from graph2text.server.batching import Batcher, Record, Work
 from graph2text.server.limits import Limits
 from graph2text.server.messages import CheckRequest, GenerateRequest, GraphsRequest
-from graph2text.server.work import Check, Generate, drawing, read_graph
-from graph2text.tasks import TASKS
+from graph2text.server.reading import RequestReader
+from graph2text.server.work import Check, Generate, drawing
+from graph2text.tasks import TASKS, Task
 
 DECODERS = 256  # that are kept, one for each model and set of options; its requests share batches
 
@@ -33,6 +35,7 @@ class Service:
         device: str = "auto",
     ) -> None:
         self.models, self.limits, self.templates, self.device = models, limits, templates, device
+        self.columns = read_columns(templates) if templates else None
         self.batcher = Batcher(limits.queue)
         self._decoder = lru_cache(DECODERS)(self._make_decoder)
         self.defaults = {name: self._decoder(name) for name in models}
@@ -50,31 +53,27 @@ class Service:
         ]
         return {"models": models, "limits": self.limits.as_json()}
 
-    async def generate(self, request: GenerateRequest) -> list[Record]:
+    async def generate(self, request: GenerateRequest) -> Record:
         name = self._model_name(request.model)
         decoder = await asyncio.to_thread(self._decoder, name, **request.decode_options())  # it may load
 
-        def read(index: int) -> Example:
-            example = read_graph(request, index, decoder.task)
+        def accept(index: int, example: Example) -> Example:
             self.limits.enforce(example)
             decoder.validate(example)
             return example
 
         work = Generate(decoder, object() if request.sample else None)
-        return await self._results(request, read, work, whole=request.sample)
+        return await self._results(request, decoder.task, accept, work, whole=request.sample)
 
-    async def check(self, request: CheckRequest) -> list[Record]:
+    async def check(self, request: CheckRequest) -> Record:
         choice("task", request.task, TASKS)
         if len(request.texts) != len(request.graphs):
             counts = f"there are {len(request.graphs)} graphs but {len(request.texts)} texts"
             raise UserError(f"{counts}; they must match item for item")
         task = TASKS[request.task] if request.task else None
 
-        def read(index: int) -> Example:
-            example, text = (
-                read_graph(request, index, task),
-                request.texts[index],
-            )
+        def accept(index: int, example: Example) -> Example:
+            text = request.texts[index]
             if not isinstance(text, str):
                 raise UserError("expected a string", f"texts[{index}]")
             self.limits.enforce(example, text)
@@ -83,7 +82,7 @@ class Service:
             return replace(example, texts=[text])
 
         work = Check(request.task, self.templates, self.device)
-        return await self._results(request, read, work)
+        return await self._results(request, task, accept, work)
 
     def _make_decoder(self, name: str, **options: Any) -> Decoder:
         try:
@@ -104,14 +103,20 @@ class Service:
         return name
 
     async def _results(
-        self, request: GraphsRequest, read: Callable[[int], Example], work: Work, whole: bool = False
-    ) -> list[Record]:
+        self,
+        request: GraphsRequest,
+        task: Task | None,
+        accept: Callable[[int, Example], Example],
+        work: Work,
+        whole: bool = False,
+    ) -> Record:
         choice("format", request.format, formats.GRAPH_FORMATS)
         count = len(request.graphs)
         if count > self.limits.graphs:
             raise UserError(f"this request has {count:,} graphs, and this server takes {self.limits.graphs}")
         with self.batcher.admitting(count):
-            items = await asyncio.to_thread(_read_each, read, count)
+            reader = RequestReader(request, task, self.columns)
+            items, warnings = await asyncio.to_thread(reader.read_all, accept)
             examples = [item for item in items if isinstance(item, Example)]
             answers = iter(await self.batcher.submit(work, examples, whole))
             records = []
@@ -122,14 +127,4 @@ class Service:
                 elif request.draw and isinstance(item, Example):
                     answer = {**answer, "svg": await asyncio.to_thread(drawing, item, answer)}
                 records.append(answer)
-        return records
-
-
-def _read_each(read: Callable[[int], Example], count: int) -> list[Example | UserError]:
-    items: list[Example | UserError] = []
-    for index in range(count):
-        try:
-            items.append(read(index))
-        except Exception as error:
-            items.append(as_user_error(error))
-    return items
+        return {"results": records} | ({"warnings": warnings} if warnings else {})

@@ -1,43 +1,15 @@
-"""Reading a request's graphs, and the calls of the API that batches are given to."""
+"""The calls of the API that batches are given to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from graph2text.api.checking import CheckOptions, check_pairs
 from graph2text.api.decoding import Decoder
-from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.drawing.faults import draw_faults
-from graph2text.formats import Selection, objects
 from graph2text.server.batching import Record
-from graph2text.server.messages import GraphsRequest
 from graph2text.streaming.portions import Portion
-from graph2text.tasks import TASKS, Task, likeliest_task
-
-
-def read_graph(request: GraphsRequest, index: int, task: Task | None) -> Example:
-    """Alone, so that no graph bears on how another is read. Nothing here opens a file.
-
-    A table that a file's reader would cut up by subject is one graph here.
-    """
-    place, default = f"graphs[{index}]", (task or TASKS["amr"]).default_format
-
-    def read(group: str | None) -> Example | UserError:
-        selection = Selection(group=group, subject=request.subject, graph_key=request.graph_key)
-        try:
-            items = list(objects.read([request.graphs[index]], "graphs", request.format, default, selection))
-        except UserError as error:
-            return error
-        return items[0] if len(items) == 1 else UserError(f"this holds {len(items)} graphs, and must be one")
-
-    item = read(None)
-    if isinstance(item, UserError):
-        whole = read("file")
-        if isinstance(whole, UserError):
-            raise UserError(item.cause, place, item.line)
-        item = whole
-    has_id = item.id not in ("1", "graphs")
-    return replace(item, id=item.id if has_id else str(index + 1), path=place, line=None)
+from graph2text.tasks import likeliest_task
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ NO_HABITS = Habits()
 
 
 def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: Habits = NO_HABITS) -> Column:
-    key = rule.rename or name
+    key = rule.rename or name.strip() or "column 1"  # JSON made from a table has "" for a blank header
     column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)) or key)
     counts = Counter(cell for cell in cells if cell)
     values = Counter({c: n for c, n in counts.items() if c not in ANY_MARK and c not in (rule.missing or ())})

@@ -18,7 +18,7 @@ from graph2text.values.columns import Column
 
 logger = logging.getLogger(__name__)
 
-NO_HEADER = re.compile(r"column 1|Unnamed: 0|__index_level_[0-9]+__|\.\.\.1")
+NO_HEADER = re.compile(r"|column 1|Unnamed: 0|__index_level_[0-9]+__|\.\.\.1")
 NOT_STATED = {"id": "an id", "index": "row numbers", "reference": "a text", "skipped": "for display only"}
 
 

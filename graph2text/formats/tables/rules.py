@@ -31,7 +31,7 @@ class ColumnRule(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     skip: StrictBool = False
-    rename: Filled | None = None
+    rename: Annotated[Filled, Field(pattern=r"\S")] | None = None
     type: TypeName | None = None
     split: Filled | Literal[False] | None = None  # the separator of a list, or false if it is none
     unit: str | None = None  # empty if what the header seems to give is no unit

@@ -199,7 +199,7 @@ def node_of(value: Value, unit: str = "") -> Node:
         return Node(value.text, {}, value)
     is_stamp = value.kind == "date" and len(value.written) > len("1998-04-17")
     term = term_of(value.written) if is_stamp or value.written.startswith(("<", "http", '"')) else None
-    if term is None or (term.kind == "iri" and not ENTITY_IRI.fullmatch(value.written)):
+    if not (term and term.label) or (term.kind == "iri" and not ENTITY_IRI.fullmatch(value.written)):
         return Node(value.written, {}, value)
     is_notation = term.kind == "iri" or LITERAL.fullmatch(value.written)
     return Node(term.label, {}, None if is_notation and value.kind != "text" else value)
