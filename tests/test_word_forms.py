@@ -101,6 +101,13 @@ def test_a_bad_table_names_its_line(content, cause, tmp_path):
         read_paradigms(str(tmp_path / "forms.tsv"))
 
 
+def test_a_table_may_be_as_a_spreadsheet_saves_it(tmp_path):
+    (tmp_path / "forms.tsv").write_text(
+        'Lemma\tForm\tTags\r\n"Go"\t"went"\t"v; pst"\tnote\r\n\t\t\r\n', "utf-16"
+    )
+    assert read_paradigms(str(tmp_path / "forms.tsv")) == {"go": {"V;PST": ["went"]}}
+
+
 def test_both_commands_take_a_table_and_resuming_keeps_it(tmp_path):
     train, data, model = (
         write_treebank(tmp_path / "train.conllu", treebank(40)),

@@ -11,7 +11,10 @@ from graph2text.text.edits import fold
 
 Paradigms = dict[str, dict[str, list[str]]]  # forms by lemma and features, the first two in lower case
 
-FEATURES = re.compile(r"[A-Z0-9][^\s=]*")
+QUOTED = re.compile(r'^"(.+)"$')  # as a spreadsheet may save a cell
+FEATURES = re.compile(
+    r"(?:[^=]*;)?(?:N|V|ADJ|ADV|PRO|PROPN|DET|ART|NUM|ADP|AUX|PART|CONJ|COMP|INTJ|CLF)(?:[.;|][^=]*)?"
+)
 
 
 def read_paradigms(path: str, encoding: str = "utf-8") -> Paradigms:
@@ -19,14 +22,14 @@ def read_paradigms(path: str, encoding: str = "utf-8") -> Paradigms:
     paradigms: Paradigms = {}
     for file in expand([path]):
         for number, line in read_lines(file, encoding):
-            cells = [cell.strip() for cell in line.split("\t")]
+            cells = [QUOTED.sub(r"\1", cell.strip()) for cell in line.split("\t")]
             if not any(cells) or line.startswith("#") or (number == 1 and fold(cells[0]) == "lemma"):
                 continue
             if len(cells) < 3 or not all(cells[:3]):
                 cause = "a row needs a lemma, a form and its features, separated by tabs"
                 raise UserError(f"{cause}, as in UniMorph: `goose`, `geese`, `N;PL`", file, number)
             lemma, form, features = cells[:3]
-            features = features.strip('"').replace(" ", "")
+            features = features.replace(" ", "").upper()
             if not FEATURES.fullmatch(features):
                 raise UserError(f"`{cells[2]}` is not in UniMorph's notation, such as `V;PST`", file, number)
             forms = paradigms.setdefault(fold(lemma), {}).setdefault(features, [])

@@ -41,8 +41,7 @@ class English(TreeLanguage):
     def complete(self, tree: Tree) -> Completed:
         roots = tokens.link(tree)
         for token in tokens.walk(roots):
-            if not clauses.is_auxiliary(token):
-                clauses.complete_clause(token)
+            clauses.complete_clause(token)
             if not clauses.is_verb(token):
                 nominals.complete_nominal(token)
         order = tokens.walk(roots)

@@ -34,16 +34,17 @@ def complete_clause(head: Token) -> None:
     """A verb or a predicate, with its auxiliaries."""
     copulas = [word for word in head.below("cop") if is_verb(word)]
     verbs = [word for word in head.below("aux") if is_verb(word)]
-    if len(copulas) + is_verb(head) > 1:  # "the plan would be to go" has two clauses under one head
-        for verb in (*verbs, *copulas, *[head] * is_verb(head)):
+    is_main = is_verb(head) and not is_auxiliary(head)  # an auxiliary was completed with its own head
+    if is_auxiliary(head) or len(copulas) + is_main > 1:  # as in "the plan would be to go"
+        for verb in (*verbs, *copulas, *[head] * is_main):
             _complete_alone(verb, head)
         return
-    chain = sorted(verbs, key=_rank) + ([head] if is_verb(head) else copulas)
+    chain = sorted(verbs, key=_rank) + ([head] if is_main else copulas)
     if not chain:
         return
-    if not is_verb(head):  # a predicate's features are its clause's
+    if not is_main:  # a predicate's features are its clause's
         for name in ("Tense", "Mood") if "VerbForm" not in head.features else ():
-            if name in head.features:
+            if name in head.features and chain[0].features.get(name) != "Fut":
                 chain[0].features[name] = head.features.pop(name)
     is_negated = _take_negation(head, chain)
     _move_finite_features(chain)
@@ -60,10 +61,11 @@ def complete_clause(head: Token) -> None:
 
 
 def _complete_alone(verb: Token, head: Token) -> None:
+    """A verb whose chain is not known."""
     if verb.features.get("Polarity") == "Neg" and not is_negative(head):
-        raise verb.refuse("Polarity=Neg", "two clauses share its head")
+        raise verb.refuse("Polarity=Neg", "the tree does not show which verbs share its clause")
     if verb.features.get("Tense") == "Fut" and not head.has("will", "shall"):
-        raise verb.refuse("Tense=Fut", "two clauses share its head")
+        raise verb.refuse("Tense=Fut", "the tree does not show which verbs share its clause")
     _complete_verb(verb, _stated_form(verb), head)
 
 
@@ -128,12 +130,14 @@ def _take_negation(head: Token, chain: list[Token]) -> bool:
 def _move_finite_features(chain: list[Token]) -> None:
     """A tense or a mood on a later verb is the clause's, so the first verb must show it."""
     first, was_finite = chain[0], _is_finite(chain[0])
-    for verb in filter(_is_finite, chain[1:]):
+    for verb in chain[1:]:
+        gives_all = _is_finite(verb) and not was_finite and first.key not in MODALS
         for name in OF_FINITE:
-            value = verb.features.get(name)
-            if value in ("Fut", *MOODS) or (value and not was_finite and first.key not in MODALS):
-                first.features[name] = value
-        if was_finite and _is_past(verb):  # a participle that was tagged as a past: "was kept"
+            if (value := verb.features.get(name)) and (gives_all or value in ("Fut", *MOODS)):
+                first.features[name] = "Fut" if first.features.get(name) == "Fut" else value
+        if (
+            was_finite and _is_finite(verb) and _is_past(verb)
+        ):  # a participle that was tagged as a past: "was kept"
             verb.features |= NONFINITE["VBN"]
 
 

@@ -98,9 +98,9 @@ def number_of(noun: Token) -> str | None:
     """ "Sing" or "Plur", as far as its own tags and its dependents tell."""
     if stated := noun.features.get("Number"):
         return "Sing" if stated in ("Sing", "Coll") else "Plur"
-    if noun.upos == "NOUN" and noun.base != "compound" and (number := _counted(noun)):
-        return number
-    return "Plur" if noun.xpos in PLURAL_TAGS else "Sing" if noun.xpos in ("NN", "NNP") else None
+    if noun.xpos.startswith("NN"):
+        return "Plur" if noun.xpos in PLURAL_TAGS else "Sing"
+    return _counted(noun) if noun.upos == "NOUN" and noun.base != "compound" else None
 
 
 def agreement(subject: Token) -> Person | None:
