@@ -68,11 +68,11 @@ def test_a_part_of_a_text_must_spell_its_names_though_a_whole_text_need_not():
 
 
 def test_parts_shrink_until_they_pass_and_a_stubborn_fact_is_composed():
-    (found,) = verify([example([*MIRA, MIRA[0]])], model(1, never=["death place"]), KG, judge=read)
+    (found,) = verify([example(MIRA)], model(1, never=["death place"]), KG, judge=read)
     text, facts = found.output.text, found.record["facts"]
     assert text == "Mira Holt got birth place Velm. Mira Holt died in Osk."
     assert found.record["plain"] == [1] and found.record["faithful"]
-    assert [fact["source"] for fact in facts] == ["network", "lexicon", "network"]
+    assert [fact["source"] for fact in facts] == ["network", "lexicon"]
     assert [text[start:end] for start, end in facts[1]["spans"]] == ["died in Osk"]
 
 

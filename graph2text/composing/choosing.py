@@ -9,7 +9,9 @@ from graph2text.composing.outline import MUTUAL
 from graph2text.composing.rules import by_rule
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
+from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
+from graph2text.values.keys import key_words
 from graph2text.values.value import Property
 
 GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
@@ -67,6 +69,32 @@ def watched_values(property: Property, types: frozenset[str], templates: Templat
     if "name" in types and (opens or GENDER.fullmatch(property.words)):
         return AnyValue()
     return {value for wording in own for value in wording.when}
+
+
+def label(property: Property, wording: Wording) -> str:
+    """What fills `{property}`: its words, or in a neutral wording a key such as `p_val2`."""
+    key, words = property.key, property.words
+    is_code = (
+        re.fullmatch(r"\w+", key) and key_words(key) == words and not all(map(is_common_word, words.split()))
+    )
+    return key if wording.source == "neutral" and is_code else words
+
+
+def with_label(sentence: str, property: Property, wording: Wording) -> str:
+    """The sentence with `{property}` filled, unless the words could be taken for notation."""
+    words = label(property, wording)
+    if not re.fullmatch(r"[\w -]+", words):
+        return sentence
+    sentence = re.sub(r"\ban? (?=\{property\})", f"{indefinite_article(words)} ", sentence)
+    return sentence.replace("{property}", words)
+
+
+def is_users_own(wording: Wording, property: Property, types: frozenset[str]) -> bool:
+    """Whether the user wrote it, and has not merely kept ours from the file of `g2t templates`."""
+    if wording.source != "user":
+        return False
+    ours = wordings(property, types, Templates())
+    return not {with_label(s, property, one) for one in ours for s in one.sentences} >= set(wording.sentences)
 
 
 def as_noun(property: str) -> str | None:

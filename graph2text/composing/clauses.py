@@ -50,7 +50,7 @@ class Clause:
 
     @property
     def is_users(self) -> bool:
-        return self.statement.wording.source == "user"
+        return self.statement.is_users
 
     @property
     def starts_with_article(self) -> bool:
@@ -140,7 +140,7 @@ class ClauseMaker(SlotReader):
         if not (verb.is_auxiliary and verb.lemma == "have"):
             return replace(clause, verb=verb._replace(past=True))
         participle = analysis_as("".join(leading_words(clause.complement)[:1]), "VBN")
-        if not participle or statement.wording.source == "user":
+        if not participle or statement.is_users:
             return replace(clause, verb=verb)
         simple = Verb(participle.lemma, True, verb.negative, participle.lemma == "be", verb.adverb)
         return replace(clause, verb=simple, complement=without_words(clause.complement, 1))

@@ -147,7 +147,7 @@ def relative(clauses: Sequence[Clause], node: int, pronoun: str) -> Phrase:
 
 def where(clause: Clause) -> Phrase:
     """From "Zorvian is spoken in Velm", "where Zorvian is spoken". Empty for a clause of any other form."""
-    if clause.verb or len(clause.complement) < 3 or clause.statement.wording.source == "user":
+    if clause.verb or len(clause.complement) < 3 or clause.is_users:
         return ()
     *start, words, last = clause.complement
     if not (isinstance(last, Referent) and isinstance(words, Words) and words.text.endswith(" in ")):
@@ -170,7 +170,11 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
     assert first.verb and second.verb
     is_opening = first.topic == "identity" and first.starts_with_article and first.verb.lemma == "be"
     has = second.verb == Verb("have", first.verb.past) and second.complement
-    if has and is_opening and not (_has_passive(first) or first.verb.negative or second.is_users):
+    if (
+        has
+        and is_opening
+        and not (_has_passive(first) or first.verb.negative or "of" in leading_words(first.complement))
+    ):
         return (*start, Words(" "), Words("with ", second.facts), *second.complement)
     if first.pronoun and second.verb.lemma != "be":
         return (*start, Words(f" {first.pronoun} "), *end)

@@ -3,19 +3,18 @@
 Given back unchanged as the templates, it gives the same texts.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import tomlkit
 
+from graph2text.composing.choosing import with_label
 from graph2text.composing.composer import Composer
 from graph2text.composing.outline import outline
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import VALUE_TYPES, Wording, WordingSource
 from graph2text.core.example import Graph
-from graph2text.english.articles import indefinite_article
 from graph2text.graphs.facts import TypedFact, typed_facts
 from graph2text.text.terminal import printable
 from graph2text.values.value import Property
@@ -138,7 +137,7 @@ def _table(usage: Usage, known: set[str], is_one: bool) -> dict[str, Any]:
 
     def sentences(own: Sequence[str]) -> str | list[str]:
         usable = [s for s in own if known.issuperset(map(name_of, other_properties(s)))]
-        spelt = [_with_words(sentence, usage.property) for sentence in usable]
+        spelt = [with_label(sentence, usage.property, usage.wording) for sentence in usable]
         return spelt[0] if len(spelt) == 1 else spelt
 
     is_flag = usage.types == {"flag"}
@@ -163,14 +162,6 @@ def _table(usage: Usage, known: set[str], is_one: bool) -> dict[str, Any]:
     if wording.source == "user":
         table |= {"implies": sorted(wording.implies), "object": sorted(wording.object)}
     return {key: value for key, value in table.items() if value}
-
-
-def _with_words(sentence: str, property: Property) -> str:
-    """With the property's words in their slot, unless they could be taken for notation."""
-    if not re.fullmatch(r"[\w -]+", property.words):
-        return sentence
-    sentence = re.sub(r"\ban? (?=\{property\})", f"{indefinite_article(property.words)} ", sentence)
-    return sentence.replace("{property}", property.words)
 
 
 def _example(usage: Usage) -> str:

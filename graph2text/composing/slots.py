@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from graph2text.composing.choosing import label
 from graph2text.composing.entities import Entity
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import Gap, Phrase, Referent, Words, joined, listed
@@ -12,7 +13,7 @@ from graph2text.composing.wording import SLOT, read_slot
 from graph2text.english.articles import indefinite_article
 from graph2text.english.forms import FUNCTION_WORDS
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
-from graph2text.values.keys import CODE_KEY, YEAR_KEY, key_words
+from graph2text.values.keys import CODE_KEY, YEAR_KEY
 from graph2text.values.units import find_unit
 
 LABELLING = ("names", "codes", "contact", "notes")  # topics whose values are labels, and do not age
@@ -57,11 +58,11 @@ class SlotReader:
             if i % 2 == 0:
                 pieces[-1] += piece
             elif read_slot(piece)[1] == "property":
-                words = _label(statement)
+                words = label(statement.property, statement.wording)
                 pieces[-1] = re.sub(r"\ban? $", f"{indefinite_article(words)} ", pieces[-1]) + words
             else:
                 pieces += [piece, ""]
-        if statement.wording.source != "user":
+        if not statement.is_users:
             pieces[::2] = [_with_capitals(words, statement.property.key) for words in pieces[::2]]
         return pieces
 
@@ -124,15 +125,6 @@ def _subject(statement: Statement, before: str, after: str, is_first: bool) -> t
         return before, (Referent(node, "object"),), after
     is_modified = IN_NOUN_PHRASE.search(before) or ARTICLE.search(before) or before.endswith(QUOTES)
     return before, (Referent(node, "bare" if is_modified else "listed"),), after
-
-
-def _label(statement: Statement) -> str:
-    """The property's words. A neutral wording has its key, if that is no English: `p_val2`, `SibSp`."""
-    key, words = statement.property.key, statement.property.words
-    is_code = (
-        re.fullmatch(r"\w+", key) and key_words(key) == words and not all(map(is_common_word, words.split()))
-    )
-    return key if statement.wording.source == "neutral" and is_code else words
 
 
 def _is_noun(words: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from graph2text.composing.choosing import as_noun, wordings
+from graph2text.composing.choosing import as_noun, is_users_own, wordings
 from graph2text.composing.entities import IS_A, Entity
 from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.outline import OutlineFact
@@ -25,6 +25,7 @@ class Statement:
     wording: Wording
     sentence: str
     is_negated: bool  # the sentence is yet to be negated
+    is_users: bool  # the user wrote the sentence, so it keeps its form
     facts: list[int] = field(default_factory=list)
     others: dict[str, list[int]] = field(default_factory=dict)  # the facts for its other slots
 
@@ -70,11 +71,14 @@ def statements_of(
             if usable:
                 slots = set(other_properties(usable[0]))
                 usable = [sentence for sentence in usable if set(other_properties(sentence)) == slots]
-                usable = usable if chance or wording.source == "user" else _best_first(usable, entity)
+                is_users = is_users_own(wording, fact.property, fact.look.types)
+                usable = usable if chance or is_users else _best_first(usable, entity)
                 pick = picks.setdefault(fact.property, chance.random() if chance else 0)
                 others = {name: free[name_of(name)] for name in slots}
                 sentence = usable[int(pick * len(usable))]
-                found[key] = Statement(fact.subject, fact.property, wording, sentence, is_negated, [], others)
+                found[key] = Statement(
+                    fact.subject, fact.property, wording, sentence, is_negated, is_users, [], others
+                )
                 taken.update(found[key].all_facts)
                 break
         found[key].facts.append(i)
