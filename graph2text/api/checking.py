@@ -15,7 +15,7 @@ from graph2text.api.writing import require_writable
 from graph2text.checking import facts
 from graph2text.checking.summary import CheckSummary
 from graph2text.checking.verdicts import SKIPPED, Verdict
-from graph2text.composing.templates import read_templates
+from graph2text.composing.templates import Templates, as_templates
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.evaluation.files import read_hypotheses
@@ -37,7 +37,7 @@ Pair = tuple[Example | None, str]  # a graph, or None if it was skipped, and its
 
 class CheckOptions(NamedTuple):
     task: str | None = None
-    templates: File | None = None
+    templates: File | Templates | None = None
     device: str = "auto"
     allow_omissions: bool = False
 
@@ -124,7 +124,8 @@ class CheckRun:
             )
         require_one_table(self.graphs.paths, out)
         texts = [] if self.texts is None else sort_out(self.texts, "texts")[0]
-        require_writable(out, self.graphs, [Path(path) for path in [*texts, self.options.templates] if path])
+        read = [*texts, as_templates(self.options.templates).path]
+        require_writable(out, self.graphs, [Path(path) for path in read if path])
         items = []
         with rereadable(self.graphs.paths) as self.graphs.paths:
             for example, verdict in self._checked():
@@ -160,7 +161,7 @@ def check_pairs(
 ) -> Iterator[tuple[Example | None, Verdict | None]]:
     """Each graph with its verdict, as they are ready. Unless a task is named, the first graphs show it."""
     choice("device", options.device, ("auto", "cpu", "cuda"))
-    templates = None if options.templates is None else read_templates(options.templates)
+    templates = None if options.templates is None else as_templates(options.templates)
     task, waiting = TASKS[options.task] if options.task else None, iter(pairs)
     judge, is_loaded = None, False
     while chunk := list(islice(waiting, CHUNK)):

@@ -14,7 +14,7 @@ from graph2text.api.decoding import Decoder
 from graph2text.api.results import Candidate
 from graph2text.composing.composer import VARIANTS, Composer
 from graph2text.composing.records import composed_record
-from graph2text.composing.templates import Templates, read_templates
+from graph2text.composing.templates import Templates, as_templates
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
 from graph2text.graphs.facts import typed_facts
@@ -33,7 +33,7 @@ class ComposeDecoder(Decoder):
     in_workers, task, mode = True, TASKS["kg"], "compose"
     gives_n_best = takes_templates = True
 
-    def __init__(self, options: DecodeOptions, templates: File | None) -> None:
+    def __init__(self, options: DecodeOptions, templates: File | Templates | None) -> None:
         refused = [option(name) for name in options.chosen if name in TREE_OPTIONS]
         if refused := refused or [option("out_format", "conllu")] * (options.out_format == "conllu"):
             raise UserError(f"{refused[0]} is for models of dependency trees, of {option('task', 'sr')}")
@@ -42,8 +42,8 @@ class ComposeDecoder(Decoder):
                 cause = f"it is for the network, which {option('mode', 'sequence')} runs"
                 logger.warning("%s changes no composed text; %s", option(name), cause)
         self.options = options
-        self.composer = Composer(None if templates is None else read_templates(templates))
-        self.files = [] if templates is None else [Path(templates)]
+        self.composer = Composer(as_templates(templates))
+        self.files = [Path(templates)] if templates and not isinstance(templates, Templates) else []
 
     def validate(self, example: Example) -> None:
         super().validate(example)

@@ -13,7 +13,7 @@ from graph2text.api.results import Candidate
 from graph2text.checking.facts import CHECKER, check_texts, has_facts, load_checker
 from graph2text.checking.passages import Judge
 from graph2text.composing.composer import Composer
-from graph2text.composing.templates import read_templates
+from graph2text.composing.templates import Templates, as_templates
 from graph2text.core import storage
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.errors import UserError, option
@@ -35,7 +35,9 @@ SLOW_SHARE = 8  # a slow network's portions are this many times smaller, so that
 
 
 class NetworkDecoder(decoding.Decoder):
-    def __init__(self, model: LoadedModel, options: DecodeOptions, templates: File | None) -> None:
+    def __init__(
+        self, model: LoadedModel, options: DecodeOptions, templates: File | Templates | None
+    ) -> None:
         if templates is not None and options.verify is None:
             options = options.model_copy(update={"verify": True})
         self.model, self.task, self.mode = model, model.codec.task, model.config.kind.mode
@@ -44,13 +46,13 @@ class NetworkDecoder(decoding.Decoder):
             raise UserError(f"{option('templates')} cannot go with {option('verify', False)}")
         if templates is not None:
             self.task.require_option("templates", option("templates"), model.folders[0])
-        self.composer = Composer(None if templates is None else read_templates(templates))
+        self.composer = Composer(as_templates(templates))
         self.gives_n_best = "n_best" in model.config.kind.options
         self.uses_checker = "templates" in self.task.options
         self.takes_templates = self.uses_checker and bool(self.options.verify)
         self.files = [folder / name for folder in model.folders for name in FILES]
         self.files += [file for folder in model.folders for file in folder.glob("*.safetensors")]
-        self.files += [] if templates is None else [Path(templates)]
+        self.files += [Path(templates)] if templates and not isinstance(templates, Templates) else []
 
     def write(self, examples: Sequence[Example], seed: int, advance: Advance) -> list[list[Candidate]]:
         options = self.options.model_copy(update={"seed": seed})

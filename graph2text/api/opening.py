@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graph2text.api.arguments import DEVICES, File, choice
 from graph2text.api.compose_decoder import ComposeDecoder
 from graph2text.api.decoding import Decoder
+from graph2text.composing.templates import Templates
 from graph2text.core.environment import temporary_variables
 from graph2text.core.errors import UserError, option
 from graph2text.settings.decoding import PRECISIONS, DecodeOptions
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 # A ready model's decoders that need no network, by mode. Each is made from the options and any templates.
 # The first is the model's default, and any mode that is not listed runs its network.
-UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | None], Decoder]]] = {
+UNTRAINED: dict[str, dict[str, Callable[[DecodeOptions, File | Templates | None], Decoder]]] = {
     "en-kg": {"compose": ComposeDecoder}
 }
 
@@ -64,7 +65,7 @@ class OpenModel:
                 self._network = LoadedModel.open(self.names, **self.options._asdict())
         return self._network
 
-    def decoder(self, *, templates: File | None = None, **keywords: Any) -> Decoder:
+    def decoder(self, *, templates: File | Templates | None = None, **keywords: Any) -> Decoder:
         """The keywords are those of `DecodeOptions`."""
         options = DecodeOptions.of(keywords)
         mode = options.mode or next(iter(self._untrained), "")

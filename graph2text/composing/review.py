@@ -93,13 +93,13 @@ def as_toml(found: Mapping[str, Sequence[Usage]], settings: Mapping[str, Any]) -
     }
     blocks = [INTRODUCTION, tomlkit.dumps(settings) or SETTINGS]
     for source, heading in HEADINGS.items():
-        section = [own for own in found.values() if own and _most_doubtful(own) == source]
+        section = [own for own in found.values() if own and most_doubtful(own) == source]
         blocks += [f"# ---- {heading}\n"] * bool(section)
         blocks += [block for own in section for block in _entries(own, known)]
     return "\n".join(blocks)
 
 
-def _most_doubtful(own: Sequence[Usage]) -> WordingSource:
+def most_doubtful(own: Sequence[Usage]) -> WordingSource:
     return min((usage.wording.source for usage in own), key=list(HEADINGS).index)
 
 
@@ -110,7 +110,7 @@ def _entries(own: Sequence[Usage], known: set[str]) -> Iterator[str]:
     is_one = len(own) == 1
     for usage in sorted(own, key=lambda usage: (not usage.wording.subject, not _is_narrow(usage))):
         table = _table(usage, known, is_one)
-        comments = [f"{usage.wording.source}: {_example(usage)}"]
+        comments = [f"{usage.wording.source}: {example_of(usage)}"]
         proposals = [
             f"proposed: say = {tomlkit.string(sentence).as_string()}" for sentence in usage.proposals
         ]
@@ -164,7 +164,7 @@ def _table(usage: Usage, known: set[str], is_one: bool) -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _example(usage: Usage) -> str:
+def example_of(usage: Usage) -> str:
     wording = replace(usage.wording, source="user", subject=frozenset(), value=usage.wording.value & {"flag"})
     name = name_of(usage.property.key)
     return Composer(Templates(repr((name, wording)), {name: (wording,)})).compose_facts(usage.facts).text

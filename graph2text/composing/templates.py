@@ -17,6 +17,7 @@ from typing import Any
 from graph2text.composing.wording import SLOT, Wording, read_entry, read_slot
 from graph2text.core.errors import UserError, suggest
 from graph2text.formats.files.config import read_config
+from graph2text.settings import Layer
 from graph2text.values.keys import key_words
 from graph2text.values.value import Property
 
@@ -70,9 +71,17 @@ def other_properties(sentence: str) -> tuple[str, ...]:
     return tuple(name for name in names if name not in OWN_SLOTS)
 
 
+def as_templates(given: str | PathLike[str] | Templates | None) -> Templates:
+    """Return the templates themselves, or those of a file."""
+    return given if isinstance(given, Templates) else Templates() if given is None else read_templates(given)
+
+
 def read_templates(file: str | PathLike[str]) -> Templates:
-    path = fspath(file)
-    table = read_config(path)
+    return templates_of(read_config(fspath(file)))
+
+
+def templates_of(table: Layer) -> Templates:
+    path = table.path
     entries: dict[str, tuple[Wording, ...]] = {}
     spellings: dict[str, str] = {}
     text: dict[str, Any] = {}

@@ -12,7 +12,10 @@ KEY = re.compile(r"""[\s\["']*([\w-]+)""")
 
 
 def read_config(path: str) -> Layer:
-    text = whole(read_lines(path, remedy="save it as UTF-8"), path)
+    return parse_config(whole(read_lines(path, remedy="save it as UTF-8"), path), path)
+
+
+def parse_config(text: str, path: str) -> Layer:
     try:
         values = tomli.loads(text)
     except tomli.TOMLDecodeError as error:

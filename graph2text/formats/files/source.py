@@ -24,8 +24,12 @@ class Source:
 
     @classmethod
     def of_file(cls, path: str, encoding: str, selection: Selection = DEFAULT_SELECTION) -> "Source":
-        rest = read_chunks(path)
-        start = next(rest)
+        return cls.of_chunks(read_chunks(path), path, encoding, selection)
+
+    @classmethod
+    def of_chunks(cls, rest: Iterator[bytes], path: str, encoding: str, selection: Selection) -> "Source":
+        """`path` only names it."""
+        start = next(rest, b"")
         chunks = itertools.chain([start], rest)
         source = cls(decode_lines(chunks, path, encoding), path, selection)
         source.start, source.chunks = start, chunks
