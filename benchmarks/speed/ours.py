@@ -65,7 +65,7 @@ def first_text(model: str) -> None:
     start = time.perf_counter()
     import graph2text
 
-    graph2text.load(model, device="cpu").generate("one.jsonl")
+    graph2text.load(model, device="cpu").generate("one.jsonl", mode="sequence")
     print(time.perf_counter() - start)
 
 

@@ -149,8 +149,9 @@ class Model:
         for name in keywords:
             if name not in known:
                 raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")
-        given = GraphInput(graphs, Reading.take(keywords).with_templates(keywords.get("templates")))
-        return self._opened.decoder(**keywords), given
+        reading = Reading.take(keywords)
+        decoder = self._opened.decoder(**keywords)
+        return decoder, GraphInput(graphs, reading.with_templates(keywords.get("templates")))
 
 
 def load(
