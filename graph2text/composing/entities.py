@@ -29,6 +29,7 @@ NAMING_KINDS = (
     "vehicle",
     "team",
     "product",
+    "settlement",
 )  # see `takes_the`
 FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
 

@@ -72,7 +72,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     cost += 0.5 * sum(is_compound(clause.complement) for clause in clauses) ** 2
     cost += (0.9 + 1.5 * is_long) * (0 < attributes < len(placed))
     cost += 0.7 * is_long * (len({verb.past for verb in verbs}) > 1)
-    cost += 0.8 * (len(set(map(_is_listing, clauses))) - 1)
+    cost += 1.5 * (len(set(map(_is_listing, clauses))) - 1)
     cost += 0.4 * any(first == second for first, second in combinations(verbs, 2))
     return cost + placed[0].is_opening * (0.7 * (not clauses[0].pronoun) + 2 * is_long + 2 * bool(attributes))
 
@@ -85,7 +85,7 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
         return True
     forms = [bool(clause.noun) for clause in clauses]
     compounds = sum(is_compound(clause.complement) for clause in clauses)
-    if forms != sorted(forms) or len(placed) > MOST_JOINED:
+    if forms != sorted(forms) or len(placed) > MOST_JOINED + all(forms):
         return False
     if len(placed) > 2 and (
         compounds > is_compound(clauses[-1].complement) or len(clauses[-1].facts) > 2 and compounds

@@ -49,7 +49,7 @@ PLACES = [
         "continent",
     )
 ]
-MOST_SHARING, MOST_WORDS_SHARING = 4, 7  # complements of one verb, and those that have no value
+MOST_SHARING, MOST_WORDS_SHARING = 5, 7  # complements of one verb, and those that have no value
 
 
 class Merger:
@@ -152,8 +152,8 @@ class Merger:
                 return verb, "noun", has_value or len(words) > 3
             if words[:2] == ["marked", "as"]:
                 return verb, "marked"
-            if words and is_participle(words[0]) and has_value:
-                return None if verb.negative or words[0] == "born" else (verb, "passive")
+            if has_value and any(map(is_participle, words[words[:1] == ["first"] :][:1])):
+                return None if verb.negative or words[0] in ("born", "added") else (verb, "passive")
         elif verb.is_auxiliary:
             return None
         elif verb.lemma == "have":

@@ -155,6 +155,9 @@ def _subject_look(value: Value) -> Look:
     if value.noun == "title":
         return Look(frozenset(["name"]), is_title=True)
     look = _name_look(value.text)
+    if value.is_person is not None:
+        kinds = frozenset[str]() if value.is_person else look.kinds
+        look = look._replace(is_personal=value.is_person, is_surely_personal=value.is_person, kinds=kinds)
     if not (value.noun and kinds_of(value.noun)):
         return look
     noun = singular(value.noun)

@@ -189,7 +189,7 @@ class Teller:
 
 def _start_with_predicate(bands: dict[int, list[Clause]]) -> None:
     """A text reads best if its first sentence has the name as its subject, so the first bands may merge."""
-    first = next((band for band in sorted(bands) if any(c.is_predicate for c in bands[band])), None)
+    first = next((band for band in sorted(bands) if any(joining.form_rank(c) < 2 for c in bands[band])), None)
     if first is not None and first <= BANDS["money"]:
         bands[first] += [clause for band in sorted(bands) if band < first for clause in bands.pop(band)]
 

@@ -58,6 +58,8 @@ def takes_the(name: str, kind: str = "") -> bool:
         return any(map(str.isdigit, head)) and not head.isdigit() or _is_made_thing(head)
     if after.startswith((" of ", " for ")):
         return head in listed("heads with the before of") | listed("heads with the")
+    if kind == "settlement":
+        return False
     if before + head in listed("with the") or (before and head in listed("heads with the")):
         return not name.endswith("National Monument")
     return bool(before) and not after and head in listed("common heads with the")
@@ -89,6 +91,8 @@ def shown_noun(name: str) -> str:
     before, head, after = split_at_head(name)
     if " " in name and any(word.replace(".", "") in listed("marks of clubs") for word in name.split()):
         return "club"
+    if re.search(r"\b(National|State) (Park|Forest|Preserve)\b", name):
+        return "park"
     if head in listed("ends of firms") and before:
         return "company"
     if (
@@ -127,7 +131,7 @@ def may_be_personal(name: str) -> bool:
     words = [word.strip(",") for word in name.split()]
     if not 0 < len(words) <= 5 or any(map(str.isdigit, name)) or words[-1] in listed("ends of firms"):
         return False
-    if words[0].endswith(("'s", "’s")):
+    if words[0].endswith(("'s", "’s")) or "&" in words:
         return False
     if words[0].rstrip(".") in listed("titles") or (name.count(",") == 1 and is_given_name(words[-1])):
         return len(words) > 1

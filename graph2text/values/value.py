@@ -56,6 +56,7 @@ class Value(NamedTuple):
     time: Time | None = None  # of a time, or of a date that has one
     parts: tuple["Value", ...] = ()  # a list's members; a duration's quantities, largest first
     noun: str = ""  # of a row's name: what its header calls such a thing, as `player` or `product name` do
+    is_person: bool | None = None  # of a row's name: what its whole column shows, if that is clear
 
     @property
     def number(self) -> Decimal:

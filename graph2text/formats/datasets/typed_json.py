@@ -27,6 +27,8 @@ class ValueRecord(BaseModel):
     date: tuple[int, Month | None, Day | None] | None = None
     time: tuple[Hour, Minute, str, str] | None = None
     parts: list["ValueRecord"] = []
+    noun: str = ""
+    is_person: bool | None = None
 
     @model_validator(mode="after")
     def _is_whole(self) -> "ValueRecord":
@@ -46,7 +48,7 @@ class ValueRecord(BaseModel):
             return None
         date, time = self.date and Date(*self.date), self.time and Time(*self.time)
         parts = tuple(filter(None, (part.value("") for part in self.parts)))
-        return Value(self.type, written, text, self.unit, date, time, parts)
+        return Value(self.type, written, text, self.unit, date, time, parts, self.noun, self.is_person)
 
 
 class MeaningRecord(BaseModel):
@@ -67,7 +69,7 @@ class MeaningRecord(BaseModel):
 
 
 def value_as_json(value: Value, label: str = "") -> dict[str, Any]:
-    spellings = {
+    spellings: dict[str, Any] = {
         name: text for name, text in (("written", value.written), ("text", value.text)) if text != label
     }
     rest = {
@@ -75,7 +77,9 @@ def value_as_json(value: Value, label: str = "") -> dict[str, Any]:
         "date": value.date,
         "time": value.time,
         "parts": [*map(value_as_json, value.parts)],
+        "noun": value.noun,
     }
+    spellings |= {} if value.is_person is None else {"is_person": value.is_person}
     return {"type": value.kind} | spellings | {name: part for name, part in rest.items() if part}
 
 

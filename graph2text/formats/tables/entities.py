@@ -70,6 +70,7 @@ class EntityTable:
         columns = by_key(map(self.schema.companions.joined, sample))
         self.roles = Roles(self.schema, columns, len(sample), sound[0], selection, handle)
         self.roles.tell(path)
+        self.are_people = subjects.are_people({self._name(cells) for cells in sample} - {""})
         # A table that has only a property and its value in each row lists the properties of one entity.
         is_of_pairs = set(names) <= set(self.schema.companions.keys)
         self.is_one_entity = is_of_pairs and all(len(cells) == 1 for cells in columns.values())
@@ -179,5 +180,5 @@ class EntityTable:
             for key in self.roles.subject:
                 self.schema.columns[key].missing += 1
             return nameless_node()
-        value = subjects.name_of(name, self.schema.columns[self.roles.subject[0]])
+        value = subjects.name_of(name, self.schema.columns[self.roles.subject[0]], self.are_people)
         return Node(value.text if "<" in name or "&" in name else name, {}, value)

@@ -1,11 +1,12 @@
 """Which column names each row, in a table with one entity a row."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import takewhile
 
 from graph2text.core.errors import option
+from graph2text.english.names import is_surely_personal, may_be_personal
 from graph2text.formats.tables.record import Record, listed
 from graph2text.values import keys
 from graph2text.values.columns import WORDS, Column
@@ -114,7 +115,18 @@ def noun_of(column: Column) -> str:
     return found[1] or "" if found else ""
 
 
-def name_of(cell: str, column: Column) -> Value:
+def are_people(cells: Collection[str]) -> bool | None:
+    """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
+    some = sorted(cells)[:: max(len(cells) // 200, 1)]
+    if len(some) < 8:
+        return None
+    if sum(map(is_surely_personal, some)) >= len(some) / 2:
+        return True
+    is_rare = sum(map(may_be_personal, some)) < len(some) / 3
+    return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
+
+
+def name_of(cell: str, column: Column, is_person: bool | None = None) -> Value:
     """A bare id takes the noun of its header, so that `7` under `order_id` is `Order 7`."""
     if _is_id(column) and cell[:1].isalnum():
         noun = noun_of(column) or "record"
@@ -124,7 +136,7 @@ def name_of(cell: str, column: Column) -> Value:
         return Value("code", cell, cell)
     value = column.read(cell) if column.kind == "name" and not column.separator else None
     text = value.text if value and value.kind == "name" else without_markup(cell) or cell
-    return Value("name", cell, text, noun=_named_by(column.words))
+    return Value("name", cell, text, noun=_named_by(column.words), is_person=is_person)
 
 
 @cache
