@@ -14,6 +14,7 @@ TYPES = {
     "count": {"number", "count"},
     "number": {"number"},
     "quantity": {"quantity"},
+    "percentage": {"percentage"},
     "date": {"date"},
     "flag": {"flag"},
 }
@@ -62,6 +63,8 @@ SAID = {
         ranks item: ?
         was given the status by: S was given the status by O
         judge(s): The judge of S is O
+        taster name: The taster of S is O
+        took part: ?
         grants: ?
         relegated: ?
         structure replaced by: ?
@@ -86,8 +89,10 @@ SAID = {
         protein: ?
         points for: ?
         ratings 1: ?
+        parch: ?
         ncyl: ?""",
     "quantity": "sodium: S has O of sodium \n ship draft: S has a ship draft of O",
+    "percentage": "international students: S has O international students",
     "date": """
         audited: S was audited {on object}
         last reviewed at: S was last reviewed {on object}
@@ -97,6 +102,8 @@ SAID = {
         valid until: S is valid until O
         customer since: S has been a customer since O
         warranty expires: The warranty of S expires {on object}
+        signed contract: ?
+        estimated arrival: The estimated arrival of S is O
         year: The year of S is O""",
     "flag": """
         is active: S is active / S is not active
@@ -143,7 +150,9 @@ def lemmas(word):
 def test_a_rule_keeps_the_words_of_any_property_and_adds_only_function_words():
     lines = [line.split("\t") for line in DICTIONARY.read_text().partition("\n\n")[2].splitlines()]
     common = [fields[0] for fields in lines if fields[1] != "see" and int(fields[2]) > 20]
-    common = [word for word in common if word not in ("date", "year", "time", "be", "do", "have", "ever")]
+    common = [
+        word for word in common if word not in ("date", "year", "time", "name", "be", "do", "have", "ever")
+    ]
     pools = [common, [word + "s" for word in common], [word + "ed" for word in common], sorted(PREPOSITIONS)]
     pools += [["is", "has", "can", "does", "not", "a", "the"]]
     draw, worded = random.Random(1), 0

@@ -54,6 +54,8 @@ TABLE = """
     artwork < work: painting sculpture drawing photograph
     software: app application programming-library software-library operating-system browser repository
     event: festival conference tournament championship election concert ceremony
+    journey: flight trip voyage
+    order: purchase-order
     battle < event: war siege
     species: taxon animal plant bird fish mammal insect fungus
     substance: chemical-compound chemical-element mineral
@@ -63,6 +65,7 @@ TABLE = """
 # These end in a noun of the table, but are not of its kind.
 OTHERS = """data-series time-series product-series model-series golf-club night-club frequency-band
     package-manager file-manager window-manager password-manager power-plant football-game basketball-game
+    sort-order religious-order court-order executive-order
     job-application patent-application third-party data-stream""".split()
 
 

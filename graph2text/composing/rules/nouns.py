@@ -69,6 +69,8 @@ PLURAL_MODIFIERS = frozenset(
     "arms awards benefits claims parts points records results rights sports works".split()
 )
 BOUNDS = {"max": "a max", "maximum": "a maximum", "minimum": "a minimum", "average": "an average"}
+# Before "name", these are no other person: a "user name" is the subject's own.
+OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
 
@@ -78,6 +80,13 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     phrase, period = " ".join(words), ""
     if not words or "this" in words:
         return []
+    if (
+        words[1:] == ["name"]
+        and "name" in types
+        and noun_class(words[0]) == "person"
+        and words[0] not in OWN_NAMES
+    ):
+        return [_equation(words[0])]
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
@@ -157,6 +166,8 @@ def _count(phrase: str) -> str | None:
 def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
     kind = noun_class(head)
     is_single = not is_plural(phrase) and not COUNT_OF.fullmatch(phrase)
+    if "percentage" in types and kind == "person" and is_plural(phrase):
+        return [f"{{subject}} has {{object}} {phrase}."]
     if "quantity" in types and kind in ("substance", "food") and head == phrase.split()[-1]:
         return [f"{{subject}} has {{object}} of {phrase}."]
     has_unit = "number" not in types
@@ -201,6 +212,11 @@ def _is_doubtful(words: list[str], head: str, types: frozenset[str]) -> bool:
         and head not in ("total", "average", "mean", "principal", "chief", "relative")
     ):
         return True
+    starts_as_verb = len(words) > 1 and is_past(words[0]) and words[0] not in PLANS
+    if starts_as_verb and (
+        not analysis_as(words[0], "VBN") or ("date" in types and noun_class(head) != "time")
+    ):
+        return True  # "took office", "signed contract"
     if len(words) == 1 and parts_of_speech(head) == {"V"}:
         return True
     if types & NUMERIC:

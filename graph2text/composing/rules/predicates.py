@@ -121,6 +121,8 @@ def _verb(words: list[str], types: frozenset[str]) -> Split:
         if auxiliary and len(rest) == 2 and rest[0] == "to" and _is_infinitive(rest[1]):
             return " ".join([auxiliary, *words]), []
         return " ".join([*auxiliary.split(), *adverbs, first]), rest
+    if types & NUMERIC and not rest and not analysis_as(first, "VBZ"):
+        return IN_DOUBT
     if present := _present(first, rest):
         return " ".join([*adverbs, present]), rest
     if rest and _is_state(first, rest[0], types):

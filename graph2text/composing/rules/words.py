@@ -111,8 +111,9 @@ def is_chiefly_verb(word: str) -> bool:
 
 
 def is_base_verb(word: str) -> bool:
+    """Whether it is a common verb and nothing else. A rare one is more likely an abbreviation: `parch`."""
     verb, other = analysis_as(word, "VB"), analysis_as(word, "NN", "NNS", "JJ", "VBN")
-    return verb is not None and other is None and word not in NOT_NOUNS
+    return verb is not None and verb.frequency > 2 and other is None and word not in NOT_NOUNS
 
 
 def is_past(word: str) -> bool:
@@ -131,7 +132,7 @@ def is_quality(word: str) -> bool:
     """Whether it is chiefly an adjective."""
     adjective, noun = analysis_as(word, "JJ", "JJR"), analysis_as(word, "NN", "NNS")
     if adjective is None:
-        return not analyses(word) and bool(re.fullmatch(r".{3,}(able|proof|less|ous)", word))
+        return not analyses(word) and bool(re.fullmatch(r".{3,}(able|proof|less|ous|genic|ical)", word))
     return noun is None or adjective.frequency > 2 * noun.frequency + 2
 
 
