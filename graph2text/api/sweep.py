@@ -87,19 +87,14 @@ def sweep(
         claim_sweep(Path(out))
         carry_out(runs, exam, place, jobs or (1 if planner.first.codec.is_pretrained else None))
     finished = {run.folder: record for run in runs if (record := run.result(exam.checksum))}
-    if unfinished := [str(run) for run in runs if run.folder not in finished]:
-        cause = f"{len(unfinished)} of {len(runs)} runs are not finished, the first being {unfinished[0]}"
-        if not table_only or not any(
-            run.folder in finished for run in runs if run.variant == plans[0].variant
-        ):
-            remedy = (
-                "the table needs a run of the first row"
-                if table_only
-                else f"{option('table_only', True)} leaves them out"
-            )
-            raise UserError(f"{cause}; {remedy}", Path(out))
-        logger.warning("%s; the table leaves them out", cause)
     done = [[run for run in runs if run.variant == name and run.folder in finished] for name in rows]
+    if unfinished := [run for run in runs if run.folder not in finished]:
+        cause = f"{len(unfinished)} of {len(runs)} runs are not finished, the first being {unfinished[0]}"
+        if not done[0]:
+            raise UserError(f"{cause}; the table needs a run of the first row", Path(out))
+        if not table_only:
+            raise UserError(f"{cause}; {option('table_only', True)} leaves them out", Path(out))
+        logger.warning("%s; the table leaves them out", cause)
     done = [some for some in done if some]
     systems = [System(some[0].variant, [run.outputs(len(examples)) for run in some]) for some in done]
     scores, signatures = comparison.compare(Evaluation(systems, wanted, [], of_graphs(examples), options))
