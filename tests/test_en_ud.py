@@ -19,6 +19,7 @@ SENTENCES = {
     # Agreement.
     "These stories come from Wales.": f"this DET 2 det; story NOUN 3 nsubj {MANY}; come VERB 0 root _ VBZ; "
     f"from ADP 5 case; Wales PROPN 3 obl {ONE}",
+    "I am late.": "I PRON 3 nsubj; be AUX 3 cop Tense=Pres; late ADJ 0 root",
     "You were late.": "you PRON 3 nsubj; be AUX 3 cop Tense=Past; late ADJ 0 root",
     "Ann or Ben sings.": f"Ann PROPN 4 nsubj; or CCONJ 3 cc; Ben PROPN 1 conj; sing VERB 0 root {PRESENT}",
     "There are geese.": f"there PRON 2 expl; be VERB 0 root {PRESENT}; goose NOUN 2 nsubj {MANY}",
@@ -112,13 +113,13 @@ def test_conllu_output_keeps_the_given_tags_and_shows_added_words(model, tmp_pat
 @pytest.mark.parametrize("cause", REFUSED)
 def test_a_feature_that_cannot_be_expressed_fails_its_item(cause, model, tmp_path):
     path = tmp_path / "trees.conllu"
-    path.write_text(conllu(SENTENCES["You were late."]) + conllu(REFUSED[cause]))
+    path.write_text(conllu(SENTENCES["I am late."]) + conllu(REFUSED[cause]))
     with pytest.raises(graph2text.UserError, match=f"trees.conllu:6: {cause} cannot be expressed"):
         model.generate(path)
 
 
 def test_such_an_item_can_be_skipped(tmp_path):
     (tmp_path / "trees.conllu").write_text(
-        conllu(REFUSED["`Mood=Opt` on `go`"]) + conllu(SENTENCES["You were late."])
+        conllu(REFUSED["`Mood=Opt` on `go`"]) + conllu(SENTENCES["I am late."])
     )
-    assert g2t("decode", FOLDER, tmp_path / "trees.conllu", "--skip-invalid").stdout == "\nYou were late.\n"
+    assert g2t("decode", FOLDER, tmp_path / "trees.conllu", "--skip-invalid").stdout == "\nI am late.\n"

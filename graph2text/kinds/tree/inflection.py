@@ -71,9 +71,8 @@ def inflect(
     sentences = Sentences(encoded.trees, tokens, [[word.lemma for word in words[span]] for span in spans])
     inflector = Inflector(encoded, sentences, choices)
     forms = inflector.settle()
-    first_choices = [choice.forms[0] if choice.forms else choice.word.lemma for choice in choices]
     for span in spans:
-        forms[span] = language.fit_forms(words[span], forms[span], first_choices[span])
+        forms[span] = language.fit_forms(words[span], forms[span])
     if forms != inflector.forms:
         inflector.read(forms)
     cased, joins = inflector.cased_forms(), inflector.joins()

@@ -26,7 +26,7 @@ class TreeLanguage:
         """Those to choose among, or none if the network is to spell one. `tagged` is as it read the word."""
         return attested
 
-    def fit_forms(self, words: Sequence[Word], forms: list[str], first_choices: Sequence[str]) -> list[str]:
+    def fit_forms(self, words: Sequence[Word], forms: list[str]) -> list[str]:
         """A sentence's forms, changed to suit their neighbours."""
         return forms
 
@@ -57,8 +57,8 @@ class English(TreeLanguage):
             features = features_of(tagged.feats) | features
         return forms.forms(word._replace(feats=joined_features(features)), attested)
 
-    def fit_forms(self, words: Sequence[Word], forms: list[str], first_choices: Sequence[str]) -> list[str]:
-        return writing.with_contractions(words, forms, first_choices)
+    def fit_forms(self, words: Sequence[Word], forms: list[str]) -> list[str]:
+        return writing.with_neighbours(words, forms)
 
     def fit_writing(
         self, words: Sequence[Word], plain: list[str], cased: list[str], joins: list[int]

@@ -9,5 +9,5 @@ Before the network, a tree is completed and put into the tags of UD English EWT:
 After the network has ordered it:
 
     forms.py      each word's form, from the dictionary
-    writing.py    "a" or "an", contractions and capitals
+    writing.py    "a" or "an", clitics and capitals
 """

@@ -16,7 +16,7 @@ NONFINITE = {
 }
 FINITE = {"VBD": "Past", "VBP": "Pres", "VBZ": "Pres"}  # with the tense of each
 MODAL_PASTS = {"can": "could", "may": "might", "shall": "should", "will": "would"}
-MODALS = {*MODAL_PASTS, *MODAL_PASTS.values(), "must", "ought", "'d"}
+MODALS = {*MODAL_PASTS, *MODAL_PASTS.values(), "must", "ought"}
 MOODS = {"Cnd": "would", "Pot": "can", "Nec": "must"}
 OF_FORM = ("Aspect", "Mood", "Number", "Person", "Tense", "VerbForm", "Voice")  # these features are set anew
 OF_FINITE = ("Mood", "Number", "Person", "Tense")
@@ -35,6 +35,8 @@ def complete_clause(head: Token) -> None:
     copulas = [word for word in head.below("cop") if is_verb(word)]
     verbs = [word for word in head.below("aux") if is_verb(word)]
     is_main = is_verb(head) and not is_auxiliary(head)  # an auxiliary was completed with its own head
+    for verb in (*verbs, *copulas, *[head] * is_main):
+        _spell_out(verb, head)
     if is_auxiliary(head) or len(copulas) + is_main > 1:  # as in "the plan would be to go"
         for verb in (*verbs, *copulas, *[head] * is_main):
             _complete_alone(verb, head)
@@ -53,11 +55,16 @@ def complete_clause(head: Token) -> None:
         if chain == [head] and head.key not in ("be", *MODALS) and _may_be_finite(head, head):
             _prepend(head, chain, "do")
         negate(head)
-        chain[0].form = chain[0].form or (
-            chain[0].key if chain[0].key in MODALS and not _is_past(chain[0]) else None
-        )
     for governor, verb in zip([None, *chain], chain, strict=False):
         _complete_verb(verb, _form_after(governor, verb, head) if governor else None, head)
+
+
+def _spell_out(verb: Token, head: Token) -> None:
+    """Some treebanks leave "'s" and "'d" as lemmas."""
+    is_perfect = verb.base == "aux" and _stated_form(head) == "VBN" and not _is_passive(head)
+    if verb.key in ("'s", "'d"):
+        verb.features.setdefault("Tense", "Pres" if verb.key == "'s" else "Past")
+        verb.lemma = "have" if is_perfect else "be" if verb.key == "'s" else "would"
 
 
 def _complete_alone(verb: Token, head: Token) -> None:
@@ -174,8 +181,6 @@ def _add_auxiliaries(head: Token, chain: list[Token]) -> None:
             _prepend(head, chain, modal)
         elif modal == "will" and chain[0].key not in ("will", "shall"):
             raise first.refuse(feature, f"`{chain[0].lemma}` has no future")
-        if chain[0].key == modal == "will":
-            chain[0].form = "will"
 
 
 def _prepend(head: Token, chain: list[Token], lemma: str, relation: str = "aux") -> None:

@@ -11,8 +11,6 @@ from graph2text.text.edits import fold
 from graph2text.text.personal import ADDRESS
 
 BE = ("am", "is", "are", "was", "were", "been", "being")
-CONTRACTED = {"am": "'m", "is": "'s", "are": "'re", "has": "'s", "have": "'ve", "had": "'d"}
-CONTRACTED |= {"will": "'ll", "would": "'d", "not": "n't"}
 OWN_PLURALS = {
     "bacteria",
     "cattle",
@@ -38,8 +36,8 @@ def forms(word: Word, attested: Sequence[str]) -> list[str]:
         return [word.lemma]
     tag = _tag(word.upos, features)
     form = _form(word, features, tag)
-    if fold(form) in CONTRACTED and word.upos in ("AUX", "PART"):
-        return [form, CONTRACTED[fold(form)]]
+    if (fold(form), word.upos) == ("not", "PART"):
+        return [form, "n't"]
     variants = [
         other
         for other in (attested if tag and word.upos != "PROPN" and fold(word.lemma) != "be" else ())

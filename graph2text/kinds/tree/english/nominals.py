@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from graph2text.english.inflection import analysis_as, is_plural, listed_form
+from graph2text.english.inflection import analysis_as, is_adjective, is_plural, listed_form
 from graph2text.english.negation import ANY_NEGATION, NEGATIVE_AFFIX
 from graph2text.kinds.tree.english.tokens import Token
 
@@ -214,7 +214,7 @@ def _complete_degree(token: Token) -> None:
     if degree not in DEGREES:
         if token.upos == "ADJ":
             token.features.setdefault("Degree", "Pos")
-        elif token.relation == "advmod":
+        elif token.relation == "advmod" and "NumType" not in token.features:
             token.lemma = _adverb(token.lemma)
         return
     token.features["Degree"], (tag, adverb), word = degree, DEGREES[degree], token.key
@@ -233,7 +233,7 @@ def _complete_degree(token: Token) -> None:
 
 def _adverb(lemma: str) -> str:
     """Some treebanks give an adverb the lemma of its adjective."""
-    if not analysis_as(lemma, "JJ") or analysis_as(lemma, "RB"):
+    if not is_adjective(lemma) or analysis_as(lemma, "RB"):
         return lemma
     spellings = lemma + "ly", lemma + "ally", lemma[:-1] + "y", lemma[:-1] + "ily"
     return next((word for word in spellings if analysis_as(word, "RB")), lemma)

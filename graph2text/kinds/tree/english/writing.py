@@ -1,4 +1,4 @@
-"""What depends on a word's neighbours in the finished sentence: contractions, "a" or "an", and capitals."""
+"""What depends on a word's neighbours in the finished sentence: clitics, "a" or "an", and capitals."""
 
 from collections.abc import Sequence
 
@@ -26,12 +26,10 @@ NEGATABLE = {
 }
 NEGATABLE |= {"must", "need", "can", "will"}
 BEFORE_NOT = {"can": "ca", "will": "wo"}
-HOSTS = {"i", "you", "he", "she", "it", "we", "they", "there", "who"}  # of any contracted auxiliary
-HOSTS_OF_S = {*HOSTS, "that", "what", "here", "where", "how"}
 
 
-def with_contractions(words: Sequence[Word], chosen: Sequence[str], full: Sequence[str]) -> list[str]:
-    """Undo each contraction that its neighbours do not allow. `full` has every word's uncontracted form."""
+def with_neighbours(words: Sequence[Word], chosen: Sequence[str]) -> list[str]:
+    """Fit "n't", a possessive ending and "who" to the word before."""
     forms = list(chosen)
     for i, word in enumerate(words):
         before, form = fold(forms[i - 1]) if i else "", fold(forms[i]).replace("’", "'")
@@ -40,10 +38,6 @@ def with_contractions(words: Sequence[Word], chosen: Sequence[str], full: Sequen
                 forms[i] = "not"
             elif before in BEFORE_NOT:
                 forms[i - 1] = BEFORE_NOT[before]
-        elif word.upos == "AUX" and form.startswith("'"):
-            is_last = i + 1 == len(words) or words[i + 1].is_mark
-            if is_last or before not in (HOSTS_OF_S if form == "'s" else HOSTS):
-                forms[i] = full[i]
         elif word.upos == "PART" and form in ("'s", "'") and i:
             is_plural = before.endswith("s") and "Number=Sing" not in words[i - 1].feats
             forms[i] = "'" if is_plural else "'s"
@@ -76,6 +70,8 @@ def with_capitals(words: Sequence[Word], plain: Sequence[str], cased: Sequence[s
             forms[i] = plain[i]
         elif (word.upos, plain[i]) == ("PRON", "i"):
             forms[i] = "I"
+        elif forms[i] in ("A.M.", "P.M.") and plain[i].islower():
+            forms[i] = forms[i].replace(".", "")
     first = next((i for i, word in enumerate(words) if not word.is_mark), 0)
     if forms[first].islower() and not is_personal(forms[first]) and words[first].upos not in ("X", "SYM"):
         forms[first] = capitalize(forms[first])
