@@ -22,10 +22,12 @@ from graph2text.english.inflection import (
 FORMS = {
     "VBD": "drink drank, sink sank, borrow borrowed, bite bit, hang hung, co-write co-wrote, vlog vlogged, "
     "Google Googled, Go Went, clothe clothed, appall appalled, zorbify zorbified, rewind rewound",
-    "VBN": "swim swum, eat eaten, bless blessed, wake woken, ghostwrite ghostwritten, upvote upvoted",
+    "VBN": "spring sprung, tar tarred, mimic mimicked, "
+    "swim swum, eat eaten, bless blessed, wake woken, ghostwrite ghostwritten, upvote upvoted",
     "VBG": "lie lying, run running, see seeing, unfriend unfriending, vape vaping",
     "VBZ": "have has, be is, veto vetoes, try tries, spell spells",
-    "NNS": "goose geese, sheep sheep, schoolchild schoolchildren, CD CDs, OS OSs, water waters, "
+    "NNS": "ox oxen, mother-in-law mothers-in-law, passer-by passers-by, "
+    "goose geese, sheep sheep, schoolchild schoolchildren, CD CDs, OS OSs, water waters, "
     "superhuman superhumans, prosthesis prostheses, Englishman Englishmen, selfie selfies",
     "JJR": "good better, big bigger, happy happier, well better",
 }

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import click
 
-from graph2text.english.inflection import DICTIONARY, TAGS, compound_start, regular_form
+from graph2text.english.inflection import DICTIONARY, ENDINGS, TAGS, compound_start, regular_form
 
 FILES = {"N": "noun", "V": "verb", "A": "adj", "Adv": "adv"}
 SENSE_KEY_TYPES = {"1": "N", "2": "V", "3": "A", "4": "Adv", "5": "A"}
@@ -33,7 +33,7 @@ NOUN_CLASSES = dict(
 TRANSITIVE_FRAMES = {5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
 LEAST_SHARE = 0.2  # of a verb's uses, for it to count as transitive or intransitive
 
-# The four lists below are model-written. They add to the sources, and correct them.
+# The lists below are model-written. They add to the sources, and correct them.
 MASS_NOUNS = """access accommodation advice aid alcohol ammunition art asthma assembly assistance attendance
     audio authentication baggage beef beer bluetooth bread breakfast broadband butter cancer caramel cash
     catering cheese chicken chocolate clothing cocoa coconut coffee compression content control cotton
@@ -78,7 +78,29 @@ CORRECTIONS = """
     shave VBN shaved shaven, bid VBD bid, weave VBD wove weaved, lemma NNS lemmas lemmata,
     medium NNS media mediums, babysit VBD babysat, babysit VBN babysat, overspend VBN overspent,
     thrive VBN thrived, program VBD programmed, program VBN programmed, program VBG programming,
-    corpus NNS corpora, chassis NNS chassis, salmon NNS salmon, moose NNS moose, trout NNS trout"""
+    corpus NNS corpora, chassis NNS chassis, salmon NNS salmon, moose NNS moose, trout NNS trout,
+    bear VBD bore, bear VBN born borne, bestride VBD bestrode, bestride VBN bestridden, betake VBD betook,
+    betake VBN betaken, bethink VBD bethought, bethink VBN bethought, bide VBD bided, bide VBN bided,
+    crossbreed VBD crossbred, crossbreed VBN crossbred, interweave VBD interwove,
+    interweave VBN interwoven, overeat VBD overate, overeat VBN overeaten, overshoot VBD overshot,
+    overshoot VBN overshot, rebind VBD rebound, rebind VBN rebound, redo VBD redid, redo VBN redone,
+    spring VBD sprang, spring VBN sprung, swell VBD swelled, swell VBN swollen swelled, shoe VBD shod,
+    shoe VBN shod, mow VBD mowed, mow VBN mown mowed, torpedo VBD torpedoed, torpedo VBN torpedoed,
+    hyphen VBD hyphened, hyphen VBN hyphened, mimic VBD mimicked, mimic VBN mimicked, mimic VBG mimicking,
+    ox NNS oxen, swine NNS swine, hoof NNS hooves hoofs, brainchild NNS brainchildren,
+    woodlouse NNS woodlice, locus NNS loci, cactus NNS cacti cactuses, vertebra NNS vertebrae,
+    vertex NNS vertices, cortex NNS cortices, spectrum NNS spectra, millennium NNS millennia,
+    consortium NNS consortia, symposium NNS symposia, kibbutz NNS kibbutzim, krona NNS kronor,
+    caiman NNS caimans, ottoman NNS ottomans, loch NNS lochs, tech NNS techs, why NNS whys,
+    diptych NNS diptychs, tuba NNS tubas, persona NNS personas, crux NNS cruxes, discus NNS discuses,
+    rectum NNS rectums, cranium NNS crania craniums, passer-by NNS passers-by, runner-up NNS runners-up,
+    hanger-on NNS hangers-on, looker-on NNS lookers-on, court-martial NNS courts-martial,
+    aide-de-camp NNS aides-de-camp, man-of-war NNS men-of-war, lady-in-waiting NNS ladies-in-waiting,
+    brother-in-law NNS brothers-in-law, daughter-in-law NNS daughters-in-law,
+    father-in-law NNS fathers-in-law, mother-in-law NNS mothers-in-law, sister-in-law NNS sisters-in-law,
+    son-in-law NNS sons-in-law"""
+DOUBLING = """ad-lib blackleg bullshit confab counterplot enwrap featherbed hobnob horsewhip humbug sideslip
+    tar transship trepan""".split()
 NOT_SINGULAR = {"people", "men", "teeth"}  # WordNet has them as nouns of their own
 
 NOTICE = """\
@@ -169,6 +191,8 @@ def read_forms(lemminflect: Path) -> dict[tuple[str, str], list[str]]:
                 forms[lemma, tag] = spellings
     for lemma, tag, *spellings in map(str.split, CORRECTIONS.split(",")):
         forms[lemma, tag] = spellings
+    for lemma in DOUBLING:
+        forms |= {(lemma, tag): [lemma + lemma[-1] + ENDINGS[tag]] for tag in ("VBD", "VBN", "VBG")}
     return forms
 
 

@@ -26,6 +26,11 @@ def is_verb(token: Token) -> bool:
     return token.upos in ("VERB", "AUX")
 
 
+def _is_modal(verb: Token) -> bool:
+    """It is not, in "they can fruit"."""
+    return verb.key in MODALS and (verb.upos == "AUX" or verb.xpos == "MD" or verb.base == "aux")
+
+
 def is_auxiliary(token: Token) -> bool:
     return is_verb(token) and token.base in ("aux", "cop") and token.head is not None
 
@@ -52,7 +57,7 @@ def complete_clause(head: Token) -> None:
     _move_finite_features(chain)
     _add_auxiliaries(head, chain)
     if is_negated:
-        if chain == [head] and head.key not in ("be", *MODALS) and _may_be_finite(head, head):
+        if chain == [head] and head.key != "be" and not _is_modal(head) and _may_be_finite(head, head):
             _prepend(head, chain, "do")
         negate(head)
     for governor, verb in zip([None, *chain], chain, strict=False):
@@ -177,7 +182,7 @@ def _add_auxiliaries(head: Token, chain: list[Token]) -> None:
             raise first.refuse(feature, "it is an imperative, an infinitive or a participle")
         if chain[0].key == "do" and chain[0] is not head:
             chain[0].lemma, chain[0].given = modal, chain[0].given._replace(lemma=modal)
-        elif chain[0].key not in MODALS:
+        elif not _is_modal(chain[0]):
             _prepend(head, chain, modal)
         elif modal == "will" and chain[0].key not in ("will", "shall"):
             raise first.refuse(feature, f"`{chain[0].lemma}` has no future")
@@ -213,7 +218,7 @@ def _complete_verb(verb: Token, tag: str | None, head: Token) -> None:
     """Give it the tags that EWT would. `tag` is the form that the verb before it calls for."""
     stated, is_finite = dict(verb.features), _may_be_finite(verb, head)
     tag = tag or _stated_form(verb) or (None if is_finite else _implied_form(verb, head))
-    if verb.key in MODALS and (verb.upos == "AUX" or verb.xpos == "MD"):
+    if _is_modal(verb):
         verb.lemma = MODAL_PASTS.get(verb.key, verb.lemma) if _is_past(verb) else verb.lemma
         if _is_past(verb) and verb.key in ("must", "ought"):
             raise verb.refuse("Tense=Past", f"`{verb.lemma}` has no past")

@@ -38,6 +38,8 @@ def forms(word: Word, attested: Sequence[str]) -> list[str]:
     form = _form(word, features, tag)
     if (fold(form), word.upos) == ("not", "PART"):
         return [form, "n't"]
+    if (fold(word.lemma), tag) == ("bear", "VBN"):
+        return [form if features.get("Voice") == "Pass" else "borne"]  # "was born", but "has borne"
     variants = [
         other
         for other in (attested if tag and word.upos != "PROPN" and fold(word.lemma) != "be" else ())
