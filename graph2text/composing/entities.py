@@ -30,6 +30,7 @@ NAMING_KINDS = (
     "team",
     "product",
     "settlement",
+    "company",
 )  # see `takes_the`
 FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
 

@@ -10,7 +10,7 @@ from graph2text.composing.phrases import Gap, Words
 from graph2text.composing.wording import WordingSource
 from graph2text.english import names, values
 from graph2text.english.articles import indefinite_article
-from graph2text.english.inflection import is_common_word, is_mass_noun, is_plural, plural
+from graph2text.english.inflection import is_common_word, is_plural, plural
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.value import Value
 
@@ -164,10 +164,10 @@ def _indefinite(value: Value) -> str:
 
 @lru_cache(maxsize=2**12)
 def _countable(name: str) -> str:
-    """A plural or a mass noun takes no article."""
+    """A plural, or a stuff such as software, takes no article."""
     noun = names.as_common_noun(name)
     is_bare = noun.split()[0].lower() in ARTICLES or (
-        noun.islower() and (is_plural(noun) or is_mass_noun(noun))
+        noun.islower() and (is_plural(noun) or names.is_stuff(noun))
     )
     return noun if is_bare else _with_article(noun, "a")
 

@@ -18,6 +18,7 @@ from graph2text.composing.phrases import (
     Phrase,
     Referent,
     Words,
+    ends_in_comma_name,
     is_compound,
     joined,
     leading_words,
@@ -93,12 +94,17 @@ class Merger:
     def _event(self, clauses: list[Clause]) -> list[Clause]:
         by_role = {self._role(clause): clause for clause in reversed(clauses)}
         order = [by_role[role] for role in ("name", "place", "time", "agent") if role in by_role]
-        order.sort(key=lambda c: self._role(c) != "name" and (self.leads_on(c) or is_compound(c.complement)))
+        order.sort(key=lambda clause: self._role(clause) != "name" and self._is_better_last(clause))
         is_passive = order[0].verb and order[0].verb.lemma == "be"
         tails = [without_words(c.complement, 1) if is_passive else c.complement for c in order]
         start = (Words(f"{leading_words(order[0].complement)[0]} ", _facts(order)),) if is_passive else ()
         whole = _as_one(order, (*start, *joined(tails, " ")))
         return [whole, *(clause for clause in clauses if clause not in order)]
+
+    def _is_better_last(self, clause: Clause) -> bool:
+        return (
+            self.leads_on(clause) or is_compound(clause.complement) or ends_in_comma_name(clause.complement)
+        )
 
     def _role(self, clause: Clause) -> str | None:
         """What the complement tells of an event."""

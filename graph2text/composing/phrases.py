@@ -27,6 +27,7 @@ class Gap(NamedTuple):
     noun: str = ""  # a noun to follow it, which the value may have already: "the {object} industry"
     unit: str = ""  # a unit that the words round it give, so that the value need not
     has_and: bool = False
+    has_comma: bool = False
 
 
 class Referent(NamedTuple):
@@ -55,6 +56,7 @@ def listed(items: Sequence[Phrase], conjunction: str = "and", comma: str = ",") 
     if len(items) == 1:
         return items[0]
     is_complex = any(map(is_compound, items[:-1])) or (len(items) > 2 and is_compound(items[-1]))
+    is_complex = is_complex or ends_in_comma_name(items[-2])
     last = f"{comma if is_complex or (comma != ',' and len(items) > 2) else ''} {conjunction} "
     return (*joined(items[:-1], f"{comma} "), Words(last), *items[-1])
 
@@ -68,6 +70,11 @@ def is_compound(phrase: Phrase) -> bool:
     texts = [part.text for part in phrase if isinstance(part, Words)]
     texts += [" and " for part in phrase if isinstance(part, Gap) and part.has_and]
     return any(mark in text for text in texts for mark in (" and ", " or ", " but ", ", "))
+
+
+def ends_in_comma_name(phrase: Phrase) -> bool:
+    """Whether it ends in a name such as "Austin, Texas", which needs a comma before more words."""
+    return bool(phrase) and isinstance(phrase[-1], Gap) and phrase[-1].has_comma
 
 
 def leading_words(phrase: Phrase) -> list[str]:

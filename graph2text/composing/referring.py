@@ -107,7 +107,7 @@ class Referrer:
         name = Gap(entity.facts[0], "bare", facts, of_subject=True)
         if referent.case == "bare":
             return name
-        if is_known and entity.is_person:
+        if is_known and entity.is_person and "name" in entity.look.types:
             return name._replace(style="surname")
         is_continued = is_known and is_own_sentence and node == self.topic and referent.case != "listed"
         if is_continued and self._has_short_name(node):
@@ -135,8 +135,9 @@ class Referrer:
 
     def _has_short_name(self, node: int) -> bool:
         entity = self.entities[node]
-        has_noun = bool(entity.noun) and self.nouns[entity.noun] <= 1 and entity.pronoun == "it"
-        return entity.is_person or has_noun
+        if entity.is_person and "name" in entity.look.types:
+            return entity.look.is_surely_personal
+        return bool(entity.noun) and self.nouns[entity.noun] <= 1 and not entity.is_plural
 
     def _competes(self, rival: int, node: int) -> bool:
         other, pronoun = self.entities[rival], self.entities[node].pronoun

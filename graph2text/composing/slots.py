@@ -95,7 +95,15 @@ class SlotReader:
     def _gap(self, fact: int, style: str, unit: str) -> Gap:
         outlined = self.facts[fact]
         kind = self.entities[outlined.object].naming_kind
-        return Gap(fact, style, (fact,), kind=kind, unit=unit, has_and=outlined.look.has_and)
+        return Gap(
+            fact,
+            style,
+            (fact,),
+            kind=kind,
+            unit=unit,
+            has_and=outlined.look.has_and,
+            has_comma=outlined.look.has_comma,
+        )
 
     def _style(self, fact: int, statement: Statement, before: str, after: str) -> str:
         """A count has separators and a label has none. A name has no "the" if the template has one."""

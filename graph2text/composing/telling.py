@@ -111,8 +111,9 @@ class Teller:
             wording, is_last = clause.statement.wording, LATER.search(clause.statement.property.words)
             return TOPICS.index(clause.topic) + shift[clause.topic], wording.tense != "ends", bool(is_last)
 
-        folds = not self.order and (not self.chance or self.chance.random() < 0.7)
-        return self.opener.open(self.merger.events(sorted(clauses, key=rank)), self.entities[node], folds)
+        return self.opener.open(
+            self.merger.events(sorted(clauses, key=rank)), self.entities[node], not self.order
+        )
 
     def _band(self, clause: Clause, is_few: bool) -> int:
         """The properties that the user orders have bands of their own, before all others."""

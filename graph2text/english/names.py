@@ -58,7 +58,7 @@ def takes_the(name: str, kind: str = "") -> bool:
         return any(map(str.isdigit, head)) and not head.isdigit() or _is_made_thing(head)
     if after.startswith((" of ", " for ")):
         return head in listed("heads with the before of") | listed("heads with the")
-    if kind == "settlement":
+    if kind in ("settlement", "company"):
         return False
     if before + head in listed("with the") or (before and head in listed("heads with the")):
         return not name.endswith("National Monument")
@@ -170,6 +170,13 @@ def as_common_noun(name: str) -> str:
         return name
     lowered = starts if is_title else [0] * (starts == [0])
     return "".join(word.lower() if i in lowered and len(word) > 1 else word for i, word in enumerate(words))
+
+
+def is_stuff(phrase: str) -> bool:
+    """Whether one says "is software" and not "is a software". Most mass nouns can be counted too: an ontology."""
+    head = split_at_head(phrase)[1]
+    noun = analysis_as(head, "NN")
+    return head in listed("never counted") or bool(noun and {"mass", "substance"} <= noun.features)
 
 
 def _is_made_thing(word: str) -> bool:

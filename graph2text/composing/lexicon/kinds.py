@@ -6,7 +6,7 @@ from graph2text.english.inflection import analysis_as, singular, split_at_head
 
 # A kind, the broader kind that it belongs to, and its nouns besides its own name. Hyphens stand for spaces.
 TABLE = """
-    person: human people individual employee customer author writer actor actress director painter sculptor
+    person: human people employee customer author writer actor actress director painter sculptor
         engineer teacher professor doctor lawyer researcher designer photographer composer founder explorer
         officer soldier philosopher entrepreneur producer translator screenwriter manager passenger
     politician < person: senator governor mayor president minister congressman congresswoman legislator
