@@ -5,16 +5,21 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from graph2text.composing import lexicon
-from graph2text.composing.outline import MUTUAL
+from graph2text.composing.looks import Look
 from graph2text.composing.rules import by_rule
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
-from graph2text.values.keys import key_words
+from graph2text.values.keys import YEAR_KEY, key_words
 from graph2text.values.value import Property
 
 GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
+# These are true whichever way they are read.
+MUTUAL = re.compile(
+    r"(is )?(.+ with|(married|related|connected|linked|similar|adjacent|next|close|equal) to|borders"
+    r"|(friend|sibling|spouse|cousin|colleague|neighbou?r|co ?author|partner)( of)?)"
+)
 NOUN_FRAME = re.compile(r"The (.+) of \{subject\} (?:is|are) \{object\}\.")
 LINK = Wording("neutral", ('{subject} is linked with {object} by the relation "{property}".',))
 OWN_SENTENCE = Wording("user", ("{property}",))
@@ -62,13 +67,29 @@ def neutral(property: str, is_flag: bool) -> Wording:
     return Wording("neutral", (f"The {label} of {{subject}} is listed as {{object}}.",), topic="codes")
 
 
-def watched_values(property: Property, types: frozenset[str], templates: Templates) -> Container[str]:
-    """The values, in lower case, that change a text's plan as well as its words."""
-    own = wordings(property, types, templates)
+def watched(property: Property, look: Look, templates: Templates) -> tuple[Look, Container[str]]:
+    """As much of a look as changes the wording, and the values, in lower case, that change it too.
+
+    The fewer looks a column has, the fewer plans its table needs.
+    """
+
+    def said(types: frozenset[str]) -> list[object]:
+        return [(w.sentences, w.before, w.topic) for w in wordings(property, types, templates)]
+
+    own = wordings(property, look.types, templates)
+    if "number" in look.types and not any(wording.before for wording in own):
+        for type in ("count", "year")[: 1 if YEAR_KEY.fullmatch(property.words) else 2]:
+            look = (
+                look._replace(types=look.types - {type})
+                if said(look.types - {type}) == said(look.types)
+                else look
+            )
+    if not any("|" in sentence for wording in own for sentence in wording.sentences):
+        look = look._replace(is_one=False)
     opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
-    if "name" in types and (opens or GENDER.fullmatch(property.words)):
-        return AnyValue()
-    return {value for wording in own for value in wording.when}
+    if "name" in look.types and (opens or GENDER.fullmatch(property.words)):
+        return look, AnyValue()
+    return look, {value for wording in own for value in wording.when}
 
 
 def label(property: Property, wording: Wording) -> str:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from graph2text.composing.outline import MUTUAL
+from graph2text.composing.choosing import MUTUAL
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, leading_words, without_words
 from graph2text.composing.slots import LABELLING, SlotReader
 from graph2text.composing.statements import Statement

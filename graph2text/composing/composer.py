@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from random import Random
 
-from graph2text.composing.choosing import watched_values
+from graph2text.composing.choosing import watched
 from graph2text.composing.entities import read_entities
 from graph2text.composing.filling import Composed, Pattern, fill, fill_text
 from graph2text.composing.outline import Outline, Watcher, outline
@@ -104,7 +104,7 @@ _kept_plan = lru_cache(maxsize=KEPT_PATTERNS)(_plan)
 
 @lru_cache(maxsize=16)
 def _watcher(templates: Templates) -> Watcher:
-    return lru_cache(maxsize=2**12)(partial(watched_values, templates=templates))
+    return lru_cache(maxsize=2**12)(partial(watched, templates=templates))
 
 
 def _names_alone(graph: Graph) -> Composed:

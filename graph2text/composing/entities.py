@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from graph2text.composing import lexicon
 from graph2text.composing.choosing import GENDER, wordings
 from graph2text.composing.guessing import guess_kinds
-from graph2text.composing.outline import Look, Outline, OutlineFact
+from graph2text.composing.looks import Look
+from graph2text.composing.outline import Outline, OutlineFact
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import is_plural

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from graph2text.composing import lexicon
 from graph2text.composing.lexicon.kinds import BROADER, with_broader
-from graph2text.composing.outline import Look, OutlineFact
+from graph2text.composing.looks import Look
+from graph2text.composing.outline import OutlineFact
 
 MOST_FAMILIES = 3  # a property with entries for more broad kinds than this tells nothing
 VOTE = 6  # of each property, shared among its broad kinds

@@ -12,7 +12,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from graph2text.composing.clauses import Clause
-from graph2text.composing.outline import Look, OutlineFact
+from graph2text.composing.looks import Look
+from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import (
     Gap,
     Phrase,

@@ -160,6 +160,7 @@ def past_form(verb: str) -> str:
     return inflect(present.lemma, "VBD") if present else verb
 
 
+@lru_cache(maxsize=2**10)
 def split_at_head(phrase: str) -> tuple[str, str, str]:
     """What stands before a noun phrase's head, the head, and what follows it.
 

@@ -46,16 +46,16 @@ def takes_the(name: str, kind: str = "") -> bool:
         return not re.fullmatch(r"\w+ \d+", name)  # Apollo 12
     before, head, after = split_at_head(name)
     starts_as_name = name[0].isupper() or re.match(r"\d{4}\b|\d+(st|nd|rd|th) ", name)
-    if re.fullmatch(r"[a-z]+ of (the )?[A-Z].*", name):  # "flag of Zorvia"
+    if head.islower() and not before and re.match(r" of (the )?[A-Z]", after):  # "flag of Zorvia"
         return not is_plural(head)
-    if " " not in name or not starts_as_name or re.search("['’]s ", before):
+    if " " not in name or not starts_as_name or "'s " in before or "’s " in before:
         return False
     if kind == "periodical":
         return head in listed("heads of periodicals")
     if kind == "team" and is_team_name(name):
         return True
     if kind == "product" and not after:
-        return any(map(str.isdigit, head)) and not head.isdigit() or _is_made_thing(head)
+        return (any(map(str.isdigit, head)) and not head.isdigit()) or _is_made_thing(head)
     if after.startswith((" of ", " for ")):
         return head in listed("heads with the before of") | listed("heads with the")
     if kind in ("settlement", "company"):
@@ -89,20 +89,16 @@ def is_team_name(name: str) -> bool:
 def shown_noun(name: str) -> str:
     """What a name says that its bearer is: "Velm Airport", "University of Velm", "Osk Ltd", "Velm, Texas"."""
     before, head, after = split_at_head(name)
-    if " " in name and any(word.replace(".", "") in listed("marks of clubs") for word in name.split()):
+    if " " in name and not listed("marks of clubs").isdisjoint(name.replace(".", "").split()):
         return "club"
-    if re.search(r"\b(National|State) (Park|Forest|Preserve)\b", name):
+    if "National Park" in name or "State Park" in name:
         return "park"
     if head in listed("ends of firms") and before:
         return "company"
-    if (
-        (head in ("Battle", "Siege") and after.startswith(" of ") and not before)
-        or head in listed("telling heads")
-        and (before or after)
-    ):
+    if name.startswith(("Battle of ", "Siege of ")) or (head in listed("telling heads") and head != name):
         return head.lower()
     region = name.rpartition(", ")[2]
-    return "place" if is_country(region) or region in listed("states") and region != name else ""
+    return "place" if is_country(region) or (region in listed("states") and region != name) else ""
 
 
 @lru_cache(maxsize=2**14)
@@ -173,7 +169,7 @@ def as_common_noun(name: str) -> str:
 
 
 def is_stuff(phrase: str) -> bool:
-    """Whether one says "is software" and not "is a software". Most mass nouns can be counted too: an ontology."""
+    """Whether one says "is software", with no article. Most mass nouns can be counted too: an ontology."""
     head = split_at_head(phrase)[1]
     noun = analysis_as(head, "NN")
     return head in listed("never counted") or bool(noun and {"mass", "substance"} <= noun.features)

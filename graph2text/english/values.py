@@ -8,6 +8,7 @@
 """
 
 import re
+from decimal import Decimal
 
 from graph2text.english.dates import MONTHS
 from graph2text.values.units import unit_of
@@ -39,13 +40,13 @@ def spell_bare(value: Value) -> str:
 
 def spell_number(value: Value) -> str:
     """The number alone, with the digits that were written. From 1,000 on, a final `.0` is left out."""
-    if EXPONENT.fullmatch(value.written):
+    if "e" in value.written.lower() and EXPONENT.fullmatch(value.written):
         return value.written
     whole, point, fraction = value.text.partition(".")
     if len(whole.lstrip("-")) > 3 and fraction == "0":
         point = fraction = ""
     if len(whole) > 3 and not (value.kind == "number" and is_year(value) and "," not in value.written):
-        whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", ",", whole)
+        whole = format(Decimal(whole), ",f")
     return ("+" if value.written.startswith("+") else "") + whole + point + fraction
 
 
