@@ -25,7 +25,10 @@ from graph2text.values.columns import Column
 
 
 def convert(graphs: Items, *, task: str | None = None, **reading: Any) -> list[str]:
-    """Each graph as a line of JSON Lines, as `g2t inspect --json` prints it. The keywords are `read`'s."""
+    """Return each graph as a line of JSON Lines, as `g2t inspect --json` prints it.
+
+    The keywords are `read`'s.
+    """
     return list(json_lines(graphs, task=task, **reading))
 
 
@@ -42,7 +45,7 @@ def inspect(
     task: str | None = None,
     **reading: Any,
 ) -> dict[str, Any]:
-    """The figures that `g2t inspect` prints or, with `item` (from 1), the object of `--item N --json`.
+    """Return the figures that `g2t inspect` prints or, with `item` (from 1), the object of `--item N --json`.
 
     With `model`, the item is in that model's pieces, and has its output and attention. `svg` is a file to
     draw the item in. The other keywords are `read`'s. A table's figures have `columns`, with what was
@@ -84,7 +87,7 @@ def pick_item(items: Sequence[Example | None], number: int, place: str) -> Examp
 
 
 def _summary(items: Iterable[Example | None]) -> dict[str, Any]:
-    """It holds no item longer than it takes to count it."""
+    """Count the items and their sizes, holding one item at a time."""
     counts = Counter[str]()
     sizes = {name: Counter[int]() for name in ("nodes", "edges", "words")}
     tables: dict[int, Sequence[Column]] = {}  # the examples of one table share its columns
@@ -143,7 +146,7 @@ def _model_view(example: Example, codec: Codec, folder: Path) -> dict[str, Any]:
 
 
 def _record(example: Example, view: InputView, types_apart: bool = True) -> dict[str, Any]:
-    """A subgraph is a list of [source, target]."""
+    """Return a subgraph is a list of [source, target]."""
     pairs = {}
     for name, edge_types in subgraphs(view.edges, types_apart).items():
         distinct = {pair for edge_type in edge_types for pair in view.edges[edge_type]}

@@ -39,7 +39,7 @@ class Reading:
 
     @classmethod
     def take(cls, keywords: dict[str, Any]) -> "Reading":
-        """Those of the keywords that are ours, which are removed from them."""
+        """Remove the keywords of reading from `keywords`, and return them as a record."""
         return cls(**{name: keywords.pop(name) for name in KEYWORDS if name in keywords})
 
     @classmethod
@@ -55,7 +55,7 @@ class Reading:
         return Selection(self.group, self.subject, self.graph_key, self.text_key, self.sheet, columns)
 
     def with_templates(self, templates: File | None) -> "Reading":
-        """A file of templates gives the rules for columns, unless others were given."""
+        """Return this with the templates' rules for columns, unless others were given."""
         return replace(self, columns=read_columns(templates)) if templates and self.columns is None else self
 
     def is_table(self, path: str) -> bool:
@@ -64,7 +64,7 @@ class Reading:
         return format_of_graphs(source, self.format, "table").read_records is not None
 
     def records(self, path: str) -> Iterator[Record]:
-        """A table's rows as they are, in the order in which `Example.rows` numbers them."""
+        """Yield a table's rows as they are, in the order in which `Example.rows` numbers them."""
         return formats.read_records(path, self.format, self.encoding, self.selection)
 
     @property
@@ -79,7 +79,10 @@ class Reading:
         validate: Callable[[Example], None] = lambda example: None,
         name: str = "graphs",
     ) -> Iterator[Example | None]:
-        """A skipped item is None. Files are read as they are needed, so a fault is raised at its place."""
+        """Yield each item, or None if it is skipped.
+
+        Files are read lazily, so a fault is raised at its place.
+        """
         choice("task", task, TASKS)
         choice("format", self.format, formats.GRAPH_FORMATS)
         default = TASKS[task or "amr"].default_format
@@ -104,7 +107,7 @@ class Reading:
         return list(self.stream(graphs, task))
 
     def stream(self, graphs: Items, task: str | None) -> Iterator[Example | None]:
-        """If a task is named, each must suit it."""
+        """Yield the items. If a task is named, each must suit it."""
         choice("task", task, TASKS)
         validate = TASKS[task].validate_input if task else lambda example: None
         return self.items(*source_of(graphs), task, validate)
@@ -114,14 +117,14 @@ KEYWORDS = tuple(field.name for field in fields(Reading))
 
 
 def source_of(graphs: Items) -> tuple[list[str], list[object]]:
-    """The paths, or else the objects."""
+    """Return the paths, or else the objects."""
     if graphs is None:
         raise UserError("expected a list or a file's name, not None", "graphs")
     return sort_out(graphs, "graphs")
 
 
 def files_of(given: Items | None, name: str) -> list[str]:
-    """For an argument that can only be files, so that a string in a list is a path too."""
+    """Return the paths of an argument that can only be files, so a string in a list is a path too."""
     if given is None:
         return []
     paths: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
@@ -131,7 +134,7 @@ def files_of(given: Items | None, name: str) -> list[str]:
 
 
 def is_pipe(path: str) -> bool:
-    """Whether it can be read only once."""
+    """Return whether it can be read only once."""
     return path == "-" or Path(path).is_fifo()
 
 
@@ -144,7 +147,7 @@ def is_standard_input(path: Path) -> bool:
 
 @contextmanager
 def silenced(silent: bool = True) -> Iterator[None]:
-    """For reading an input whose warnings another reading of it gives."""
+    """Hold back warnings, for an input that is read again with them."""
     before = logging.root.manager.disable
     logging.disable(logging.WARNING if silent else before)
     try:

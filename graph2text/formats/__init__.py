@@ -30,9 +30,10 @@ def read_items(
     edge_paths: Iterable[str] = (),
     selection: Selection = DEFAULT_SELECTION,
 ) -> Iterator[Example | None]:
-    """The graphs of files and folders, end to end. With `skip_invalid`, a bad one is reported and is None.
+    """Yield the graphs of files and folders, end to end.
 
-    A file that shows no signs is read as `default`. `edge_paths` pair with `paths`, file by file.
+    With `skip_invalid`, a bad one is reported and is None. A file that shows no signs is read as `default`.
+    `edge_paths` pair with `paths`, file by file.
     """
     paths, edge_paths = expand(paths), expand(edge_paths)
     if edge_paths and len(edge_paths) != len(paths):
@@ -57,7 +58,7 @@ def read_items(
 def read_records(
     path: str, format: str | None = None, encoding: str = "utf-8", selection: Selection = DEFAULT_SELECTION
 ) -> Iterator[Record]:
-    """A table's rows as they are, in the order in which `Example.rows` numbers them."""
+    """Yield a table's rows as they are, in the order in which `Example.rows` numbers them."""
     source = Source.of_file(path, encoding, selection)
     found = format_of_graphs(source, format, "table")
     if found.read_records is None:
@@ -102,7 +103,10 @@ def read_texts(
     view: View = "text",
     selection: Selection = DEFAULT_SELECTION,
 ) -> list[list[str]]:
-    """Each item's sentences, from text or straight from a corpus. An empty line is an item with none."""
+    """Return each item's sentences, from text or straight from a corpus.
+
+    An empty line is an item with none.
+    """
     items: list[list[str]] = []
     for path in expand(paths):
         source = Source.of_file(path, encoding, selection)

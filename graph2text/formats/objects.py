@@ -43,7 +43,7 @@ def is_frame(item: object) -> bool:
 
 
 def records_of_frame(frame: Any) -> list[dict[str, Any]]:
-    """An index is a column, unless it has no name and only numbers the rows.
+    """Return a frame's rows. An index is a column, unless it has no name and only numbers the rows.
 
     A gap makes pandas hold whole numbers as floats, which is undone. A short float keeps only its own digits.
     """
@@ -63,9 +63,10 @@ def read(
     default: str,
     selection: Selection = DEFAULT_SELECTION,
 ) -> Iterator[Example | UserError]:
-    """Item N has the path `name[N]`. `format` is that of any strings; one with no signs is `default`.
+    """Yield the objects' items.
 
-    Each object is one item, unless the objects are the rows of a table, or a `group` cuts them up.
+    Item N has the path `name[N]`. `format` is that of any strings; one with no signs is `default`. Each
+    object is one item, unless the objects are the rows of a table, or a `group` cuts them up.
     """
     are_records = bool(items) and all(isinstance(item, Mapping) for item in items)
     if are_records and records.are_rows(_record(items[0], name), selection):
@@ -112,7 +113,7 @@ def _only(found: ObjectItems, place: str) -> Example | UserError:
 def _prepare(
     item: Any, place: str, format: str | None, default: str, selection: Selection
 ) -> Written | ObjectItems:
-    """Its text in some format, or else its items."""
+    """Return an object's text in some format, or else its items."""
     try:
         if isinstance(item, str):
             limits.require_characters([item], place)
@@ -172,7 +173,7 @@ def _record(item: Mapping[Any, Any], place: str) -> Record:
 
 
 def _plain(value: Any) -> Any:
-    """pandas and Hugging Face hold lists as arrays, and pandas has its own marks for None."""
+    """Return the value with arrays as lists, and pandas' marks of a gap as None."""
     if getattr(value, "ndim", 0) > 0:
         value = value.tolist()
     if isinstance(value, list | tuple):
@@ -183,7 +184,7 @@ def _plain(value: Any) -> Any:
 
 
 def _layout(texts: Iterable[str]) -> str:
-    """As in a file, all the sentences together tell whether their rows are shuffled."""
+    """Return `sr` if the sentences' rows are shuffled, and otherwise `treebank`."""
     lines = (line for text in texts for line in Source.of_text(text + "\n\n", "").lines)
     first = next((item for item in conllu.read(lines, "") if isinstance(item, Example)), None)
     return "sr" if first and not first.graph.ordered else "treebank"

@@ -58,7 +58,7 @@ class Format:
 
 
 def opens_with(pattern: str | re.Pattern[str]) -> Sign:
-    """A sign in the comments at the top, or in the first line after them."""
+    """Return a sign in the comments at the top, or in the first line after them."""
     return lambda source, _: any(re.match(pattern, line) for line in source.opening)
 
 
@@ -67,7 +67,7 @@ def has_root(name: str) -> Sign:
 
 
 def _is_own_json(source: Source, may_be_text: bool) -> bool:
-    """Or lines that have only a text, as `decode --json` prints them, or that show no keys at all."""
+    """Return whether the lines have nodes and edges, or only a text, or no keys at all."""
     if not (
         json_records.recognizes(source)
         and source.first_line.startswith("{")
@@ -209,13 +209,13 @@ TEXT_FORMATS = FormatNames([format.name for format in _FORMATS if format.read_te
 
 
 def _plugin_format(source: Source) -> Format | None:
-    """A plug-in comes before our own formats, and before our refusal of one that we cannot read."""
+    """Return the plug-in that recognises the file. It comes before our own formats and refusals."""
     formats = (FORMATS[name] for name in FORMATS.plugin_names())
     return next((format for format in formats if format.recognizes(source, False)), None)
 
 
 def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
-    """The format that is named, or else the one that the file shows, or else the default."""
+    """Return the format that is named, or else the one that the file shows, or else the default."""
     unread.refuse_binary(source)
     if name:
         return FORMATS[name]
@@ -233,7 +233,7 @@ def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
 
 
 def format_of_texts(source: Source, name: str | None, outputs: bool = False) -> Format:
-    """An output is one sentence even if it has a tab."""
+    """Return the format of a file of texts. An output is one sentence even if it has a tab."""
     unread.refuse_binary(source)
     if name:
         return FORMATS[name]

@@ -45,14 +45,14 @@ class Triple(NamedTuple):
 
 
 def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
-    """An entity is one node however often it comes, and a repeated triple counts once."""
+    """Return the graph. An entity is one node however often it comes, and a triple counts once."""
     index: dict[str, int] = {}
     edges = [Edge(index.setdefault(s, len(index)), p, index.setdefault(o, len(index))) for s, p, o in triples]
     return Graph([Node(label) for label in index], list(dict.fromkeys(edges)))
 
 
 def graph_of_terms(triples: Sequence[Triple]) -> Graph:
-    """Likewise, but two entities of one name stay two nodes."""
+    """Return the graph, in which two entities of one name stay two nodes."""
     index: dict[Term, int] = {}
     subjects = {triple.subject for triple in triples}
     rows: dict[Edge, int] = {}
@@ -68,7 +68,10 @@ def graph_of_terms(triples: Sequence[Triple]) -> Graph:
 
 
 def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterator[Example | UserError]:
-    """The items, in the order in which they begin. With no `group`, ids or else texts say what is one."""
+    """Yield the items, in the order in which they begin.
+
+    With no `group`, ids or else texts say what is one.
+    """
     has_texts = any(triple.origin.texts for triple in triples)
     groups: dict[Hashable, list[Triple]] = defaultdict(list)
     for triple in triples:
@@ -84,7 +87,7 @@ def streamed_items(
     has_texts: bool,
     rewrite: Callable[[list[Triple]], list[Triple]],
 ) -> Iterator[Example | UserError]:
-    """Likewise, for more triples than memory holds. Each item's are given to `rewrite` first."""
+    """Yield the items of more triples than memory holds. Each item's go to `rewrite` first."""
     groups = map(rewrite, grouped(triples, lambda triple: _key(triple, group, has_texts)))
     return _items(filter(None, groups), path, group, has_texts, None)
 
@@ -122,12 +125,12 @@ def _items(
 
 
 def _described(triple: Triple) -> Hashable:
-    """What is common to the triples that one text describes."""
+    """Return what is common to the triples that one text describes."""
     return triple.origin.id or triple.origin.texts
 
 
 def _is_whole(members: list[Triple], described: Counter[Hashable]) -> bool:
-    """Whether these are all the triples of their texts, and no others' triples."""
+    """Return whether these are all the triples of their texts, and no others' triples."""
     found = Counter(filter(None, map(_described, members)))
     return len(found) == 1 and all(described[key] == count for key, count in found.items())
 

@@ -40,13 +40,13 @@ class TypedFact(NamedTuple):
 
 
 def read_triples(graph: Graph) -> list[Triple]:
-    """In the order of the edges."""
+    """Return the facts in readable words, in the order of the edges."""
     values = read_nodes(graph)
     return [Triple(values[e.source], read_property(e.label), values[e.target]) for e in graph.edges]
 
 
 def typed_facts(graph: Graph) -> list[TypedFact]:
-    """One for each edge, in their order. A node that its reader gave no value is typed by its label."""
+    """Return a fact for each edge, in order. A node that has no value is typed by its label."""
     values = [node.value for node in graph.nodes]
     namesakes = _namesakes(graph) if None in values else set()
 

@@ -40,7 +40,7 @@ def property_label(label: str) -> str:
 
 
 def with_cells_merged(graph: Graph) -> Graph:
-    """A table gives each cell a node, for its type. Without types, cells spelt alike are one node."""
+    """Merge a table's cells that are spelt alike, which only their types kept apart."""
     of_table = [edge for edge in graph.edges if (p := graph.properties.get(edge.label)) and p.column]
     cells = {end for edge in of_table for end in (edge.source, edge.target)}
     first: dict[str, int] = {}
@@ -73,7 +73,10 @@ def simplify(graph: Graph) -> Graph:
 
 
 def entities(graph: Graph, example: Example) -> list[GraphEntity]:
-    """Every node, in the order in which the triples name them. Training learns which become placeholders."""
+    """Return every node, in the order in which the triples name them.
+
+    Training learns which become placeholders.
+    """
     order = dict.fromkeys(
         [*(end for e in graph.edges for end in (e.source, e.target)), *range(len(graph.nodes))]
     )

@@ -100,7 +100,7 @@ class Column:
         return Value("text", cell, text)
 
     def fit(self, cell: str, unit: str = "") -> Value | None:
-        """The cell as a value of the column's kind, which is none of WORDS."""
+        """Return the cell as a value of the column's kind, which is none of WORDS."""
         if self.kind in NUMERIC:
             if not (unit or self.decimal_comma) and PLAIN.fullmatch(cell):  # as most are
                 return Value(kind_of(self.unit), cell, cell, self.unit)
@@ -130,7 +130,7 @@ def members_of(cell: str, separator: str) -> list[str]:
 
 
 def bracketed_members(cell: str) -> list[str] | None:
-    """Those of a flat list in the notation of JSON or Python. Numbers keep their spelling."""
+    """Return the members of a flat list in JSON's or Python's notation. Numbers keep their spelling."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return None
     try:

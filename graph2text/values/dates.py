@@ -42,7 +42,7 @@ DURATION_UNITS = ("year", "month", "week", "day", "h", "min", "s")
 
 
 def read_date(text: str, order: DateOrder | None = None) -> Value | None:
-    """None if it is no date, or if its day, its month or its century would be a guess."""
+    """Return the date, or None if it is none or if its day, month or century would be a guess."""
     if found := ISO_DATE.fullmatch(text):
         year = int(found["year"])  # ISO 8601 and XSD 1.1 count 1 BC as the year zero
         return _date(
@@ -76,7 +76,7 @@ def read_partial_date(text: str) -> Value | None:
 
 
 def order_shown_by(text: str) -> DateOrder | None:
-    """The order of a date in figures, if one of them is too large for a month."""
+    """Return the order of a date in figures, if one of them is too large for a month."""
     found = IN_FIGURES.fullmatch(text)
     if not found or (int(found[1]) > 12) == (int(found[3]) > 12):
         return None
@@ -84,7 +84,7 @@ def order_shown_by(text: str) -> DateOrder | None:
 
 
 def _date(text: str, year: int, month: int, day: int, clock: str | None) -> Value | None:
-    """A month or a day of zero is not known. Midnight is what databases add to a plain date."""
+    """Return a valid date. A month or day of zero is not known, and midnight is no time."""
     if month > 12 or (day and not month) or (day > 28 and day > _days_in(year, month)):
         return None
     time = _time(clock) if clock else None
@@ -118,7 +118,7 @@ def _time(text: str) -> Time | None:
 
 
 def read_duration(text: str) -> Value | None:
-    """In the notation of ISO 8601. Parts that are zero are left out, unless all are."""
+    """Read a duration in ISO 8601. Parts that are zero are left out, unless all are."""
     if not (found := DURATION.fullmatch(text)):
         return None
     parts = [
@@ -131,7 +131,7 @@ def read_duration(text: str) -> Value | None:
 
 
 def read_elapsed(text: str) -> Value | None:
-    """A length of time in hours, minutes and seconds, such as `2:03:59`."""
+    """Return a length of time in hours, minutes and seconds, such as `2:03:59`."""
     found = re.fullmatch(r"([0-9]{1,6}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)", text)
     duration = found and read_duration("PT{}H{}M{}S".format(*found.groups()))
     return duration._replace(written=text, text=text) if duration else None

@@ -76,7 +76,7 @@ DATE_KEY = re.compile(r"(?i).*\b(date|month|period|inception|born|died|founded|s
 
 @lru_cache(maxsize=8192)
 def key_words(key: str) -> str:
-    """Lower-case words, and acronyms in capitals."""
+    """Return the key in lower-case words, with acronyms in capitals."""
     if (found := BRACKETED.fullmatch(key)) and found[1].strip("_ ") and re.search("[/A-Z]", found[2]):
         return f"{key_words(found[1])} ({found[2].replace('_', ' ')})"  # it may hold a symbol
     name = NAMESPACE.sub("", key)
@@ -87,7 +87,10 @@ def key_words(key: str) -> str:
 
 @lru_cache(maxsize=8192)
 def split_unit(key: str) -> tuple[str, str]:
-    """The key's words without its unit, and the unit's id. With no unit, all its words and an empty id."""
+    """Return the key's words without its unit, and the unit's id.
+
+    With no unit, all its words and an empty id.
+    """
     if len(key) > LONGEST_KEY:
         return key_words(key), ""
     if (area := find_unit(key)) and area.dimension == "area" and area.id not in ("acre", "ha"):
@@ -110,7 +113,7 @@ def split_unit(key: str) -> tuple[str, str]:
 
 
 def rules_out(words: str, unit: str) -> bool:
-    """Under `revenue`, `5m` is millions and `5 pounds` is money."""
+    """Return whether a header forbids a unit: under `revenue`, `5m` and `5 pounds` are money."""
     is_countless = MONEY_KEY.fullmatch(words) or COUNT_KEY.fullmatch(words)
     return (
         unit in ("m", "mm", "K", "lb")
@@ -120,7 +123,7 @@ def rules_out(words: str, unit: str) -> bool:
 
 
 def _is_bracketed_unit(words: str, spelling: str, unit: Unit) -> bool:
-    """`room(s)`, `price (min)` and `founded (year)` have no unit."""
+    """Return whether the brackets hold a unit. Those of `room(s)` and `price (min)` do not."""
     if spelling.lower() in ("s", "min", "k", "a", "year", "month", "day", "week"):
         return bool(re.search(rf"\b({MEASURES.get(unit.dimension, unit.dimension)})$", words))
     return not rules_out(words, unit.id)
@@ -132,12 +135,12 @@ def _temperature(words: str, letter: str) -> Unit | None:
 
 
 def _follows_in(suffix: str, unit: Unit) -> bool:
-    """`time in days` has a unit, and `rank in year` has none."""
+    """Return whether a unit follows `in`, as in `time in days` and not in `rank in year`."""
     return suffix != unit.singular and (len(suffix) > 1 or suffix in "mg$€£%")
 
 
 def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
-    """A suffix that is also a word or a letter, such as `in` or `g`, must follow what it measures."""
+    """Return whether a last word is a unit. One such as `in` or `g` must follow what it measures."""
     if re.search(r"\b(per|of|by)$", stem) or rules_out(stem, unit.id):
         return False
     if SURE_SUFFIX.fullmatch(suffix):
@@ -153,7 +156,7 @@ def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
 
 
 def _with_measure(stem: str, unit: Unit) -> str:
-    """In `city_mpg` and `win_pct` the unit is also the noun, so a noun must stay."""
+    """Return the words with a noun, where the unit was also the noun, as in `city_mpg`."""
     if unit.id == "mpg" and not re.search(r"\b(economy|efficiency|mileage|consumption)$", stem):
         return f"{stem} fuel economy"
     if unit.id == "%" and not re.search(r"\b(rate|share|change|growth|discount|margin|humidity|tax)$", stem):

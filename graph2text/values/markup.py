@@ -18,7 +18,10 @@ ESCAPE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{
 
 
 def without_markup(text: str) -> str:
-    """Only HTML's own tags count. A block that has no punctuation at its end is given a semicolon."""
+    """Return the text without HTML's own tags and escapes.
+
+    A block that has no punctuation at its end is given a semicolon.
+    """
     if "<" not in text and "&" not in text:
         return text
     text = TAG.sub("", re.sub(r"<sup>([23])</sup>", lambda power: "²³"[int(power[1]) - 2], text))

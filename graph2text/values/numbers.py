@@ -28,7 +28,10 @@ NEED_SPACE = {"s", "A", "K", "J", "t", "in", "h", "l"}
 
 
 def read_digits(digits: str, decimal_comma: bool = False) -> str | None:
-    """The plain decimal that an unsigned numeral spells. A leading zero marks a code, and gives None."""
+    """Return the plain decimal that an unsigned numeral spells.
+
+    A leading zero marks a code, and gives None.
+    """
     if not digits or not (WITH_COMMA if decimal_comma else WITH_POINT).fullmatch(digits):
         return None
     plain = re.sub("[.'’ ]", "", digits).replace(",", ".") if decimal_comma else re.sub("[,'’ ]", "", digits)
@@ -36,7 +39,7 @@ def read_digits(digits: str, decimal_comma: bool = False) -> str | None:
 
 
 def read_amount(text: str, decimal_comma: bool = False) -> Value | None:
-    """A number, a quantity, money or a percentage; None if the text is anything else."""
+    """Return a number, a quantity, money or a percentage; None if the text is anything else."""
     if not decimal_comma and PLAIN.fullmatch(text):
         return Value("number", text, text)
     parts = AMOUNT.fullmatch(text if text.isascii() else text.translate(FULL_WIDTH))
@@ -62,7 +65,7 @@ def with_unit(number: Value, unit: str) -> Value:
 
 
 def kind_of(unit: str) -> ValueKind:
-    """Of an amount in this unit."""
+    """Return the kind of an amount in this unit."""
     if unit in CURRENCIES:
         return "money"
     return "percentage" if unit == "%" else "quantity" if unit else "number"

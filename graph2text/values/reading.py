@@ -58,13 +58,13 @@ def _clock_or_duration(text: str, words: str) -> Value | None:
 
 
 def read_year(text: str, sure: bool = False) -> Value | None:
-    """One before 1000 or after 2199 is a year only if the caller is `sure`, as among other years."""
+    """Read a year. One before 1000 or after 2199 counts only if the caller is `sure`."""
     found = (ANY_YEAR if sure else YEAR).fullmatch(text)
     return Value("date", text, found[1], date=Date(int(found[1]))) if found else None
 
 
 def read_words(text: str) -> Value:
-    """A name, a code or a text."""
+    """Return a name, a code or a text."""
     if " " not in text:
         return Value("code" if len(text) < 2000 and CODE.fullmatch(text) else "name", text, text)
     return Value("text" if is_prose(text) else "name", text, text)

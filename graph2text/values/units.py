@@ -217,18 +217,21 @@ _ANY_CASE = {s.lower(): unit for s, unit in SPELLINGS.items() if len(s) > 1 and 
 
 @lru_cache(maxsize=4096)
 def find_unit(spelling: str) -> Unit | None:
-    """The unit with this symbol, name or code."""
+    """Return the unit with this symbol, name or code."""
     words = re.sub(r"(?<=[a-z]{3}|Per)(?=[A-Z][a-z])|_", " ", spelling).strip().rstrip(".")
     return SPELLINGS.get(words) or _ANY_CASE.get(words.lower())
 
 
 def unit_of(id: str) -> Unit:
-    """A value's unit. One that the table lacks is known by the file's own words, and converts to no other."""
+    """Return a value's unit.
+
+    One that the table lacks is known by the file's own words, and converts to no other.
+    """
     return UNITS.get(id) or Unit(id, id, id, id, id)
 
 
 def convert(amount: Decimal, source: str, target: str) -> Decimal | None:
-    """The amount in the target unit, or None if the two do not measure the same thing."""
+    """Return the amount in the target unit, or None if the two do not measure the same thing."""
     old, new = unit_of(source), unit_of(target)
     if old.dimension != new.dimension:
         return None

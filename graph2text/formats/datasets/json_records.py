@@ -38,7 +38,7 @@ def recognizes(source: Source, may_be_text: bool = True) -> bool:
 
 
 def first_object(source: Source) -> dict[str, Any]:
-    """As much of the first object as the opening shows, to tell the kinds of JSON apart."""
+    """Return as much of the first object as the opening shows, to tell the kinds of JSON apart."""
     if not recognizes(source):
         return {}
     lines = _first_lines(source, 1) if is_lines(source) else source.peek()
@@ -67,7 +67,7 @@ def _first_lines(source: Source, count: int) -> list[str]:
 
 
 def is_lines(source: Source) -> bool:
-    """Whether each line is a value. The first may be a broken one, and then the second tells."""
+    """Return whether each line is a value. The first may be a broken one, and then the second tells."""
     first = "".join(_first_lines(source, 1)).strip()
     if first.startswith("{") and first.endswith("}") and _is_whole(first):
         return True
@@ -95,7 +95,7 @@ def read_texts(source: Source) -> Iterator[list[str]]:
 
 
 def read_records(source: Source) -> Iterator[Record]:
-    """A record in an array has no line of its own, so its place is `FILE[INDEX]`."""
+    """Yield the file's records. One in an array has no line, so its place is `FILE[INDEX]`."""
     by_line = is_lines(source)
     if not by_line and OBJECTS.match("".join(line[:100] for line in _first_lines(source, 2))):
         members = array_members(source.lines, source.path)
@@ -130,7 +130,7 @@ def _members(value: Any, by_line: bool, source: Source) -> list[Any] | None:
 
 
 def _keyed_members(value: dict[str, Any]) -> list[Any] | None:
-    """An object whose values are objects with the same keys is a table, in which each key names its row."""
+    """Return the rows of an object whose values are like objects. Each key names its row."""
     rows = list(value.values())
     if len(rows) < 2 or not all(isinstance(row, dict) and row.keys() & rows[0].keys() for row in rows):
         return None
@@ -179,7 +179,7 @@ def record_of(value: Any, path: str, line: int | None = None) -> Record:
 
 
 def read_values(source: Source) -> Iterator[tuple[int, Any]]:
-    """Each value with its line. A bad line gives its error, as the others can still be read."""
+    """Yield each value with its line. A bad line gives its error, as the others can still be read."""
     if not is_lines(source):
         yield from parse(whole(source.lines, source.path, limits.DOCUMENT), source.path)
         return

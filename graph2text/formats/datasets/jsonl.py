@@ -25,7 +25,7 @@ List = Annotated[list[T], Field(fail_fast=True)]  # or a long list's errors woul
 
 
 def _without_nulls(fields: Any) -> Any:
-    """Table libraries write a null for each missing value."""
+    """Drop the nulls that table libraries write for missing values."""
     if isinstance(fields, dict) and None in fields.values():
         return {key: value for key, value in fields.items() if value is not None}
     return fields
@@ -98,7 +98,7 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
 
 
 def example_of(fields: Mapping[str, Any], count: str, path: str, number: int | None) -> Example:
-    """Of a record that was parsed already. It passes through JSON, so that it can be written again."""
+    """Return a parsed record's example. It passes through JSON, so that it can be written again."""
     try:
         line = json.dumps(fields, default=_as_json)
     except (TypeError, ValueError) as error:

@@ -30,7 +30,7 @@ WANTED = 'PENMAN, [["a", "b", "c"]], "a | b | c", "<H> a <R> b <T> c" or "name[a
 
 
 def read(value: Any, key: str, record: Record) -> Example:
-    """The graph, with any sentence that the notation holds. Its id is left to the caller."""
+    """Return the graph, with any sentence that the notation holds. Its id is left to the caller."""
     if isinstance(value, str):
         limits.check_size(len(value), record.path, record.line)
         if PENMAN.match(value.lstrip()):
@@ -40,7 +40,7 @@ def read(value: Any, key: str, record: Record) -> Example:
 
 
 def is_graph(value: Any, is_expected: bool) -> bool:
-    """Whether a value looks like a graph. Bars, slots and lists count only where one `is_expected`."""
+    """Return whether a value looks like a graph. Bars, slots and lists count only where one `is_expected`."""
     if isinstance(value, str):
         is_marked = (
             PENMAN.match(value.lstrip())
@@ -65,7 +65,10 @@ def _unknown(value: Any, key: str, record: Record) -> UserError:
 
 
 def _of_penman(text: str, key: str, record: Record) -> Example:
-    """AMRBART writes `( <pointer:0> heron )` for `(h / heron)`, and `<lit> Velm </lit>` for a string."""
+    """Read PENMAN.
+
+    AMRBART writes `( <pointer:0> heron )` for `(h / heron)`, and `<lit> Velm </lit>` for a string.
+    """
     text = re.sub(r"\(\s*<pointer:([0-9]+)>", r"(<pointer\1> /", text)
     text = re.sub(r"<pointer:([0-9]+)>", r"<pointer\1>", text)
     text = re.sub(r"<lit>([^<]*)</lit>", lambda found: f'"{found[1].strip()}"', text)
@@ -101,7 +104,10 @@ def _split(triple: str) -> list[str]:
 
 
 def _of_marks(text: str, key: str, record: Record) -> Graph:
-    """A subject may be followed by several predicates. A prompt that ends in a colon may come first."""
+    """Read `<H> a <R> b <T> c`.
+
+    A subject may be followed by several predicates. A prompt that ends in a colon may come first.
+    """
     prompt, *parts = MARK.split(text)
     order = "".join(PART_OF_MARK[mark.lower()] for mark in parts[::2])
     labels = [spell(label) for label in parts[1::2]]
@@ -116,7 +122,7 @@ def _of_marks(text: str, key: str, record: Record) -> Graph:
 
 
 def _of_slots(text: str) -> Graph:
-    """E2E's `name[The Mill], food[Welsh]`. The name is the subject of the other slots."""
+    """Read E2E's `name[The Mill], food[Welsh]`. The name is the subject of the other slots."""
     slots = [(spell(slot), spell(value)) for slot, value in SLOT.findall(text) if value.strip()]
     name = next((value for slot, value in slots if slot == "name"), UNNAMED)
     triples = [(name, slot, value) for slot, value in slots if (slot, value) != ("name", name)]
@@ -149,7 +155,7 @@ def _cells(triple: Any, key: str, record: Record) -> Any:
 
 
 def read_list(members: list[Any], origin: Origin, group: str | None) -> list[Example | UserError]:
-    """A list of triples that stands alone, as in Python."""
+    """Read a list of triples that stands alone, as in Python."""
     record = Record({}, origin.path)
     split = [_split(member) if isinstance(member, str) and "|" in member else member for member in members]
     triples = rows.triples_of_list([_cells(member, "", record) for member in split], origin)

@@ -69,7 +69,7 @@ def _read_rows(
 
 
 def read_texts(records: Iterable[Record], path: str, selection: Selection) -> Iterator[list[str]]:
-    """A record needs no graph here, unless it is a row, whose item its graph tells."""
+    """Yield each item's texts. A record needs no graph here, unless it is a row of a table."""
     first, records = _first(records)
     if first and _are_named_rows(list(first.fields), selection):
         yield from texts_of_items(_read_rows(first, records, path, selection))
@@ -94,7 +94,7 @@ def texts_of_items(items: Iterable[Example | UserError]) -> Iterator[list[str]]:
 
 
 def are_rows(first: Record, selection: Selection) -> bool:
-    """Whether the records are a table's triples or entities, and not each a whole graph."""
+    """Return whether the records are a table's triples or entities, and not each a whole graph."""
     keys = list(first.fields)
     if selection.graph_key or _are_named_rows(keys, selection):
         return not selection.graph_key
@@ -109,7 +109,7 @@ def are_rows(first: Record, selection: Selection) -> bool:
 
 
 def are_entities(first: Record, selection: Selection) -> bool:
-    """Whether the records are a table with one entity a row."""
+    """Return whether the records are a table with one entity a row."""
     are_triples = not selection.subject and (
         edge_tables.recognizes(first) or layouts.triple_columns(list(first.fields))
     )
@@ -131,7 +131,7 @@ def no_graph(keys: Sequence[str], record: Record, what: str = "this record has t
 
 
 def _first(records: Iterable[Record]) -> tuple[Record | None, Iterator[Record]]:
-    """The first record that could be read, and all of them again but the notes."""
+    """Return the first record that could be read, and all of them again but the notes."""
     rest, seen = (record for record in records if not record.is_note), []
     for record in rest:
         seen.append(record)
@@ -201,7 +201,7 @@ class TextFinder:
 
 
 def _texts(value: Any, key: str, record: Record) -> list[str]:
-    """A string, a list of them, or WebNLG's and DART's objects with a `text`."""
+    """Return the texts of a string, a list, or WebNLG's and DART's objects with a `text`."""
     if is_absent(value):
         return []
     if isinstance(value, list | tuple):

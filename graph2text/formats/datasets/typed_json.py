@@ -40,7 +40,7 @@ class ValueRecord(BaseModel):
         return self
 
     def value(self, label: str) -> Value | None:
-        """None if the label was edited so that it is no longer of this type."""
+        """Return the value, or None if the label was edited so that it is no longer of this type."""
         written, text = (label if part is None else part for part in (self.written, self.text))
         if (self.type in NUMERIC and not PLAIN.fullmatch(text)) or (
             self.type == "flag" and text not in ("true", "false")

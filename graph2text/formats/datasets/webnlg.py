@@ -29,7 +29,10 @@ def read(lines: Lines, path: str) -> Iterator[Example | UserError]:
 
 
 def _texts(entry: Element) -> list[str]:
-    """Enriched releases put each text in a <text>. Translated ones keep the English beside their own."""
+    """Return an entry's texts.
+
+    Enriched releases put each text in a <text>. Translated ones keep the English beside their own.
+    """
     lexes = entry.findall("lex")
     lexes = [lex for lex in lexes if lex.get("lang", "en") not in ("en", "")] or lexes
     return [text for lex in lexes if (text := _words(next(lex.iterfind("text"), lex)))]
@@ -44,7 +47,7 @@ def _line(element: Element) -> int:
 
 
 def _entries(lines: Lines, path: str) -> Iterator[Element]:
-    """Expat gives line numbers, and lets us refuse an entity before it is expanded or fetched."""
+    """Yield each entry. Expat gives line numbers, and lets us refuse an entity before it is expanded."""
     parser, builder = expat.ParserCreate(), TreeBuilder()
     ended: list[Element] = []
     has_entries = False
@@ -89,7 +92,7 @@ def _entries(lines: Lines, path: str) -> Iterator[Element]:
 
 
 def _stretches(lines: Lines) -> Iterator[tuple[str, bool]]:
-    """The text, and whether it ends there."""
+    """Yield the text, and whether it ends there."""
     text = ""
     for number, line in lines:
         text += f"\n{line}" if number > 1 else line

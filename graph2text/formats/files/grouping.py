@@ -17,7 +17,7 @@ IN_ORDER = """
 
 
 def grouped(items: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
-    """The groups, in the order in which they begin. They wait in a temporary database with no name."""
+    """Yield the groups, in the order in which they begin. They wait in a temporary database with no name."""
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         database.execute("CREATE TABLE items (key TEXT, item BLOB)")
         rows = ((ascii(key(item)), pickle.dumps(item)) for item in items)

@@ -16,7 +16,7 @@ DECODER = json.JSONDecoder(parse_float=WrittenFloat)
 
 
 def parse(text: str, path: str, decode: Callable[..., Any] = DECODER.raw_decode) -> Iterator[tuple[int, Any]]:
-    """Values may follow each other, as `jq` prints them."""
+    """Yield each value with its line. Values may follow each other, as `jq` prints them."""
     line, counted, position = 1, 0, _after_space(text, 0)
     while position < len(text):
         line, counted = line + text.count("\n", counted, position), position
@@ -49,7 +49,7 @@ def _check_nesting(value: Any, path: str, line: int) -> None:
 
 
 def array_members(lines: Lines, path: str) -> Iterator[Any]:
-    """The members of one array or of several, of which no more than a block of text is held."""
+    """Yield the members of one array or of several, of which no more than a block of text is held."""
     blocks, text, position, line = _blocks(lines), "", 0, 1
     expected = "["  # the marks that may come next; `{` stands for any member
     while True:
@@ -80,7 +80,7 @@ def array_members(lines: Lines, path: str) -> Iterator[Any]:
 
 
 def _blocks(lines: Lines) -> Iterator[str]:
-    """A very long line comes in pieces that have one number."""
+    """Join lines into blocks. A very long line comes in pieces that have one number."""
     pieces, size, last = [], 0, 1
     for number, line in lines:
         pieces.append("\n" * (number - last) + line)

@@ -46,7 +46,7 @@ class Source:
         return itertools.chain(self._seen, self._rest)
 
     def peek(self, count: int | None = None) -> Iterator[str]:
-        """The first lines, which stay to be read. They end after as much text as one item may have."""
+        """Yield the first lines, which stay to be read. They end after as much text as one item may have."""
         size = 0
         for index in itertools.islice(itertools.count(), count):
             if index == len(self._seen):
@@ -60,7 +60,7 @@ class Source:
                 return
 
     def whole_graph(self) -> str:
-        """The text of a file that is one item, or that may be far larger if a `group` cuts it up."""
+        """Return the text of a file that is one item, or that may be far larger if a `group` cuts it up."""
         if self.selection.group in ("subject", "row"):
             return whole(self.lines, self.path, limits.DOCUMENT)
         return whole(self.lines, self.path, advice=f", or give {option('group', 'subject')}")

@@ -64,7 +64,7 @@ def cells_of(fields: Mapping[str, Any]) -> Cells:
 
 
 def _text(cell: str) -> str:
-    """Exports write `="00731"` so that a spreadsheet keeps the zeros."""
+    """Return a cell's text. Exports write `="00731"` so that a spreadsheet keeps the zeros."""
     text = spell(cell)
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text.count('"') == 2 else text
 
@@ -86,7 +86,7 @@ def _add(cells: Cells, key: str, value: Any, siblings: Mapping[str, Any]) -> Non
 
 
 def put(cells: Cells, key: str, cell: Any) -> None:
-    """A key that comes twice has both values."""
+    """Add a cell. A key that comes twice keeps both values."""
     cells[key] = [*members(cells[key]), *members(cell)] if cells.get(key) else cell
 
 
@@ -109,7 +109,7 @@ def _cell(key: str, value: Any) -> Any:
 
 
 def _as_members(key: str, value: Any) -> list[Any]:
-    """A list in a list is one member, so that its values stay together: `(1, 2)`."""
+    """Return a list's members. A list in a list is one, so that its values stay together: `(1, 2)`."""
     found = members(_cell(key, value))
     is_tuple = isinstance(value, list | tuple) and len(found) > 1 and all(isinstance(m, str) for m in found)
     return [f"({', '.join(found)})"] if is_tuple else found
@@ -138,7 +138,7 @@ def _measured(value: Mapping[Any, Any]) -> Measured | None:
 
 
 def unit_id(spelling: str) -> str:
-    """A unit that we do not know keeps the file's words."""
+    """Return a unit's id, or the file's own words if the unit is not known."""
     unit = find_unit(spelling) or CURRENCIES.get(spelling.upper())
     return unit.id if unit else "" if spelling in ANY_MARK else spelling
 
@@ -172,7 +172,7 @@ def is_numeric(texts: Sequence[str]) -> bool:
 
 
 def units_of_row(row: Cells, below: Sequence[Cells]) -> dict[str, str]:
-    """If this is a second header row that gives units, the unit of each column that has one."""
+    """Return each column's unit if this row is a second header that gives units."""
     units, is_sure = {}, False
     for key, cell in row.items():
         if not isinstance(cell, str):
@@ -212,7 +212,7 @@ class Companions:
         return self._paired(cells) if self.pairs else cells
 
     def _paired(self, cells: Cells) -> Cells:
-        """Each value takes the place of its pair, under the name beside it."""
+        """Put each value in the place of its pair, under the name beside it."""
         names = {value_key: cells.pop(name_key, "") for name_key, value_key in self.pairs.items()}
         paired: Cells = {}
         for key, cell in cells.items():
@@ -260,7 +260,7 @@ def _lacks_unit(key: str) -> bool:
 
 
 def _beside(unit_key: str, names: list[str], amounts: list[str], spellings: set[str]) -> list[str]:
-    """What a column `unit` measures: a neighbour, or the only amount. Beside a price it means `per kg`."""
+    """Return what a column `unit` measures: a neighbour, or the only amount. A price is `per kg`."""
     units = [find_unit(spelling) for spelling in spellings]
     are_known = 2 * sum(map(bool, units)) > len(units)
     are_currencies = all(unit and unit.id in CURRENCIES for unit in units)

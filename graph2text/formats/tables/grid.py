@@ -40,7 +40,10 @@ class GridRow(NamedTuple):
 
 
 def names_of(cells: Iterable[Any]) -> list[str]:
-    """SPARQL's TSV puts `?` before each. A second `text` becomes `text 2`, and a blank `column 3`."""
+    """Return a header's cells as distinct keys.
+
+    SPARQL's TSV puts `?` before each. A second `text` becomes `text 2`, and a blank `column 3`.
+    """
     names, counts = [], Counter[str]()
     for place, cell in enumerate(cells, 1):
         name = spell(cell).strip("\"'").removeprefix("?") or f"column {place}"
@@ -53,7 +56,7 @@ def names_of(cells: Iterable[Any]) -> list[str]:
 
 
 def is_known(names: Sequence[str], selection: Selection = DEFAULT_SELECTION) -> bool:
-    """Whether these names show by themselves that their row is a header."""
+    """Return whether these names show by themselves that their row is a header."""
     if find_key(selection.keys, names) or set(names) >= NEO4J:
         return True
     is_data_set = find_key(records.GRAPH_KEYS, names) and find_key(records.TEXT_KEYS, names)
@@ -102,12 +105,12 @@ def read_records(
 
 
 def _is_filled(cells: list[Any]) -> bool:
-    """Neither empty nor a rule."""
+    """Return whether a row is neither empty nor a rule of dashes."""
     return any(cell.strip(" \t\xa0-:=") if isinstance(cell, str) else cell is not None for cell in cells)
 
 
 def _without_margin(grid: Iterable[GridRow], margin: int) -> Iterator[GridRow]:
-    """A table may start some columns in. A late row that has cells there keeps them, and is a fault."""
+    """Drop the empty columns left of the table. A late row that has cells there is a fault."""
     for row in grid:
         if _is_filled(row.cells[:margin]):
             yield row._replace(fault="this row has a cell to the left of the table; move it or remove it")
@@ -127,7 +130,7 @@ def _trimmed(cells: Sequence[Any]) -> list[str]:
 
 
 def _unheaded(header: Sequence[Any], below: Sequence[GridRow]) -> int:
-    """How many columns a spreadsheet has past its header's last cell."""
+    """Return how many columns a spreadsheet has past its header's last cell."""
     is_sheet = any(not isinstance(cell, str) for row in below for cell in row.cells)
     return max([len(_trimmed(row.cells)) - len(header) for row in below if is_sheet] + [0])
 
@@ -140,7 +143,7 @@ def _is_further_header(cells: list[Any], header: list[str], of_triples: bool) ->
 
 
 def _with_notes_marked(grid: Iterable[GridRow], path: str) -> Iterator[GridRow]:
-    """Rows that may be notes wait, since they are notes only if no other row follows."""
+    """Mark the notes at the end. A row that may be one waits until no other row follows."""
     waiting: list[GridRow] = []
     above = None
     for row in grid:
@@ -157,7 +160,7 @@ def _with_notes_marked(grid: Iterable[GridRow], path: str) -> Iterator[GridRow]:
 
 
 def _may_be_note(row: GridRow, above: GridRow, follows_note: bool) -> bool:
-    """A row of totals, or a lone cell that reads as a note or has a blank row before it."""
+    """Return whether this is a row of totals, or a lone cell that reads as a note or stands apart."""
     first, others = row.cells[0], row.cells[1:]
     if not isinstance(first, str) or not first:
         return False
@@ -170,7 +173,7 @@ def _may_be_note(row: GridRow, above: GridRow, follows_note: bool) -> bool:
 
 
 def _find_header(head: list[GridRow], first: Record, selection: Selection) -> tuple[int, list[Any]]:
-    """The place of the first row of data, and the header's cells."""
+    """Return the place of the first row of data, and the header's cells."""
     table = [_trimmed(row.cells) for row in head]
     extents = Counter(len(cells) for cells in table if len(cells) > 1)
     width = max(extents, key=lambda extent: (extents[extent], extent), default=1)
@@ -196,7 +199,7 @@ def _find_header(head: list[GridRow], first: Record, selection: Selection) -> tu
 
 
 def _with_groups(head: list[GridRow], start: int) -> tuple[int, list[Any]]:
-    """A header may have two rows, of which the upper one has a name for each group of columns.
+    """Join a header of two rows, whose upper one names groups of columns.
 
     name  2019      2020
           Q1   Q2   Q1   Q2
@@ -220,14 +223,14 @@ def _with_groups(head: list[GridRow], start: int) -> tuple[int, list[Any]]:
 
 
 def _needs_groups(upper: list[str], header: list[str]) -> bool:
-    """Whether the header has a name twice, or leaves one to the row above it."""
+    """Return whether the header has a name twice, or leaves one to the row above it."""
     names = [name for name in header if name]
     has_gap = any(above and not name for above, name in zip(upper, header, strict=False))
     return any(upper[1:]) and (has_gap or len(set(names)) < len(names))
 
 
 def _are_subheadings(upper: list[str], lower: list[str], data: list[str]) -> bool:
-    """Whether words stand between the header and amounts, also where the header has a gap."""
+    """Return whether words stand between the header and amounts, also where the header has a gap."""
     over_amounts = [i for i, cell in enumerate(data[: len(lower)]) if cell and _shape(cell) == "amount"]
     words = [lower[i] for i in over_amounts if lower[i] not in ANY_MARK and _shape(lower[i]) != "amount"]
     fills_gap = any(i >= len(upper) or not upper[i] for i in over_amounts[1:])
@@ -240,7 +243,7 @@ def _are_subheadings(upper: list[str], lower: list[str], data: list[str]) -> boo
 
 
 def _is_title(cells: list[str], width: int, rows_here: list[GridRow]) -> bool:
-    """Whether a row above the header has too few cells to be that header."""
+    """Return whether a row above the header has too few cells to be that header."""
     filled = [cell for cell in cells if cell]
     if width == 1 or (
         len(cells) >= width and 2 * len(filled) >= len(cells) and not cells[0].startswith("# ")
@@ -260,7 +263,10 @@ def _shape(cell: str) -> str:
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
-    """Whether the first row is like those below it. Years, dates and 1, 2, 3 may head columns of amounts."""
+    """Return whether the first row is like those below it.
+
+    Years, dates and 1, 2, 3 may head columns of amounts.
+    """
     if any(is_sentence(cell) and not cell.endswith("?") for cell in row) and not _has_heading(row):
         return True
     if len(row) > 3 and all(cell and cell.replace("_", " ") in row[3] for cell in row[:3:2]):  # its text
@@ -281,7 +287,7 @@ def _has_heading(row: list[str]) -> bool:
 
 
 def _are_triples(row: list[str], below: list[list[str]]) -> bool:
-    """Whether the first of some rows of three cells is a triple, and not their header."""
+    """Return whether the first of some rows of three cells is a triple, and not their header."""
     below = [cells for cells in below if len(cells) == 3 and cells != row]
     middles = [cells[1] for cells in below]
     if _has_heading(row[::2]) or not all(row) or any(_shape(cell) != "words" for cell in [row[1], *middles]):

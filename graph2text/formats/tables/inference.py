@@ -136,7 +136,7 @@ def _with_capitals(words: str, key: str) -> str:
 
 
 def _is_binary(cells: Sequence[str]) -> bool:
-    """Whether these are too many cells of 0 and 1 to be small counts by chance."""
+    """Return whether these are too many cells of 0 and 1 to be small counts by chance."""
     values = [cell for cell in cells if cell and cell not in ANY_MARK]
     return len(values) >= 20 and set(values) <= {"0", "1"}
 
@@ -204,7 +204,7 @@ def _date_order(key: str, values: Counter[str]) -> dates.DateOrder | None:
 
 
 def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
-    """Dates whose order or century is not known are codes, so that they are copied."""
+    """Return date, time or duration; or code for dates whose order or century is not known."""
     words = column.words
     if _share(values, dates.IN_FIGURES.fullmatch) >= 0.5:
         readable = _share(values, lambda value: dates.read_date(value, column.order))
@@ -234,7 +234,7 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
 
 
 def _decimal_mark(values: Collection[str]) -> str | None:
-    """The one by which more of the cells are numbers, in a column that has mostly numbers."""
+    """Return the mark by which more of the cells are numbers, if most of them are."""
     marked = [value for value in values if "," in value or "." in value]
     readings = Counter((bool(read_amount(value, True)), bool(read_amount(value))) for value in marked)
     commas, points = readings[True, False], readings[False, True]
@@ -258,7 +258,7 @@ def stored_codes(columns: Mapping[str, Sequence[Any]]) -> dict[str, ColumnRule]:
 
 
 def seem_serial_dates(column: Column, cells: Sequence[str]) -> bool:
-    """Whether these may be a spreadsheet's counts of days, which start from 1900 or from 1904."""
+    """Return whether these may be a spreadsheet's counts of days, which start from 1900 or from 1904."""
     is_dated = keys.YEAR_KEY.fullmatch(column.words) and column.kind == "number"
     return bool(is_dated) and all(
         re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", c) for c in cells if c and c not in ANY_MARK
@@ -280,7 +280,7 @@ def _is_numeric(column: Column, values: Counter[str]) -> bool:
 
 
 def _settle_unit(column: Column, values: Counter[str], rule: ColumnRule) -> None:
-    """The header's unit leaves its words. The kind becomes that which most cells will have."""
+    """Give the column its unit, take that off its words, and set the kind that most cells have."""
     words, unit = keys.split_unit(column.key)
     amounts = [amount for value in values if (amount := column.fit(value))]
     if unit == "%" and "(" not in column.key and all(abs(amount.number) <= 1 for amount in amounts):
@@ -320,7 +320,10 @@ def _separator(words: str, values: Counter[str], rule: ColumnRule) -> str:
 
 
 def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
-    """A bar with no spaces does so between short members. A semicolon needs more, and a comma most."""
+    """Return whether the mark separates members.
+
+    A bar with no spaces does so between short members. A semicolon needs more, and a comma most.
+    """
     split = [members_of(value, mark) for value in values if mark in value and without_markup(value) == value]
     members = [member for parts in split for member in parts if member]
     if not members or any(mark in value and without_markup(value) != value for value in values):

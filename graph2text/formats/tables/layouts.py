@@ -68,7 +68,7 @@ class TripleLayout(NamedTuple):
     skipped: list[str]
 
     def columns(self) -> list[Column]:
-        """Those that are not the objects of one predicate."""
+        """Return the columns that are not the objects of one predicate."""
         roles: dict[str | None, Role] = {self.id: "id", self.subject.name: "subject"}
         if self.predicate:
             roles |= {self.predicate.name: "predicate", self.objects[0].name: "object"}
@@ -120,7 +120,7 @@ def sparql_subject(first: Record, selection: Selection) -> str | None:
 def layout_of(
     record: Record, selection: Selection, rules: ColumnRules, is_first: bool = True
 ) -> TripleLayout | None:
-    """With `selection.subject`, the rows are SPARQL results."""
+    """Return the columns' roles, if they fit. With `selection.subject`, the rows are SPARQL results."""
     skipped = [key for key in record.fields if rules[key].skip]
     keys = [key for key in record.fields if key not in skipped]
     id_key, texts = find_key(IDS, keys), [key for key in keys if TEXT.fullmatch(key.lower())]
@@ -152,7 +152,10 @@ def layout_of(
 
 
 def _details(keys: list[str], record: Record) -> tuple[dict[str, str], list[str]]:
-    """The further columns that are read, and those that are not. Any other might change a fact's meaning."""
+    """Return the further columns that are read, and those that are not.
+
+    Any other might change a fact's meaning.
+    """
     details: dict[str, str] = {}
     left_out, unplaced = [], []
     for key in keys:

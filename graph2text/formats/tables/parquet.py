@@ -33,7 +33,7 @@ def read_records(source: Source) -> Iterator[Record]:
 
 
 def _rows(source: Source) -> Iterator[dict[str, Any]]:
-    """Its index is at its end, so it is first copied out of any pipe or archive."""
+    """Yield the rows. The file's index is at its end, so it is first copied out of any pipe."""
     try:
         import pyarrow
         import pyarrow.parquet
@@ -66,7 +66,7 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
 
 
 def _range_indexes(schema: Any) -> dict[str, Iterator[int]]:
-    """pandas stores an index that counts evenly only in the file's metadata. One with a name is a column."""
+    """Return a counter for each named index that pandas stored only in the file's metadata."""
     indexes = (schema.pandas_metadata or {}).get("index_columns", [])
     named = [index for index in indexes if isinstance(index, dict) and index.get("name")]
     return {str(index["name"]): itertools.count(index["start"], index["step"]) for index in named}
@@ -79,7 +79,7 @@ def _values(column: Any) -> list[Any]:
 
 
 def _as_meant(value: Any, type: Any) -> Any:
-    """A map is an object, and a short float has only its own digits: 0.1, not 0.10000000149."""
+    """Return a map as an object, and a short float with only its own digits: 0.1, not 0.10000000149."""
     import numpy
     from pyarrow import types
 

@@ -33,13 +33,13 @@ def sampled(items: Iterable[T], width: int = 1) -> tuple[list[T], Iterator[T]]:
 
 
 def find_key(wanted: Iterable[str], keys: Iterable[str]) -> str | None:
-    """The first wanted key that is there, as it is spelt there."""
+    """Return the first wanted key that is there, as it is spelt there."""
     found = {key.casefold(): key for key in keys}
     return next((found[key.casefold()] for key in wanted if key.casefold() in found), None)
 
 
 def require_key(name: str, wanted: str, keys: Sequence[str], record: Record) -> str:
-    """The key that an option names."""
+    """Return the key that an option names."""
     if wanted in keys:
         return wanted
     if found := find_key([wanted], keys):

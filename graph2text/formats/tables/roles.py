@@ -59,7 +59,7 @@ class Roles:
         return key
 
     def _find_texts(self, first: Record) -> list[str]:
-        """Unless the user has named the subject, a column `text` holds texts only if they are sentences."""
+        """Return the columns of texts. Unless the user named the subject, they must hold sentences."""
         wanted, subject = self.selection.text_key, (self.selection.subject or "").casefold()
         found = [key for key in self._free if TEXT.fullmatch(key.lower()) and key.casefold() != subject]
         if wanted:

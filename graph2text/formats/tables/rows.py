@@ -35,7 +35,7 @@ POLARITIES = ANSWERS | {"+": True, "positive": True, "-": False, "negative": Fal
 
 
 def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
-    """An item's rows may stand anywhere, so all are read before the first item is given.
+    """Yield the items. An item's rows may stand anywhere, so all are read before the first is given.
 
     They wait on disk, unless they are RDF, in which any triple may give another its names.
     """
@@ -80,7 +80,7 @@ class PredicateTypes:
         return column
 
     def typed(self, triple: Triple) -> Iterator[Triple]:
-        """A missing object leaves a triple with no predicate, which holds its item's place."""
+        """Yield the triple with a typed object. If that is missing, a blank triple holds its item's place."""
         predicate, key = triple.predicate, _key(triple.predicate)
         rule, column = self.rules[key], self.columns.get(key) if _is_plain(triple) else None
         value = column and column.read(triple.object.label)
@@ -116,7 +116,7 @@ def _is_plain(triple: Triple) -> bool:
 
 
 def triples_of_list(rows: Iterable[Any], origin: Origin) -> list[Triple]:
-    """Of a graph that is a list of (subject, predicate, object), or of objects with a table's keys."""
+    """Read a list of (subject, predicate, object), or of objects with a table's keys."""
     triples = []
     for number, row in enumerate(rows):
         origin = origin._replace(number=number)
@@ -195,7 +195,7 @@ def _of_row(fields: Mapping[str, Any], layout: TripleLayout, origin: Origin) -> 
 def _detailed(
     predicate: Term, target: Term, details: dict[str, str], layout: TripleLayout
 ) -> tuple[Term, Term]:
-    """The predicate and the object, with what the row's other cells say of them."""
+    """Return the predicate and the object, with what the row's other cells say of them."""
     negated = POLARITIES.get(details.get("negated", "").lower(), False)
     meaning = Property(
         predicate.label,
@@ -233,7 +233,7 @@ def _facts(fields: Mapping[str, Any], layout: TripleLayout) -> Iterator[tuple[Te
 
 
 def facts_of(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
-    """A list gives a fact for each member, and an object a fact for each key."""
+    """Yield a value's facts: one for each member of a list, and for each key of an object."""
     if term := term_of(value):
         yield Term(name), term
     elif isinstance(value, Mapping):
@@ -247,7 +247,7 @@ def facts_of(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
 
 
 def _warn_of_twins(example: Example) -> None:
-    """Tables are typed, and a slip would split an entity in two."""
+    """Warn of two spellings of one name, which would split an entity in two."""
     seen: dict[str, str] = {}
     for node in example.graph.nodes:
         label = node.label

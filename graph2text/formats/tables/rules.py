@@ -56,7 +56,7 @@ class ColumnRules:
         return self._rules.get(_folded(name), NO_RULE)
 
     def check_names(self, present: Collection[str], path: str) -> None:
-        """A misspelt name is refused, as a column that was to be skipped would reach the text."""
+        """Refuse a misspelt name, as a column that was to be skipped would reach the text."""
         known = set(map(_folded, present))
         without_rule = [name for name in present if self[name] is NO_RULE]
         for name in self.names:
@@ -86,7 +86,7 @@ def _rule(name: str, rule: Any, path: str | None) -> ColumnRule:
 
 
 def read_columns(file: str | os.PathLike[str]) -> dict[str, Any] | None:
-    """The `[columns.NAME]` tables of a TOML file, checked."""
+    """Return the `[columns.NAME]` tables of a TOML file, checked."""
     columns: Any = read_config(os.fspath(file)).get("columns")
     ColumnRules(columns, os.fspath(file))
     return columns

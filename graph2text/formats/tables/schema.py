@@ -144,7 +144,7 @@ class Schema:
                 self.add_facts(draft, subject, {key: member}, row)
 
     def add_object(self, draft: Draft, owner: int, under: Column, cells: Cells, row: int) -> None:
-        """A nested object is an entity. With no name, it is known by its key: one of `jobs` is a `job`."""
+        """Add a nested object as an entity. With no name, it is known by its key: `jobs` has a `job`."""
         cells = dict(self.companions.joined(cells))
         named = [key for key, cell in cells.items() if cell and isinstance(cell, str)]
         name_key = find_key(
@@ -189,7 +189,7 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
 
 
 def node_of(value: Value, unit: str = "") -> Node:
-    """Its label is the cell without markup, and has any unit that only another cell gave."""
+    """Return a value's node. Its label has no markup, and has any unit that another cell gave."""
     if unit and value.unit == unit:
         return Node(f"{value.written} {unit_of(unit).symbol or unit_of(unit).plural}", {}, value)
     if unit and value.kind in ("name", "code"):

@@ -66,7 +66,7 @@ def read_records(source: Source) -> Iterator[Record]:
 
 
 def _rows(source: Source) -> Iterator[GridRow]:
-    """Its index is at its end, so it is first copied out of any pipe or archive."""
+    """Yield the rows. The file's index is at its end, so it is first copied out of any pipe."""
     with tempfile.TemporaryFile() as copy:
         copy.writelines(source.chunks)
         try:
@@ -86,7 +86,7 @@ def _rows(source: Source) -> Iterator[GridRow]:
 
 
 def _choose(names: Sequence[str], filled: Sequence[str], source: Source) -> str:
-    """The sheet that the user names or numbers, or else the first that is visible and has a table."""
+    """Return the sheet that the user names or numbers, or else the first that is visible and has a table."""
     wanted = source.selection.sheet
     if wanted is None:
         if len(filled) > 1:
@@ -126,7 +126,7 @@ def _has_table(sheet: Any) -> bool:
 
 
 def _merged_ranges(sheet: Any, path: str) -> dict[int, list[int]]:
-    """For each line, the columns whose cells are merged with those above. The file lists them at its end."""
+    """Return, for each line, the columns whose cells are merged with those above."""
     from openpyxl.utils import range_boundaries
 
     ranges, has_bare_formula, tail = set[bytes](), False, b""
@@ -181,7 +181,7 @@ def _shown(value: float, unit: str, whole_digits: int = 1, decimals: int = 0) ->
 
 
 def _of_ods(zipped: zipfile.ZipFile, source: Source) -> Iterator[GridRow]:
-    """The sheets' names are not listed anywhere, so a first pass finds them."""
+    """Yield a sheet's rows. The sheets' names are not listed anywhere, so a first pass finds them."""
     is_filled: dict[str, bool] = {}
     for name, _, row in _ods_rows(zipped):
         is_filled[name] = (
@@ -198,7 +198,7 @@ def _of_ods(zipped: zipfile.ZipFile, source: Source) -> Iterator[GridRow]:
 
 
 def _ods_rows(zipped: zipfile.ZipFile) -> Iterator[tuple[str, range, Any]]:
-    """Each row's sheet, the lines that it stands for, and its element."""
+    """Yield each row's sheet, the lines that it stands for, and its element."""
     name, line, parents = "", 1, []
     with zipped.open("content.xml") as xml:
         for event, element in iterparse(xml, ("start", "end")):
@@ -253,6 +253,6 @@ def _ods_value(cell: Any) -> Any:
 
 
 def _ods_text(element: Any) -> str:
-    """Further spaces, tabs and line breaks are elements of their own."""
+    """Return an element's text. Further spaces, tabs and line breaks are elements of their own."""
     is_space = element.tag in (TEXT + "s", TEXT + "tab", TEXT + "line-break")
     return " " * is_space + (element.text or "") + "".join(_ods_text(e) + (e.tail or "") for e in element)

@@ -20,7 +20,7 @@ RULES = {
 
 
 def handle_of(names: Sequence[str]) -> str | None:
-    """The column that says which product a row belongs to, if this is a shop's export."""
+    """Return the column that says which product a row belongs to, if this is a shop's export."""
     has_variants = any(OPTION_NAME.fullmatch(name) or name.startswith("Variant ") for name in names)
     return find_key(("Handle", "URL handle"), names) if has_variants else None
 
@@ -41,7 +41,7 @@ def is_of_picture(name: str) -> bool:
 
 
 def with_option_names(records: Iterable[Record], handle: str) -> Iterator[Record]:
-    """Only a product's first row names its options."""
+    """Copy the names of a product's options from its first row to the others."""
     product, names = None, {}
     for record in records:
         if record.fields.get(handle) != product:

@@ -80,7 +80,7 @@ def choose_subject(
 def _plainly_headed(
     columns: Mapping[str, Column], words: dict[str, str], shares: Mapping[str, float], names: list[str]
 ) -> list[str]:
-    """A person's first and last names come before `title`, which beside them is `Dr` or a job."""
+    """Return the columns headed as names. Beside a first and a last name, `title` is none."""
     person = [key for part in (FIRST_NAME, LAST_NAME) for key in names if part.fullmatch(words[key])]
     for wanted in PLAIN_NAMES:
         if wanted == "title" and len(person) == 2:
@@ -108,7 +108,7 @@ def _is_id(column: Column) -> bool:
 
 
 def noun_of(column: Column) -> str:
-    """What a column of ids numbers: `order` for `order_id`. It is empty if the header does not say."""
+    """Return what a column of ids numbers, if its header says: `order` for `order_id`."""
     if NUMBERED.fullmatch(column.words):
         return column.words
     found = ID_OF.fullmatch(column.words)

@@ -45,7 +45,10 @@ class Header(NamedTuple):
 
 
 def recognizes(source: Source, may_be_text: bool) -> bool:
-    """A title may stand above the header. What cannot be sentences needs no header that we know."""
+    """Return whether the file is a table.
+
+    A title may stand above the header. What cannot be sentences needs no header that we know.
+    """
     lines = _filled(source.peek(HEAD))
     if any(header_of(line, source.selection) for line in lines) or _has_ids(lines):
         return True
@@ -53,7 +56,7 @@ def recognizes(source: Source, may_be_text: bool) -> bool:
 
 
 def may_open_with(source: Source) -> bool:
-    """Whether the first line alone shows a table."""
+    """Return whether the first line alone shows a table."""
     return bool(header_of(source.first_line, source.selection)) or _has_ids([source.first_line])
 
 
@@ -67,7 +70,7 @@ def items_of(found: Iterable[Record], source: Source) -> Iterator[Example | User
 
 
 def _with_texts_gathered(items: Iterable[Example | UserError]) -> Iterator[Example | UserError]:
-    """E2E repeats a graph for each of its texts. Such rows are one item if they have no ids."""
+    """Join the rows that have one graph and no ids, as E2E repeats a graph for each text."""
     gathered: dict[int | str, Example | UserError] = {}
     for number, item in enumerate(items, 1):
         is_of_rows = isinstance(item, Example) and item.format == "table"  # its rows were gathered already
@@ -91,7 +94,7 @@ def read_texts(source: Source) -> Iterator[list[str]]:
 
 
 def header_of(line: str, selection: Selection = DEFAULT_SELECTION) -> Header | None:
-    """If this line names columns that show it to be a header."""
+    """Return the header, if this line names columns that show it to be one."""
     separators = [separator for separator in SEPARATORS if separator in line] or [","]
     for separator in separators if len(line) < MAX_HEADER else ():
         names = grid.names_of(next(_rows([(1, line)], separator)).cells)
@@ -101,7 +104,7 @@ def header_of(line: str, selection: Selection = DEFAULT_SELECTION) -> Header | N
 
 
 def _separator(lines: Sequence[str]) -> str | None:
-    """The one by which the most rows have as many cells as each other, if at least half then do."""
+    """Return the separator by which the most rows have one number of cells, if at least half do."""
     scores = {}
     for separator in SEPARATORS if max(map(len, lines[:1]), default=0) < MAX_HEADER else "":
         table = [row.cells for row in islice(_rows(enumerate(lines), separator), grid.HEAD) if any(row.cells)]
@@ -162,7 +165,7 @@ def _opens_quote(cell: str) -> bool:
 
 
 def _rows(lines: Lines, separator: str) -> Iterator[GridRow]:
-    """A quoted cell may have several lines. Quotes that are not CSV's, as in `"Help"@en`, are text."""
+    """Yield the rows. A quoted cell may have several lines. Other quotes, as in `"Help"@en`, are text."""
     rest, ahead = iter(lines), deque[tuple[int, str]]()
 
     def following() -> Iterator[str]:
@@ -185,7 +188,10 @@ def _rows(lines: Lines, separator: str) -> Iterator[GridRow]:
 
 
 def _quoted_row(lines: Iterable[str], separator: str) -> tuple[list[str], int] | None:
-    """Its cells, and how many lines it has. Between tabs or bars, a quote that swallows rows is text."""
+    """Return a row's cells and its number of lines, or None if its quotes are not CSV's.
+
+    Between tabs or bars, a quote that swallows whole rows is text.
+    """
     reader = csv.reader(
         (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
     )
