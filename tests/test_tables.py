@@ -103,14 +103,19 @@ def as_csv(rows, separator=","):
     return text.getvalue()
 
 
+def meanings(example):
+    return [fact._replace(row=None) for fact in typed_facts(example.graph)]
+
+
 def test_every_file_has_its_reading():
     assert {path.name for path in TABLES.iterdir()} == FILES.keys()
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_file_means_the_same_before_and_after_conversion(name, read):
+def test_a_file_means_the_same_before_and_after_conversion(name):
     assert [understood(example) for example in graph2text.read(TABLES / name)] == FILES[name]
-    assert read("\n".join(graph2text.convert(TABLES / name))) == FILES[name]
+    converted = graph2text.read(graph2text.convert(TABLES / name))
+    assert list(map(meanings, converted)) == list(map(meanings, graph2text.read(TABLES / name)))
 
 
 @pytest.mark.parametrize(
@@ -155,6 +160,15 @@ def test_a_file_means_the_same_before_and_after_conversion(name, read):
         ("party", ["Union | The Republicans"], ["Union | The Republicans"]),
         ("tags", ["Oak, Steel, Brass", "Pine"], ["Oak Steel Brass", "Pine"]),
         ("scores", ["[1.50, 2, 2, null]"], ["1.50 2 2"]),
+        ("tags", ["{oak,steel}", "[pine, elm]", "{}"], ["oak steel", "pine elm", None]),
+        ("skills", ["- sailing\n- welding"], ["sailing welding"]),
+        ("specs", ['{"size": 1.10}', "{'size': 2}"], ["1.10", "2"]),
+        ("year", ["2011-12", "2010-11"], ["code:2011-12", "code:2010-11"]),
+        ("released", ["2011-12", "2010-03"], ["date:2011-12", "date:2010-3"]),
+        ("hasInitial", ["Y"], ["Y"]),
+        ("hasWifi", ["N"], ["false"]),
+        ("in stock", ["1"], ["true"]),
+        ("country", ["Nepal, China", "Korea"], ["Nepal China", "Korea"]),
         ("login", ["m_holt"], ["code:m_holt"]),
     ],
 )
@@ -166,6 +180,7 @@ def test_a_column_is_typed_as_a_whole(header, cells, values, read):
 
 def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
     assert read("name;staff;price\na;3.400;1.240,25") == ["a: staff=3400; price=1240.25"]
+    assert read('{"name": "a", "mass": 1.234, "price": "12,5"}') == ["a: mass=1.234; price=12.5"]
     rows = [["name", "nougat", "caramel", "wafer", "goals"]] + [["a", i % 2, 0, 1, i % 2] for i in range(20)]
     assert read(as_csv(rows))[0] == "a: nougat=false; caramel=false; wafer=true; goals=0"
 
@@ -207,6 +222,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("animal,sound,habitat\ndog,bark,house\nowl,hoot,wood", "dog: sound=bark; habitat=house"),
         ("Maker,Brand,Shade\nOsk,Fennick,Green", "Osk: brand=Fennick; shade=Green"),
         ("aspirin,treats,headache\nsmoking,causes,cancer", "aspirin: treats=headache"),
+        ('name,"Price\n(USD)"\na,5', "a: price=5 USD"),
         ("Region,2019,2020\nVelm,5,6", "Velm: 2019=5; 2020=6"),
         ("Report\nExported,2025-01-01\n\nfirm,town,staff\nOsk,Velm,3", "Osk: town=Velm; staff=3"),
         ("firm,town,\nOsk,Velm,shut\nQuill,Osk,open", "Osk: town=Velm; column 3=shut"),
@@ -299,6 +315,9 @@ def test_a_column_beside_a_triple_is_placed_or_refused(read):
         read("s,p,o,condition\na,causes,c,in mice")
     with pytest.raises(UserError, match=":2: `negated` must be true or false"):
         read("s,p,o,negated\na,causes,c,maybe")
+    assert read("s,p,o,negation\na,b,c,negative") == ["a: not b=c"]
+    with pytest.raises(UserError, match=":3: this row has a value in column 4, which has no header"):
+        read("s,p,o,\na,b,c,\na,b,d,rarely")
     assert read("s,p,o,condition\na,b,c,x", columns={"condition": {"skip": True}}) == ["a: b=c"]
     (example,) = graph2text.read([[{"subject": "a", "predicate": "b", "object": "c", "negated": True}]])
     assert understood(example) == "a: not b=c"

@@ -91,6 +91,15 @@ def test_a_bad_workbook_gets_one_message(content, tmp_path):
         graph2text.read(path)
 
 
+def test_a_date_has_the_precision_that_its_format_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["name", "opened", "closed"], ["Osk", datetime.date(1964, 5, 1), datetime.date(1970, 1, 1)]):
+        book.active.append(row)
+    book.active["B2"].number_format, book.active["C2"].number_format = "mmm-yy", "yyyy"
+    book.save(path := tmp_path / "book.xlsx")
+    assert understood(graph2text.read(path)[0]) == "Osk: opened=date:1964-5; closed=date:1970"
+
+
 def test_a_formula_with_no_result_is_reported(tmp_path):
     book = openpyxl.Workbook()
     for row in (["name", "size", "double"], ["Osk", 2, "=B2*2"]):

@@ -90,7 +90,7 @@ def spaced(name: str) -> str:
 
 
 def iri(address: str) -> Term:
-    return Term(local_name(address), "iri", address)
+    return Term(local_name(address) or address, "iri", address)
 
 
 def named(name: str, key: str = "") -> Term:

@@ -69,7 +69,7 @@ def typed_facts(graph: Graph) -> list[TypedFact]:
 
 
 def _namesakes(graph: Graph) -> set[int]:
-    """The nodes that only a disambiguation tells apart, such as `Mercury_(god)` and `Mercury_(planet)`."""
+    """Return the nodes that only brackets tell apart: `Mercury_(god)` and `Mercury_(planet)`."""
     names = [re.sub(r"_\([^\s()]+\)$", "", node.label) for node in graph.nodes]
     counts = Counter(names)
     return {node for node, name in enumerate(names) if counts[name] > 1}

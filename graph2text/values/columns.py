@@ -1,7 +1,7 @@
 """What was understood of a column, and how that turns its cells into values.
 
->>> Column("weight (kg)", kind="quantity", unit="kg", decimal_comma=True).read("1,5")
-Value(kind='quantity', written='1,5', text='1.5', unit='kg', date=None, time=None, parts=())
+>>> Column("weight (kg)", kind="quantity", unit="kg", decimal_comma=True).read("1,5")[:4]
+('quantity', '1,5', '1.5', 'kg')
 >>> [member.text for member in Column("skills", kind="name", separator="|").read("sailing|welding").parts]
 ['sailing', 'welding']
 """
@@ -34,6 +34,7 @@ Role = Literal[
 BRACKETS = "[]"  # the separator of lists that are written as in JSON or Python
 WORDS = ("name", "text", "code")  # the kinds that any cell fits
 SNAKE_CASE = re.compile(r"[^\W\d_]+(_[^\W\d_]+)+")
+BARE_LIST = re.compile(r"""\[([^][{}"':]*)\]|\{([^][{}"':]*)\}""")  # [a, b] and {a,b}
 MIDNIGHT = re.compile(r"(?<=[T ])[0-9]{1,2}:00.*")
 ACCOUNTING = re.compile(r"\(([$€£¥][0-9.,]+|[0-9]+[.,][0-9.,]+)\)")  # a loss
 
@@ -131,6 +132,9 @@ def members_of(cell: str, separator: str) -> list[str]:
 
 def bracketed_members(cell: str) -> list[str] | None:
     """Return the members of a flat list in JSON's or Python's notation. Numbers keep their spelling."""
+    if bare := BARE_LIST.fullmatch(cell):
+        listed_bare = (member.strip() for member in (bare[1] or bare[2] or "").split(","))
+        return ["" if member == "None" else member for member in listed_bare]
     if not (cell.startswith("[") and cell.endswith("]")):
         return None
     try:

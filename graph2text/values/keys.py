@@ -55,6 +55,13 @@ QUESTION = re.compile(
     r"|(.+ )?(active|allowed|available|enabled|included|required|verified|approved|discontinued|deleted|paid"
     r"|published|cancell?ed|completed|survived|married|retired|vegan|vegetarian|organic|smoker|taxable)"
 )
+# What is yes or no, 0 or 1, in these columns is a choice or a number, and denies nothing.
+NO_FLAG_KEY = re.compile(
+    r"(?i)(.+ )?(answer|response|reply|vote|choice|result|decision|opinion|outcome|status|side|direction"
+    r"|sex|gender|class|label|target|group|type|category|level|grade|score|rating|rank|floor|value|count"
+    r"|number|total|amount|quantity|qty|stock|index|age|code|ID|initial|letter|symbol|axis)"
+    r"|(how|number|num|no|n|count|total) .*"
+)
 CODE_KEY = re.compile(
     r"(?i)(.+ )?(ids?|code|zip|zipcode|postcode|isbn ?[0-9]*|issn|ean|upc|gtin ?[0-9]*|sku|cik|fips|iata|icao"
     r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn)"
@@ -110,6 +117,11 @@ def split_unit(key: str) -> tuple[str, str]:
         if unit and _is_suffix(stem, suffix, unit):
             return _with_measure(stem.rstrip(",:- "), unit), unit.id
     return words, ""
+
+
+def asks_plainly(words: str) -> bool:
+    """Return whether a lone `Y` or `1` answers this, as it does `is vegan` and does not `has grade`."""
+    return bool(QUESTION.fullmatch(words)) and not NO_FLAG_KEY.fullmatch(words.replace("in stock", "in"))
 
 
 def rules_out(words: str, unit: str) -> bool:

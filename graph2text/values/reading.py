@@ -17,6 +17,7 @@ from graph2text.values.value import Date, Value, flag
 ANSWERS = {"true": True, "yes": True, "y": True, "t": True, "1": True}
 ANSWERS |= {"false": False, "no": False, "n": False, "f": False, "0": False}
 ANSWERS |= {"1.0": True, "0.0": False, "✓": True, "✗": False}
+NULLS = ("null", "NULL", "NaN", "nan", "#N/A")
 YEAR = re.compile(r"(1[0-9]{3}|2[01][0-9]{2})(?:\.0)?")
 ANY_YEAR = re.compile(r"(-?[1-9][0-9]{0,3})(?:\.0)?")
 CODE = re.compile(
@@ -38,9 +39,14 @@ def read_text(text: str, key: str = "") -> Value:
     words, lower = keys.key_words(key), text.lower()
     if lower in ("true", "false"):
         return flag(text, ANSWERS[lower])
+    if text in NULLS:
+        return Value("missing", text, "unknown")
     if keys.CODE_KEY.fullmatch(words) and (" " not in text or not re.search("[a-z]", text)):
         return Value("code", text, text)
     if lower in ("yes", "no") and (text != "NO" or keys.QUESTION.fullmatch(words)):
+        return flag(text, ANSWERS[lower])
+    is_answer = lower in ("y", "n") or (text in ("0", "1") and words.startswith(("is ", "can ", "was ")))
+    if is_answer and keys.asks_plainly(words):
         return flag(text, ANSWERS[lower])
     if (amount := read_amount(text)) and not keys.rules_out(words, amount.unit):
         if amount.kind == "number" and (unit := keys.split_unit(key)[1]):

@@ -7,13 +7,17 @@
 {"jobs": [{"role": "pilot"}, {"role": "cook"}]}   jobs: two objects, each with cells of its own
 """
 
+import ast
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from graph2text.formats.tables.inference import ANY_MARK
+from graph2text.formats.files import limits
+from graph2text.formats.files.json_text import DECODER
+from graph2text.formats.tables.inference import ANY_MARK, holds_many
 from graph2text.formats.tables.record import find_key
 from graph2text.formats.terms import WrittenFloat, is_absent, spell
 from graph2text.values import keys
@@ -32,6 +36,7 @@ class Measured(NamedTuple):
 
 Cells = dict[str, Any]  # each is a string, a Measured, or a list of those and of further Cells
 
+OBJECT_OPENINGS = ('{"', "{'", '[{"', "[{'")
 NAME_KEYS = ("name", "title", "label")
 # An object under one of these keys only gathers properties, and its key adds nothing to theirs.
 HOLDER = re.compile(
@@ -56,11 +61,25 @@ AMOUNT_KEY = re.compile(r"(?i)(.+ )?(value|amount|quantity|qty|result|measuremen
 def cells_of(fields: Mapping[str, Any]) -> Cells:
     cells: Cells = {}
     for key, value in fields.items():
-        if type(value) is str and key not in cells:
-            cells[key] = value if value.isascii() and value.isalnum() else _text(value)
+        if type(value) is str and value.isascii() and value.isalnum() and key not in cells:
+            cells[key] = value
+        elif type(value) is str and isinstance(held := _held(key, value), str):
+            put(cells, key, _text(held))
         else:
-            _add(cells, key, value, fields)
+            _add(cells, key, held if type(value) is str else value, fields)
     return cells
+
+
+def _held(key: str, cell: str) -> Any:
+    """Return the objects that a cell spells in JSON or Python, or the members on its lines, or itself."""
+    if cell.startswith(OBJECT_OPENINGS) and cell.count("{") + cell.count("[") < limits.NESTING:
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError):
+            return DECODER.decode(cell) if '"' in cell[:3] else ast.literal_eval(cell)
+    if "\n" in cell and holds_many(keys.key_words(key)):
+        lines = [re.sub(r"^[-*•] ", "", line.strip()) for line in cell.strip().split("\n")]
+        if len(lines) > 1 and all(len(line.split()) < 5 and not re.search("[<,.:;]", line) for line in lines):
+            return [line for line in lines if line]
+    return cell
 
 
 def _text(cell: str) -> str:

@@ -17,7 +17,7 @@ from graph2text.formats.tables import inference, joining, shops, subjects
 from graph2text.formats.tables.cells import Cells, by_key, cells_of, keys_of, texts_of, units_of_row
 from graph2text.formats.tables.record import Record, sampled
 from graph2text.formats.tables.roles import Roles
-from graph2text.formats.tables.rules import ColumnRule, ColumnRules
+from graph2text.formats.tables.rules import NO_RULE, ColumnRules
 from graph2text.formats.tables.schema import Catalogue, Draft, Schema, nameless_node
 
 
@@ -63,8 +63,10 @@ class EntityTable:
         units = units_of_row(sample[0], sample[1:]) if sound[0] is records[0] else {}
         self.start = 1 if units else 0  # the number of the first row that is no header
         sample, names = sample[self.start :], keys_of(sample)
-        given = shops.rules_of(names) if handle else inference.stored_codes(by_key(r.fields for r in sound))
-        given |= {key: ColumnRule(unit=unit) for key, unit in units.items()}
+        given = shops.rules_of(names) if handle else inference.rules_of_types(by_key(r.fields for r in sound))
+        given |= {
+            key: given.get(key, NO_RULE).model_copy(update={"unit": unit}) for key, unit in units.items()
+        }
         self.schema = Schema(sample, self.catalogue, given=given)
         self.catalogue.rules.check_names([column.name for column in self.catalogue.columns], path)
         columns = by_key(map(self.schema.companions.joined, sample))

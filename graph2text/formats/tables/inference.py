@@ -10,9 +10,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from graph2text.english.inflection import is_adjective, is_common_word, is_participle, is_plural
+from graph2text.english.names import is_country
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule
 from graph2text.values import dates, keys
 from graph2text.values.columns import BRACKETS, Column, bracketed_members, members_of
@@ -24,11 +26,11 @@ from graph2text.values.value import NUMERIC, ValueKind
 
 # Marks of a missing cell: in any column; in any but one of codes or signs; and only among numbers or dates.
 ALWAYS_MISSING = frozenset(
-    r"""NULL null (null) N/A n/a N/a NaN nan NaT <NA> \N undefined
+    r"""NULL null (null) <null> (blank) (empty) #NA N/A n/a N/a NaN nan NaT <NA> \N undefined
     #N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!""".split()
 )
-USUALLY_MISSING = frozenset("NA n.a. N.A. - -- --- – — ?".split())
-MISSING_AMONG_NUMBERS = frozenset("None Null na Na NAN . .. ... … missing Missing nd ND n.d.".split())
+USUALLY_MISSING = frozenset("NA n.a. N.A. n.a N.A - -- --- – — ?".split())
+MISSING_AMONG_NUMBERS = frozenset("None NONE Null na Na NAN . .. ... … missing Missing nd ND n.d.".split())
 ANY_MARK = ALWAYS_MISSING | USUALLY_MISSING | MISSING_AMONG_NUMBERS
 
 # These are matched against a header's words.
@@ -38,12 +40,6 @@ TEXT_KEY = re.compile(
     r"(?i)(.+ )?(notes?|comments?|description|remarks?|summary|bio|biography|abstract|overview|message)"
 )
 PLACE_CODE_KEY = re.compile(r"(?i)\b(country|iso|alpha|region|continent|territory|market)")
-# What is yes or no, 0 or 1, in these columns is a choice or a number, and denies nothing.
-NO_FLAG_KEY = re.compile(
-    r"(?i)(.+ )?(answer|response|reply|vote|choice|result|decision|opinion|outcome|status|side|direction"
-    r"|sex|gender|class|label|target|group|type|category|level|grade|score|rating|rank|floor|value|count"
-    r"|number|total|amount|quantity|qty|stock|index|age|code|ID)|(how|number|num|no|n|count|total) .*"
-)
 ELAPSED_KEY = re.compile(
     r"(?i).*\b(duration|length|runtime|elapsed|pace|(lap|finish|run|race|total) time)\b.*"
 )
@@ -114,7 +110,7 @@ def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: 
     if rule.type and rule.type != "list":
         column.kind = rule.type
     else:
-        column.kind = "number" if rule.unit or rule.decimal else _kind(column, values, habits.flags)
+        column.kind = "number" if rule.unit else _kind(column, values, habits.flags)
     if column.kind in NUMERIC:
         _settle_unit(column, values, rule)
     else:
@@ -177,9 +173,9 @@ def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
         return False
     if not any(lower <= pair for pair in FLAG_PAIRS):
         return asks and _share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
-    if asks and not (re.search(r"\b(side|direction|code|count|number|grade)$", words) and len(lower) == 1):
+    if asks and (len(lower) > 1 or keys.asks_plainly(words) or set(values) <= {"yes", "no", "Yes", "No"}):
         return True
-    if NO_FLAG_KEY.fullmatch(words) or NAME_KEY.fullmatch(words):
+    if keys.NO_FLAG_KEY.fullmatch(words) or NAME_KEY.fullmatch(words):
         return False
     if lower <= {"yes", "no", "✓", "✗"}:
         return set(values) != {"NO"} or not PLACE_CODE_KEY.search(words)
@@ -215,7 +211,10 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
         MAY_BE_YEAR_KEY.fullmatch(words) and all(map(read_year, values))
     )
     may_be_year = has_days or (is_headed and not keys.split_unit(column.key)[1])
-    may_be_month = has_days or keys.DATE_KEY.fullmatch(words)
+    are_seasons = all(
+        v[:4].isdigit() and v[4:] == f"-{(int(v[:4]) + 1) % 100:02}" for v in values if v.isascii()
+    )
+    may_be_month = not are_seasons and (has_days or is_headed or keys.DATE_KEY.fullmatch(words))
 
     def is_date(value: str) -> object:
         partial = (may_be_year and read_year(value)) or (may_be_month and dates.read_partial_date(value))
@@ -243,12 +242,18 @@ def _decimal_mark(values: Collection[str]) -> str | None:
     return "," if commas > points else "."
 
 
-def stored_codes(columns: Mapping[str, Sequence[Any]]) -> dict[str, ColumnRule]:
-    """Where a file stores numbers as numbers, return a rule for each column of long digit strings."""
-    if not any(type(value) in (int, float) for values in columns.values() for value in values[:100]):
-        return {}
-    rules = {}
-    for key, values in columns.items():
+def rules_of_types(columns: Mapping[str, Sequence[Any]]) -> dict[str, ColumnRule]:
+    """Return what follows where a file stores numbers as numbers.
+
+    Their mark is a point, and long runs of digits that it stores as strings are codes.
+    """
+    numeric = [
+        key
+        for key, values in columns.items()
+        if any(isinstance(value, float | Decimal) or type(value) is int for value in values)
+    ]
+    rules = dict.fromkeys(numeric, ColumnRule(decimal="."))
+    for key, values in columns.items() if numeric else ():
         words, filled = keys.key_words(key), [value for value in values if value is not None]
         are_digits = filled and all(isinstance(v, str) and v.isdigit() and len(v) > 4 for v in filled)
         is_amount = any(header.fullmatch(words) for header in (keys.MONEY_KEY, keys.COUNT_KEY, keys.DATE_KEY))
@@ -307,6 +312,12 @@ def _marks(column: Column, values: Counter[str]) -> frozenset[str]:
     return marks | {"None"} if column.kind == "code" else marks
 
 
+def holds_many(words: str) -> bool:
+    """Return whether a header calls for a list."""
+    is_other = TEXT_KEY.fullmatch(words) or NO_LIST_KEY.fullmatch(words)
+    return not is_other and (is_plural(words) or bool(LIST_KEY.fullmatch(words)))
+
+
 def _separator(words: str, values: Counter[str], rule: ColumnRule) -> str:
     if rule.split is not None:
         return rule.split or ""
@@ -330,7 +341,9 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
         return False
     if any(len(m.split()) > LIST_MEMBER or m.count("(") != m.count(")") for m in members):
         return False
-    is_many = is_plural(words) or bool(LIST_KEY.fullmatch(words))
+    if all(map(is_country, members)):
+        return True
+    is_many = holds_many(words)
     if mark == "|" and (is_many or not any(" | " in value for value in values)):
         return True
     if mark != ",":

@@ -104,7 +104,7 @@ def _column(names: Sequence[str], keys: Sequence[str]) -> TermColumn | None:
 
 
 def sparql_subject(first: Record, selection: Selection) -> str | None:
-    """The subject's column, if the rows are a query's results, which repeat an entity for each value."""
+    """Return the subject's column if the rows are a query's results, which repeat their entities."""
     keys = list(first.fields)
     key = find_key([selection.subject], keys) if selection.subject else next(iter(keys), None)
     if key is None:
@@ -166,7 +166,9 @@ def _details(keys: list[str], record: Record) -> tuple[dict[str, str], list[str]
             details[role] = key
         elif BOOKKEEPING.fullmatch(words):
             left_out.append(key)
-        elif cell or not re.fullmatch("column [0-9]+", key):
+        elif not cell and re.fullmatch("column [0-9]+", key):
+            details[key] = key  # a row that fills it is refused
+        else:
             unplaced.append(key)
     if unplaced:
         raise record.error(

@@ -31,7 +31,15 @@ logger = logging.getLogger(__name__)
 
 # A label in the notation of RDF, WebNLG, ConceptNet or WordNet, which is typed by that notation.
 NOTATION = re.compile(r'["/<].*|.*(_|\^\^|\.[nvasr]\.[0-9]).*|[a-z]+:\S+')
-POLARITIES = ANSWERS | {"+": True, "positive": True, "-": False, "negative": False}
+# Whether a cell negates its triple, in a column such as `negated`, and in one such as `polarity`.
+_POLARITIES = dict.fromkeys(("neg", "negative", "negated", "not"), True)
+_POLARITIES |= dict.fromkeys(("pos", "positive", "affirmed"), False)
+NEGATES = {
+    "negated": _POLARITIES | ANSWERS | {"x": True},
+    "holds": _POLARITIES
+    | {cell: not holds for cell, holds in ANSWERS.items()}
+    | {"+": False, "-": True, "-1": True},
+}
 
 
 def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator[Example | UserError]:
@@ -181,8 +189,10 @@ def _of_row(fields: Mapping[str, Any], layout: TripleLayout, origin: Origin) -> 
         missing = None if subject and facts else PARTS[(subject, predicate, target).index(None)]
         if origin.texts and origin.id and not (subject or predicate or target):
             missing = None  # a further text for its item
-        for role in ("negated", "holds"):
-            if details.get(role, "true").lower() not in POLARITIES:
+        for role in details:
+            if role.startswith("column "):
+                fault = f"this row has a value in {role}, which has no header; name that column or remove it"
+            elif role in NEGATES and details[role].lower() not in NEGATES[role]:
                 fault = (
                     f"`{layout.details[role]}` must be true or false, and here it is `{details[role][:40]}`"
                 )
@@ -196,11 +206,11 @@ def _detailed(
     predicate: Term, target: Term, details: dict[str, str], layout: TripleLayout
 ) -> tuple[Term, Term]:
     """Return the predicate and the object, with what the row's other cells say of them."""
-    negated = POLARITIES.get(details.get("negated", "").lower(), False)
+    negated = any(NEGATES[role].get(details[role].lower()) for role in NEGATES.keys() & details.keys())
     meaning = Property(
         predicate.label,
         keys.key_words(predicate.label),
-        negated != (POLARITIES.get(details.get("holds", "").lower()) is False),
+        negated,
         details.get("direction", "").lower() == "undirected",
         layout.objects[0].name,
         tuple(

@@ -109,7 +109,9 @@ class Schema:
             logger.warning("%s: %s; format them as dates, and save it again", self.catalogue.path, cause)
         self._readers[key] = _reader(column)
         self.catalogue.columns.append(column)
-        self.catalogue.properties.setdefault(column.key, Property(column.key, column.words, column=name))
+        self.catalogue.properties.setdefault(
+            column.key, Property(column.key, column.words, column=name or column.key)
+        )
         objects = [member for cell in cells for member in members(cell) if isinstance(member, dict)]
         if objects and not rule.skip:
             column.kind = column.kind if texts else "nameless"

@@ -148,6 +148,8 @@ def _merged_ranges(sheet: Any, path: str) -> dict[int, list[int]]:
 
 def _xlsx_value(cell: Any) -> Any:
     value = cell.value
+    if isinstance(value, datetime.date) and (precision := _partial_date(cell.number_format)):
+        return f"{value:%Y}" if precision == "year" else f"{value:%B %Y}"
     if type(value) not in (int, float):
         return value
     value = float(f"{value:.15g}") if isinstance(value, float) else value  # a sheet shows 0.1 + 0.2 as 0.3
@@ -155,9 +157,15 @@ def _xlsx_value(cell: Any) -> Any:
     return ShownNumber(value, _shown(value, *notation), cell.number_format) if notation else value
 
 
+def _partial_date(number_format: str) -> str | None:
+    """Return `month` or `year` if a date's format shows no more, as its day is then only padding."""
+    letters = set(re.sub(r'\[[^\]]*\]|"[^"]*"', "", number_format).lower())
+    return None if "y" not in letters or letters & set("dh") else "month" if "m" in letters else "year"
+
+
 @lru_cache(maxsize=256)
 def _notation(number_format: str) -> tuple[str, int, int] | None:
-    """The unit of an Excel number format, and the fewest digits that it shows before and after the point."""
+    """Return an Excel number format's unit, and its fewest digits before and after the point."""
     first = re.sub(r"[_*].", "", number_format.split(";")[0])
     words = [word.strip() for pair in re.findall(r'\[\$([^-\]]+)|"([^"]*)"', first) for word in pair if word]
     bare = re.sub(r'\[[^\]]*\]|"[^"]*"', "", first)
@@ -243,7 +251,7 @@ def _ods_value(cell: Any) -> Any:
         return ShownNumber(
             value, _shown(value, unit, *digits), "0.##%" if kind == "percentage" else "General"
         )
-    if kind == "date":
+    if kind == "date" and not 0 < len(re.findall(r"\d+|[^\W\d]+", shown)) < 3:  # or it shows no day
         return datetime.datetime.fromisoformat(cell.get(OFFICE + "date-value")[:19])
     if kind == "boolean":
         return cell.get(OFFICE + "boolean-value") == "true"

@@ -125,7 +125,7 @@ def _filled(lines: Iterable[str]) -> list[str]:
 
 
 def _has_ids(lines: Sequence[str]) -> bool:
-    """Whether rows with no header are surely id, subject, predicate and object, and not subject to text."""
+    """Return whether rows with no header surely start with an id, followed by a triple."""
     if not lines or not all(map(ROW_WITH_ID.fullmatch, lines)):
         return False
     table = [[cell.strip(' "') for cell in line.split("\t")] for line in lines]
