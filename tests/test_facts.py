@@ -173,6 +173,12 @@ def test_the_network_is_asked_about_a_value_as_the_text_spells_it():
     assert asked[0].triples == [Triple("Oak Stool", "weight", "4.5 kg")]
 
 
+def test_a_claim_of_fame_is_added_unless_the_graph_has_it():
+    text = "The award-winning Lamp is by Osk."
+    assert verdict([("Lamp", "maker", "Osk")], text, None).as_json()["added"] == ["award-winning"]
+    assert not verdict([("Lamp", "maker", "Osk"), ("Lamp", "award", "Osk Prize")], text, None).added
+
+
 def test_a_zero_may_be_said_in_words():
     assert verdict([("Lamp", "stock", "0")], "Lamp is out of stock.", credulous).faithful
 

@@ -14,6 +14,7 @@ from graph2text.checking.claims import as_own_sentence, claims_of, templated
 from graph2text.checking.mentions import Span, overlap
 from graph2text.checking.passages import MARKS, Judgement, Passage, Window, terms, windows
 from graph2text.checking.polarity import contradicted
+from graph2text.checking.praise import PRAISE
 from graph2text.checking.values import EXACT, ValueSearch
 from graph2text.checking.verdicts import Addition, CheckedFact, Verdict
 from graph2text.composing.composer import Composer
@@ -213,7 +214,7 @@ class FactCheck:
             if finding.kind == "name":
                 name = slice(*finding.spans[0])
                 marks[name] = 1.0 if judgements is None else _shifted(marks[name].max(), UNKNOWN_NAME)
-        for start, end in [*self.search.foreign, *self._misspelt_codes()]:
+        for start, end in [*self.search.foreign, *self._misspelt_codes(), *self._praise()]:
             marks[start:end] = 1.0
         runs: list[Addition] = []
         probabilities = marks.tolist()
@@ -237,6 +238,12 @@ class FactCheck:
             run
             for run in runs
             if run.probability == 1 or (run.probability > 0.01 and terms(run.text) - known)
+        )
+
+    def _praise(self) -> Iterator[Span]:
+        labels = " ".join(label for triple in self.triples for label in triple)
+        return (
+            found.span() for found in PRAISE.finditer(self.text) if terms(found[0]).isdisjoint(terms(labels))
         )
 
     def _misspelt_codes(self) -> Iterator[Span]:

@@ -85,16 +85,21 @@ class ProseWriter:
         for kind, lines in lexicon.items():
             for property in (property for line in lines for property in line):
                 self.by_object[kind, _family(property.object_kind)].append(property)
+        self.flag_properties = [p for (_, kind), own in self.by_object.items() if kind == "bool" for p in own]
         self.entities: dict[str, Entity] = {}
         self.facts: list[Told] = []
 
-    def draft(self, falsity: float = 0.045) -> Draft:
-        """`falsity` is the share of phrases that are negated, or get the wrong voice or wording."""
+    def draft(self, falsity: float = 0.045, is_wide: bool = False) -> Draft:
+        """`falsity` is the share of phrases that are negated, or get the wrong voice or wording.
+
+        A wide graph is like a table's row: one subject, many flags, and headers that are not all words.
+        """
         rng, self.entities, self.facts = self.rng, {}, []
         kind = rng.choices(list(self.roots), list(self.roots.values()))[0]
         root = self._entity(read_value(self.values.draw(kind)), kind)
         size, branching = rng.choices(SIZES, SIZE_WEIGHTS)[0], rng.choice([0, 0, 0.35, 0.6, 0.8])
         foreign, self.flags = rng.choice([0, 0, 0, 0, 0, 0.1, 0.2, 0.8]), rng.choice(FLAGS)
+        size, branching, self.is_wide = (rng.randint(7, 17), 0, True) if is_wide else (size, branching, False)
         for _ in range(3 * size):
             if len(self.facts) < size:
                 subject = rng.choice(list(self.entities)) if rng.random() < branching else root
@@ -122,6 +127,11 @@ class ProseWriter:
     def _property(self, subject: str, is_foreign: bool) -> Property | None:
         entity = self.entities[subject]
         property = self.rng.choice(self.foreign if is_foreign else self.rng.choice(self.lexicon[entity.kind]))
+        if self.is_wide and self.flag_properties and self.rng.random() < 0.3:
+            property = self.rng.choice(self.flag_properties)
+        if self.is_wide and self.rng.random() < 0.12:
+            short = [word[: self.rng.choice([3, 4, 20])] for word in property.name.split()]
+            property = replace(property, name=self.rng.choice(["", " "]).join(short))
         return None if any(_overlap(property, other) for other in entity.properties) else property
 
     def _draw(self, property: Property) -> str:

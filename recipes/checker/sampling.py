@@ -33,8 +33,8 @@ SUBJECTS |= {
 SHARES = {
     "encyclopedia": 29,
     "business": 16,
-    "composed": 7,
-    "sheets": 17,
+    "composed": 8,
+    "sheets": 19,
     "rel2text": 7,
     "rel2text, spoilt": 6,
     "e2e": 2,
@@ -60,7 +60,7 @@ def prose_writers(corpora: Path, rng: random.Random) -> list[ProseWriter]:
 
 def composed(writer: ProseWriter, composer: Composer) -> Draft:
     """One of the writer's graphs, in the composer's words."""
-    draft = writer.draft(falsity=0)
+    draft = writer.draft(falsity=0, is_wide=writer.rng.random() < 0.5)
     facts = list({fact.triple: replace(fact, status=STATED) for fact in draft.facts}.values())
     if not facts:
         return draft

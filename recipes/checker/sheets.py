@@ -71,7 +71,8 @@ class SheetWriter:
             int, tuple[int, set[str], bool]
         ] = {}  # by line: its fact, its variables, whether it has more
         self.said: dict[str, bool] = {}  # for each variable in the text, whether it is right
-        self.absent: set[str] = set()  # variables that the text has and the sheet lacks
+        self.absent: set[str] = set()  # variables that no further row may have
+        self.listed: set[int] = set()  # the lines that `_listing` has used
         self.flags = rng.sample(kind.flags, len(kind.flags))
         self.phrases = rng.sample(kind.phrases, len(kind.phrases))
         self.error = rng.choice([0, 0, 0.1, 0.25])
@@ -80,6 +81,8 @@ class SheetWriter:
 
         opens = rng.random() < 0.45
         sentences = [self._sentence(opens and i == 0) for i in range(rng.choice([1, 1, 2, 2, 3]))]
+        if rng.random() < 0.3 and (listing := self._listing()):
+            sentences = [*sentences, listing]
         if rng.random() < self.praise:
             closing = f"{self.values.draw('closing')} " * (rng.random() < 0.7)
             verdict = tag("p", self.values.draw("verdict"))
@@ -127,7 +130,7 @@ class SheetWriter:
         while needed not in shape:
             shape = self._shaped(pattern)
         variables = set(self.variable.findall(shape))
-        if line not in self.rows and variables.isdisjoint(self.absent):
+        if line not in self.rows and line not in self.listed and variables.isdisjoint(self.absent):
             value = self.variable.sub(lambda name: self._value(name[0]), self._filled(shape))
             self.rows[line] = self._fact(keys, value, OMITTED), variables, "{" in shape or "," in shape
 
@@ -142,7 +145,12 @@ class SheetWriter:
 
     def _flag_value(self, values: str, holds: bool) -> str:
         value = self.rng.choice(values.split("|"))
-        return value if holds else OPPOSITES.get(value, "No")
+        value = value if holds else OPPOSITES.get(value, "No")
+        return (
+            {"Yes": "true", "No": "false", "TRUE": "true"}.get(value, value)
+            if self.rng.random() < 0.85
+            else value
+        )
 
     def _say(self, name: str, is_false: bool) -> str:
         """The variable's value for the text. Its rows go in the graph. A false one is wrong or has none."""
@@ -212,6 +220,34 @@ class SheetWriter:
             self.facts[fact].status = CONTRADICTED if len(value) <= 5 else NOT_STATED
         return tag("v", words, fact), claimed
 
+    def _listing(self) -> str:
+        """A sentence that lists parts of rows in their own words, or nothing."""
+        rng, items = self.rng, []
+        for line in rng.choices(range(len(self.kind.rows)), k=rng.randint(2, 5)):
+            keys, pattern = self.kind.rows[line]
+            is_used = line in self.rows or not self.said.keys().isdisjoint(self.variable.findall(pattern))
+            if not is_used:
+                self._add_row(line)
+            if is_used or line not in self.rows:
+                continue
+            fact, variables, _ = self.rows.pop(line)
+            self.absent |= variables  # so that no other row has them
+            self.listed.add(line)
+            value = self.facts[fact].triple.object
+            parts = [part for part in re.split(r"[,;] | ?[()] ?", value) if part.strip()]
+            words = rng.choice(parts)
+            if words[0].isdigit() or rng.random() < 0.2:
+                noun = re.sub(r"^[A-Z]\w+ (?=[A-Z])", "", rng.choice(keys.split("|"))).lower()
+                items.append(rng.choice([f"a {noun} of {{}}", f"{{}} {noun}"]).format(tag("v", words, fact)))
+            else:
+                items.append(
+                    tag("v", words.lower() if words.istitle() and rng.random() < 0.5 else words, fact)
+                )
+            self.facts[fact].status = STATED | OMITTED
+        if items and rng.random() < 2 * self.error:
+            items.insert(rng.randint(0, len(items)), tag("n", self.values.draw("jargon")))
+        return f"{self.values.draw('listing')} {listed(items, rng)}" if items else ""
+
     def _name(self, by_name: bool) -> str:
         rng, name = self.rng, self.subject
         if by_name:
@@ -252,6 +288,12 @@ class SheetWriter:
         ]
         things = listed(has, rng) if has else ""
         start = ""
+        if opens and not verbs and things and rng.random() < 0.2:
+            start, without = (
+                self.values.draw("intro").replace("@", name),
+                "".join(f" but without {words}" for words in lacks),
+            )
+            return f"{start} a {rng.choice(self.kind.nouns)} with {things}{without}"
         if opens and rng.random() < 0.7:
             quality = f"{tag('p', self.values.draw('quality'))} " * (rng.random() < 2 * self.praise)
             verbs.insert(0, f"is a {quality}{rng.choice(self.kind.nouns)}{f' with {things}' * bool(things)}")
