@@ -179,6 +179,40 @@ def test_a_claim_of_fame_is_added_unless_the_graph_has_it():
     assert not verdict([("Lamp", "maker", "Osk"), ("Lamp", "award", "Osk Prize")], text, None).added
 
 
+@pytest.mark.parametrize("judge", [credulous, None])
+@pytest.mark.parametrize(
+    "text, status",
+    [
+        ("Omar has 9 goals and 14 assists.", "contradicted"),
+        ("Omar's number of goals is 9, and his number of assists is 14.", "contradicted"),
+        ("Omar has 14 goals and 9 assists.", "stated"),
+        ("Omar's goals and assists are 14 and 9.", "stated"),
+        ("Omar scored 14 times with 9 assists.", "stated"),
+    ],
+)
+def test_numbers_beside_each_others_words_are_contradicted(text, status, judge):
+    found = verdict([("Omar", "numberOfGoals", "14"), ("Omar", "assists", "9")], text, judge)
+    assert [fact.status for fact in found.facts] == [status] * 2
+
+
+def test_a_false_bound_is_not_excused_by_a_larger_number_elsewhere():
+    triples = [("Osk", "staff", "132"), ("Osk", "sales", "5000")]
+    found = verdict(triples, "Osk has over 132 staff.", credulous, allow_omissions=True)
+    assert [fact.status for fact in found.facts] == ["contradicted", "omitted"]
+
+
+@pytest.mark.parametrize(
+    "words", ["9" * 5000, "1e99 kg", "1." * 99, "a hundred " * 99, "-$", "3/0/00 25:99", "\ud800 5 in"]
+)
+def test_odd_numbers_get_a_verdict(words):
+    triples = [
+        ("Osk", "mass", "5 lb"),
+        ("Osk", "founded", "1990-05-03T10:00:00"),
+        ("Osk", "note", words[:900]),
+    ]
+    assert not verdict(triples, f"Osk has about {words}", None).faithful
+
+
 def test_a_zero_may_be_said_in_words():
     assert verdict([("Lamp", "stock", "0")], "Lamp is out of stock.", credulous).faithful
 

@@ -245,7 +245,7 @@ def _from_words(words: str) -> Decimal:
     total, group = Decimal(0), Decimal(0)
     for word in re.findall("[a-z]+", whole):
         if word in SCALES:
-            group = (group or 1) * SCALES[word]
+            group = (group or Decimal(1)) * SCALES[word]
             total, group = (total + group, Decimal(0)) if SCALES[word] > 100 else (total, group)
         elif word in SMALL:
             is_year = 10 < group < 21 and SMALL[word] >= 10
@@ -264,7 +264,7 @@ def _sum(text: str, first: Amount, second: Amount) -> Amount | None:
             if ADDS_UP.fullmatch(text, first.span[1], second.span[0])
             else None
         )
-        if ratio and ratio > max(second.number, 1):
+        if ratio and ratio > 1 and ratio > second.number:
             span = first.span[0], second.span[1]
             return Amount(span, first.number * ratio + second.number, second.units, Decimal(1), first.hedge)
     return None

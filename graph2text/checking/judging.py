@@ -11,6 +11,7 @@ import numpy as np
 
 from graph2text.checking import spelling
 from graph2text.checking.claims import as_own_sentence, claims_of, templated
+from graph2text.checking.exchanges import exchanged
 from graph2text.checking.mentions import Span, overlap
 from graph2text.checking.passages import MARKS, Judgement, Passage, Window, terms, windows
 from graph2text.checking.polarity import contradicted
@@ -25,7 +26,7 @@ from graph2text.tasks import Task
 LIKELY = 0.5  # the probability from which a fact is stated or contradicted, and words are added
 # What is taken from the log-odds that a fact is stated, if the text lacks the words of its object or subject
 UNSPELT_NAME, UNSPELT_WORD, UNSPELT_CODE, UNSPELT_SUBJECT = 1.5, 0.5, 6.0, 0.5
-DENIED = 4.0  # likewise, if a negative word is lacking or is out of place
+DENIED = 4.0  # likewise, if a negative word or a number is out of place
 UNKNOWN_NAME = 1.5  # added to the log-odds that a word is added, if it has a capital and no label has it
 SUREST = 0.98  # the most that the network is believed against such evidence
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
@@ -63,7 +64,7 @@ class FactCheck:
         self.windows = windows(text, [claim.triple for claim in self.claims])
         own_claims = {claim.fact: claim.triple for claim in reversed(self.claims)}
         self.triples = [own_claims[i] for i in range(len(self.facts))]
-        self.denied = contradicted(text, self.triples)
+        self.denied = contradicted(text, self.triples) | exchanged(self.search)
 
     def passages(self) -> list[Passage]:
         return [
@@ -140,8 +141,8 @@ class FactCheck:
         if outcome == "wordless":
             wanted = terms(self.triples[i].property)
             spans = [word.span() for word in WORD.finditer(self.text) if terms(word[0]) & wanted]
-        if i in self.denied or self._changed(i):
-            return 0.0, 1.0, self._changed(i) or list(spans)
+        if i in self.denied or self.search.changed(i):
+            return 0.0, 1.0, self.search.changed(i) or list(spans)
         if outcome == "found" or (outcome == "wordless" and spans):
             return 1.0, 0.0, list(spans)
         rivals = [
@@ -150,7 +151,7 @@ class FactCheck:
         return 0.0, float(len(rivals) == 1), rivals
 
     def _by_network(self, i: int, answers: Sequence[Answer]) -> tuple[float, float, list[Span]]:
-        if changed := self._changed(i):
+        if changed := self.search.changed(i):
             return 0.0, 1.0, changed
         if not answers:
             return 0.0, 0.0, []
@@ -179,11 +180,6 @@ class FactCheck:
                 spans or list(evidence.spans),
             )
         return stated, denied, spans
-
-    def _changed(self, i: int) -> list[Span]:
-        """Where the text has the fact's digits with another unit, sign or hedge that no fact has."""
-        outcome, spans = self.search.objects[i]
-        return [span for span in spans if span in self.search.foreign] if outcome == "changed" else []
 
     def _doubt(self, i: int) -> float:
         value, outcome = self.facts[i].object, self.search.objects[i].outcome

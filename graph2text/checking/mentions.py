@@ -24,6 +24,7 @@ ATOM = regex.compile(
 TOKEN = regex.compile(rf"(?:{NUMERAL}|[\p{{L}}\p{{M}}])+")
 ACCENT = regex.compile("[\u0300-\u036f]")
 CLOSE = 80  # the percentage of its letters that a misspelling has right
+SHORT = 2000  # letters of a text in which a plain search is faster than looking a place up
 OPENING = 40  # letters by which a place in a text is looked up
 
 
@@ -40,6 +41,8 @@ class Squashed:
         return sorted(self.starts, key=lambda at: self.letters[at : at + OPENING])
 
     def spans(self, part: str) -> Iterator[Span]:
+        if len(self.letters) < SHORT and part not in self.letters:
+            return
         places, opening = self._sorted_starts, part[:OPENING]
         first, last = (
             bisect(places, opening, key=lambda at: self.letters[at : at + len(opening)])
@@ -58,6 +61,7 @@ def without_tags(text: str) -> str:
     return TAG.sub(lambda tag: " " * len(tag[0]), text)
 
 
+@lru_cache(maxsize=64)  # names and spellings are looked for in the same text
 def squash(text: str, literal: bool) -> Squashed:
     """Unless `literal`, accents are dropped and a word may end before a plural's s."""
     letters, starts, ends = "", {}, {}
@@ -100,8 +104,9 @@ def find(contents: Sequence[Content], text: str, literal: bool = False) -> list[
         if content.kind == "name" and not literal:
             short = squashed.spans(key(initials(spellings[0]), literal))
             spans = {(start, end) for start, end in short if text[start:end].isupper()}
-            spellings = spellings + variants(spellings[0])
-        for span in spans.union(*(squashed.spans(key(spelling, literal)) for spelling in spellings)):
+            spellings = [*spellings, *variants(spellings[0])]
+        keys = {key(spelling, literal) for spelling in spellings}
+        for span in spans.union(*map(squashed.spans, keys)):
             if not (literal and content.kind == "name" and _is_glued(text, span)):
                 matches[span].append(i)
     found: list[list[Span]] = [[] for _ in contents]

@@ -22,7 +22,7 @@ from graph2text.checking.mentions import Span, find, overlap, without_tags
 from graph2text.checking.moments import MONTH_NAME, SaidDate, date_agreement, read_dates, read_times
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.dates import MONTH_NUMBERS
-from graph2text.values.units import convert, unit_of
+from graph2text.values.units import Unit, convert, unit_of
 from graph2text.values.value import NUMERIC, Time, Value
 
 #   found     the text has the value
@@ -48,13 +48,13 @@ class ValueSearch:
         self.text, self.facts = LIST_NUMBER.sub(lambda found: " " * len(found[0]), without_tags(text)), facts
         self.amounts = read_amounts(self.text)
         self._by_size: dict[Decimal, list[Amount]] = defaultdict(list)
-        self._loose: dict[str, list[Amount]] = defaultdict(list)  # hedged or convertible, by their dimension
+        self._by_dimension: dict[str, list[tuple[float, Amount]]] = defaultdict(list)  # in its base unit
+        self._loose = [amount for amount in self.amounts if amount.hedge or "%" in amount.units]
         for amount in self.amounts:
             self._by_size[abs(amount.number)].append(amount)
-            for dimension in {unit_of(unit).dimension for unit in amount.units}:
-                self._loose[dimension].append(amount)
-            if amount.hedge or "%" in amount.units:
-                self._loose[""].append(amount)
+            for unit in map(unit_of, amount.units):
+                self._by_dimension[unit.dimension].append((_in_base(amount.number, unit), amount))
+        self._agreed: set[Span] = set()  # amounts that are some value of the graph
         self._known: set[int] = set()  # the characters that some value of the graph accounts for
         self._in_names: set[int] = set()
         self._certain: set[Span] = set()  # amounts whose unit agrees with the graph's
@@ -68,6 +68,13 @@ class ValueSearch:
             for _, value in property.qualifiers:
                 self._evidence(value) if value.kind in EXACT else self._numbers_of(value.text)
         self.foreign = list(self._foreign())
+
+    def changed(self, fact: int) -> list[Span]:
+        """Where the text has the fact's digits with a unit, a sign or a hedge that makes them no fact's."""
+        outcome, spans = self.objects[fact]
+        spans = spans if outcome == "changed" else ()
+        hedged = {amount.span for amount in self._loose} - self._agreed if spans else ()
+        return [span for span in spans if span in self.foreign or span in hedged]
 
     def is_known(self, span: Span) -> bool:
         return all(place in self._known or place in self._in_names for place in range(*span))
@@ -131,9 +138,8 @@ class ValueSearch:
         self, number: Decimal, units: Collection[str], is_exact: bool = False, hedge: str = ""
     ) -> list[tuple[Span, Agreement]]:
         """Those that agree with the number. `hedge` is the graph's own."""
-        dimensions = {"", *(unit_of(unit).dimension for unit in units)}
-        loose = [] if is_exact else [amount for name in dimensions for amount in self._loose.get(name, ())]
-        alike, matches = self._by_size.get(abs(number), ()), []
+        loose = [] if is_exact else [*self._loose, *self._convertible(number, units)]
+        alike, matches = self._by_size.get(abs(number), ()), list[tuple[Span, Agreement]]()
         for amount in {*alike, *loose}:
             is_repeated = hedge and amount.hedge in (hedge, "about") and amount.number == number
             found = agreement(number, units, amount._replace(hedge="") if is_repeated else amount)
@@ -142,9 +148,17 @@ class ValueSearch:
                 matches.append((amount.span, found))
                 if units and amount.units:
                     self._certain.add(amount.span)
-        if units and not matches:
+        if units and self._certain.isdisjoint(span for span, _ in matches):
             self._mismatched.update(amount.span for amount in alike if amount.units)
-        return matches
+        same = [match for match in matches if match[1] == "same"]
+        self._agreed.update(span for span, _ in same)
+        return same or matches
+
+    def _convertible(self, number: Decimal, units: Collection[str]) -> Iterator[Amount]:
+        """The amounts of about that size, in any unit."""
+        for unit in map(unit_of, units):
+            size, amounts = _in_base(number, unit), self._by_dimension.get(unit.dimension, ())
+            yield from (amount for own, amount in amounts if abs(own - size) <= abs(size) / 20)
 
     def _duration(self, parts: Sequence[Value]) -> Iterator[tuple[Span, Agreement]]:
         """As one amount, or part by part."""
@@ -166,7 +180,7 @@ class ValueSearch:
                 yield said.span[0], zone.end() if zone and time.zone else said.span[1]
 
     def _words(self, value: Value) -> Evidence:
-        if value.kind not in ("name", "text", "code"):
+        if value.kind not in ("name", "text", "code") or value.text.lower() == "none":
             return Evidence("wordless")
         has_numbers = self._numbers_of(value.text)
         if spans := self._names[value.text]:
@@ -178,9 +192,10 @@ class ValueSearch:
         """Account for a label's numbers. Return whether the text has all that are not in brackets."""
         if not self.amounts and not re.search(r"\d", label):
             return True
-        said = set()
+        said = set[int]()
         for own in _amounts_of(label):
-            spans = [span for span, _ in self._amounts(own.number, own.units, hedge=own.hedge)]
+            matches = self._amounts(own.number, own.units, hedge=own.hedge)
+            spans = [span for span, found in matches if found == "same"]
             self._known.update(place for span in spans for place in range(*span))
             if spans or own.number in self._months:
                 said.update(range(*own.span))
@@ -214,6 +229,10 @@ class ValueSearch:
 @lru_cache(maxsize=2**14)
 def _amounts_of(label: str) -> list[Amount]:
     return read_amounts(label)
+
+
+def _in_base(number: Decimal, unit: Unit) -> float:
+    return (float(number) + float(unit.offset)) * float(unit.factor)
 
 
 def _spellings(name: str) -> list[str]:

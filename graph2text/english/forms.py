@@ -73,7 +73,8 @@ def alike_pairs(lemmas: Iterable[str], forms: Iterable[str]) -> Iterator[tuple[s
         yield from ((lemma, word) for lemma in near if alike(lemma, word))
 
 
-def variants(name: str) -> list[str]:
+@lru_cache(maxsize=2**12)
+def variants(name: str) -> tuple[str, ...]:
     """A name less what qualifies it ("English language"), its singular, and adjectives made from it.
 
     A list or a range may have a word for its last comma or its dash.
@@ -89,9 +90,10 @@ def variants(name: str) -> list[str]:
             name.removesuffix("s"),
             *(stem + ending for ending in ("an", "ian", "ese", "ish", "i", "al")),
         ]
-    return forms
+    return tuple(forms)
 
 
+@lru_cache(maxsize=2**12)
 def initials(name: str) -> str:
     """None where they spell a common word, as those of Tomas Okafor do."""
     capitals = "".join(regex.findall(r"(?<!\S)\p{Lu}(?=\p{Ll})", name))

@@ -47,7 +47,7 @@ class Neighbours(NamedTuple):
     """How each pair of pieces is related."""
 
     distances: Tensor  # (distances, width) the embeddings of those that occur
-    index: Tensor  # (batch, heads, length, length) into `distances`
+    rows: Tensor  # (batch, heads, length, length) of `distances`
     mask: Tensor  # (batch, 1, length, length) 0 where the key is visible, else -inf
 
 
@@ -73,8 +73,8 @@ class DebertaLayer(nn.Module):
         scale = (3 * query.shape[-1]) ** -0.5
         as_query, as_key, _ = (scale * projected[len(x) :]).permute(1, 2, 3, 0)  # (heads, head, distances)
 
-        to_position = (query @ as_key).float().gather(3, neighbours.index)
-        to_content = (key @ as_query).float().mT.gather(2, neighbours.index)
+        to_position = (query @ as_key).float().gather(3, neighbours.rows)
+        to_content = (key @ as_query).float().mT.gather(2, neighbours.rows)
         bias = (to_position + to_content + neighbours.mask).to(query.dtype)
         found = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
 

@@ -1,0 +1,51 @@
+"""Numbers that stand beside another property's words, as evidence against their facts.
+
+>>> from graph2text.checking.values import ValueSearch
+>>> from graph2text.formats.triples import graph_of
+>>> from graph2text.graphs.facts import typed_facts
+>>> facts = typed_facts(graph_of([("Omar", "goals", "14"), ("Omar", "assists", "9")]))
+>>> [exchanged(ValueSearch(text, facts)) for text in ("9 goals, 14 assists", "14 goals, 9 assists")]
+[{0, 1}, set()]
+"""
+
+import re
+from collections import defaultdict
+
+from graph2text.checking.mentions import Span
+from graph2text.checking.passages import terms
+from graph2text.checking.values import ValueSearch
+from graph2text.values.value import NUMERIC
+
+GENERIC = terms("number count total")
+FOLLOWING = re.compile(r"(?:[ -](?!(?:and|or|but|with|for|from|to|at|on|the|an?|is|was|has)\b)[^\W\d]+){1,3}")
+PRECEDING = re.compile(r"(?:[^\W\d]+ ){0,2}[^\W\d]+(?: of| is| was| (?:is listed )?as|:) $")
+
+
+def exchanged(search: ValueSearch) -> set[int]:
+    """The facts whose number stands only beside the words of another fact, which has lost its own."""
+    numbers = {
+        i: (
+            terms(fact.property.words) - GENERIC,
+            [_words_beside(search.text, span) for span in evidence.spans],
+        )
+        for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True))
+        if fact.object.kind in NUMERIC and evidence.outcome == "found"
+    }
+    astray = {
+        i: found for i, found in numbers.items() if found[0] and not any(found[0] <= w for w in found[1])
+    }
+    by_subject = defaultdict(list)
+    for i in astray:
+        by_subject[search.facts[i].subject].append(i)
+    return {
+        i
+        for i, (own, places) in astray.items()
+        for other in by_subject[search.facts[i].subject]
+        if all(astray[other][0] <= words and words.isdisjoint(own - astray[other][0]) for words in places)
+    }
+
+
+def _words_beside(text: str, span: Span) -> set[str]:
+    """Those that the number counts or measures: "14 goals", "a height of 14"."""
+    before, after = PRECEDING.search(text, max(span[0] - 60, 0), span[0]), FOLLOWING.match(text, span[1])
+    return terms(" ".join(found[0] for found in (before, after) if found))
