@@ -67,4 +67,5 @@ def read_verb(words: str) -> tuple[Verb, str] | None:
 def _begins_perfect(words: str) -> bool:
     """After "has", "won the cup" does and "heated seats" does not."""
     first, second, *_ = *words.split(), "", ""
-    return first == "been" or (is_participle(first) and (second in ("", "a", "an", "the", *PREPOSITIONS)))
+    starts_phrase = second in ("", "a", "an", "the", *PREPOSITIONS) or second.startswith("{")  # a slot
+    return first == "been" or (is_participle(first) and starts_phrase)
