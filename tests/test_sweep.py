@@ -96,6 +96,7 @@ def test_finished_runs_are_never_passed_off_as_other_settings(swept):
         (["--vary", "subgraphs=,-ful"], "did you mean `full`"),
         (["--vary", "dropout=0.1,0.1"], "a name of its own"),
         (["--vary", "seed=1,2"], "--seeds"),
+        (["--variant", "low, p=0: dropout=2"], "in the variant `low, p=0`"),
         (["--variant", "dropout"], "--variant takes KEY=VALUE"),
         (["--set", "jobs=2"], "no setting"),
         (["--table-only"], "3 of 3 runs are not finished"),

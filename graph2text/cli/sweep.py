@@ -15,7 +15,7 @@ from graph2text.evaluation.protocols import PROTOCOLS
 from graph2text.formats.files.config import read_config
 from graph2text.settings import LIMITS
 
-VARIANT = re.compile(r"(?:(?P<name>[^=:]*):)?(?P<changes>.*)", re.DOTALL)
+VARIANT = re.compile(r"(?:(?P<name>[^=:]*|.*?(?=:\s)):)?(?P<changes>.*)", re.DOTALL)
 
 
 @click.command("sweep")
