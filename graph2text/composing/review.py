@@ -11,7 +11,7 @@ import tomlkit
 
 from graph2text.composing.choosing import with_label
 from graph2text.composing.composer import Composer
-from graph2text.composing.outline import outline
+from graph2text.composing.looks import object_look
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import VALUE_TYPES, Wording, WordingSource
 from graph2text.core.example import Graph
@@ -68,7 +68,7 @@ def usages(graphs: Iterable[Graph], composer: Composer) -> dict[str, list[Usage]
             continue
         labels.update(edge.label for edge in graph.edges)
         facts = typed_facts(graph)
-        looks = [fact.look for fact in outline(facts, lambda property, types: ()).facts]
+        looks = [object_look(fact.object) for fact in facts]
         for statement in composer.statements(facts):
             wording, types = statement.wording, looks[statement.facts[0]].types.intersection(VALUE_TYPES)
             for name in {name_of(facts[i].property.key) for i in statement.all_facts}:
