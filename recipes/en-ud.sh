@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The ready model en-ud, from English EWT in two releases. Its users have no hints, so it trains without them.
-# The same command again resumes. Run it from the root of a clone.
-# Usage: en-ud.sh CORPORA OUT [flags for g2t train]
+# The same command again resumes. STEPS may give another length; 6,500 steps take about 100 core-minutes.
+# Usage, from the repository's root: en-ud.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
 ud=$1/ud out=$2
 shift 2
@@ -14,10 +14,10 @@ if [[ ! -f $out/data/corpus.json ]]; then
     g2t preprocess --task sr --language en --train "$new/train.conllu.gz" --train "$new/train.conllu.gz" \
         --train "$out/varied-2.16.conllu" --train "$out/varied-2.3.conllu" --dev "$new/dev.conllu.gz" --out "$out/data"
 fi
-settings=(width=192 heads=6 feed_forward=512 encoder_layers=4 family_layers=2 dropout=0.3 word_dropout=0.25
-    tag_dropout=0.2 hint_dropout=1 rehang=0.3 batch_tokens=5000 warmup=100 decay_until=4000 weight_decay=0.15
-    average=0.995 patience=0)
-g2t train "$out/data" --out "$out/model" --preset small --seed 1 --steps 4000 "${settings[@]/#/--set=}" "$@"
+steps=${STEPS:-6500}
+settings=(family_layers=1 dropout=0.2 hint_dropout=1 rehang=0.3 batch_tokens=2000 warmup=50 "decay_until=$steps"
+    weight_decay=0.1 patience=0 snapshots=1)
+g2t train "$out/data" --out "$out/model" --preset small --seed 1 --steps "$steps" "${settings[@]/#/--set=}" "$@"
 
 pairs=()
 for name in ewt_2.16 lines gum partut; do
