@@ -4,7 +4,7 @@
 
 Rel2Text's dev relations are none of its train relations, on which the rules were developed. The verdicts in
 readings/rel2text-dev.tsv are model-labelled. Each is of one triple's text, and is kept with its frame,
-so a text that has changed since counts as unread. --show prints the unread texts, for a new reading.
+so a text whose frame has changed counts as unread. --show prints the unread texts, for a new reading.
 
 `first verdict` is from before dev had shaped any rule. Four rules were mended for what that reading found.
 
@@ -45,13 +45,11 @@ def main(corpora: Path, split: str, show: bool) -> None:
     with patch.object(lexicon, "entries", return_value=[]):
         for number, triple in enumerate(triples, 1):
             facts = typed_facts(graph_of([triple]))
-            composed = Composer().compose_facts(facts)
-            [(start, end)] = composed.value_spans[0] or [(0, 0)]
-            frame = f"{composed.text[:start]}O{composed.text[end:]}".replace(facts[0].subject.text, "S")
-            verdict = verdicts.get((str(number), frame), "unread")
-            counts[composed.sources[0], verdict] += 1
+            [statement] = Composer().statements(facts)
+            verdict = verdicts.get((str(number), statement.sentence), "unread")
+            counts[statement.wording.source, verdict] += 1
             if show and verdict == "unread":
-                print(number, triple[1], frame, composed.text, sep="\t")
+                print(number, triple[1], statement.sentence, Composer().claim(facts[0]), sep="\t")
     for (source, verdict), count in sorted(counts.items()):
         print(f"{source:8}{verdict:8}{count:5}")
     for name, good in (("true to the triple", ("right", "clumsy")), ("and well worded", ("right",))):

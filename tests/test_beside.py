@@ -191,6 +191,8 @@ def test_a_long_table_takes_a_shorter_way_to_the_same_file(tmp_path, monkeypatch
         monkeypatch.setattr(workers, "WORTH_A_PROCESS", 1)
     long = decode(source, "--out", tmp_path / "long.csv", *flags)
     assert (tmp_path / "long.csv").read_bytes() == (tmp_path / "usual.csv").read_bytes()
+    texts = MODEL.generate(source, skip_invalid=True, sample=True, templates=templates)
+    assert rows_of(tmp_path / "long.csv")[-1][-1] == texts[-1]
     assert sorted(long.stderr.splitlines()) == sorted(usual.stderr.splitlines())
     assert "in.csv:702: this row has 5 cells" in decode(source, status=1).stderr
 

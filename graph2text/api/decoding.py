@@ -16,6 +16,7 @@ from graph2text.api.reading import Reading, source_of
 from graph2text.api.results import Candidate, Decoded, Result, json_line
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
+from graph2text.corpus.chunks import SIZE as CHUNK_SIZE
 from graph2text.kinds.interface import Advance
 from graph2text.settings import DecodeOptions
 from graph2text.streaming.memory import within_memory
@@ -107,7 +108,10 @@ class Decoder(ABC):
 
     def decode_all(self, graphs: "GraphInput") -> Iterator[Decoded]:
         """The whole input is read first, so that its faults are found before the long work begins."""
-        for portion in portions(list(graphs.items(self)), self.portion_size):
+        most = (
+            CHUNK_SIZE if self.in_workers else 0
+        )  # as the command cuts it, so that the samples are the same
+        for portion in portions(list(graphs.items(self)), self.portion_size, most):
             yield from self.decode(portion, graphs.reading.skip_invalid)
 
     def result(self, decoded: Decoded) -> Result:
