@@ -31,7 +31,9 @@ from graph2text.streaming.portions import Portion, portions, with_pauses
 
 logger = logging.getLogger(__name__)
 
-Progress = Callable[[int, float], None]  # is told the items just finished, and the share of all now done
+ReportProgress = Callable[
+    [int, float], None
+]  # is told the items just finished, and the share of all now done
 LineForm = Literal["text", "json", "row"]  # a row's line has an item's id, its rows and its text
 ALONE = Processes()
 
@@ -45,7 +47,7 @@ class Delivery:
         graphs: GraphInput,
         as_json: bool = False,
         processes: Processes = ALONE,
-        progress: Progress = lambda count, share: None,
+        progress: ReportProgress = lambda count, share: None,
     ) -> None:
         self.decoder, self.graphs = decoder, graphs
         self.form: LineForm = "json" if as_json else "text"

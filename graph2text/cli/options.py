@@ -33,7 +33,7 @@ format = click.option(
     "--format", type=Formats(GRAPH_FORMATS), help="The graphs' format, if its detection is wrong."
 )
 target_format = click.option(
-    "--target-format", type=Formats(TEXT_FORMATS), help="The targets' format, likewise."
+    "--target-format", type=Formats(TEXT_FORMATS), help="The targets' format, if its detection is wrong."
 )
 edges = click.option(
     "--edges", multiple=True, metavar="FILE", help="Edge lists, if INPUT has only node labels."

@@ -36,7 +36,7 @@ class Store(Generic[T]):
                     append(folder / file, rows)
 
 
-class Items(Generic[T]):
+class StoredItems(Generic[T]):
     def __init__(self, store: Store[T], folder: Path) -> None:
         self.store: Store[T] = store
         *self._arrays, self._offsets = (_mapped(folder / file) for file in store.files)

@@ -32,7 +32,7 @@ class Origin(NamedTuple):
         return UserError(cause, self.path, self.line)
 
 
-class Triple(NamedTuple):
+class TripleOfTerms(NamedTuple):
     subject: Term
     predicate: Term
     object: Term
@@ -51,7 +51,7 @@ def graph_of(triples: Iterable[tuple[str, str, str]]) -> Graph:
     return Graph([Node(label) for label in index], list(dict.fromkeys(edges)))
 
 
-def graph_of_terms(triples: Sequence[Triple]) -> Graph:
+def graph_of_terms(triples: Sequence[TripleOfTerms]) -> Graph:
     """Return the graph, in which two entities of one name stay two nodes."""
     index: dict[Term, int] = {}
     subjects = {triple.subject for triple in triples}
@@ -67,13 +67,13 @@ def graph_of_terms(triples: Sequence[Triple]) -> Graph:
     return Graph(nodes, list(rows), properties=properties, rows=list(rows.values()) if are_rows else ())
 
 
-def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterator[Example | UserError]:
+def items_of(triples: Sequence[TripleOfTerms], path: str, group: str | None) -> Iterator[Example | UserError]:
     """Yield the items, in the order in which they begin.
 
     With no `group`, ids or else texts say what is one.
     """
     has_texts = any(triple.origin.texts for triple in triples)
-    groups: dict[Hashable, list[Triple]] = defaultdict(list)
+    groups: dict[Hashable, list[TripleOfTerms]] = defaultdict(list)
     for triple in triples:
         groups[_key(triple, group, has_texts)].append(triple)
     described = Counter(_described(triple) for triple in triples) if group and has_texts else None
@@ -81,11 +81,11 @@ def items_of(triples: Sequence[Triple], path: str, group: str | None) -> Iterato
 
 
 def streamed_items(
-    triples: Iterable[Triple],
+    triples: Iterable[TripleOfTerms],
     path: str,
     group: str | None,
     has_texts: bool,
-    rewrite: Callable[[list[Triple]], list[Triple]],
+    rewrite: Callable[[list[TripleOfTerms]], list[TripleOfTerms]],
 ) -> Iterator[Example | UserError]:
     """Yield the items of more triples than memory holds. Each item's go to `rewrite` first."""
     groups = map(rewrite, grouped(triples, lambda triple: _key(triple, group, has_texts)))
@@ -93,7 +93,7 @@ def streamed_items(
 
 
 def _items(
-    groups: Iterable[list[Triple]],
+    groups: Iterable[list[TripleOfTerms]],
     path: str,
     group: str | None,
     has_texts: bool,
@@ -124,18 +124,18 @@ def _items(
             yield item
 
 
-def _described(triple: Triple) -> Hashable:
+def _described(triple: TripleOfTerms) -> Hashable:
     """Return what is common to the triples that one text describes."""
     return triple.origin.id or triple.origin.texts
 
 
-def _is_whole(members: list[Triple], described: Counter[Hashable]) -> bool:
+def _is_whole(members: list[TripleOfTerms], described: Counter[Hashable]) -> bool:
     """Return whether these are all the triples of their texts, and no others' triples."""
     found = Counter(filter(None, map(_described, members)))
     return len(found) == 1 and all(described[key] == count for key, count in found.items())
 
 
-def _key(triple: Triple, group: str | None, has_texts: bool) -> Hashable:
+def _key(triple: TripleOfTerms, group: str | None, has_texts: bool) -> Hashable:
     if group == "file":
         return None
     if group == "row":
@@ -145,13 +145,13 @@ def _key(triple: Triple, group: str | None, has_texts: bool) -> Hashable:
     return triple.origin.number if triple.topic == NOTHING else triple.topic
 
 
-def _name(first: Triple, group: str | None, path: str) -> str:
+def _name(first: TripleOfTerms, group: str | None, path: str) -> str:
     if group == "file":
         return Path(path).name
     return first.origin.id[1] if first.origin.id and group is None else first.topic.label
 
 
-def _item(members: list[Triple], name: str, texts: list[str]) -> Example | UserError:
+def _item(members: list[TripleOfTerms], name: str, texts: list[str]) -> Example | UserError:
     for triple in members:
         if triple.origin.fault:
             return triple.origin.error(triple.origin.fault)

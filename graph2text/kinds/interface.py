@@ -17,7 +17,7 @@ import numpy as np
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
-from graph2text.corpus.store import Items, Store
+from graph2text.corpus.store import Store, StoredItems
 from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.settings import DecodeOptions, Preprocessing, Training
 from graph2text.tasks import TASKS, Task
@@ -136,7 +136,7 @@ class Codec(ABC):
 
     @staticmethod
     @abstractmethod
-    def sizes(items: Items) -> np.ndarray:
+    def sizes(items: StoredItems) -> np.ndarray:
         """Return the stored items' sizes, as `batch_tokens` and `max_length` count them."""
 
     @property
@@ -242,7 +242,9 @@ class Kind:
     def network(self, codec: Codec, settings: Training) -> "Network":
         return resolve_name(self.network_class).build(codec, settings)
 
-    def objective(self, codec: Codec, items: Items, dev: Sequence[Example], settings: Training) -> Objective:
+    def objective(
+        self, codec: Codec, items: StoredItems, dev: Sequence[Example], settings: Training
+    ) -> Objective:
         return resolve_name(self.objective_class)(codec, items, dev, settings)
 
     def generator(self, codec: Codec, networks: Sequence["Network"]) -> Generator:

@@ -18,7 +18,7 @@ import numpy as np
 from graph2text.core import storage
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
-from graph2text.corpus.store import Items
+from graph2text.corpus.store import StoredItems
 from graph2text.formats import read_items
 from graph2text.formats.datasets import jsonl
 from graph2text.kinds.registry import CODEC_FILES, KINDS, kinds_for
@@ -42,7 +42,7 @@ class PreparedCorpus:
             self.settings = stored_preprocessing(self.manifest)
         self.kinds = kinds_for(self.settings)
         self.codecs = {kind: kind.codec.load(folder, self.settings) for kind in self.kinds}
-        self.items = {kind: Items(kind.codec.store, folder) for kind in self.kinds}
+        self.items = {kind: StoredItems(kind.codec.store, folder) for kind in self.kinds}
         self.codec, self.train = self.codecs[self.kinds[0]], self.items[self.kinds[0]]  # the default kind's
         with storage.reading(folder / DEV_FILE):
             if (found := (folder / DEV_FILE).read_bytes().count(b"\n")) != self.manifest.get("dev"):

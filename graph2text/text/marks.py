@@ -25,7 +25,7 @@ CLASHES = {START: ",.)", "(": ",.-)$", PAUSE: ",.-)$", DASH: ",.-)$", STOP: ",-"
 
 @lru_cache(maxsize=2**14)
 def mark_kind(word: str) -> str | None:
-    """Which side of a quotation a mark stands on differs between languages, so its kind does not say."""
+    """Return a mark's kind. It does not say whether a quote opens or closes, which varies by language."""
     if QUOTE.fullmatch(word):
         return "quote"
     if OPENING.fullmatch(word):

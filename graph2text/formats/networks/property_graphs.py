@@ -17,7 +17,7 @@ from graph2text.formats.tables.record import find_key, listed
 from graph2text.formats.tables.rows import PredicateTypes, facts_of
 from graph2text.formats.tables.rules import ColumnRules
 from graph2text.formats.terms import Term, is_absent, spell, words_of
-from graph2text.formats.triples import NOTHING, Origin, Triple, items_of
+from graph2text.formats.triples import NOTHING, Origin, TripleOfTerms, items_of
 from graph2text.values.keys import key_words
 from graph2text.values.value import Property, Value
 
@@ -85,7 +85,7 @@ def read(
         )
     facts += [fact for fact in kinds if fact[0] not in alone]
     rows = {number: link.row for number, link in enumerate(links) if link.row is not None}
-    triples = [Triple(*fact, Origin(path, None, rows.get(i, i))) for i, fact in enumerate(facts)]
+    triples = [TripleOfTerms(*fact, Origin(path, None, rows.get(i, i))) for i, fact in enumerate(facts)]
     return items_of(naming.readable(triples), path, selection.group or "file")
 
 
@@ -148,7 +148,9 @@ def _facts(name: str, value: Any) -> Iterator[tuple[Term, Term]]:
 def _typed(facts: list[TermTriple], selection: Selection) -> Iterator[TermTriple]:
     """The values of one attribute are typed together, as a table's column is."""
     cells = [
-        Triple(node, key._replace(meaning=key.meaning or _meaning(key.label)), Term(value.label), Origin(""))
+        TripleOfTerms(
+            node, key._replace(meaning=key.meaning or _meaning(key.label)), Term(value.label), Origin("")
+        )
         for node, key, value in facts
     ]
     types = PredicateTypes(cells, ColumnRules(selection.columns), [])

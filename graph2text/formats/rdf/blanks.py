@@ -12,14 +12,14 @@ from collections.abc import Iterator
 from graph2text.english.inflection import analyses, singular
 from graph2text.formats.rdf.structure import RDF, TYPE, Index, by_object, by_subject
 from graph2text.formats.terms import UNNAMED, Term, words_of
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.value import nameless
 
 CONTAINERS = {RDF + name for name in ("List", "Bag", "Seq", "Alt")}
 MEMBER = re.compile(re.escape(RDF) + "_([0-9]{1,9})")
 
 
-def without_lists(triples: list[Triple]) -> list[Triple]:
+def without_lists(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """Each member of a list or a container becomes an object of the triple that held it, in order."""
     reaching = by_object(triples)
     contents = {
@@ -28,7 +28,7 @@ def without_lists(triples: list[Triple]) -> list[Triple]:
         if node.kind == "blank" and len(reaching[node]) == 1 and (found := _contents(facts))
     }
 
-    def unrolled(triple: Triple) -> Iterator[Triple]:
+    def unrolled(triple: TripleOfTerms) -> Iterator[TripleOfTerms]:
         waiting, place = [triple.object], triple.origin.number
         while waiting:
             term = waiting.pop()
@@ -41,7 +41,7 @@ def without_lists(triples: list[Triple]) -> list[Triple]:
     return [member for triple in triples if triple.subject not in contents for member in unrolled(triple)]
 
 
-def _contents(facts: list[Triple]) -> list[Term]:
+def _contents(facts: list[TripleOfTerms]) -> list[Term]:
     """A list's first member and its rest, or a container's members. Of alternatives, only the first."""
     parts = {fact.predicate.key: fact.object for fact in facts if fact.object.key not in CONTAINERS}
     if parts.keys() == {RDF + "first", RDF + "rest"}:
@@ -51,7 +51,7 @@ def _contents(facts: list[Triple]) -> list[Term]:
     return ordered[:1] if any(fact.object.key == RDF + "Alt" for fact in facts) else ordered
 
 
-def without_blanks(triples: list[Triple]) -> list[Triple]:
+def without_blanks(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """A blank node is called by its type. One with none gives its facts to its owner, if nothing is lost."""
     leaving = by_subject(triple for triple in triples if triple.subject.kind == "blank")
     reaching = by_object(triple for triple in triples if triple.object.kind == "blank")
@@ -76,18 +76,20 @@ def without_blanks(triples: list[Triple]) -> list[Triple]:
             return term
         return term._replace(label=nouns.get(term) or UNNAMED, value=nameless(nouns.get(term, "")))
 
-    def rewritten(triple: Triple) -> Triple:
+    def rewritten(triple: TripleOfTerms) -> TripleOfTerms:
         subject, predicate, target = triple[:3]
         if link := merged.get(subject):
-            return Triple(link.subject, joined(link.predicate, predicate), called(target), triple.origin)
-        return Triple(
+            return TripleOfTerms(
+                link.subject, joined(link.predicate, predicate), called(target), triple.origin
+            )
+        return TripleOfTerms(
             called(subject), predicate, called(target), triple.origin, called(owners.get(subject, subject))
         )
 
     return [rewritten(triple) for triple in triples if triple not in dropped]
 
 
-def _may_merge(link: Triple) -> bool:
+def _may_merge(link: TripleOfTerms) -> bool:
     """`address` and `locality` make one property, but `knows` and `age` do not."""
     return link.subject.kind != "blank" and not link.predicate.meaning and bool(_noun_of(link.predicate))
 

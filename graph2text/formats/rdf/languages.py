@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 
 from graph2text.formats.terms import Term, unquoted
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 
 Rank = tuple[int, int, str]
 RANKS = {"en": 0, "": 0, "mul": 2}  # `mul` marks a spelling that many languages share; `en-GB` ranks 1
@@ -16,7 +16,7 @@ def language_of(term: Term) -> str:
     return key[1:] if key.startswith("@") else ""
 
 
-def ranking(triples: list[Triple]) -> Callable[[Term], Rank]:
+def ranking(triples: list[TripleOfTerms]) -> Callable[[Term], Rank]:
     """English and no language come first, then `mul`, and then the languages that the file uses most."""
     counts = Counter(language_of(triple.object) for triple in triples)
 
@@ -28,7 +28,7 @@ def ranking(triples: list[Triple]) -> Callable[[Term], Rank]:
     return rank
 
 
-def in_one_language(triples: list[Triple]) -> list[Triple]:
+def in_one_language(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """A value with no language is always kept, but only one that is words can stand for those with one."""
     rank = ranking(triples)
     best: dict[Hashable, Rank] = {}
@@ -38,7 +38,7 @@ def in_one_language(triples: list[Triple]) -> list[Triple]:
     return [t for t in triples if not language_of(t.object) or rank(t.object) == best[_slot(t)]]
 
 
-def _slot(triple: Triple) -> Hashable:
+def _slot(triple: TripleOfTerms) -> Hashable:
     """A data set may give one subject and predicate in several items."""
     return (
         triple.subject,

@@ -15,7 +15,7 @@ from graph2text.english.inflection import analyses, inflect, is_mass_noun, is_pl
 from graph2text.formats import terms
 from graph2text.formats.files.source import Source
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Origin, Triple, streamed_items
+from graph2text.formats.triples import Origin, TripleOfTerms, streamed_items
 
 _CONCEPTNET = r"(?:https?://(?:api\.)?conceptnet\.io)?"
 CONCEPT = re.compile(rf"{_CONCEPTNET}/c/(?P<language>[a-z-]+)/(?P<words>[^/]+)(?:/(?P<pos>[nvasr])\b)?.*")
@@ -97,11 +97,11 @@ _SAME = {
 RELATIONS |= {name: RELATIONS[other] for name, other in _SAME.items()}
 
 
-def is_used(triple: Triple) -> bool:
+def is_used(triple: TripleOfTerms) -> bool:
     return _parse(triple.subject) is not None
 
 
-def simplified(triples: list[Triple]) -> list[Triple]:
+def simplified(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     return [_in_words(triple) if is_used(triple) else triple for triple in triples]
 
 
@@ -116,7 +116,7 @@ def _parse(term: Term) -> re.Match[str] | None:
     return CONCEPT.fullmatch(_spelling(term)) or next(filter(None, found), None)
 
 
-def _in_words(triple: Triple) -> Triple:
+def _in_words(triple: TripleOfTerms) -> TripleOfTerms:
     found = CONCEPTNET_RELATION.fullmatch(_spelling(triple.predicate))
     name = found[1] if found else triple.predicate.label.strip("_")
     is_negated = name.startswith("Not") and name[3:] in RELATIONS
@@ -176,12 +176,12 @@ def read_assertions(source: Source) -> Iterator[Example | UserError]:
     return streamed_items(_assertions(source), source.path, source.selection.group, False, simplified)
 
 
-def _assertions(source: Source) -> Iterator[Triple]:
+def _assertions(source: Source) -> Iterator[TripleOfTerms]:
     count = 0
     for line, text in source.lines:
         origin = Origin(source.path, line, count)
         if found := ASSERTION.search(text):
-            yield Triple(Term(found[2]), Term(found[1]), Term(found[3]), origin)
+            yield TripleOfTerms(Term(found[2]), Term(found[1]), Term(found[3]), origin)
             count += 1
         elif count and text.strip(" \t,;"):
             raise origin.error("expected an edge's id, such as /a/[/r/IsA/,/c/en/heron/,/c/en/bird/]")

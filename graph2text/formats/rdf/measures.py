@@ -7,7 +7,7 @@
 
 from graph2text.formats.rdf.structure import Index, by_object, by_subject, parts_of
 from graph2text.formats.terms import Term, literal, measure
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.units import find_unit, unit_of
 
 VALUES = ("value", "numericValue", "hasValue", "hasValueFloat", "hasValueInteger", "hasCurrencyValue")
@@ -29,7 +29,7 @@ CODES = dict(zip(_CODES[::2], _CODES[1::2], strict=True))
 COUNTS = ("C62", "H87", "EA")  # one, piece and each, which a number does not need
 
 
-def with_measures(triples: list[Triple]) -> list[Triple]:
+def with_measures(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """A node with an IRI may be an entity, so it needs a unit to count as a measure."""
     leaving, measures = by_subject(triples), {}
     for node in by_object(triples).keys() & leaving.keys():

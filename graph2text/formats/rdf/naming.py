@@ -17,7 +17,7 @@ from graph2text.formats import terms
 from graph2text.formats.rdf import blanks, languages, lexical, measures, owl, schema_org, wikibase
 from graph2text.formats.rdf.structure import RDF, RDFS, TYPE, by_subject, objects
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.value import Property, Value
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ PAGE = re.compile(
 CONTACT = re.compile(r"(?:mailto|tel):(\S+)")
 
 
-def readable(triples: list[Triple]) -> list[Triple]:
+def readable(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     if any(map(lexical.is_used, triples)):
         triples = lexical.simplified(triples)
     if not any(_is_linked(term) for triple in triples for term in triple[:3]):
@@ -70,7 +70,7 @@ def readable(triples: list[Triple]) -> list[Triple]:
     return _with_kinds(blanks.without_blanks(triples))
 
 
-def warn_of_bare_ids(triples: list[Triple], path: str) -> None:
+def warn_of_bare_ids(triples: list[TripleOfTerms], path: str) -> None:
     found = (term.key for triple in triples for term in triple[:3] if term.kind == "iri")
     bare = list(dict.fromkeys(filter(wikibase.ENTITY.fullmatch, map(wikibase.entity_of, found))))
     if bare:
@@ -84,12 +84,12 @@ def _is_linked(term: Term) -> bool:
     return term.kind in ("iri", "blank") or (term.kind == "named" and "://" in term.key)
 
 
-def _unquoted(triple: Triple) -> Triple:
+def _unquoted(triple: TripleOfTerms) -> TripleOfTerms:
     """The results of a query spell their literals as Turtle does."""
     return triple._replace(object=terms.unquoted(triple.object)) if _is_linked(triple.subject) else triple
 
 
-def _with_names(triples: list[Triple]) -> list[Triple]:
+def _with_names(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """A triple that gives a name is no fact. Nor is one that gives the same name again."""
     names, used = _names(triples)
     properties = {t.object.key: t.subject.key for t in triples if t.predicate.key == DIRECT_CLAIM}
@@ -113,17 +113,17 @@ def _with_names(triples: list[Triple]) -> list[Triple]:
     ]
 
 
-def _names(triples: list[Triple]) -> tuple[dict[str, str], set[Triple]]:
+def _names(triples: list[TripleOfTerms]) -> tuple[dict[str, str], set[TripleOfTerms]]:
     """Each node's name by its key, and the triples that gave them."""
     rank = languages.ranking(triples)
     has_english = any(languages.language_of(triple.object) == "en" for triple in triples)
-    offered: dict[str, list[Triple]] = defaultdict(list)
+    offered: dict[str, list[TripleOfTerms]] = defaultdict(list)
     for triple in triples:
         is_words = triple.object.kind in ("literal", "plain") and triple.object.label.strip()
         if is_words and triple.subject.key and _rank_as_name(triple.predicate) is not None:
             offered[triple.subject.key].append(triple)
 
-    def preference(offer: Triple) -> tuple[object, ...]:
+    def preference(offer: TripleOfTerms) -> tuple[object, ...]:
         is_part = offer.predicate.label in GIVEN_NAMES + FAMILY_NAMES
         return (
             is_part,
@@ -162,7 +162,7 @@ def _rank_as_name(predicate: Term) -> int | None:
     return len(NAMES) if is_name else None
 
 
-def _with_reifications(triples: list[Triple]) -> list[Triple]:
+def _with_reifications(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """What an `rdf:Statement` says of a triple qualifies it. It does not assert the triple by itself."""
     parts = [RDF + part for part in ("subject", "predicate", "object")]
     nodes = {triple.subject for triple in triples if triple.predicate.key == parts[1]}
@@ -186,13 +186,13 @@ def _with_reifications(triples: list[Triple]) -> list[Triple]:
     )
 
 
-def _with_blanks(triples: list[Triple]) -> list[Triple]:
+def _with_blanks(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """An IRI that was made up for a blank node is one again, if the file says something of it."""
     made_up = {t.subject for t in triples if t.subject.kind == "iri" and ANONYMOUS.fullmatch(t.subject.key)}
     return _replaced(triples, {term: Term(terms.UNNAMED, "blank", term.key) for term in made_up})
 
 
-def _with_local_names(triples: list[Triple]) -> list[Triple]:
+def _with_local_names(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """An IRI's last part may be a bare number, or a class's words run together, as in `GuideDog`."""
     classes = {t.object for t in triples if t.predicate.key == TYPE}
     classes |= {term for t in triples if t.predicate.key in HIERARCHY for term in (t.subject, t.object)}
@@ -205,7 +205,7 @@ def _with_local_names(triples: list[Triple]) -> list[Triple]:
     return _replaced(triples, new)
 
 
-def _with_kinds(triples: list[Triple]) -> list[Triple]:
+def _with_kinds(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """RDF's `type` says what a thing is, where a table's may mean anything. To be a `Thing` says nothing."""
     return [
         t._replace(predicate=INSTANCE_OF) if t.predicate.key == TYPE and not t.predicate.meaning else t
@@ -214,7 +214,7 @@ def _with_kinds(triples: list[Triple]) -> list[Triple]:
     ]
 
 
-def _replaced(triples: list[Triple], new: dict[Term, Term]) -> list[Triple]:
+def _replaced(triples: list[TripleOfTerms], new: dict[Term, Term]) -> list[TripleOfTerms]:
     if not new:
         return triples
     return [
@@ -222,11 +222,11 @@ def _replaced(triples: list[Triple], new: dict[Term, Term]) -> list[Triple]:
     ]
 
 
-def _with_addresses(triples: list[Triple]) -> list[Triple]:
+def _with_addresses(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """An IRI that is a web address, and no entity, stays whole."""
     subjects = {triple.subject for triple in triples}
 
-    def whole(triple: Triple) -> Triple:
+    def whole(triple: TripleOfTerms) -> TripleOfTerms:
         target = triple.object
         if target in subjects:
             return triple

@@ -24,7 +24,7 @@ from graph2text.english.inflection import (
 from graph2text.formats import terms
 from graph2text.formats.rdf.structure import RDFS, TYPE, Index, by_subject, members
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.keys import key_words
 
 logger = logging.getLogger(__name__)
@@ -51,11 +51,11 @@ class Unreadable(Exception):
     """An expression has no plain reading."""
 
 
-def is_used(triple: Triple) -> bool:
+def is_used(triple: TripleOfTerms) -> bool:
     return triple.predicate.key.startswith(OWL) or triple.object.key.startswith(OWL)
 
 
-def simplified(triples: list[Triple]) -> list[Triple]:
+def simplified(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     leaving = by_subject(triples)
     notation, facts, unread = _notation(leaving), [], 0
     for triple in triples:
@@ -101,7 +101,7 @@ def _notation(leaving: Index) -> set[Term]:
     return found
 
 
-def _is_notation(fact: Triple) -> bool:
+def _is_notation(fact: TripleOfTerms) -> bool:
     if "/swrl#" in fact.object.key and fact.predicate.key == TYPE:
         return True
     is_anonymous = fact.subject.kind == "blank" and fact.object.key not in (
@@ -118,13 +118,13 @@ def _parts(node: Term, leaving: Index) -> dict[str, Term]:
     return {f.predicate.key.removeprefix(OWL): f.object for f in facts if f.predicate.key.startswith(OWL)}
 
 
-def _denial(triple: Triple, leaving: Index) -> Triple:
+def _denial(triple: TripleOfTerms, leaving: Index) -> TripleOfTerms:
     parts = _parts(triple.subject, leaving)
     target = parts.get("targetIndividual") or parts.get("targetValue")
     if not (target and {"sourceIndividual", "assertionProperty"} <= parts.keys()):
         raise Unreadable
     predicate = terms.qualified(parts["assertionProperty"], negated=True)
-    return Triple(parts["sourceIndividual"], predicate, target, triple.origin)
+    return TripleOfTerms(parts["sourceIndividual"], predicate, target, triple.origin)
 
 
 class Expressions:
@@ -133,7 +133,7 @@ class Expressions:
     def __init__(self, leaving: Index) -> None:
         self.leaving, self.steps = leaving, 0
 
-    def entailed(self, link: Triple, node: Term, depth: int = 0) -> Iterator[Triple]:
+    def entailed(self, link: TripleOfTerms, node: Term, depth: int = 0) -> Iterator[TripleOfTerms]:
         """What is true of the link's subject, given that it falls under the expression."""
         parts = self.parts(node, depth)
         predicate = link.predicate if link.predicate.key == TYPE else SUBCLASS

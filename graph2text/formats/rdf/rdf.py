@@ -13,7 +13,7 @@ from graph2text.formats.files import safe_xml
 from graph2text.formats.files.source import Source
 from graph2text.formats.rdf import naming
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Origin, Triple, items_of
+from graph2text.formats.triples import Origin, TripleOfTerms, items_of
 
 IRI = r"<[^\s<>:]+:[^\s<>]+>"
 OPENING = re.compile(
@@ -71,7 +71,7 @@ def read_statements(
 ) -> Iterator[Example | UserError]:
     """RDF has no order, so the triples are sorted: every syntax then gives the same graph."""
     term, origin = cache(_term), Origin(path, 1)
-    found = [Triple(term(s), term(p), term(o), origin) for s, p, o in statements]
+    found = [TripleOfTerms(term(s), term(p), term(o), origin) for s, p, o in statements]
     triples = sorted(naming.readable(found), key=_place)
     if not triples:
         yield UserError("this file has no triples but labels" if found else "this file has no triples", path)
@@ -81,7 +81,7 @@ def read_statements(
     yield from items_of(triples, path, group)
 
 
-def _place(triple: Triple) -> tuple[str, str, int, str]:
+def _place(triple: TripleOfTerms) -> tuple[str, str, int, str]:
     """The members of a list keep their order."""
     return triple.subject.label, triple.predicate.label, triple.origin.number, triple.object.label
 

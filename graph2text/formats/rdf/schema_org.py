@@ -14,7 +14,7 @@ from graph2text.formats.rdf import measures
 from graph2text.formats.rdf.blanks import joined
 from graph2text.formats.rdf.structure import NO_CONTEXT, TYPE, Index, by_object, by_subject, objects, parts_of
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.keys import key_words
 
 TERM = re.compile(r"(?:https?://(?:www\.)?schema\.org/|schema:)(\w+)")
@@ -35,18 +35,18 @@ OF_THE_ITEM = {*PRICES, "priceCurrency", "priceValidUntil", "availability", "ite
 WRAPPED = ({"text"}, {"url"}, {"contentUrl"}, {"item"}, {"address"}, {"price"}, {"audienceType"})
 
 
-def is_used(triple: Triple) -> bool:
+def is_used(triple: TripleOfTerms) -> bool:
     """People also paste schema.org's JSON without its context."""
     return bool(TERM.fullmatch(triple.predicate.key)) or triple.predicate.key.startswith(NO_CONTEXT)
 
 
-def simplified(triples: list[Triple]) -> list[Triple]:
+def simplified(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     triples = [_typed(triple) if is_used(triple) else triple for triple in triples]
     triples = [fact for facts in by_subject(triples).values() for fact in _with_scale(_with_currency(facts))]
     return _without_groups(_without_wrappers(triples))
 
 
-def _typed(triple: Triple) -> Triple:
+def _typed(triple: TripleOfTerms) -> TripleOfTerms:
     """JSON-LD spells dates and enumerations as strings. `NewCondition` after `itemCondition` is `new`."""
     predicate, target = triple.predicate.label, triple.object
     if re.search("^date|Date$", predicate) and re.fullmatch(r"[0-9]{4}(-[0-9]{2})?", target.label):
@@ -63,16 +63,18 @@ def _typed(triple: Triple) -> Triple:
     return triple._replace(object=terms.named(text))
 
 
-def _folded(facts: list[Triple], values: dict[Triple, Triple], used: tuple[str, ...]) -> list[Triple]:
+def _folded(
+    facts: list[TripleOfTerms], values: dict[TripleOfTerms, TripleOfTerms], used: tuple[str, ...]
+) -> list[TripleOfTerms]:
     """The facts with some replaced, and then without those that the replacements took in."""
     return [values.get(fact, fact) for fact in facts if not (values and fact.predicate.label in used)]
 
 
-def _only(facts: list[Triple], names: tuple[str, ...]) -> dict[str, Term]:
+def _only(facts: list[TripleOfTerms], names: tuple[str, ...]) -> dict[str, Term]:
     return parts_of([fact for fact in facts if fact.predicate.label in names])
 
 
-def _with_currency(facts: list[Triple]) -> list[Triple]:
+def _with_currency(facts: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """One node's prices take in its currency, and the unit that they are for."""
     used = ("priceCurrency", "unitText", "unitCode")
     if "priceCurrency" not in (units := _only(facts, used)):
@@ -86,7 +88,7 @@ def _with_currency(facts: list[Triple]) -> list[Triple]:
     return _folded(facts, prices, used)
 
 
-def _with_scale(facts: list[Triple]) -> list[Triple]:
+def _with_scale(facts: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """A rating takes in its scale, if that starts where scales usually do."""
     scale = _only(facts, ("bestRating", "worstRating"))
     worst = scale.get("worstRating", Term("1")).label
@@ -99,7 +101,7 @@ def _with_scale(facts: list[Triple]) -> list[Triple]:
     return _folded(facts, ratings, ("bestRating", "worstRating") if best else ())
 
 
-def _without_wrappers(triples: list[Triple]) -> list[Triple]:
+def _without_wrappers(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     leaving, reaching = by_subject(triples), by_object(triples)
     replaced: Index = {}  # for each wrapper, the triples that take the place of the one that reaches it
     for node, links in reaching.items():
@@ -110,7 +112,7 @@ def _without_wrappers(triples: list[Triple]) -> list[Triple]:
     return [fact for triple in kept for fact in _resolved(triple, replaced)]
 
 
-def _resolved(triple: Triple, replaced: Index) -> Iterator[Triple]:
+def _resolved(triple: TripleOfTerms, replaced: Index) -> Iterator[TripleOfTerms]:
     waiting = [triple]
     while waiting:
         fact = waiting.pop()
@@ -123,7 +125,7 @@ def _resolved(triple: Triple, replaced: Index) -> Iterator[Triple]:
             yield fact
 
 
-def _unwrapped(link: Triple, leaving: Index) -> Iterator[Triple]:
+def _unwrapped(link: TripleOfTerms, leaving: Index) -> Iterator[TripleOfTerms]:
     """What the link comes to, if its object is a `PropertyValue`, a `Role` or a mere holder of a value."""
     node, facts = link.object, leaving[link.object]
     parts, types = parts_of(facts), [term.label for term in objects(facts, TYPE)]
@@ -147,7 +149,7 @@ def _unwrapped(link: Triple, leaving: Index) -> Iterator[Triple]:
             yield link._replace(object=value)
 
 
-def _without_groups(triples: list[Triple]) -> list[Triple]:
+def _without_groups(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """The only offer of a thing, or its only address, gives it its facts. Several stay apart."""
     leaving, reaching = by_subject(triples), by_object(triples)
     siblings = Counter(triple[:2] for triple in triples)
@@ -160,7 +162,7 @@ def _without_groups(triples: list[Triple]) -> list[Triple]:
         and not names & CONDITIONS
     }
 
-    def lifted(triple: Triple) -> Triple:
+    def lifted(triple: TripleOfTerms) -> TripleOfTerms:
         seen = set()
         while (link := links.get(triple.subject)) and link not in seen:
             seen.add(link)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -12,29 +12,29 @@ TYPE = RDF + "type"
 BASE = "file:///document"  # of relative IRIs
 NO_CONTEXT = f"{BASE}#"  # the vocabulary of the keys that no context of JSON-LD defines
 
-Index = dict[Term, list[Triple]]  # any other node has an empty list
+Index = dict[Term, list[TripleOfTerms]]  # any other node has an empty list
 
 
-def by_subject(triples: Iterable[Triple]) -> Index:
+def by_subject(triples: Iterable[TripleOfTerms]) -> Index:
     index: Index = defaultdict(list)
     for triple in triples:
         index[triple.subject].append(triple)
     return index
 
 
-def by_object(triples: Iterable[Triple]) -> Index:
+def by_object(triples: Iterable[TripleOfTerms]) -> Index:
     index: Index = defaultdict(list)
     for triple in triples:
         index[triple.object].append(triple)
     return index
 
 
-def objects(facts: Iterable[Triple], predicate: str) -> list[Term]:
+def objects(facts: Iterable[TripleOfTerms], predicate: str) -> list[Term]:
     """`predicate` is an IRI."""
     return [fact.object for fact in facts if fact.predicate.key == predicate]
 
 
-def parts_of(facts: list[Triple]) -> dict[str, Term]:
+def parts_of(facts: list[TripleOfTerms]) -> dict[str, Term]:
     """A node's objects by their predicates' names, less its types. Empty if a predicate has several."""
     untyped = [fact for fact in facts if fact.predicate.key != TYPE]
     parts = {fact.predicate.label: fact.object for fact in untyped}

@@ -17,7 +17,7 @@ from graph2text.english.numerals import nth
 from graph2text.formats import terms
 from graph2text.formats.rdf.structure import TYPE, Index, by_subject, objects
 from graph2text.formats.terms import Term
-from graph2text.formats.triples import Triple
+from graph2text.formats.triples import TripleOfTerms
 from graph2text.values.dates import read_date
 from graph2text.values.reading import read_words
 from graph2text.values.value import Date
@@ -48,7 +48,7 @@ NAMES = {f"http://www.wikidata.org/entity/{id}": name for id, name in _NAMES.ite
 
 class WikibaseStatement(NamedTuple):
     rank: int
-    fact: Triple
+    fact: TripleOfTerms
     direct_value: Term  # as a direct triple would have it
 
 
@@ -64,11 +64,11 @@ def entity_of(iri: str) -> str:
     return f"{found[1]}/entity/{found[3]}" if "/prop/" in iri and (found := PROPERTY.fullmatch(iri)) else iri
 
 
-def is_used(triple: Triple) -> bool:
+def is_used(triple: TripleOfTerms) -> bool:
     return bool(_role(triple.predicate.key)[0] or ENTITY.fullmatch(triple.subject.key))
 
 
-def simplified(triples: list[Triple]) -> list[Triple]:
+def simplified(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     leaving = by_subject(triples)
     statement_nodes = {triple.object for triple in triples if _role(triple.predicate.key)[0] == "claim"}
     claimants = {
@@ -99,7 +99,7 @@ def simplified(triples: list[Triple]) -> list[Triple]:
     return facts
 
 
-def _is_apparatus(facts: list[Triple]) -> bool:
+def _is_apparatus(facts: list[TripleOfTerms]) -> bool:
     """Whether it is a value, a reference, a property's definition, a wiki's page, or the dump itself."""
     return bool(_role(facts[0].subject.key)[0]) or any(
         _role(fact.predicate.key)[0].startswith("reference")
@@ -112,7 +112,7 @@ def _is_apparatus(facts: list[Triple]) -> bool:
     )
 
 
-def _is_bookkeeping(triple: Triple) -> bool:
+def _is_bookkeeping(triple: TripleOfTerms) -> bool:
     predicate = triple.predicate.key
     return (
         predicate.startswith(ONTOLOGY)
@@ -122,13 +122,13 @@ def _is_bookkeeping(triple: Triple) -> bool:
     )
 
 
-def _best(statements: list[WikibaseStatement]) -> list[Triple]:
+def _best(statements: list[WikibaseStatement]) -> list[TripleOfTerms]:
     """The preferred ones if there are any, and never the deprecated."""
     top = max((statement.rank for statement in statements), default=0)
     return [statement.fact for statement in statements if statement.rank == top > 0]
 
 
-def _statement(claim: Triple, leaving: Index) -> Iterator[WikibaseStatement]:
+def _statement(claim: TripleOfTerms, leaving: Index) -> Iterator[WikibaseStatement]:
     """Nothing, if the file lacks the statement's value."""
     facts = leaving[claim.object]
     rank = next((RANKS[term.key] for term in objects(facts, ONTOLOGY + "rank") if term.key in RANKS), 1)
@@ -142,7 +142,7 @@ def _statement(claim: Triple, leaving: Index) -> Iterator[WikibaseStatement]:
         yield WikibaseStatement(rank, claim._replace(predicate=predicate, object=value), direct_value)
 
 
-def _snaks(facts: list[Triple], role: str, leaving: Index) -> list[tuple[Term, Term, Term]]:
+def _snaks(facts: list[TripleOfTerms], role: str, leaving: Index) -> list[tuple[Term, Term, Term]]:
     """Each property that has this role, with its full value and its simple one."""
     found = {}
     for wanted in (role, f"{role}/value"):  # a full value replaces the simple one that it repeats

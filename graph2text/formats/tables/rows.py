@@ -19,7 +19,7 @@ from graph2text.formats.tables.layouts import PARTS, TripleLayout, layout_of
 from graph2text.formats.tables.record import SAMPLE, Record, sampled
 from graph2text.formats.tables.rules import ColumnRules
 from graph2text.formats.terms import Term, is_absent, literal, spell, term_of, unquoted
-from graph2text.formats.triples import NOTHING, Origin, Triple, items_of, streamed_items
+from graph2text.formats.triples import NOTHING, Origin, TripleOfTerms, items_of, streamed_items
 from graph2text.values import keys
 from graph2text.values.columns import Column
 from graph2text.values.numbers import read_amount, with_unit
@@ -71,7 +71,7 @@ def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator
 class PredicateTypes:
     """The objects of one predicate are typed together, as a column is."""
 
-    def __init__(self, sample: Sequence[Triple], rules: ColumnRules, columns: list[Column]) -> None:
+    def __init__(self, sample: Sequence[TripleOfTerms], rules: ColumnRules, columns: list[Column]) -> None:
         objects = defaultdict(list)
         for triple in filter(_is_plain, sample):
             objects[_key(triple.predicate)].append(triple.object.label)
@@ -87,7 +87,7 @@ class PredicateTypes:
         column.role = "skipped" if rule.skip else "fact"
         return column
 
-    def typed(self, triple: Triple) -> Iterator[Triple]:
+    def typed(self, triple: TripleOfTerms) -> Iterator[TripleOfTerms]:
         """Yield the triple with a typed object. If that is missing, a blank triple holds its item's place."""
         predicate, key = triple.predicate, _key(triple.predicate)
         rule, column = self.rules[key], self.columns.get(key) if _is_plain(triple) else None
@@ -118,12 +118,12 @@ def _key(predicate: Term) -> str:
     return predicate.meaning.key if predicate.meaning else predicate.label
 
 
-def _is_plain(triple: Triple) -> bool:
+def _is_plain(triple: TripleOfTerms) -> bool:
     target = triple.object
     return bool(triple.predicate.meaning) and target.kind == "plain" and not target.value
 
 
-def triples_of_list(rows: Iterable[Any], origin: Origin) -> list[Triple]:
+def triples_of_list(rows: Iterable[Any], origin: Origin) -> list[TripleOfTerms]:
     """Read a list of (subject, predicate, object), or of objects with a table's keys."""
     triples = []
     for number, row in enumerate(rows):
@@ -144,7 +144,7 @@ def triples_of_list(rows: Iterable[Any], origin: Origin) -> list[Triple]:
 
 def _triples(
     records: Iterable[Record], selection: Selection, rules: ColumnRules, columns: list[Column]
-) -> Iterator[Triple]:
+) -> Iterator[TripleOfTerms]:
     """Add the table's own columns to `columns`."""
     layouts: dict[tuple[str, ...], TripleLayout | None] = {}
     layout, name = None, ""
@@ -157,7 +157,7 @@ def _triples(
                 columns += [column for column in new.columns() if column not in columns]
         layout = layouts[names] or layout  # a JSON object may lack a key, as a row may lack a cell
         if layout is None:
-            yield Triple(
+            yield TripleOfTerms(
                 NOTHING, NOTHING, NOTHING, Origin(record.path, record.line, number, fault=record.fault)
             )
             continue
@@ -177,7 +177,7 @@ def _texts(value: Any) -> list[str]:
     return [text for text in map(spell, value if isinstance(value, list) else [value]) if text]
 
 
-def _of_row(fields: Mapping[str, Any], layout: TripleLayout, origin: Origin) -> Iterator[Triple]:
+def _of_row(fields: Mapping[str, Any], layout: TripleLayout, origin: Origin) -> Iterator[TripleOfTerms]:
     subject, fault = layout.subject.term(fields), None
     if layout.predicate is None:
         facts = list(_facts(fields, layout))
@@ -229,8 +229,8 @@ def _detailed(
     return predicate, target
 
 
-def _triple(subject: Term, predicate: Term, target: Term, origin: Origin) -> Triple:
-    return Triple(subject, predicate, unquoted(target) if predicate.kind == "iri" else target, origin)
+def _triple(subject: Term, predicate: Term, target: Term, origin: Origin) -> TripleOfTerms:
+    return TripleOfTerms(subject, predicate, unquoted(target) if predicate.kind == "iri" else target, origin)
 
 
 def _facts(fields: Mapping[str, Any], layout: TripleLayout) -> Iterator[tuple[Term, Term]]:

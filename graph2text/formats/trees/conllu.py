@@ -125,7 +125,7 @@ def _shows_shuffling(block: Block) -> bool | None:
 
 
 def _arcs_are_short(blocks: Sequence[Block]) -> bool:
-    """All that tells a bare treebank from a shuffled one, where an arc spans (n + 1) / 3 of n words."""
+    """Tell a bare treebank from a shuffled one, in which an arc spans (n + 1) / 3 of n words."""
     saved = variance = 0.0
     for block in blocks:
         n = len(block.heads)

@@ -66,7 +66,7 @@ class PositionBias(nn.Module):
         return by_distance[None].unfold(2, length, 1).flip(2).contiguous()
 
 
-class FeedForward(nn.Module):
+class T5FeedForward(nn.Module):
     """x + W2 ReLU(W1 norm(x)), or Flan-T5's x + W2 (GELU(W0 norm(x)) * W1 norm(x))."""
 
     def __init__(self, shape: T5Shape, dropout: float) -> None:
@@ -90,7 +90,7 @@ class EncoderLayer(nn.Module):
         self.text_norm = RMSNorm(shape.width, shape.epsilon)
         self.text = Attention(shape.width, shape.heads, shape.head, t5=True)
         self.dropout = Dropout(dropout)
-        self.feed_forward = FeedForward(shape, dropout)
+        self.feed_forward = T5FeedForward(shape, dropout)
 
     def forward(
         self, x: Tensor, layout: Layout, bias: Tensor, more: Callable[[slice], Tensor] | None = None
@@ -119,7 +119,7 @@ def decoder_layer(shape: T5Shape, dropout: float) -> DecoderLayer:
     return DecoderLayer(
         partial(RMSNorm, shape.width, shape.epsilon),
         partial(Attention, shape.width, shape.heads, shape.head, t5=True),
-        partial(FeedForward, shape, dropout),
+        partial(T5FeedForward, shape, dropout),
         dropout,
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 from torch import Tensor
 
 from graph2text.core.example import Example
-from graph2text.corpus.store import Items
+from graph2text.corpus.store import StoredItems
 from graph2text.kinds.interface import Objective, Output
 from graph2text.kinds.sequence.batch import Batch
 from graph2text.kinds.sequence.generation import generate, log_probabilities
@@ -18,7 +18,7 @@ from graph2text.settings import SequenceSettings
 
 class SequenceObjective(Objective):
     def __init__(
-        self, codec: PieceCodec, items: Items[Item], dev: Sequence[Example], settings: SequenceSettings
+        self, codec: PieceCodec, items: StoredItems[Item], dev: Sequence[Example], settings: SequenceSettings
     ) -> None:
         self.codec, self.items, self.settings = codec, items, settings
         self.sizes, self.tokens = codec.sizes(items), items.lengths("target")

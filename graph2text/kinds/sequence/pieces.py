@@ -13,7 +13,7 @@ from graph2text.core import storage
 from graph2text.core.errors import option, suggest
 from graph2text.core.example import Example, Graph
 from graph2text.corpus.relations import relations_warning
-from graph2text.corpus.store import Items, Store
+from graph2text.corpus.store import Store, StoredItems
 from graph2text.corpus.vocabulary import FIRST_SLOT
 from graph2text.graphs.anonymize import SLOTS
 from graph2text.graphs.levi import EDGE_TYPES, levi_graph, subgraphs
@@ -110,7 +110,7 @@ class PieceCodec(Codec):
         return [self.encode(example, text, training=True) for text in self.targets(example)]
 
     @staticmethod
-    def sizes(items: Items) -> np.ndarray:
+    def sizes(items: StoredItems) -> np.ndarray:
         """Return the longer of each item's graph and text. Both encoders batch by it."""
         return np.maximum(items.lengths("nodes"), items.lengths("target"))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from graph2text.core.example import Example
 from graph2text.corpus.relations import relations_warning
-from graph2text.corpus.store import Items, Store
+from graph2text.corpus.store import Store, StoredItems
 from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.graphs.levi import EDGE_TYPES, LeviGraph, subgraphs
 from graph2text.graphs.trees import unordered
@@ -88,7 +88,7 @@ class TreeCodec(Codec):
         return [encode_sentence(example.graph, self.lexicon)]
 
     @staticmethod
-    def sizes(items: Items) -> np.ndarray:
+    def sizes(items: StoredItems) -> np.ndarray:
         return items.lengths("links")
 
     def unfamiliar(self, examples: Sequence[Example]) -> str | None:

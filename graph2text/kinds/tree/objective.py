@@ -8,7 +8,7 @@ from torch import Tensor
 from graph2text.core.example import Example
 from graph2text.core.sentence import spell
 from graph2text.corpus.batching import by_size
-from graph2text.corpus.store import Items
+from graph2text.corpus.store import StoredItems
 from graph2text.graphs.trees import without_hints
 from graph2text.kinds.interface import Objective, Output
 from graph2text.kinds.tree.batch import TreeBatch, collate_trees, drop_hints, hide_tags
@@ -22,7 +22,7 @@ from graph2text.settings import TreeSettings
 
 class TreeObjective(Objective):
     def __init__(
-        self, codec: TreeCodec, items: Items[TreeItem], dev: Sequence[Example], settings: TreeSettings
+        self, codec: TreeCodec, items: StoredItems[TreeItem], dev: Sequence[Example], settings: TreeSettings
     ) -> None:
         settings.require_loadable("language_model")  # training does not load it, but decoding will
         self.codec, self.lexicon, self.items, self.settings = codec, codec.lexicon, items, settings

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from graph2text.checking.checker.v1.encoding import ROLES, T5Passage
 from graph2text.kinds.backbone.lora import add_lora
-from graph2text.kinds.backbone.t5 import EncoderLayer, FeedForward, PositionBias, RMSNorm, empty_embedding
+from graph2text.kinds.backbone.t5 import EncoderLayer, PositionBias, RMSNorm, T5FeedForward, empty_embedding
 from graph2text.nn.layers import mlp
 from graph2text.nn.layout import Layout
 from graph2text.settings import T5Shape
@@ -60,7 +60,7 @@ class AnswerLayer(nn.Module):
         self.query = nn.Linear(shape.width, inner, bias=False)
         self.key_value = nn.Parameter(torch.empty(2, shape.heads, shape.head, shape.width))
         self.output = nn.Linear(inner, shape.width, bias=False)
-        self.feed_forward = FeedForward(shape, 0)
+        self.feed_forward = T5FeedForward(shape, 0)
 
     def weights_from(self, backbone: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
         own = {name.removeprefix(prefix): x for name, x in backbone.items() if name.startswith(prefix)}
