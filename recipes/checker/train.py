@@ -27,7 +27,7 @@ from recipes.checker.sampling import Sampler
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
 MAX_PIECES = 420
 SORTED_BATCHES = 8  # so many batches' passages are sorted by length together
-WARMUP, DECAY = 0.03, 0.7  # as shares of the run
+WARMUP, DECAY = 60, 0.6  # in steps, and as a share of the run
 LOSS_WEIGHTS = {"statuses": 1, "marks": 1.5, "adds": 0.1, "places": 0.05}
 
 
@@ -140,8 +140,7 @@ def train(checker: Checker, options: argparse.Namespace) -> None:
     for step, lesson in enumerate(loader, state["step"] + 1):
         seconds = time.monotonic() - start
         progress = max(step / options.steps, seconds / options.seconds)
-        warmth = min(progress / WARMUP, step / min(100, WARMUP * options.steps))
-        optimizer.param_groups[0]["lr"] = options.rate * max(0, min(warmth, 1, (1 - progress) / DECAY))
+        optimizer.param_groups[0]["lr"] = options.rate * max(0, min(step / WARMUP, 1, (1 - progress) / DECAY))
         batch = PassageBatch.of(lesson.passages, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
             logits = network(batch)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from graph2text.checking.checker.deberta import DebertaShape
 from graph2text.checking.checker.encoding import CLAIMS_VERSION, PassageEncoder
-from graph2text.checking.checker.network import CheckerNetwork, PassageBatch
+from graph2text.checking.checker.network import CheckerNetwork, PassageBatch, replace_layers
 from graph2text.checking.passages import Judgement, Passage
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
@@ -111,10 +111,7 @@ class Checker:
         self.network.merge()
         self.network.to(choose_device(device))
         if runs_int8(self.network.roles.device):
-            for layer in self.network.encoder.layers:
-                for name, part in layer.named_children():
-                    if isinstance(part, nn.Linear):
-                        setattr(layer, name, Int8Linear(part))
+            replace_layers(self.network.encoder, nn.Linear, Int8Linear)
         return self
 
     @torch.inference_mode()

@@ -1,12 +1,11 @@
 """An entailment model as a checker: it judges each triple, points to its place, and marks the words."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils import parametrize
 
 from graph2text.checking.checker.deberta import Deberta, DebertaShape
 from graph2text.checking.checker.encoding import ROLES, EncodedPassage
@@ -15,6 +14,8 @@ from graph2text.nn.layout import Layout
 
 POINTER_WIDTH = 64
 ENTAILMENT = ("entailment", "neutral", "contradiction")  # the backbone's names for `STATUSES`
+
+Layer = TypeVar("Layer", bound=nn.Module)
 
 
 class PassageBatch(NamedTuple):
@@ -47,16 +48,21 @@ class CheckerLogits(NamedTuple):
     marks: Tensor  # (pieces of texts, marks)
 
 
-class LowRankUpdate(nn.Module):
-    """W + BA (Hu et al. 2022). The matrices are small, so the sum costs less than a second product."""
+class UpdatedLinear(nn.Module):
+    """A frozen layer whose matrix W acts as W + BA (Hu et al. 2022)."""
 
     def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
+        self.layer = layer
         self.a = nn.Parameter(torch.randn(rank, layer.in_features) * (3 * layer.in_features) ** -0.5)
         self.b = nn.Parameter(torch.zeros(layer.out_features, rank))
 
-    def forward(self, weight: Tensor) -> Tensor:
-        return torch.addmm(weight, self.b, self.a)
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.addmm(self.layer(x), x @ self.a.T, self.b.T)
+
+    def merged(self) -> nn.Linear:
+        self.layer.weight.data = torch.addmm(self.layer.weight, self.b, self.a).detach()
+        return self.layer
 
 
 class CheckerNetwork(nn.Module):
@@ -75,8 +81,7 @@ class CheckerNetwork(nn.Module):
             | {f"2.{part}": backbone[f"classifier.{part}"][order] for part in ("weight", "bias")}
         )
         self.requires_grad_(False)
-        for layer in [module for module in self.modules() if isinstance(module, nn.Linear)]:
-            parametrize.register_parametrization(layer, "weight", LowRankUpdate(layer, rank))
+        replace_layers(self, nn.Linear, lambda layer: UpdatedLinear(layer, rank))
         self.roles = nn.Parameter(torch.zeros(ROLES, width))
         self.mark = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, len(MARKS)))
         self.place_query, self.place_key = nn.Linear(width, POINTER_WIDTH), nn.Linear(width, POINTER_WIDTH)
@@ -86,9 +91,7 @@ class CheckerNetwork(nn.Module):
 
     def merge(self) -> None:
         """Add the updates into their matrices. The network can then be neither trained nor saved."""
-        for layer in list(self.modules()):
-            if parametrize.is_parametrized(layer):
-                parametrize.remove_parametrizations(layer, "weight")
+        replace_layers(self, UpdatedLinear, UpdatedLinear.merged)
         self.requires_grad_(False)
 
     def forward(self, batch: PassageBatch) -> CheckerLogits:
@@ -104,3 +107,10 @@ class CheckerNetwork(nn.Module):
         return CheckerLogits(
             self.status(triples).float(), batch.triples.pack(places), self.mark(texts).float()
         )
+
+
+def replace_layers(network: nn.Module, kind: type[Layer], change: Callable[[Layer], nn.Module]) -> None:
+    for parent in list(network.modules()):
+        for name, layer in parent.named_children():
+            if isinstance(layer, kind):
+                setattr(parent, name, change(layer))
