@@ -185,7 +185,7 @@ COMMON = re.split(
 LISTED = lexicon.properties()
 FUNCTION_WORDS = """a an the and or but not no it its he his him she her they their them there this
     these one who whose which that where is are was were has have had does do did been of in on at as with
-    also s true cannot"""
+    also s true cannot for"""
 STANDING_FOR = {"man", "woman", "person", "individual", "entry", "first", "second", "third", "fourth"}
 
 

@@ -21,18 +21,7 @@ PRONOUNS = {
 }
 IS_A = "{subject} is {a object}"
 THINGS = frozenset("place organisation product work event vehicle software substance celestial".split())
-NAMING_KINDS = (
-    "person",
-    "periodical",
-    "work",
-    "car",
-    "ship",
-    "vehicle",
-    "team",
-    "product",
-    "settlement",
-    "company",
-)  # see `takes_the`
+NAMING_KINDS = "person periodical work car ship vehicle team product species settlement company".split()
 FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
 
 
@@ -70,55 +59,64 @@ class Entity:
 
     @property
     def naming_kind(self) -> str:
-        kinds = self.kinds or ["work"] * self.look.is_title
-        return next((kind for kind in NAMING_KINDS if kind in kinds), "")
+        return "work" if self.look.is_title and not self.kinds else naming_kind(self.kinds)
+
+
+def naming_kind(kinds: frozenset[str]) -> str:
+    """The kind that decides whether a name takes "the"."""
+    return next((kind for kind in NAMING_KINDS if kind in kinds), "")
 
 
 def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
     """By node, objects too."""
-    entities = {node: Entity(look) for node, look in outline.subjects}
-    own: dict[int, Counter[str]] = defaultdict(Counter)
-    given: dict[int, Counter[str]] = defaultdict(
-        Counter
-    )  # by the facts that point to it, which are less sure
+    entities = {node: Entity(look, noun=look.noun) for node, look in outline.subjects}
+    own: dict[int, Counter[str]] = defaultdict(Counter)  # votes for its kinds
+    given: dict[int, Counter[str]] = defaultdict(Counter)  # those of the facts that point to it
     for i, fact in enumerate(outline.facts):
-        subject = entities[fact.subject]
-        entities.setdefault(fact.object, Entity(fact.look))
+        subject, text = entities[fact.subject], fact.look.text or ""
+        entities.setdefault(fact.object, Entity(fact.look, noun=fact.look.noun))
         subject.facts += [i] * (fact.first == i)
         for wording in _telling_wordings(fact, templates):
             own[fact.subject].update(wording.implies)
             given[fact.object].update(wording.object)
-            if fact.look.text and wording.topic == "identity" and wording.say[:1] == (f"{IS_A}.",):
-                own[fact.subject].update(dict.fromkeys(lexicon.kinds_of(fact.look.text), 2))
-                subject.is_former |= bool(FORMER.match(fact.look.text))
-            subject.is_past |= wording.tense == "ends" and fact.look.text != "false"
-        if fact.property.words == "genre" and "work" in (kinds := lexicon.kinds_of(fact.look.text or "")):
-            own[fact.subject].update(kinds if " " in (fact.look.text or "") else ())
+            if wording.topic == "identity" and wording.say[:1] == (f"{IS_A}.",):
+                own[fact.subject].update(dict.fromkeys(lexicon.kinds_of(text), 2))
+                subject.is_former |= bool(FORMER.match(text))
+            subject.is_past |= wording.tense == "ends" and text != "false"
+        if fact.property.words == "genre" and " " in text and "work" in lexicon.kinds_of(text):
+            own[fact.subject].update(lexicon.kinds_of(text))
     objects = {fact.object for fact in outline.facts}
     for node, entity in entities.items():
-        is_main = node not in objects
-        entity.is_given_noun = is_main and bool(templates.subject) and not entity.is_nameless
-        entity.noun = (templates.subject if is_main else "") or entity.look.noun
-        own[node].update(dict.fromkeys(lexicon.kinds_of(entity.noun) if entity.noun else (), 2))
-        facts = [outline.facts[i] for i in entity.facts]
-        if is_main and templates.subject:
-            entity.kinds = lexicon.kinds_of(entity.noun) or _consistent(own[node], entity.look)
-        else:
-            sure = _consistent(own[node], entity.look) or entity.look.kinds
-            entity.kinds = sure or _consistent(given[node], entity.look) or guess_kinds(entity.look, facts)
-        if entity.is_nameless and not entity.noun and is_main:
-            has_sex = any(GENDER.fullmatch(fact.property.words) for fact in facts)
-            entity.noun = "person" if entity.is_person else "individual" if has_sex else "entry"
-            entity.kinds |= {entity.noun}
-        entity.is_given_noun |= entity.look.is_introduced and not entity.is_person and not templates.order
-        entity.is_former &= not entity.is_person
-        is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
-        entity.is_past |= entity.is_former or is_dead or "battle" in entity.kinds
-        entity.pronoun = _pronoun(entity, facts)
-        if is_main:
-            entity.article = templates.article
-            entity.pronoun = {"": entity.pronoun, "none": None}.get(templates.pronoun, templates.pronoun)
+        facts, settings = (
+            [outline.facts[i] for i in entity.facts],
+            Templates() if node in objects else templates,
+        )
+        entity.noun, entity.article = settings.subject or entity.noun, settings.article
+        own[node].update(dict.fromkeys(lexicon.kinds_of(entity.noun), len(facts) + 2))
+        entity.kinds = _consistent(own[node], entity.look)
+        if not (entity.kinds or settings.subject):
+            pointed = _consistent(given[node], entity.look)
+            entity.kinds = entity.look.kinds or pointed or guess_kinds(entity.look, facts)
+        if entity.is_nameless and not entity.noun and node not in objects:
+            _name_row(entity, facts)
+        is_introduced = entity.look.is_introduced and not entity.is_person and not settings.order
+        entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
+        _set_tense(entity, facts)
+        entity.pronoun = None if settings.pronoun == "none" else settings.pronoun or _pronoun(entity, facts)
     return entities
+
+
+def _name_row(entity: Entity, facts: Sequence[OutlineFact]) -> None:
+    """Give a noun to a row that has no name."""
+    has_sex = any(GENDER.fullmatch(fact.property.words) for fact in facts)
+    entity.noun = "person" if entity.is_person else "individual" if has_sex else "entry"
+    entity.kinds |= {entity.noun}
+
+
+def _set_tense(entity: Entity, facts: Sequence[OutlineFact]) -> None:
+    entity.is_former &= not entity.is_person
+    is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
+    entity.is_past |= entity.is_former or is_dead or "battle" in entity.kinds
 
 
 def _telling_wordings(fact: OutlineFact, templates: Templates) -> Iterator[Wording]:

@@ -115,7 +115,7 @@ class GapFiller:
     def _surname(self, fact: TypedFact) -> str:
         """The whole name, unless its family name is known and ends no other name."""
         name, stated = fact.subject.text, self._family_names.get(fact.subject_node)
-        short = stated if stated in name.split() else names.surname(name)
+        short = stated if stated in name.split() else names.surname(name, bool(fact.subject.is_person))
         others = self._names_by_end.get(short.split()[-1], ()) if short else ()
         return short if short and all(name in other for other in others) else name
 

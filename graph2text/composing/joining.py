@@ -79,34 +79,28 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
 
 def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
     clauses = [one.clause for one in placed]
+    first, last = placed[0], placed[-1]
     if any(one.ends_sentence for one in placed[:-1]) or any(clause.verb is None for clause in clauses):
         return False
     if all(map(_is_listing, clauses)):
         return True
-    forms = [bool(clause.noun) for clause in clauses]
-    compounds = sum(is_compound(clause.complement) for clause in clauses)
-    if forms != sorted(forms) or len(placed) > MOST_JOINED + all(forms):
+    are_attributes = [bool(clause.noun) for clause in clauses]
+    if are_attributes != sorted(are_attributes) or len(placed) > MOST_JOINED + all(are_attributes):
         return False
+    has_inner_list = any(is_compound(clause.complement) for clause in clauses[:-1])
     if len(placed) > 2 and (
-        compounds > is_compound(clauses[-1].complement) or len(clauses[-1].facts) > 2 and compounds
+        has_inner_list or (len(last.clause.facts) > 2 and is_compound(last.clause.complement))
     ):
         return False
     second = clauses[1].verb
-    if (
-        placed[0].is_opening
-        and second
-        and second.past
-        and not second.is_auxiliary
-        and _has_passive(clauses[0])
-    ):
+    if first.is_opening and _has_passive(first.clause) and second and second.past and not second.is_auxiliary:
         return False  # "a pilot born in Velm and retired in 2001"
-    if has_pronoun or not any(forms):
+    if has_pronoun or not any(are_attributes):
         return True
-    return (
-        sum(forms) == 1
-        and placed[0].is_first
-        and not (placed[-1].ends_sentence or placed[0].is_opening or _is_listing(clauses[-1]))
-    )
+    if all(are_attributes):
+        return not any(map(_is_listing, clauses)) and any(clause.topic != "people" for clause in clauses)
+    can_fold = first.is_first and not (first.is_opening or last.ends_sentence or _is_listing(last.clause))
+    return can_fold and sum(are_attributes) == 1
 
 
 def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> Phrase:
@@ -114,21 +108,19 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
     if clauses[0].verb is None:
         return clauses[0].complement
     predicates = [clause for clause in clauses if clause.is_predicate]
-    attributes, subject = clauses[len(predicates) :], Referent(node, "subject")
-    if predicates and attributes and not has_pronoun:
-        return (
-            subject,
-            Words(", "),
-            *relative(attributes, node, ""),
-            Words(", "),
-            *predicate(predicates, node),
-        )
-    parts = [(subject, Words(" "), *predicate(predicates, node))] if predicates else []
+    attributes, subject, space = clauses[len(predicates) :], Referent(node, "subject"), Words(" ")
     is_gapped = len(attributes) > 1 and all(map(_is_listing, attributes))
+    if predicates and attributes and not has_pronoun:
+        whose = relative(attributes, node, "")
+        return (subject, Words(", "), *whose, Words(", "), *predicate(predicates, node))
+    if len(attributes) > 1 and not (has_pronoun or is_gapped):
+        each = [(Words("the "), *clause.noun, space, *_attribute_predicate(clause)) for clause in attributes]
+        return (Words("For "), Referent(node, "object"), Words(", "), *listed(each))
+    parts = [(subject, space, *predicate(predicates, node))] if predicates else []
     for i, clause in enumerate(attributes):
         rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)
         owner = (Referent(node, "possessive", clause.noun, clause.link),)
-        parts.append((*(clause.noun if i and not has_pronoun else owner), Words(" "), *rest))
+        parts.append((*(clause.noun if i and not has_pronoun else owner), space, *rest))
     if len(parts) == 2 and not is_gapped:
         return (*parts[0], Words(", and "), *parts[1])
     return listed(parts)

@@ -29,8 +29,7 @@ from graph2text.composing.phrases import (
 )
 from graph2text.composing.rules.nouns import LABELS
 from graph2text.composing.slots import LABELLING
-from graph2text.english.articles import indefinite_article
-from graph2text.english.inflection import PREPOSITIONS, is_participle
+from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_participle
 from graph2text.english.verbs import Verb
 
 # These happen once, so their time, their place and their agent are those of one event.
@@ -161,8 +160,11 @@ class Merger:
                 return verb, "marked"
             if has_value and any(map(is_participle, words[words[:1] == ["first"] :][:1])):
                 return None if verb.negative or words[0] in ("born", "added") else (verb, "passive")
+            if not PREPOSITIONS.intersection(words) and _ends_in_adjective(clause):
+                return verb, "adjective"
         elif verb.is_auxiliary:
-            return None
+            is_perfect = verb.lemma == "have" and not verb.negative and words[:1] != ["been"]
+            return (verb, "perfect") if is_perfect else None
         elif verb.lemma == "have":
             is_name = (
                 isinstance(first, Gap) and first.style == "" and "name" in self.facts[first.fact].look.types
@@ -236,19 +238,17 @@ def as_predicate(clause: Clause, look: Look) -> Clause:
     is_equation = verb and verb.lemma == "be" and not verb.negative and len(clause.complement) == 1
     if not (noun and verb and is_equation and clause.last_gap) or PREPOSITIONS.intersection(noun):
         return clause
-    words, is_label = " ".join(noun), clause.topic in LABELLING or noun[-1] in LABELS
-    if (
-        look.types & {"number", "quantity", "money", "percentage"}
-        and not is_label
-        and not clause.has_plural_noun
-    ):
-        lead = f"{indefinite_article(words)} {words} of "
-    elif (is_label or "code" in look.types) and not look.types & {"date", "text"}:
-        lead = f"the {words} "
-    else:
+    is_label = clause.topic in LABELLING or (noun[-1] in LABELS and look.types & {"number", "code"})
+    if not is_label or look.types & {"date", "text"}:
         return clause
-    complement = (Words(lead, clause.facts), *clause.complement)
+    complement = (Words(f"the {' '.join(noun)} ", clause.facts), *clause.complement)
     return replace(clause, noun=(), verb=Verb("have", verb.past), complement=complement)
+
+
+def _ends_in_adjective(clause: Clause) -> bool:
+    """As in "is waterproof" and "is 18 cm wide"."""
+    last = clause.complement[-1]
+    return isinstance(last, Words) and bool(last.text.split()) and is_adjective(last.text.split()[-1])
 
 
 def _frame(clause: Clause) -> Hashable:

@@ -144,7 +144,7 @@ class Opener:
             return ()
         words = leading_words(clause.complement)
         if entity.is_person or clause.topic not in FOLDED_TOPICS or len(clause.complement) < 2:
-            return clause.complement if words[:1] == ["born"] else ()
+            return clause.complement if words[:1] in (["born"], ["based"]) else ()
         return clause.complement if words and words[0] in ("in", "from", *TELLING) else ()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from graph2text.composing.choosing import label
-from graph2text.composing.entities import Entity
+from graph2text.composing.entities import Entity, naming_kind
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import Gap, Phrase, Referent, Words, joined, listed
 from graph2text.composing.statements import Statement
@@ -75,7 +75,7 @@ class SlotReader:
             referents = [(Referent(self.facts[i].object, "object", facts=(i,)),) for i in own]
             return ARTICLE.sub("", before), listed(referents), after
         style = style or self._style(own[0], statement, before, after)
-        gaps = [self._gap(i, style, _unit_round(before, after)) for i in own]
+        gaps = [self._gap(i, style, statement, _unit_round(before, after)) for i in own]
         if (article := ARTICLE.search(before)) and style not in ("a", "on") and article[1].islower():
             before, gaps[0] = (
                 before[: article.start()],
@@ -92,9 +92,11 @@ class SlotReader:
         comma = ";" if len(own) > 2 and any(look.has_comma for look in looks) else ","
         return before, listed([(gap,) for gap in gaps], "or" if statement.is_negated else "and", comma), after
 
-    def _gap(self, fact: int, style: str, unit: str) -> Gap:
+    def _gap(self, fact: int, style: str, statement: Statement, unit: str) -> Gap:
         outlined = self.facts[fact]
         kind = self.entities[outlined.object].naming_kind
+        if outlined.property == statement.property:
+            kind = kind or naming_kind(statement.wording.object)
         return Gap(
             fact,
             style,

@@ -102,7 +102,11 @@ def _options(
     for wording in wordings(fact.property, fact.look.types, templates):
         if wording.subject and not wording.subject & subject.kinds:
             continue
-        if wording.source == "lexicon" and wording.say[:1] == (f"{IS_A}.",) and _is_quality(fact):
+        if (
+            wording.source == "lexicon"
+            and wording.say[:1] == (f"{IS_A}.",)
+            and _is_no_noun(fact, wording, subject)
+        ):
             continue
         if value in wording.when and "nameless" not in fact.look.types:
             yield wording, list(wording.when[value]), is_negated
@@ -125,10 +129,17 @@ def _best_first(sentences: list[str], entity: Entity) -> list[str]:
     return sorted(sentences, key=lambda s: is_among_many and not s.startswith(("{subject}", "The ")))
 
 
-def _is_quality(fact: OutlineFact) -> bool:
-    """Whether a type is one such as `Public`, of which "is a public" cannot be said."""
-    value = fact.look.text or ""
-    return fact.property.words.endswith("type") and bool(analysis_as(value, "JJ")) and not kinds_of(value)
+def _is_no_noun(fact: OutlineFact, wording: Wording, subject: Entity) -> bool:
+    """Whether "is a" cannot be said: of a type such as `Public`, or of a job whose subject is no person.
+
+    In a table the type must be of a known kind, as many are words such as `Suspension` for a bridge.
+    """
+    value, property = fact.look.text or "", fact.property
+    if "person" in wording.implies and subject.look.noun and not subject.is_person:
+        return True
+    if not property.words.endswith("type") or kinds_of(value):
+        return False
+    return property.column is not None or bool(analysis_as(value.rpartition("-")[2], "JJ", "VBN"))
 
 
 def _by_name(own: Sequence[int], facts: Sequence[OutlineFact]) -> dict[str, list[int]]:

@@ -54,8 +54,10 @@ def takes_the(name: str, kind: str = "") -> bool:
         return head in listed("heads of periodicals")
     if kind == "team" and is_team_name(name):
         return True
+    if kind == "species":
+        return _is_countable(head, "animal", "plant")
     if kind == "product" and not after:
-        return (any(map(str.isdigit, head)) and not head.isdigit()) or _is_made_thing(head)
+        return (any(map(str.isdigit, head)) and not head.isdigit()) or _is_countable(head, "artifact", "food")
     if after.startswith((" of ", " for ")):
         return head in listed("heads with the before of") | listed("heads with the")
     if kind in ("settlement", "company"):
@@ -102,8 +104,11 @@ def shown_noun(name: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def surname(name: str) -> str | None:
-    """The last part of a person's name, unless the family name may stand elsewhere."""
+def surname(name: str, is_given_first: bool = False) -> str | None:
+    """The last part of a person's name, unless the family name may stand elsewhere.
+
+    `is_given_first` says that the names beside it have that order, so that a short first word is trusted too.
+    """
     if monarch := re.fullmatch(r"(\w+ [IVX]+) of .+", name):
         return monarch[1]
     found = PERSONAL_NAME.fullmatch(name)
@@ -112,9 +117,9 @@ def surname(name: str) -> str | None:
     first, last = found[1], found[3].split()[-1]
     is_middle_name = not middle or middle.endswith(".") or is_given_name(middle)
     is_word = last[0].isupper() and not last.isupper() and last not in ("Jr", "Sr", "Junior", "Senior")
-    is_unusual = len(first) > 4 and first not in listed("family names that come first") and first.istitle()
-    is_given_first = is_given_name(first) or (is_unusual and not is_common_word(first))
-    return found[3] if is_given_first and is_middle_name and is_word and not re.search(r"\d", last) else None
+    is_unusual = (is_given_first or len(first) > 4) and first not in listed("family names that come first")
+    is_given = is_given_name(first) or (is_unusual and first.istitle() and not is_common_word(first))
+    return found[3] if is_given and is_middle_name and is_word and not re.search(r"\d", last) else None
 
 
 def is_surely_personal(name: str) -> bool:
@@ -175,9 +180,9 @@ def is_stuff(phrase: str) -> bool:
     return head in listed("never counted") or bool(noun and {"mass", "substance"} <= noun.features)
 
 
-def _is_made_thing(word: str) -> bool:
+def _is_countable(word: str, *classes: str) -> bool:
     noun = analysis_as(word, "NN")
-    return bool(noun and noun.features & {"artifact", "food"}) and not (is_plural(word) or is_mass_noun(word))
+    return bool(noun and noun.features.intersection(classes)) and not (is_plural(word) or is_mass_noun(word))
 
 
 def _is_plain_word(word: str) -> bool:

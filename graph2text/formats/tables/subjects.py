@@ -50,7 +50,11 @@ def choose_subject(
         return plain
     opening = next(iter(words), "")
     ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
-    names = [key for key in names if not DESCRIPTIVE.fullmatch(words[key])]
+    names = [
+        key
+        for key in names
+        if not DESCRIPTIVE.fullmatch(words[key]) or (key, words[key]) == (opening, "job title")
+    ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
     if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
         # The table is of orders if it opens with `order_id`, whatever else has a name in it.
