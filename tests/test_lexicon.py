@@ -1,14 +1,20 @@
 """What must hold of every entry of the lexicon."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from graph2text.composing.composer import Composer
 from graph2text.composing.lexicon import entries, kinds_of, properties
 from graph2text.composing.lexicon.kinds import BROADER, with_broader
+from graph2text.composing.templates import Templates
 from graph2text.composing.wording import SLOT, VALUE_TYPES, read_slot
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import analyses, is_common_word
+from graph2text.graphs.facts import TypedFact
+from graph2text.values.reading import read_text
+from graph2text.values.value import Property, Value, flag
 
 ENTRIES = [(property, entry) for property in properties() for entry in entries(property)]
 NO_KIND = frozenset()
@@ -121,3 +127,30 @@ def test_the_type_of_value_and_the_kind_of_subject_choose_the_entry():
 )
 def test_kinds_of_a_noun(noun, kinds):
     assert sorted(kinds_of(noun)) == kinds.split()
+
+
+SAMPLES = {
+    **dict.fromkeys(["name", "noun", "adjective", "country", "text", "code"], read_text("Velm")),
+    **dict.fromkeys(["date", "year", "time"], read_text("1974-06-02")),
+    **dict.fromkeys(["number", "count"], read_text("12")),
+    "money": read_text("$12"),
+    "quantity": read_text("12 kg"),
+    "percentage": read_text("12%"),
+    "duration": read_text("PT12H"),
+    "url": read_text("https://example.org/a"),
+    "flag": flag("no", False),
+}
+
+
+def composed(property, entry):
+    """Its last sentence is the one that needs no other property."""
+    own = replace(entry, value=entry.value & {"flag"}, subject=NO_KIND, say=entry.say[-1:])
+    fact = TypedFact(Value("name", "X1", "X1"), Property(property, property), SAMPLES[min(entry.value)], 0, 1)
+    return Composer(Templates(repr((property, own)), {property: (own,)})).claim(fact)
+
+
+def test_every_entry_makes_a_sentence_and_a_flag_can_be_denied():
+    for property, entry in {entry.sentences[0]: (property, entry) for property, entry in ENTRIES}.values():
+        text = composed(property, entry)
+        assert "X1" in text and not re.search(r"[{}|]|\b(\w+) \1\b|It is not true", text), text
+        assert entry.when or "flag" not in entry.value or re.search(r"\b(not|cannot)\b", text), text
