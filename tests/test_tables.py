@@ -169,6 +169,8 @@ def test_a_file_means_the_same_before_and_after_conversion(name):
         ("hasWifi", ["N"], ["false"]),
         ("in stock", ["1"], ["true"]),
         ("country", ["Nepal, China", "Korea"], ["Nepal China", "Korea"]),
+        ("homes built", ["1500", "2000"], ["1500", "2000"]),
+        ("price （EUR）", ["5"], ["5 EUR"]),
         ("login", ["m_holt"], ["code:m_holt"]),
     ],
 )
@@ -200,6 +202,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("name,depth\n,4.5\nOsk,3", "nameless:: depth=4.5"),
         ("name,depth\nOsk,\nVelm,3", "Osk"),
         ("lat,text\n4.5,Alba Shop", "nameless:: lat=4.5; text=Alba Shop"),
+        ("stock,maker,product\n3,Osk,Lamp", "Lamp: stock=3; maker=Osk"),
         ("sku,product_name\nA-1,Lamp", "Lamp: SKU=code:A-1"),
         ("address,city,sqft\n1 Oak Lane,Velm,90", "1 Oak Lane: city=Velm; area=90 ft2"),
         ("hostname,os\nweb-01,Debian", "code:web-01: OS=Debian"),

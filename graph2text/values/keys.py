@@ -24,7 +24,9 @@ WORD_BREAK = regex.compile(
 )
 BRACKETED = re.compile(r"(.*?)[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]")
 # After a header's first word, in brackets or after a comma or a slash.
-SET_OFF = re.compile(r"(?<=[^ _])(?:[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]|(?:, | / )(?:in )?([^,()]+))")
+SET_OFF = re.compile(
+    r"(?<=[^ _])(?:[ _]*[(\[（](?:in[ _])?([^()\[\]）]+)[)\]）]|(?:, | / )(?:in )?([^,()]+))"
+)
 RATE = re.compile(r"([mµμnpkdc]?(g|l|L|m|mol|Eq)|I?U|kWh|kcal)/[0-9]*[a-zA-Z]{1,5}[23²³]?")  # such as mg/dL
 
 # The words below are matched against `key_words`.
@@ -67,9 +69,13 @@ CODE_KEY = re.compile(
     r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn)"
     r"( (number|no\.?))?"
 )
+_DATED = (
+    "founded|established|built|born|died|opened|closed|released|published|completed|launched|joined|hired"
+)
+# `homes built` is a count.
 YEAR_KEY = re.compile(
-    r"(?i)(.+ )?(year|yr|date|founded|established|built|born|died|opened|closed|released|published|inception"
-    r"|since|completed|vintage)( (of|in|built|founded|opened|established|published|released)\b.*)?"
+    rf"(?i)(.+ )?(year|yr|date|inception|since|vintage)( (of|in|{_DATED})\b.*)?"
+    rf"|((first|last|was|when|originally) )?({_DATED})( (in|on))?"
 )
 MONEY_KEY = re.compile(
     r"(?i).*\b(price|cost|amount|total|subtotal|revenue|salary|wage|fee|fare|rent|value|budget|gross|profit|income"

@@ -46,7 +46,7 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
             f"this unpacks to over {limits.PACKING} times its size; save it as JSON Lines", source.path
         )
         try:
-            file = pyarrow.parquet.ParquetFile(copy, buffer_size=2**16)
+            file = pyarrow.parquet.ParquetFile(copy, buffer_size=2**16, pre_buffer=False)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             if sum(group.total_byte_size + group.num_rows for group in groups) > room:
                 raise too_large

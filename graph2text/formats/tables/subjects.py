@@ -22,6 +22,7 @@ ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference)")
 NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
+THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
 DESCRIPTIVE = re.compile(
@@ -65,10 +66,12 @@ def choose_subject(
         key
         for key in names
         if shares[key] >= (MOSTLY if key == names[0] and key in leading else DISTINCT)
-        and (size >= MANY_ROWS or key in leading)
+        and (size >= MANY_ROWS or key in leading or THING.fullmatch(words[key]))
         and not _is_setting(key, columns, in_order)
     ]
-    candidates = names[:1] if varied and varied[0] == names[0] else headed or varied
+    things = [key for key in varied if THING.fullmatch(words[key])]
+    opens_with_names = varied and varied[0] == names[0] and (names[0] in leading or not (headed or things))
+    candidates = names[:1] if opens_with_names else headed or things or varied
     addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
     if addresses and not headed and not (candidates and candidates[0] == opening):
         return addresses[:1]

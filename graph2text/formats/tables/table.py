@@ -72,16 +72,18 @@ def items_of(found: Iterable[Record], source: Source) -> Iterator[Example | User
 def _with_texts_gathered(items: Iterable[Example | UserError]) -> Iterator[Example | UserError]:
     """Join the rows that have one graph and no ids, as E2E repeats a graph for each text."""
     gathered: dict[int | str, Example | UserError] = {}
+    given = 0  # the items before the first that may have to wait
     for number, item in enumerate(items, 1):
-        is_of_rows = isinstance(item, Example) and item.format == "table"  # its rows were gathered already
-        if is_of_rows or (not gathered and (isinstance(item, UserError) or item.id != str(number))):
-            yield item
-        elif isinstance(item, UserError) or item.id != str(number) or not item.texts:
-            gathered[number] = item
+        if isinstance(item, UserError) or item.format == "table" or item.id != str(number) or not item.texts:
+            if gathered:
+                gathered[number] = item
+            else:
+                given += 1
+                yield item
         elif isinstance(first := gathered.get(key := repr(item.graph)), Example):
             gathered[key] = replace(first, texts=first.texts + item.texts, rows=first.rows + item.rows)
         else:
-            gathered[key] = replace(item, id=str(len(gathered) + 1))
+            gathered[key] = replace(item, id=str(given + len(gathered) + 1))
     yield from gathered.values()
 
 
