@@ -158,6 +158,7 @@ SAMPLES = {
     "webnlg": [XML],
     "records": files("data/*.records.jsonl", f"{EXPORTS}/json/*"),
     "parquet": files("data/*.parquet"),
+    "workbook": files("data/*.xlsx"),
     "table": [CSV, *files("data/*.tsv", f"{EXPORTS}/table/*sv")],
     "entities": files("data/*.entities.csv"),
     "rdf": [TURTLE, QUADS, *files("data/*.jsonld", "tests/inputs/rdf/*", f"{EXPORTS}/rdf/*")],

@@ -5,6 +5,8 @@ import io
 import json
 import logging
 import random
+import subprocess
+import sys
 from itertools import count, islice
 
 import pandas
@@ -463,3 +465,10 @@ def test_an_array_read_in_blocks_is_the_array(indent, tmp_path, monkeypatch):
         line = min(fault.value.lineno, broken.rstrip().count("\n") + 1)
         with pytest.raises(UserError, match=f":{line}: this is not valid JSON"):
             list(Reading().records(str(path)))
+
+
+def test_reading_a_csv_needs_no_heavy_library():
+    script = f"""import sys, graph2text
+graph2text.read({str(TABLES / "car-measures.csv")!r})
+sys.exit(sorted({{"torch", "pandas", "openpyxl", "pyarrow"}} & sys.modules.keys()) or 0)"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""

@@ -96,7 +96,9 @@ def _columns(columns: list[dict[str, Any]]) -> str:
     for column in columns:
         notes = [column["order"], column["decimal"] == "," and "decimal comma"]
         notes.append(column["kept_as_text"] and f"{column['kept_as_text']:,} kept as text")
-        kind = ", ".join(filter(None, [("list of " if column["list"] else "") + column["type"], *notes]))
+        kind = ", ".join(
+            filter(None, [("list of " if column["list"] else "") + (column["type"] or ""), *notes])
+        )
         missing = f"{column['missing']:,}" if column["missing"] else ""
         rows.append(
             [column["name"], column["role"], kind, column["unit"] or "", missing, column["example"][:40]]

@@ -31,6 +31,7 @@ Role = Literal[
     "object",
     "detail",  # such as its unit, its time, or that it is negated
 ]
+TYPED_ROLES = ("subject", "fact", "id", "reference", "index")  # the cells of the others have no one type
 BRACKETS = "[]"  # the separator of lists that are written as in JSON or Python
 WORDS = ("name", "text", "code")  # the kinds that any cell fits
 SNAKE_CASE = re.compile(r"[^\W\d_]+(_[^\W\d_]+)+")
@@ -63,7 +64,7 @@ class Column:
             "name": self.name,
             "role": self.role,
             "property": self.words or None,
-            "type": self.kind,
+            "type": self.kind if self.role in TYPED_ROLES else None,
             "list": bool(self.separator),
             "unit": unit.symbol or unit.plural or None,
             "order": self.order,
