@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -228,6 +229,9 @@ def test_every_value_is_in_its_span_and_no_word_is_invented(seed):
         statements = composer.statements(facts)
         composed = composer.compose_facts(facts, chance.choice([0, 0, chance.randrange(64)]))
         text, subjects = composed.text, {fact.subject_node for fact in facts}
+        subjects |= {node for node, count in Counter(fact.object_node for fact in facts).items() if count > 2}
+        paragraphs, firsts = composer.order(facts)
+        assert sorted(i for sentences in paragraphs for own in sentences for i in own) == sorted(set(firsts))
         for i, fact in enumerate(facts):
             assert composed.spans[i], (text, fact)
             value, said = fact.object, " ".join(text[start:end] for start, end in composed.spans[i])
@@ -302,6 +306,7 @@ def test_a_released_file_of_templates_keeps_working(tmp_path):
     [
         ('a = "{subject} is"', "lacks `{object}`"),
         ('a = "{subject} {object} {"', "brace"),
+        ('a = {say = "{subject} {object}", after = "in {city}"}', "`{object}` alone"),
         ("a = 3", "must be a string"),
         ('a.b = "{subject}"', "has the key `b`"),
         ('a = {say = "{subject} {object}", topic = [1]}', "topic"),

@@ -96,15 +96,13 @@ class ClauseMaker(SlotReader):
         predicate = self.chosen(owned["rest"] if owned else sentence.removeprefix("{subject} "), statement)
         if "{property}" in predicate.split()[:2] and statement.property.words.replace(" ", "").isalpha():
             predicate = predicate.replace("{property}", statement.property.words)
+        is_plural = predicate.startswith(("are ", "were ", "include "))
+        predicate = re.sub("^include ", "includes ", predicate)
         if not (read := read_verb(predicate)) or (statement.is_negated and read[0].adverb):
             return None
         verb, rest = read
         clause = Clause(statement, statement.all_facts, verb, self.phrase(rest, statement))
-        return (
-            self._with_noun(clause, owned["noun"], predicate.startswith(("are ", "were ")))
-            if owned
-            else clause
-        )
+        return self._with_noun(clause, owned["noun"], is_plural) if owned else clause
 
     def _with_noun(self, clause: Clause, template: str, is_plural: bool) -> Clause | None:
         """The noun takes the plural for several values."""
@@ -113,7 +111,7 @@ class ClauseMaker(SlotReader):
         if (
             len(noun) != 1
             or not isinstance(noun[0], Words)
-            or (is_list and clause.verb and clause.verb.lemma != "be")
+            or (is_list and clause.verb and clause.verb.lemma not in ("be", "include"))
         ):
             return None
         words = noun[0].text

@@ -99,7 +99,7 @@ class GapFiller:
         fact = self.facts[gap.fact]
         value = fact.subject if gap.of_subject else fact.object
         if gap.style == "surname":
-            text = self._surname(fact)
+            text = self._surname(value, fact.subject_node if gap.of_subject else fact.object_node)
         elif gap.unit and value.unit and _is_same_unit(value, gap.unit):
             text = values.spell_number(value)
         elif not gap.style and value.kind == "name":
@@ -112,10 +112,10 @@ class GapFiller:
             text = f"{text} {gap.noun}"
         return _with_article(text, gap.article) if gap.article else text
 
-    def _surname(self, fact: TypedFact) -> str:
+    def _surname(self, value: Value, node: int) -> str:
         """The whole name, unless its family name is known and ends no other name."""
-        name, stated = fact.subject.text, self._family_names.get(fact.subject_node)
-        short = stated if stated in name.split() else names.surname(name, bool(fact.subject.is_person))
+        name, stated = value.text, self._family_names.get(node)
+        short = stated if stated in name.split() else names.surname(name, bool(value.is_person))
         others = self._names_by_end.get(short.split()[-1], ()) if short else ()
         return short if short and all(name in other for other in others) else name
 
@@ -166,7 +166,7 @@ def _indefinite(value: Value) -> str:
 def _countable(name: str) -> str:
     """A plural, or a stuff such as software, takes no article."""
     noun = names.as_common_noun(name)
-    is_bare = noun.split()[0].lower() in ARTICLES or (
+    is_bare = noun.partition(" ")[0].lower() in ARTICLES or (
         noun.islower() and (is_plural(noun) or names.is_stuff(noun))
     )
     return noun if is_bare else _with_article(noun, "a")

@@ -37,7 +37,7 @@ def guess_kinds(look: Look, facts: Sequence[OutlineFact]) -> frozenset[str]:
         (count for kind, count in votes.items() if "person" not in with_broader(frozenset([kind]))), default=0
     )
     if most <= VOTE or votes["person"] > most:
-        return frozenset()
+        return frozenset(["thing"] if look.is_personal and most == VOTE and not votes["person"] else [])
     return frozenset.intersection(
         *(with_broader(frozenset([k])) for k, count in votes.items() if count == most)
     )

@@ -66,13 +66,14 @@ def subject_look(value: Value) -> Look:
     noun = singular(noun) if noun and kinds_of(noun) else ""
     is_introduced = noun in TELLING_NOUNS and noun not in name.lower()
     if value.is_person:
-        return Look(NAME, is_personal=True, is_surely_personal=True, noun=noun, is_introduced=is_introduced)
+        return Look(NAME, is_personal=True, is_surely_personal=True, has_comma=", " in name, noun=noun)
     kinds = _shown_kinds(name)
     is_personal = value.is_person is None and not kinds and names.may_be_personal(name)
     return Look(
         NAME,
         is_personal=is_personal,
         is_surely_personal=is_personal and names.is_surely_personal(name),
+        has_comma=", " in name,
         is_plural=names.is_plural_name(name),
         is_team_name=names.is_team_name(name),
         kinds=kinds,

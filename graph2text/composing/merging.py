@@ -159,7 +159,13 @@ class Merger:
             if words[:2] == ["marked", "as"]:
                 return verb, "marked"
             if has_value and any(map(is_participle, words[words[:1] == ["first"] :][:1])):
-                return None if verb.negative or words[0] in ("born", "added") else (verb, "passive")
+                is_apart = (
+                    verb.negative
+                    or ends_in_comma_name(clause.complement)
+                    or words[0] in ("born", "added")
+                    or clause.topic == "end"
+                )
+                return None if is_apart else (verb, "passive")
             if not PREPOSITIONS.intersection(words) and _ends_in_adjective(clause):
                 return verb, "adjective"
         elif verb.is_auxiliary:

@@ -20,6 +20,7 @@ TELLING = frozenset(
     """based born built composed created designed developed directed established formed founded headquartered
     located made manufactured painted performed published released written""".split()
 )
+WAS = Verb("be", past=True, is_auxiliary=True)
 HUMANS = {"he": "man", "she": "woman"}
 
 
@@ -131,7 +132,11 @@ class Opener:
         is_open = words[:1] in (["in"], ["from"]) or (
             _is_passive(found[0][1]) and not is_compound(found[0][1])
         )
-        seconds = [pair for pair in found[1:] if _is_passive(pair[1]) and len(pair[0].facts) <= 2]
+        seconds = [pair for pair in found[1:] if _is_passive(pair[1])]
+        if words[1:] == ["by"]:  # "directed by Ada and edited by Bo"
+            alike = (c for c in clauses if c is not found[0][0] and c.is_predicate and c.verb == WAS)
+            seconds += [(c, c.complement) for c in alike if leading_words(c.complement)[1:] == ["by"]]
+        seconds = [pair for pair in seconds if len(pair[0].facts) <= 2 and pair[0].statement.is_plain]
         return found[:1] + seconds[:is_open]
 
     def _folded(self, clause: Clause, entity: Entity) -> Phrase:

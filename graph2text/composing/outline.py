@@ -3,6 +3,7 @@
 The rows of a table share a few outlines, so a text is planned once for each and not once a row.
 """
 
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,13 @@ Watcher = Callable[[Property, Look], tuple[Look, Container[str]]]
 
 def outline(facts: Sequence[TypedFact], watched: Watcher) -> Outline:
     subjects = {fact.subject_node: fact.subject for fact in facts}
+    if (
+        len({fact.object_node for fact in facts}) < len(facts) - 1
+    ):  # a name that many facts share is told of too
+        counts = Counter(fact.object_node for fact in facts)
+        subjects |= {
+            f.object_node: f.object for f in facts if counts[f.object_node] > 2 and f.object.kind == "name"
+        }
     days = {
         (f.subject_node, date.year): i for i, f in enumerate(facts) if (date := f.object.date) and date.day
     }

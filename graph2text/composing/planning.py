@@ -71,7 +71,9 @@ def _sentences(teller: Teller, node: int) -> Iterator[PlannedSentence]:
             satellites += teller.untold.pop(parent)
     groups = grouped(satellites)
     if own:
-        own += [inverted(group, teller.entities[node].is_past) for group in groups if can_invert(group[0])]
+        own += [
+            inverted(group, teller, teller.entities[node].is_past) for group in groups if can_invert(group[0])
+        ]
         groups = [group for group in groups if not can_invert(group[0])]
         yield from teller.sentences(own, node)
     yield from shared_sentences(groups, node, teller)

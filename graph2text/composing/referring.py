@@ -45,9 +45,7 @@ class Referrer:
         self.run = self.run + 1 if sentence.subject == self.focus else 0
         parts: list[Words | Gap] = []
         for part in sentence.phrase:
-            if isinstance(part, Referent) and self._is_there(part, parts):
-                parts[-1] = Words(f"{parts[-1].text[:-3]}there", parts[-1].facts)  # type: ignore[union-attr]
-            elif isinstance(part, Referent):
+            if isinstance(part, Referent):
                 parts += self._refer(part, sentence)
             elif isinstance(part, Agreeing):
                 is_plural = part.node in (None, self.called_they) or self.entities[part.node or 0].is_plural
@@ -59,12 +57,6 @@ class Referrer:
         self.focus = self.topic if is_clear else None
         return parts
 
-    def _is_there(self, referent: Referent, before: Sequence[Words | Gap]) -> bool:
-        """Whether "in it" would be said of a place."""
-        is_in = bool(before) and isinstance(before[-1], Words) and before[-1].text.endswith(" in ")
-        is_place = "place" in self.entities[referent.node].kinds
-        return is_in and is_place and referent.node == self.focus and referent.case == "object"
-
     def _value(self, gap: Gap, sentence: PlannedSentence) -> Gap:
         """A person whom the text is about is called by their surname, as an object too."""
         node = self.facts[gap.fact].object
@@ -72,8 +64,8 @@ class Referrer:
         if gap.style not in ("", "plain") or gap.article:
             return gap
         self.named.add(node)
-        if is_known and node == sentence.section[0] and entity.is_person and entity.facts:
-            return Gap(entity.facts[0], "surname", gap.facts, of_subject=True)
+        if is_known and not gap.style and node == sentence.section[0] and entity.is_person:
+            return gap._replace(style="surname")
         return gap
 
     def _refer(self, referent: Referent, sentence: PlannedSentence) -> Iterator[Words | Gap]:
@@ -81,7 +73,13 @@ class Referrer:
         entity, is_known = self.entities[node], node in self.named
         owned = [part for part in referent.owned if isinstance(part, Words)]
         self.called_they = None
-        if node == self.focus and entity.pronoun and case in CASES["it"] and not referent.facts:
+        is_in_place = case == "object" and "place" in entity.kinds  # "is spoken in it"
+        if (
+            node == self.focus
+            and entity.pronoun
+            and case in CASES["it"]
+            and not (referent.facts or is_in_place)
+        ):
             self.called_they = node if entity.pronoun == "they" else None
             yield from (Words(CASES[entity.pronoun][case] + " " * bool(owned)), *owned)
             return

@@ -11,6 +11,7 @@ from graph2text.composing.phrases import Gap, Phrase, Referent, Words, leading_w
 from graph2text.composing.telling import PlannedSentence, Teller
 from graph2text.composing.wording import TOPICS
 from graph2text.english.inflection import PREPOSITIONS, plural
+from graph2text.english.verbs import Verb
 
 MOST_SUBJECTS = 8  # that share a verb
 MOST_PAIRED = 6  # subjects in a sentence of two clauses
@@ -33,12 +34,12 @@ def can_invert(clause: Clause) -> bool:
     return bool(clause.noun and is_equation and not clause.has_plural_noun and clause.last_gap)
 
 
-def inverted(group: Sequence[Clause], is_past: bool = False) -> Clause:
+def inverted(group: Sequence[Clause], teller: Teller, is_past: bool = False) -> Clause:
     """From "the capital of Zorvia is Velm", Velm's clause "is the capital of Zorvia"."""
     facts, statement = _facts(group), group[0].statement
     noun = "".join(part.text for part in group[0].noun if isinstance(part, Words))
     wording = replace(statement.wording, topic="relations", before=None, after=None)
-    complement = (Words(f"the {noun} {group[0].link} ", facts), *_subjects(group))
+    complement = (Words(f"the {noun} {group[0].link} ", facts), *_subjects(group, teller))
     assert group[0].verb
     verb = group[0].verb._replace(past=True) if is_past else group[0].verb
     return Clause(replace(statement, wording=wording, sentence=""), facts, verb, complement)
@@ -50,10 +51,10 @@ def shared_sentences(groups: Sequence[list[Clause]], node: int, teller: Teller) 
     is_place = "place" in teller.entities[node].kinds
     while parts:
         first = parts.pop(0)
-        phrase, size = _phrase(first), teller.size(first[0]) + 3 * len(first)
+        phrase, size = _phrase(first, teller), teller.size(first[0]) + 3 * len(first)
         if is_place and parts and _is_at(first[0]) and _is_at(parts[0][0]) and _has_verb(parts[0][0]):
             second = parts.pop(0)
-            *start, words, gap = _phrase(second)
+            *start, words, gap = _phrase(second, teller)
             assert isinstance(words, Words)
             there = Words(f"{words.text[:-3]}there", gap.facts)
             size += teller.size(second[0]) + 3 * len(second)
@@ -69,14 +70,14 @@ def _parts(group: list[Clause]) -> list[list[Clause]]:
     return [group[i * len(group) // count : (i + 1) * len(group) // count] for i in range(count)]
 
 
-def _phrase(group: Sequence[Clause]) -> Phrase:
+def _phrase(group: Sequence[Clause], teller: Teller) -> Phrase:
     first, facts = group[0], _facts(group)
     if len(group) == 1:
         return joining.sentence(group, first.statement.subject)
     if can_invert(first):
         assert first.verb
         verb = Words(f" {first.verb.spell()} ", facts)
-        return (first.complement[0]._replace(facts=facts), verb, *inverted(group).complement)
+        return (first.complement[0]._replace(facts=facts), verb, *inverted(group, teller).complement)
     complement = tuple(part._replace(facts=facts) for part in _plural_complement(first) or ())
     clause = replace(first, facts=facts, complement=complement)
     subjects = {clause.statement.subject for clause in group}
@@ -84,7 +85,13 @@ def _phrase(group: Sequence[Clause]) -> Phrase:
         return joining.sentence(
             [replace(clause, complement=stating(first.complement, facts))], subjects.pop()
         )
-    return (*_subjects(group), Words(" "), *joining.predicate([clause], None))
+    if leading_words(complement)[:1] == ["married"] and first.verb == Verb(
+        "be", is_auxiliary=True
+    ):  # by turns
+        clause = replace(
+            clause, verb=Verb("have", is_auxiliary=True), complement=(Words("been ", facts), *complement)
+        )
+    return (*_subjects(group, teller), Words(" "), *joining.predicate([clause], None))
 
 
 def _plural_complement(clause: Clause) -> Phrase | None:
@@ -113,11 +120,12 @@ def _has_verb(clause: Clause) -> bool:
     return len(leading_words(clause.complement)) > 1 or bool(clause.verb and clause.verb.lemma != "be")
 
 
-def _subjects(group: Sequence[Clause]) -> Phrase:
+def _subjects(group: Sequence[Clause], teller: Teller) -> Phrase:
     facts: dict[int, tuple[int, ...]] = defaultdict(tuple)
     for clause in group:
         facts[clause.statement.subject] += clause.facts
-    return listed([(Referent(node, "listed", facts=own),) for node, own in facts.items()])
+    comma = ";" if len(facts) > 2 and any(teller.entities[node].look.has_comma for node in facts) else ","
+    return listed([(Referent(node, "listed", facts=own),) for node, own in facts.items()], comma=comma)
 
 
 def _facts(group: Sequence[Clause]) -> tuple[int, ...]:

@@ -86,7 +86,7 @@ class SlotReader:
         if noun and is_modifier and _is_noun(noun[1].split()):
             after, gaps[-1] = "", gaps[-1]._replace(noun=noun[1])
         countries = ["country" in look.types for look in looks]
-        if sorted(countries) == [False, True] and re.search(r"\b(born|died) in $", before):
+        if sorted(countries) == [False, True] and re.search(r"\b(born|died) in \{object", statement.sentence):
             town, country = sorted(gaps, key=lambda gap: countries[gaps.index(gap)])
             return before, joined([(town,), (country._replace(style="plain"),)], ", "), after
         comma = ";" if len(own) > 2 and any(look.has_comma for look in looks) else ","

@@ -24,7 +24,9 @@ BANDS = {topic: sum(start in TOPICS[: i + 1] for start in BAND_STARTS) for i, to
 FEW = 8  # clauses that are too few to be put in bands
 HUB = 3  # subjects that point to an entity, from which it has sentences of its own
 MOST_RELATIVE = 2  # clauses in a relative clause
-LATER = re.compile(r"\b(end|last|until|final)\b")  # such a fact follows the others of its topic
+LATER = re.compile(
+    r"\b(end|last|until|final|replaced by|successor|succeeded by|followed by)\b"
+)  # such a fact follows the others of its topic
 LENGTH = 16  # words that a sentence aims at
 
 
@@ -67,6 +69,7 @@ class Teller:
             if (other := self._next_node(last)) is not None and self._leads_on(last):
                 relative = self._relative(other, last)
                 phrase += relative
+                rivals += [self.facts[part.fact].object for part in relative[2:] if isinstance(part, Gap)]
                 rivals += [other] * (len(relative) > 2 or "place" in self.entities[node].kinds)
             size = sum(one.size for one in group)
             yield PlannedSentence(
@@ -171,7 +174,8 @@ class Teller:
         count = len(Merger(self.facts, lambda clause: False).events(own))
         return is_simple and count <= MOST_RELATIVE + entity.is_nameless and not (is_unsure or is_long)
 
-    def _relative(self, node: int, host: Clause) -> Phrase:
+    def _relative(self, node: int, host: Clause, may_lead_on: bool = True) -> Phrase:
+        """One that has a single clause may have one more after it."""
         entity = self.entities[node]
         opening, clauses = self._opening(self.untold.pop(node), node)
         clauses = sorted(self.merger.lists(clauses), key=joining.form_rank)
@@ -185,7 +189,11 @@ class Teller:
             assert isinstance(place, Gap)
             return Words(", "), place._replace(style="plain")
         pronoun = "who" if entity.is_person else "that" if entity.is_nameless else "which"
-        return (Words(" " if entity.is_nameless else ", "), *joining.relative(clauses, node, pronoun))
+        phrase = (Words(" " if entity.is_nameless else ", "), *joining.relative(clauses, node, pronoun))
+        other = self._next_node(clauses[0]) if may_lead_on and len(clauses) == 1 else None
+        if other is not None and self._leads_on(clauses[0]) and len(self.untold[other]) == 1:
+            phrase += self._relative(other, clauses[0], may_lead_on=False)
+        return phrase
 
 
 def _start_with_predicate(bands: dict[int, list[Clause]]) -> None:
@@ -205,4 +213,4 @@ def _is_wider_place(clause: Clause, host: Clause) -> bool:
         clause.is_predicate and leading_words(clause.complement) == ["in"] and len(clause.complement) == 2
     )
     is_stated = clause.verb is not None and clause.verb.lemma == "be" and not clause.verb.negative
-    return is_in and says_in and is_stated and place_width(clause) >= 0
+    return is_in and says_in and is_stated and bool(clause.last_gap) and place_width(clause) >= 0

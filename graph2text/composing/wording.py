@@ -139,9 +139,12 @@ def _strings(value: object) -> tuple[str, ...]:
 
 
 def _phrase(value: object) -> str | None:
-    if value is not None and not isinstance(value, str):
-        raise ValueError("must give `before` and `after` one string each")
-    return value
+    if value is None:
+        return None
+    slots = SLOT.findall(value) if isinstance(value, str) else []
+    if {read_slot(content)[1] for content in slots if "|" not in content} - {"property"} != {"object"}:
+        raise ValueError('must give `before` and `after` words with `{object}` alone, as in "by {object}"')
+    return str(value)
 
 
 def _sentences(value: object, needs_object: bool) -> tuple[str, ...]:

@@ -50,6 +50,8 @@ def takes_the(name: str, kind: str = "") -> bool:
         return not is_plural(head)
     if " " not in name or not starts_as_name or "'s " in before or "’s " in before:
         return False
+    if ": " in name:  # a title
+        return False
     if kind == "periodical":
         return head in listed("heads of periodicals")
     if kind == "team" and is_team_name(name):
