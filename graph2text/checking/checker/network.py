@@ -15,7 +15,7 @@ from graph2text.nn.layout import Layout
 POINTER_WIDTH = 64
 ENTAILMENT = ("entailment", "neutral", "contradiction")  # the backbone's names for `STATUSES`
 
-Layer = TypeVar("Layer", bound=nn.Module)
+CheckerLayer = TypeVar("CheckerLayer", bound=nn.Module)
 
 
 class PassageBatch(NamedTuple):
@@ -109,7 +109,9 @@ class CheckerNetwork(nn.Module):
         )
 
 
-def replace_layers(network: nn.Module, kind: type[Layer], change: Callable[[Layer], nn.Module]) -> None:
+def replace_layers(
+    network: nn.Module, kind: type[CheckerLayer], change: Callable[[CheckerLayer], nn.Module]
+) -> None:
     for parent in list(network.modules()):
         for name, layer in parent.named_children():
             if isinstance(layer, kind):
