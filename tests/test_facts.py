@@ -195,6 +195,15 @@ def test_numbers_beside_each_others_words_are_contradicted(text, status, judge):
     assert [fact.status for fact in found.facts] == [status] * 2
 
 
+@pytest.mark.parametrize("judge", [doubting, None])
+@pytest.mark.parametrize(
+    "value, words", [("1815-12-10", "11 December 1815"), ("1815-12-10", "June 10, 1815"), ("4071", "4,371")]
+)
+def test_a_slip_of_one_digit_or_one_part_of_a_date_is_a_contradiction(value, words, judge):
+    found = verdict([("Ada", "figure", value)], f"Ada has {words}.", judge)
+    assert found.faults() == [f'contradicted: Ada | figure | {value} (by "{words}")']
+
+
 def test_a_false_bound_is_not_excused_by_a_larger_number_elsewhere():
     triples = [("Osk", "staff", "132"), ("Osk", "sales", "5000")]
     found = verdict(triples, "Osk has over 132 staff.", credulous, allow_omissions=True)

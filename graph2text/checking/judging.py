@@ -164,21 +164,12 @@ class FactCheck:
             return stated, 0.0, chosen or list(near[:1]) or self._whole_words(pointed)
         worst = max(answers, key=lambda answer: answer.contradicted)
         denied, spans = min(worst.contradicted, 1 - stated), self._whole_words(worst.pointed())
-        rivals = [
-            span for span in self.search.foreign if any(overlap(span, piece) for piece in best.pointed())
-        ]
-        if evidence.outcome == "absent" and rivals and best.stated + best.contradicted > denied:
-            return (
-                stated,
-                min(best.stated + best.contradicted, 1.0),
-                rivals,
-            )  # it gives the property another value
+        pointed, spoken = best.pointed(), min(best.stated + best.contradicted, 1.0)  # of the property at all
+        rivals = [span for span in self.search.foreign if any(overlap(span, piece) for piece in pointed)]
+        if evidence.outcome in ("absent", "changed") and rivals and spoken > denied:
+            return stated, spoken, rivals
         if i in self.denied:
-            return (
-                stated,
-                max(denied, best.stated + best.contradicted - stated),
-                spans or list(evidence.spans),
-            )
+            return stated, max(denied, spoken - stated), spans or list(evidence.spans)
         return stated, denied, spans
 
     def _doubt(self, i: int) -> float:

@@ -23,10 +23,10 @@ from graph2text.checking.moments import MONTH_NAME, SaidDate, date_agreement, re
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.dates import MONTH_NUMBERS
 from graph2text.values.units import Unit, convert, unit_of
-from graph2text.values.value import NUMERIC, Time, Value
+from graph2text.values.value import NUMERIC, Date, Time, Value
 
 #   found     the text has the value
-#   changed   it has the value's digits with another unit, sign or hedge
+#   changed   it has the value with another unit, sign or hedge, or with one digit or part of a date changed
 #   absent    it lacks a number or a date of the value, and so cannot state it
 #   unspelt   it lacks the value's words, and may have others for them
 #   wordless  no words are to be expected: a flag, or a zero as in "out of stock"
@@ -67,10 +67,10 @@ class ValueSearch:
             self._numbers_of(property.words)
             for _, value in property.qualifiers:
                 self._evidence(value) if value.kind in EXACT else self._numbers_of(value.text)
-        self.foreign = list(self._foreign())
+        self.foreign = list(dict.fromkeys(map(self._whole_date, self._foreign())))
 
     def changed(self, fact: int) -> list[Span]:
-        """Where the text has the fact's digits with a unit, a sign or a hedge that makes them no fact's."""
+        """Where the text has the fact's value, so changed that it is no fact's."""
         outcome, spans = self.objects[fact]
         spans = spans if outcome == "changed" else ()
         hedged = {amount.span for amount in self._loose} - self._agreed if spans else ()
@@ -92,6 +92,18 @@ class ValueSearch:
     def _dates(self) -> list[SaidDate]:
         return read_dates(self.text)
 
+    @cached_property
+    def _by_blurred(self) -> dict[str, list[Amount]]:
+        amounts = defaultdict(list)
+        for amount in self.amounts:
+            for key in _blurred(amount.number):
+                amounts[key].append(amount)
+        return amounts
+
+    def _whole_date(self, span: Span) -> Span:
+        """That of the date of which the span is a part, if there is one."""
+        return next((said.span for said in self._dates if said.date.month and overlap(span, said.span)), span)
+
     def _find_names(self) -> dict[str, list[Span]]:
         values = (value for fact in self.facts for value in (fact.subject, fact.object))
         times = Counter(
@@ -110,9 +122,17 @@ class ValueSearch:
         self._known.update(place for span, _ in matches for place in range(*span))
         if spans := sorted({span for span, found in matches if found == "same"}):
             return Evidence("found", spans)
+        if value.date and (
+            changed := [said.span for said in self._dates if _is_near_date(value.date, said.date)]
+        ):
+            return Evidence("changed", changed)
         if value.kind not in NUMERIC:
             return Evidence("absent")
         if changed := [amount.span for amount in self._by_size.get(abs(value.number), ()) if amount.is_sure]:
+            return Evidence("changed", changed)
+        near = (a for key in _blurred(value.number) for a in self._by_blurred.get(key, ()))
+        units = units_meant(value.unit)
+        if changed := sorted({a.span for a in near if not a.hedge and (a.units & units or a.units == units)}):
             return Evidence("changed", changed)
         return Evidence("wordless" if value.number in (0, 1) else "absent")
 
@@ -229,6 +249,21 @@ class ValueSearch:
 @lru_cache(maxsize=2**14)
 def _amounts_of(label: str) -> list[Amount]:
     return read_amounts(label)
+
+
+def _blurred(number: Decimal) -> list[str]:
+    """Its digits with each hidden in turn. Numbers of one or two digits are too often alike by chance."""
+    digits = f"{number.normalize():f}"
+    places = [found.start() for found in re.finditer(r"\d", digits)]
+    return [f"{digits[:at]}?{digits[at + 1 :]}" for at in places] if 2 < len(places) < 20 else []
+
+
+def _is_near_date(ours: Date, theirs: Date) -> bool:
+    """Whether both have a month, and just one part differs."""
+    is_as_precise = (
+        ours.month and theirs.year and [bool(part) for part in ours] == [bool(part) for part in theirs]
+    )
+    return bool(is_as_precise) and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1
 
 
 def _in_base(number: Decimal, unit: Unit) -> float:
