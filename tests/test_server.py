@@ -1,77 +1,37 @@
 """Every server here is started by these tests, on a free port of the loopback address."""
 
+# ruff: noqa: F811
+
 import asyncio
-import http.client
 import json
 import logging
-import shutil
 import signal
 import socket
-import threading
-import time
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from browsers import PHONE, chromium_page, off_the_edge, said
 from checkers import checker, no_checker  # noqa: F401
 from conftest import g2t
+from servers import JSON, answer, ask, folders, gate, models, send, serving, until  # noqa: F401
 
 import graph2text
 from graph2text.api.checking import check
 from graph2text.api.opening import OpenModel
 from graph2text.datasets.samples.amr import sample
 from graph2text.server import run
-from graph2text.server.app import create_app
-from graph2text.server.batching import BATCH_SIZE, Batcher
+from graph2text.server.batching import BATCH_SIZE, Batcher, Pace
 from graph2text.server.examples import EXAMPLES
-from graph2text.server.limits import BODY_BYTES, Limits
+from graph2text.server.limits import BODY_BYTES
 from graph2text.server.messages import GraphsRequest
 from graph2text.server.reading import RequestReader
-from graph2text.server.service import Service
-from graph2text.server.work import Generate
 from graph2text.tasks import TASKS
 
 GRAPHS = [graph for graph, _ in sample(8)]
 TRIPLES = [["Mira", "likes", "Velm"], ["Mira", "visits", "Osk"]]
-JSON = {"Content-Type": "application/json"}
-
-
-@pytest.fixture(scope="module")
-def folders(tmp_path_factory):
-    """The stored models of AMR and of trees, and one of triples that has learnt nothing."""
-    root = tmp_path_factory.mktemp("served")
-    for name, kind in {"amr": "sequence", "trees": "tree"}.items():
-        shutil.unpack_archive(Path(__file__).parent / "stored" / "v1" / f"{kind}.txz", root / kind)
-        (root / kind / "model").rename(root / name)
-    graphs, texts = [TRIPLES] * 4, ["Mira likes Velm and visits Osk."] * 4
-    data = graph2text.preprocess(
-        graphs, root / "data", task="kg", train_target=texts, dev=graphs, dev_target=texts
-    )
-    graph2text.train(data, root / "kg", preset="tiny", steps=1, width=16, device="cpu")
-    return {name: root / name for name in ("amr", "trees", "kg")}
-
-
-@pytest.fixture(scope="module")
-def models(folders):
-    return {name: OpenModel([folder], device="cpu") for name, folder in folders.items()}
-
-
-@contextmanager
-def serving(models, token=None, templates=None, **limits):
-    with run.listen("127.0.0.1", 0) as listener:
-        server = run.http_server(
-            create_app(Service(models, Limits(**limits), templates), token, local_only=not token)
-        )
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        try:
-            yield listener.getsockname()[1]
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 @pytest.fixture(scope="module")
@@ -80,54 +40,14 @@ def port(models):
         yield port
 
 
-def send(port, path, body=None, headers=JSON):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
-    content = json.dumps(body) if isinstance(body, dict) else body
-    connection.request("GET" if body is None else "POST", path, content, headers)
-    return connection
-
-
-def answer(connection):
-    response = connection.getresponse()
-    content = json.loads(response.read())
-    connection.close()
-    return response.status, content
-
-
-def ask(port, path, body=None, headers=JSON):
-    return answer(send(port, path, body, headers))
-
-
 def generate(port, graphs, model="amr", **options):
     status, content = ask(port, "/generate", {"model": model, "graphs": graphs, **options})
     assert status == 200, content
     return content["results"]
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
 def queued(port):
     return ask(port, "/health")[1]["queued"]
-
-
-@pytest.fixture
-def gate(monkeypatch):
-    """Generating waits until `gate.open` is set. `gate.batches` has the size of each batch so far."""
-    gate, generate = SimpleNamespace(open=threading.Event(), batches=[]), Generate.__call__
-
-    def held(work, examples):
-        gate.batches.append(len(examples))
-        assert gate.open.wait(60)
-        return generate(work, examples)
-
-    monkeypatch.setattr(Generate, "__call__", held)
-    yield gate
-    gate.open.set()
 
 
 def without_scores(records):
@@ -201,7 +121,7 @@ def test_no_string_is_a_path(port, tmp_path):
         ({"model": "amr"}, 400, "`graphs`: Field required"),
         ("[]", 400, "the body must be a JSON object"),
         ("{graphs}", 400, "the body is not JSON"),
-        pytest.param("[" * 100_000, 400, "There was an error parsing", id="nested"),
+        pytest.param("[" * 100_000, 400, "the body is not UTF-8, is nested", id="nested"),
         pytest.param(" " * (BODY_BYTES + 1), 413, "the body has more than", id="large"),
         pytest.param([b" " * BODY_BYTES, b"{}"], 413, "the body has more than", id="large, in chunks"),
     ],
@@ -212,7 +132,7 @@ def test_refusals(port, body, status, cause):
 
 
 def test_a_slow_body_is_given_up(port, monkeypatch):
-    monkeypatch.setattr("graph2text.server.guard.BODY_SECONDS", 0.05)
+    monkeypatch.setattr("graph2text.server.limits.BODY_SECONDS", 0.05)
     assert ask(port, "/generate", "{", JSON | {"Content-Length": "10"})[0] == 408
 
 
@@ -222,11 +142,107 @@ def test_other_sites_cannot_use_a_local_server(port):
     assert ask(port, "/models", headers={"Host": f"localhost:{port}"})[0] == 200
 
 
+@pytest.mark.parametrize(
+    "content_type, status",
+    [("Application/JSON", 200), ("APPLICATION/JSON ; Charset=UTF-8", 200), ("application/jsonp", 415)],
+)
+def test_the_content_type_is_read_in_any_case(port, content_type, status):
+    assert ask(port, "/generate", {"model": "amr", "graphs": []}, {"Content-Type": content_type})[0] == status
+
+
+def connect(port, sent=b""):
+    connection = socket.create_connection(("127.0.0.1", port), timeout=60)
+    connection.sendall(sent)
+    return connection
+
+
+def is_closed(connection):
+    """It reads whatever was answered first."""
+    with connection, suppress(ConnectionResetError):
+        while connection.recv(2**16):
+            pass
+    return True
+
+
+def test_a_client_that_stalls_is_dropped_and_one_that_waits_is_not(port, gate, monkeypatch):
+    monkeypatch.setattr("graph2text.server.limits.IDLE_SECONDS", 0.3)
+    waiting = send(port, "/generate", {"model": "amr", "graphs": GRAPHS[:1], "beam": 1})
+    until(lambda: gate.batches)
+    starts = b"", b"GET /health HTTP/1.1\r\nHo", b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /hea"
+    assert all(map(is_closed, [connect(port, start) for start in starts]))
+    gate.open.set()
+    assert answer(waiting)[0] == 200
+
+
+def test_idle_connections_make_room_for_a_request(models, monkeypatch):
+    monkeypatch.setattr("graph2text.server.limits.IDLE_SECONDS", 600)
+    monkeypatch.setattr("graph2text.server.limits.CONNECTIONS", 8)
+    monkeypatch.setattr(run, "CONNECTIONS", 8)
+    with serving(models) as port:
+        idle = [connect(port) for _ in range(12)]
+        assert ask(port, "/health")[0] == 200 and is_closed(idle[0])
+        for connection in idle:
+            connection.close()
+
+
+def test_a_request_with_its_own_templates(port):
+    def text(templates, model="en-kg"):
+        status, content = ask(port, "/generate", {"model": model, "graphs": [row], "templates": templates})
+        return content["results"][0]["text"] if status == 200 else content["error"]
+
+    row, entry = {"name": "Lamp", "wt": 3, "pay": 7}, "{subject} tips the scales at {object}."
+    toml = f'wt = "{entry}"\n[columns]\nwt.unit = "kg"\npay.skip = true'
+    same = {"wt": entry, "columns": {"wt": {"unit": "kg"}, "pay": {"skip": True}}}
+    assert text(toml) == text(same) == "Lamp tips the scales at 3 kg."
+    assert "scales" not in text(None)
+    code = "{subject} is {object} {subject.__class__} {__import__('os').getpid()}."
+    assert text({"wt": code}) == text(None)  # its other slots name no column, so it is not used
+    assert text({"wt": "{subject} is {object}, %s or $HOME."}).count("3, %s or $HOME") == 1
+    assert "lacks `{object}`" in text({"wt": "{subject} is heavy."})
+    assert "the same slot 5 times" in text({"wt": "{subject}" + " {object}" * 6})
+    assert "50,000 characters" in text("#" * 50_001)
+    assert "is for models of triples" in text(toml, "amr")
+    for odd in ({"wt": 7}, {"wt": None}, {"wt": {"say": entry, "topic": []}}, {"text": 1}, {"columns": 1}):
+        assert text(odd).startswith("templates: ")
+
+
+def test_composing_and_checking_go_on_while_a_network_runs(port, gate):
+    waiting = send(port, "/generate", {"model": "amr", "graphs": GRAPHS[:1], "beam": 1})
+    until(lambda: gate.batches)
+    assert "Mira likes Velm" in generate(port, [TRIPLES], "en-kg")[0]["text"]
+    assert ask(port, "/check", {"graphs": GRAPHS[:1], "texts": ["It rains."]})[0] == 200
+    gate.open.set()
+    assert answer(waiting)[0] == 200
+
+
+def test_a_small_request_has_the_next_turn_after_a_large_one(models, gate):
+    with serving(models) as port:
+        large = send(port, "/generate", {"model": "amr", "graphs": GRAPHS * 3, "beam": 1})
+        until(lambda: gate.batches)
+        small = send(port, "/generate", {"model": "amr", "graphs": GRAPHS[:1], "beam": 2})
+        until(lambda: queued(port) == 25)
+        generate(port, [TRIPLES], "en-kg")  # which is read after the small one
+        gate.open.set()
+        assert [len(answer(connection)[1]["results"]) for connection in (small, large)] == [1, 24]
+    assert gate.batches[:2] == [8, 1]
+
+
+def test_en_kg_is_served_without_torch():
+    script = """if True:
+        import sys, servers
+        with servers.serving({"en-kg": servers.OpenModel(["en-kg"])}) as port:
+            assert servers.ask(port, "/models")[0] == 200
+            assert servers.ask(port, "/file/describe", {"text": "name,age\\nMira,7"})[1]["results"][0]["text"]
+        assert "torch" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, check=True)
+
+
 def test_a_token(models):
     with serving({"amr": models["amr"]}, token="secret") as port:
         for path, body in (
             ("/generate", {"graphs": []}),
             ("/check", {"graphs": [], "texts": []}),
+            ("/file/describe", {"text": GRAPHS[0], "count": 0}),
             ("/models", None),
         ):
             for given, status in (
@@ -237,7 +253,9 @@ def test_a_token(models):
             ):
                 assert ask(port, path, body, JSON | ({"Authorization": given} if given else {}))[0] == status
         assert ask(port, "/health") == (200, {"status": "ok", "queued": 0})
-        assert set(ask(port, "/openapi.json")[1]["paths"]) == {"/generate", "/check", "/models", "/health"}
+        assert set(ask(port, "/openapi.json")[1]["paths"]) == {
+            *("/generate", "/check", "/models", "/health", "/file/describe", "/file/table", "/file/check")
+        }
 
 
 @pytest.mark.usefixtures("checker")
@@ -278,7 +296,7 @@ def test_batches_join_equal_work_and_a_failure_stays_with_its_item():
         return [{"half": item / 2} for item in items]
 
     async def main():
-        batcher = Batcher(capacity=1000)
+        batcher = Batcher(Pace(turn=60, least=8))
         worker = asyncio.create_task(batcher.run())
         mixed = await asyncio.gather(
             batcher.submit(double, [1]), batcher.submit(halve, [4]), batcher.submit(double, [None, 3])
@@ -291,7 +309,7 @@ def test_batches_join_equal_work_and_a_failure_stays_with_its_item():
     assert (one, two, three) == ([{"twice": 2}], [{"half": 2}], {"twice": 6}) and batches[0] == [1, None, 3]
     assert str(failure) == "the server failed on this item; its log says why"
     assert many[0] == many[1] == [{"twice": 2 * i} for i in range(100)]
-    assert [len(batch) for batch in batches[-3:]] == [BATCH_SIZE, 100 - BATCH_SIZE, 100]
+    assert [len(batch) for batch in batches[-4:]] == [8, BATCH_SIZE, 92 - BATCH_SIZE, 100]
 
 
 @pytest.fixture
@@ -306,7 +324,11 @@ def listeners(monkeypatch):
 
     monkeypatch.setattr(run, "listen", noting)
     monkeypatch.delenv("G2T_TOKEN", raising=False)
+    monkeypatch.setattr(run.gc, "freeze", lambda: None)
+    monkeypatch.setattr(run, "SWITCH_SECONDS", sys.getswitchinterval())
     yield listeners
+    run.READERS.setLevel(logging.NOTSET)
+    run.READERS.propagate = True
     logging.getLogger("graph2text").setLevel(logging.INFO)
     for stop, handler in handlers.items():
         signal.signal(stop, handler)
@@ -352,47 +374,3 @@ def test_the_pages_examples_suit_their_tasks():
     for name, graphs in EXAMPLES.items():
         for graph in graphs.values():
             TASKS[name].validate_input(RequestReader(GraphsRequest(graphs=[graph]), TASKS[name]).graph(0))
-
-
-@pytest.mark.usefixtures("checker")
-def test_the_page(models, folders):
-    def settle():
-        page.wait_for_selector("#output[aria-busy=false]", state="attached")
-
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-        settle()
-
-    with serving(models, token="secret") as port, chromium_page(f"http://127.0.0.1:{port}/") as page:
-        page.set_viewport_size(PHONE)
-        page.goto(f"http://127.0.0.1:{port}/")
-        settle()
-        page.keyboard.type("secret")
-        press("Enter")
-        press("Tab", "Enter")
-        [expected] = graph2text.load(folders["amr"]).decode([page.input_value("#graph")], n_best=4)
-        assert page.input_value("#text") == expected["text"] and "boy" in said(page, "svg .node > text")
-        assert said(page, "#alternatives button") == [
-            *dict.fromkeys(one["text"] for one in expected["n_best"])
-        ]
-        press(*["Tab"] * 4, "Enter")
-        assert page.input_value("#text") == said(page, "#alternatives button")[1]
-
-        page.fill("#graph", "(a / otter\n :mod")
-        press("Control+Enter")
-        assert said(page, "#error")[0].startswith("Line ")
-
-        markup = "<img src=x onerror=alert(1)>"
-        page.select_option("#model", "kg")
-        page.fill(
-            "#graph",
-            json.dumps({"nodes": [markup, "Velm", "Osk"], "edges": [[0, "likes", 1], [0, "<b>", 2]]}),
-        )
-        press("Control+Enter")
-        page.fill("#text", f"{markup} likes famous Velm.")
-        press("Control+Enter")
-        assert said(page, "#facts b") == ["✓ stated", "✗ not stated"] and not said(page, "#error")[0]
-        assert said(page, "#facts p") == [f"{markup} · likes · Velm", f"{markup} · <b> · Osk"]
-        assert said(page, "svg .unstated .role") == ["<b>"] and said(page, ".added .fault") == ["famous"]
-        assert not page.locator("img").count() and not off_the_edge(page)

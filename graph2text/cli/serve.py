@@ -40,15 +40,13 @@ from graph2text.settings.decoding import PRECISIONS
     metavar="N",
     help=f"The most graphs that may wait before requests get 503; {Limits.queue} by default.",
 )
-@click.option(
-    "--templates", metavar="FILE.toml", help="Your own wording of properties, for verifying and checking."
-)
+@click.option("--templates", metavar="FILE.toml", help="Your own wording, for requests that bring none.")
 @click.option(
     "--precision", type=click.Choice(PRECISIONS), default="fp32", help="As in `g2t decode`; fp32 by default."
 )
 @options.device
 def command(models: tuple[str, ...], max_nodes: int, max_queue: int, **keywords: Any) -> None:
-    """Put models and the check behind HTTP, with a page to try them."""
+    """Put models and the check behind HTTP, with a page to describe a spreadsheet and check texts."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise missing_extra("serving", "serve")
     from graph2text.server.run import serve

@@ -111,15 +111,17 @@ def _node(node: Node, box: Box, mark: Mark) -> Markup:
 
 
 def _marked_edge(pieces: Sequence[Markup], start: Box, end: Box, mark: Mark) -> Markup:
-    """Draw an edge with a tick or a cross, so that its meaning does not depend on colour."""
-    x, y = end.x - 14, end.y
+    """Draw an edge with a tick, a dash or a cross, so that its meaning does not depend on colour."""
+    x, y, kind = end.x - 14, end.y, mark.kind
     if mark.kind == "stated":
         sign = path("M", x - 2.6, y, "l 1.8 2 3.4 -4", kind="sign")
+    elif "contradicted" not in mark.note:
+        sign, kind = path("M", x - 2.6, y, "h 5.2", kind="sign"), f"{kind} omitted"
     else:
         sign = path("M", x - 2.2, y - 2.2, "l 4.4 4.4 m 0 -4.4 l -4.4 4.4", kind="sign")
     parts = [*pieces, tag("circle", cx=x, cy=y, r=5.5, class_="verdict"), sign, tag("title", mark.note)]
     parts += _badges(mark.badges, start.right + BEND + 9, y + 8)
-    return tag("g", *parts, class_=f"fact {mark.kind}")
+    return tag("g", *parts, class_=f"fact {kind}")
 
 
 def _badges(letters: Sequence[str], left: float, y: float) -> list[Markup]:

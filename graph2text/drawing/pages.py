@@ -1,6 +1,7 @@
 """An HTML page in one file, with the styles and the script that all our pages share."""
 
 import base64
+import fnmatch
 import hashlib
 from importlib.resources import files
 from typing import Any
@@ -14,9 +15,12 @@ from graph2text.drawing import svg
 def render(package: str, name: str, **values: Any) -> str:
     """From `templates/NAME.html`, `.css` and `.js` in `package`. The template extends our `page.html`.
 
+    Any scripts `NAME.PART.js` come before `NAME.js`.
     The page's policy lets no other script run, so that a user's text could not, even if it became markup.
     """
-    script = _read(__package__, "page.js") + _read(package, f"{name}.js")
+    names = sorted(file.name for file in files(package).joinpath("templates").iterdir())
+    parts = [*fnmatch.filter(names, f"{name}.*.js"), f"{name}.js"]
+    script = _read(__package__, "page.js") + "".join(_read(package, part) for part in parts)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,

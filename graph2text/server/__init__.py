@@ -1,4 +1,4 @@
 """Models and the check behind HTTP. It needs the `serve` extra; docs/python.md describes it.
 
-request -> guard -> app -> service (reads its graphs) -> batching -> work (one call for many requests)
+connections -> guard -> app -> service, or file_service for a whole file -> batching -> work
 """

@@ -1,122 +1,126 @@
-"""Gathering the items of requests that arrive together, so that a model is called once for all of them."""
+"""Gathering the items of requests that arrive together into batches, and sharing the turns among them."""
 
 import asyncio
 import logging
 import time
 import traceback
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any, Protocol
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
 from graph2text.core.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 64
-PATIENCE = 0.25  # the most seconds that a batch waits for the clients of the last
-
-Record = dict[str, Any]
 
 
 class Work(Hashable, Protocol):
     """A call of the API with its options. The items of equal ones can share a batch."""
 
-    def __call__(self, items: Sequence[Any], /) -> list[Record]: ...
+    def __call__(self, items: Sequence[Any], /) -> Sequence[Any]: ...
 
 
-class QueueFull(Exception):
-    pass
+class Pace(NamedTuple):
+    turn: float  # the seconds that one request's share of a batch should take
+    least: int  # the fewest items in a share, and those in the first
+    patience: float = 0  # the most seconds that a batch waits for the clients of the last
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Job:
     work: Work
-    items: Sequence[Any]  # they stay in one batch
-    results: asyncio.Future[list[Record | UserError]]  # cancelled if its client leaves
+    items: Sequence[Any]
+    share: int  # how many of them its next turn takes
+    done: asyncio.Future[None]  # cancelled if its client leaves
+    results: list[Any] = field(default_factory=list)
+
+    def next_items(self) -> Sequence[Any]:
+        return self.items[len(self.results) : len(self.results) + self.share]
 
 
 class Batcher:
-    """One thread does all the work, a batch at a time, as torch already gives each batch every core."""
+    """One thread works a batch at a time. A request that has had a turn goes behind all that wait."""
 
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self.admitted = 0  # the items of the requests that are not yet answered
+    def __init__(self, pace: Pace) -> None:
+        self.pace = pace
         self._waiting: list[Job] = []
         self._arrived = asyncio.Event()
 
-    @contextmanager
-    def admitting(self, count: int) -> Iterator[None]:
-        """Hold places in the queue for a request's items."""
-        if self.admitted + count > self.capacity:
-            raise QueueFull
-        self.admitted += count
-        try:
-            yield
-        finally:
-            self.admitted -= count
-
-    async def submit(self, work: Work, items: Sequence[Any], whole: bool = False) -> list[Record | UserError]:
-        """A result for each item. With `whole` they are not split. Cancelling drops what has not begun."""
-        size = max(len(items), 1) if whole else BATCH_SIZE
-        loop = asyncio.get_running_loop()
-        jobs = [Job(work, items[i : i + size], loop.create_future()) for i in range(0, len(items), size)]
-        self._waiting += jobs
+    async def submit(self, work: Work, items: Sequence[Any], whole: bool = False) -> list[Any]:
+        """A result or a UserError for each item. With `whole` they take one turn. Cancelling drops them."""
+        if not items:
+            return []
+        share = len(items) if whole else self.pace.least
+        job = Job(work, items, share, asyncio.get_running_loop().create_future())
+        self._waiting.append(job)
         self._arrived.set()
         try:
-            parts = await asyncio.gather(*(job.results for job in jobs))
+            await job.done
         except asyncio.CancelledError:
-            self._waiting = [job for job in self._waiting if not job.results.cancelled()]
+            self._waiting = [other for other in self._waiting if other is not job]
             raise
-        return [result for part in parts for result in part]
+        return job.results
 
     async def run(self) -> None:
         """Work until cancelled.
 
-        A batch's clients are likely to ask again, so the next batch waits a little for as many requests.
+        A batch's clients are likely to ask again, so the next batch may wait a little for as many requests.
         Otherwise steady clients would stay split into small groups that take turns.
         """
         loop = asyncio.get_running_loop()
         with ThreadPoolExecutor(1) as thread:
             while True:
                 await self._until_waiting(1)
-                batch, start = self._take_batch(), time.monotonic()
-                if not batch:
+                if not (batch := self._take_batch()):
                     continue
-                items = [item for job in batch for item in job.items]
+                items, start = [item for job in batch for item in job.next_items()], time.monotonic()
                 results = await loop.run_in_executor(thread, _each_result, batch[0].work, items)
-                for job in batch:
-                    own, results = results[: len(job.items)], results[len(job.items) :]
-                    if not job.results.cancelled():
-                        job.results.set_result(own)
-                expected, patience = len(self._waiting) + len(batch), min(time.monotonic() - start, PATIENCE)
-                with suppress(asyncio.TimeoutError):
-                    await asyncio.wait_for(self._until_waiting(expected), patience)
+                seconds, expected = time.monotonic() - start, len(self._waiting) + len(batch)
+                self._hand_out(batch, results, seconds)
+                if patience := min(seconds, self.pace.patience):
+                    with suppress(asyncio.TimeoutError):
+                        await asyncio.wait_for(self._until_waiting(expected), patience)
 
     async def _until_waiting(self, jobs: int) -> None:
-        """Or until there is a full batch."""
-        while len(self._waiting) < jobs and sum(len(job.items) for job in self._waiting) < BATCH_SIZE:
+        while len(self._waiting) < min(jobs, BATCH_SIZE):
             self._arrived.clear()
             await self._arrived.wait()
 
     def _take_batch(self) -> list[Job]:
-        """The oldest job, and as many others of the same work as fit."""
+        """The job whose turn it is, and as many others of the same work as fit."""
         batch: list[Job] = []
         others, size = [], 0
         for job in self._waiting:
-            if job.results.cancelled():
+            if job.done.cancelled():
                 continue
-            if not batch or (job.work == batch[0].work and size + len(job.items) <= BATCH_SIZE):
+            count = len(job.next_items())
+            if not batch or (size + count <= BATCH_SIZE and job.work == batch[0].work):
                 batch.append(job)
-                size += len(job.items)
+                size += count
             else:
                 others.append(job)
         self._waiting = others
         return batch
 
+    def _hand_out(self, batch: list[Job], results: list[Any], seconds: float) -> None:
+        in_a_turn = int(len(results) * self.pace.turn / max(seconds, 1e-6))
+        for job in batch:
+            count = len(job.next_items())
+            job.results += results[:count]
+            results = results[count:]
+            job.share = min(max(in_a_turn, self.pace.least), BATCH_SIZE)
+            if job.done.cancelled():
+                continue
+            if len(job.results) == len(job.items):
+                job.done.set_result(None)
+            else:
+                self._waiting.append(job)
 
-def _each_result(work: Work, items: Sequence[Any]) -> list[Record | UserError]:
+
+def _each_result(work: Work, items: Sequence[Any]) -> list[Any]:
     """A batch that fails is halved until the item at fault is alone."""
     try:
         return list(work(items))

@@ -2,6 +2,13 @@
 
 EXAMPLES = {
     "kg": {
+        "A spreadsheet": (
+            "name,brand,price_eur,weight (kg),gears,foldable,released,frm_cd\n"
+            "Harbour 3,Fennick Cycles,649,13.4,3,no,2021-04-12,A7\n"
+            "Heron Fold,Osk Works,1120,10.9,7,yes,2023-09-01,C2\n"
+            "Tarn Gravel,Fennick Cycles,1899,9.6,22,no,2024-02-20,\n"
+            "Velm Single,Velm Bikes,399,11.2,1,no,2019-06-30,A7\n"
+        ),
         "A table of triples": (
             "subject,predicate,object\n"
             "Ada Lovelace,birthPlace,London\n"

@@ -8,11 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graph2text.server.limits import BODY_BYTES, BODY_SECONDS
+from graph2text.server import limits
 from graph2text.server.responses import error_response
 
 OPEN_PATHS = ("/", "/health", "/openapi.json")  # they need no token, as they tell nothing of the models
-TOO_LARGE = f"the body has more than {BODY_BYTES:,} bytes, which is the limit; send fewer graphs at once"
 
 
 def is_loopback(host: str) -> bool:
@@ -34,6 +33,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, token: str | None, local_only: bool) -> None:
         self.app, self.token, self.local_only = app, token, local_only
+        self.held = 0  # the bytes of the bodies whose requests are not yet answered
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -41,7 +41,36 @@ class Guard:
         elif refusal := self._refusal(Request(scope)):
             await error_response(refusal.status_code, refusal.detail, refusal.headers)(scope, receive, send)
         else:
-            await self.app(scope, _limited(receive), send)
+            await self._pass_on(scope, receive, send)
+
+    async def _pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """A body that comes in chunks states no length, so it is counted as it comes."""
+        clock = asyncio.get_running_loop().time
+        size, deadline, complete = 0, clock() + limits.BODY_SECONDS, False
+
+        async def limited_receive() -> Message:
+            nonlocal size, complete
+            if complete:
+                return await receive()
+            try:
+                message = await asyncio.wait_for(receive(), deadline - clock())
+            except asyncio.TimeoutError:
+                cause = f"the body did not arrive within {limits.BODY_SECONDS} seconds"
+                raise HTTPException(408, cause, {"Connection": "close"}) from None
+            count, complete = len(message.get("body", b"")), not message.get("more_body")
+            size, self.held = size + count, self.held + count
+            if refusal := _too_large(size, scope["path"]):
+                raise refusal
+            if size > limits.BODY_BYTES and self.held > limits.ALL_BODY_BYTES:
+                raise HTTPException(
+                    503, "too many files are waiting; try again shortly", {"Retry-After": "1"}
+                )
+            return message
+
+        try:
+            await self.app(scope, limited_receive, send)
+        finally:
+            self.held -= size
 
     def _refusal(self, request: Request) -> HTTPException | None:
         headers, path = request.headers, request.scope["path"]
@@ -52,12 +81,20 @@ class Guard:
             if scheme.lower() != "bearer" or not secrets.compare_digest(token.encode(), self.token.encode()):
                 cause = "this server needs its token, in the header `Authorization: Bearer TOKEN`"
                 return HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
-        if int(headers.get("content-length", 0)) > BODY_BYTES:
-            return HTTPException(413, TOO_LARGE)
+        if refusal := _too_large(int(headers.get("content-length", 0)), path):
+            return refusal
         # Another site's page can send a form or plain text here unasked, but not JSON.
-        if request.method == "POST" and not headers.get("content-type", "").startswith("application/json"):
+        media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
+        if request.method == "POST" and media_type != "application/json":
             return HTTPException(415, "send JSON, with the header `Content-Type: application/json`")
         return None
+
+
+def _too_large(size: int, path: str) -> HTTPException | None:
+    most = limits.FILE_BODY_BYTES if path.startswith("/file/") else limits.BODY_BYTES
+    if size <= most:
+        return None
+    return HTTPException(413, f"the body has more than {most:,} bytes, which is the limit; send less at once")
 
 
 def _host_name(header: str) -> str:
@@ -66,26 +103,3 @@ def _host_name(header: str) -> str:
     ('::1', 'localhost')
     """
     return header[1:].partition("]")[0] if header.startswith("[") else header.partition(":")[0].lower()
-
-
-def _limited(receive: Receive) -> Receive:
-    """A body that comes in chunks states no length, so it is counted as it comes."""
-    clock = asyncio.get_running_loop().time
-    size, deadline, complete = 0, clock() + BODY_SECONDS, False
-
-    async def limited_receive() -> Message:
-        nonlocal size, complete
-        if complete:
-            return await receive()
-        try:
-            message = await asyncio.wait_for(receive(), deadline - clock())
-        except asyncio.TimeoutError:
-            cause = f"the body did not arrive within {BODY_SECONDS} seconds"
-            raise HTTPException(408, cause, {"Connection": "close"}) from None
-        size += len(message.get("body", b""))
-        complete = not message.get("more_body")
-        if size > BODY_BYTES:
-            raise HTTPException(413, TOO_LARGE)
-        return message
-
-    return limited_receive

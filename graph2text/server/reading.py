@@ -1,8 +1,6 @@
-"""Reading a request's graphs as Python reads them, with the same warnings. Nothing here opens a file."""
+"""Reading a request's graphs as Python reads them. Nothing here opens a file."""
 
-import logging
-from collections.abc import Callable, Mapping
-from contextvars import ContextVar
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,20 +8,8 @@ from typing import Any
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.formats import Selection, objects
-from graph2text.server.batching import as_user_error
 from graph2text.server.messages import GraphsRequest
 from graph2text.tasks import TASKS, Task
-
-READERS = logging.getLogger("graph2text.formats")
-_warnings: ContextVar[list[str]] = ContextVar("warnings")  # of the request that is being read
-
-
-class WarningCollector(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        _warnings.get([]).append(record.getMessage())
-
-
-READERS.addHandler(WarningCollector())
 
 
 class RequestReader:
@@ -32,32 +18,18 @@ class RequestReader:
     def __init__(
         self, request: GraphsRequest, task: Task | None, columns: Mapping[str, Any] | None = None
     ) -> None:
-        """`columns` has the server's own rules, beside which the request may give others."""
+        """`columns` has the templates' rules, beside which the request may give others."""
         self.request, self.default = request, (task or TASKS["amr"]).default_format
         rules = {**(columns or {}), **(request.columns or {})}
         self.selection = Selection(
             subject=request.subject, graph_key=request.graph_key, columns=rules or None
         )
 
-    def read_all(
-        self, accept: Callable[[int, Example], Example]
-    ) -> tuple[list[Example | UserError], list[str]]:
-        """Return what `accept` makes of each graph, or else its fault; and the readers' warnings."""
-        items: list[Example | UserError] = []
-        _warnings.set(warnings := list[str]())
-        for index in range(len(self.request.graphs)):
-            try:
-                items.append(accept(index, self.graph(index)))
-            except Exception as error:
-                items.append(as_user_error(error))
-        return items, list(dict.fromkeys(warnings))
-
     def graph(self, index: int) -> Example:
         place = f"graphs[{index}]"
         item = self._rows[index] if self._rows else self._alone(index, None)
-        if isinstance(
-            item, UserError
-        ):  # a table that a file's reader would cut up by subject is one graph here
+        if isinstance(item, UserError):
+            # A table that a file's reader would cut up by subject is one graph here.
             whole = item if self._rows else self._alone(index, "file")
             if isinstance(whole, UserError):
                 raise UserError(item.cause, place, item.line)

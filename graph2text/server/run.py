@@ -1,10 +1,12 @@
 """Starting a server, and stopping it."""
 
+import gc
 import logging
 import os
 import re
 import signal
 import socket
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,16 +14,20 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from graph2text.api.opening import OpenModel
-from graph2text.checking import facts
 from graph2text.composing.templates import read_templates
-from graph2text.core.errors import UserError, as_keyword, option, spelling_options
+from graph2text.core.errors import UserError, option
 from graph2text.server.app import create_app
+from graph2text.server.connections import WatchedConnection
 from graph2text.server.guard import is_loopback
 from graph2text.server.limits import CONNECTIONS, Limits
-from graph2text.server.reading import READERS
+from graph2text.server.notices import READERS
 from graph2text.server.service import Service
 
 logger = logging.getLogger(__name__)
+
+# A thread that has waited for a socket or for torch waits up to this long for Python's lock. The usual 5 ms
+# would make every request and every network crawl while a large table is read.
+SWITCH_SECONDS = 0.0005
 
 
 def serve(
@@ -54,20 +60,16 @@ def serve(
             for name, model in zip(names, models, strict=True)
         }
         service = Service(loaded, limits, templates, device)
-        if any(model["checks_facts"] for model in service.describe()["models"]):
-            facts.load_checker(device)  # so that the first request does not wait for it
         server = http_server(create_app(service, token, local_only=is_private and not token))
-        for stop in (
-            signal.SIGTERM,
-            signal.SIGINT,
-        ):  # uvicorn raises it again at its end, which would kill us
-            signal.signal(stop, server.handle_exit)
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(stop, server.handle_exit)  # uvicorn raises it again at its end, which would kill us
         logger.info("Serving %s at %s", ", ".join(names), address(listener))
         logging.getLogger("graph2text").setLevel(logging.ERROR)  # warnings would quote the clients' graphs
         READERS.setLevel(logging.INFO)  # what the readers say goes to the client alone
         READERS.propagate = False
-        with spelling_options(as_keyword):  # a request's options are not flags
-            server.run([listener])
+        gc.freeze()  # so that the collector does not walk the libraries and the models again and again
+        sys.setswitchinterval(SWITCH_SECONDS)
+        server.run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -89,6 +91,14 @@ def address(listener: socket.socket) -> str:
 
 def http_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, lifespan="on", log_level="warning", limit_concurrency=CONNECTIONS, server_header=False, ws="none"
+        app,
+        http=WatchedConnection,
+        ws="none",
+        lifespan="on",
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=CONNECTIONS + 1,  # which counts the connection that asks
     )
     return uvicorn.Server(config)

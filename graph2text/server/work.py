@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from graph2text.api.checking import CheckOptions, check_pairs
+from graph2text.api.checking import CheckOptions, check_pairs, record_of
 from graph2text.api.decoding import Decoder
+from graph2text.api.results import Decoded
 from graph2text.core.example import Example
 from graph2text.drawing.faults import draw_faults
-from graph2text.server.batching import Record
 from graph2text.streaming.portions import Portion
 from graph2text.tasks import likeliest_task
+
+Answer = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -17,36 +20,43 @@ class Generate:
     decoder: Decoder
     request: object = None  # if set, it shares no batch: samples depend on an item's place in its batch
 
-    def __call__(self, examples: Sequence[Example]) -> list[Record]:
-        """They are read and validated already, which `Model.decode` would do again."""
-        portion = Portion(0, list(self.decoder.prepare(examples)))
-        return [self.decoder.result(item) for item in self.decoder.decode(portion)]
+    def __call__(self, examples: Sequence[Example]) -> list[Answer]:
+        return [self.decoder.result(item) for item in _decode(self.decoder, examples)]
+
+
+@dataclass(frozen=True)
+class WriteTexts:
+    """The texts alone, which is quicker than their records."""
+
+    decoder: Decoder
+
+    def __call__(self, examples: Sequence[Example]) -> list[str]:
+        return [self.decoder.line(item, as_json=False) for item in _decode(self.decoder, examples)]
 
 
 @dataclass(frozen=True)
 class Check:
-    task: str | None
-    templates: str | None
-    device: str
+    options: CheckOptions
 
-    def __call__(self, examples: Sequence[Example]) -> list[Record]:
+    def __call__(self, examples: Sequence[Example]) -> list[Answer]:
         """Each example holds its text. Without a task, each has that of its own format."""
-        tasks = [self.task or likeliest_task(example).name for example in examples]
-        records: dict[int, Record] = {}
+        tasks = [self.options.task or likeliest_task(example).name for example in examples]
+        records: dict[int, Answer] = {}
         for task in set(tasks):
             places = [i for i, name in enumerate(tasks) if name == task]
-            chosen = [examples[i] for i in places]
-            pairs = [(example, example.texts[0]) for example in chosen]
-            found = (
-                verdict for _, verdict in check_pairs(pairs, CheckOptions(task, self.templates, self.device))
-            )
-            records.update(
-                (i, verdict.as_json()) for i, verdict in zip(places, found, strict=True) if verdict
-            )
+            pairs = [(examples[i], examples[i].texts[0]) for i in places]
+            verdicts = check_pairs(pairs, self.options._replace(task=task))
+            records.update((i, record_of(verdict)) for i, (_, verdict) in zip(places, verdicts, strict=True))
         return [records[i] for i in range(len(examples))]
 
 
-def drawing(example: Example, record: Record) -> str:
+def with_drawing(answered: tuple[Example, Answer]) -> Answer:
     """Where facts were checked, their verdicts stand for the spelling check's, which they take in."""
+    example, record = answered
     shown = {"facts": record["facts"]} if record.get("facts") else record
-    return str(draw_faults(example.graph, {"A": shown}).element())
+    return {**record, "svg": str(draw_faults(example.graph, {"A": shown}).element())}
+
+
+def _decode(decoder: Decoder, examples: Sequence[Example]) -> list[Decoded]:
+    """They are read and validated already, which `Model.decode` would do again."""
+    return decoder.decode(Portion(0, list(decoder.prepare(examples))))
