@@ -79,7 +79,7 @@ SAID = {
         units sold: S has O {unit|units} sold
         visitors per year: S has O {visitor per year|visitors per year}
         platelet count: S has a platelet count of O
-        circulation, 2004: S has a 2004 circulation of O
+        circulation, 2004: S had a circulation of O in 2004
         maximum users: S has a maximum of O {user|users}
         enginepower: S has an engine power of O
         sales: The sales of S are O

@@ -102,7 +102,9 @@ class GapFiller:
             text = self._surname(value, fact.subject_node if gap.of_subject else fact.object_node)
         elif gap.unit and value.unit and _is_same_unit(value, gap.unit):
             text = values.spell_number(value)
-        elif not gap.style and value.kind == "name":
+        elif gap.style == "label" and value.kind == "name" and names.is_label(value.text):
+            text = f'"{value.text}"'
+        elif gap.style in ("", "label") and value.kind == "name":
             text = f"the {value.text}" if names.takes_the(value.text, gap.kind) else value.text
         else:
             text = value.text if gap.of_subject else STYLES[gap.style](value)
@@ -184,6 +186,7 @@ def _on(value: Value) -> str:
 STYLES: dict[str, Callable[[Value], str]] = {
     "": _plain,
     "plain": _plain,
+    "label": _plain,
     "bare": values.spell_bare,
     "quoted": lambda value: f'"{values.spell_bare(value)}"',
     "lower": _lower,

@@ -27,7 +27,7 @@ from graph2text.composing.phrases import (
     stating,
     without_words,
 )
-from graph2text.composing.rules.nouns import LABELS
+from graph2text.composing.rules.nouns import LABELS, PERIOD
 from graph2text.composing.slots import LABELLING
 from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_participle
 from graph2text.english.verbs import Verb
@@ -61,6 +61,7 @@ class Merger:
     def events(self, clauses: list[Clause]) -> list[Clause]:
         """The merges that give one clause with one complement."""
         clauses = _merged(self._without_known_years(clauses), self._event_key, self._event)
+        clauses = _merged(clauses, _series_key, _series)
         clauses = _merged(clauses, self._place_key, self._place)
         return _merged(clauses, self._agent_key, self._agent)
 
@@ -217,6 +218,25 @@ class Merger:
         whole = _as_one(group, (*head, *listed(items, "or" if verb.negative else "and")))
         can_say_also = is_again and not (verb.is_auxiliary or verb.adverb or verb.negative)
         return replace(whole, verb=verb._replace(adverb="also")) if can_say_also else whole
+
+
+def _series_key(clause: Clause) -> Hashable:
+    """The same for one property's clauses of different years."""
+    found, last = PERIOD.fullmatch(clause.statement.property.words), clause.complement[-1:]
+    words = leading_words(last)
+    is_dated = found and len(words) > 1 and words[-2] in ("in", "for") and words[-1] == found[2]
+    is_plain = clause.is_predicate and len(clause.facts) == 1 and clause.statement.is_plain
+    return (clause.verb, found[1]) if found and is_dated and is_plain and not clause.is_users else None
+
+
+def _series(clauses: list[Clause]) -> list[Clause]:
+    """As in "had a population of 900 in 2010 and 950 in 2020"."""
+    items = [clauses[0].complement]
+    for clause in clauses[1:]:
+        period = " ".join(leading_words(clause.complement[-1:])[-2:])
+        gap = next(part for part in clause.complement if isinstance(part, Gap))
+        items.append((gap, Words(f" {period}", clause.facts)))
+    return [_as_one(clauses, listed(items))]
 
 
 def place_width(clause: Clause) -> int:

@@ -61,10 +61,10 @@ class Referrer:
         """A person whom the text is about is called by their surname, as an object too."""
         node = self.facts[gap.fact].object
         entity, is_known = self.entities[node], node in self.named
-        if gap.style not in ("", "plain") or gap.article:
+        if gap.style not in ("", "plain", "label") or gap.article:
             return gap
         self.named.add(node)
-        if is_known and not gap.style and node == sentence.section[0] and entity.is_person:
+        if is_known and gap.style != "plain" and node == sentence.section[0] and entity.is_person:
             return gap._replace(style="surname")
         return gap
 

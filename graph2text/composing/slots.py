@@ -71,9 +71,8 @@ class SlotReader:
     ) -> tuple[str, Phrase, str]:
         """The words before the slot, its values, and the words after. A gap takes over what depends on it."""
         looks = [self.facts[i].look for i in own]
-        if "nameless" in looks[0].types:
-            referents = [(Referent(self.facts[i].object, "object", facts=(i,)),) for i in own]
-            return ARTICLE.sub("", before), listed(referents), after
+        if any("nameless" in look.types for look in looks):
+            return ARTICLE.sub("", before), listed([(self._referent_or_gap(i),) for i in own]), after
         style = style or self._style(own[0], statement, before, after)
         gaps = [self._gap(i, style, statement, _unit_round(before, after)) for i in own]
         if (article := ARTICLE.search(before)) and style not in ("a", "on") and article[1].islower():
@@ -91,6 +90,14 @@ class SlotReader:
             return before, joined([(town,), (country._replace(style="plain"),)], ", "), after
         comma = ";" if len(own) > 2 and any(look.has_comma for look in looks) else ","
         return before, listed([(gap,) for gap in gaps], "or" if statement.is_negated else "and", comma), after
+
+    def _referent_or_gap(self, fact: int) -> Referent | Gap:
+        node = self.facts[fact].object
+        return (
+            Referent(node, "object", facts=(fact,))
+            if self.entities[node].is_nameless
+            else Gap(fact, "", (fact,))
+        )
 
     def _gap(self, fact: int, style: str, statement: Statement, unit: str) -> Gap:
         outlined = self.facts[fact]
@@ -119,6 +126,9 @@ class SlotReader:
             return "amount" if before.endswith(" of ") else ""
         if before.endswith(QUOTES):
             return "bare"
+        is_equated = statement.sentence.endswith(("} is {object}.", "} is listed as {object}."))
+        if is_equated and not statement.is_users and not self.entities[self.facts[fact].object].facts:
+            return "label"
         is_modified = ARTICLE.search(before) or IN_NOUN_PHRASE.search(before) or before.endswith(", ")
         return "plain" if is_modified or is_label else ""
 

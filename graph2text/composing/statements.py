@@ -105,7 +105,7 @@ def _options(
         if (
             wording.source == "lexicon"
             and wording.say[:1] == (f"{IS_A}.",)
-            and _is_no_noun(fact, wording, subject)
+            and _is_no_noun(fact, wording, subject, object)
         ):
             continue
         if value in wording.when and "nameless" not in fact.look.types:
@@ -129,13 +129,15 @@ def _best_first(sentences: list[str], entity: Entity) -> list[str]:
     return sorted(sentences, key=lambda s: is_among_many and not s.startswith(("{subject}", "The ")))
 
 
-def _is_no_noun(fact: OutlineFact, wording: Wording, subject: Entity) -> bool:
-    """Whether "is a" cannot be said: of a type such as `Public`, or of a job whose subject is no person.
+def _is_no_noun(fact: OutlineFact, wording: Wording, subject: Entity, object: Entity) -> bool:
+    """Whether "is a" cannot be said: of a type such as `Public`, a person or a place, or a thing's job.
 
     In a table the type must be of a known kind, as many are words such as `Suspension` for a bridge.
     """
     value, property = fact.look.text or "", fact.property
     if "person" in wording.implies and subject.look.noun and not subject.is_person:
+        return True
+    if object.is_person or (object.facts and "place" in object.kinds):
         return True
     if not property.words.endswith("type") or kinds_of(value):
         return False

@@ -125,6 +125,8 @@ class Teller:
         ]
         if names:
             return min(map(self.order.index, names)) - len(self.order)
+        if clause.noun and clause.topic == "other" and not is_few:  # a property that no entry or rule places
+            return BANDS["relations"]
         return 0 if is_few and clause.topic != "notes" else BANDS[clause.topic]
 
     def _place(self, clause: Clause, band: int) -> Placed:
@@ -156,7 +158,7 @@ class Teller:
         if isinstance(last, Referent):
             return last.node if last.case == "object" and last.facts else None
         gap = clause.last_gap
-        is_name = gap and gap.style in ("", "plain", "lower") and not gap.noun
+        is_name = gap and gap.style in ("", "plain", "lower", "label") and not gap.noun
         return self.facts[gap.fact].object if gap and is_name else None
 
     def _leads_on(self, clause: Clause) -> bool:

@@ -15,8 +15,10 @@ from pathlib import Path
 from graph2text.english.inflection import (
     PREPOSITIONS,
     analysis_as,
+    is_adjective,
     is_common_word,
     is_mass_noun,
+    is_participle,
     is_plural,
     split_at_head,
 )
@@ -173,6 +175,20 @@ def as_common_noun(name: str) -> str:
         return name
     lowered = starts if is_title else [0] * (starts == [0])
     return "".join(word.lower() if i in lowered and len(word) > 1 else word for i, word in enumerate(words))
+
+
+@lru_cache(maxsize=2**14)
+def is_label(text: str) -> bool:
+    """Whether it would misread after "is" with no quotation marks: "FAIL", "Other", "not for children"."""
+    first, *rest = text.split() or [""]
+    if first.lower() in listed("starts of labels"):
+        return not any(word[:1].isupper() for word in rest)
+    if rest:
+        return len(rest) > 1 and is_adjective(first) and rest[0] in PREPOSITIONS - {"of"}
+    is_shouted = (
+        first.isupper() and len(first) > 3 and is_common_word(first) and first not in listed("with the")
+    )
+    return is_shouted or (first.endswith("ed") and is_participle(first) and not is_given_name(first))
 
 
 def is_stuff(phrase: str) -> bool:

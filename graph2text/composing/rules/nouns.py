@@ -72,6 +72,7 @@ BOUNDS = {"max": "a max", "maximum": "a maximum", "minimum": "a minimum", "avera
 # Before "name", these are no other person: a "user name" is the subject's own.
 OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
+LAST_PAST_YEAR = "2025"
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
 
 
@@ -87,13 +88,21 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
         and words[0] not in OWN_NAMES
     ):
         return [_equation(words[0])]
+    if (
+        len(words) == 2
+        and words[0] == "date"
+        and types & DATED
+        and is_noun_phrase(words[1:])
+        and not is_past(words[1])
+    ):
+        return [_equation(f"{words[1]} date")]
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
     if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
         return [f"{{subject}} has {BOUNDS[words[0]]} of {{object}} {counted}."]
     if "number" in types and (counted := _count(phrase)):
-        return [f"{{subject}} has {{object}} {counted}{period and f' for {period}'}."]
+        return [_in_period(f"{{subject}} has {{object}} {counted}.", period)]
     if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):
         return [] if period else _with_participle(words[:-1], words[-1], types)
     ends_in_verb = is_chiefly_verb(words[-1]) if "date" in types else is_verb(words[-1])
@@ -104,6 +113,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
         return []
     if found := COUNT_OF.fullmatch(phrase):
         phrase = f"{found[1] or ''} number of {found[2]}".strip()
+    if period and types & NUMERIC and (first := _measure(phrase, head, types)[0]).startswith("{subject} has"):
+        return [_in_period(first, period)]
     phrase = f"{period} {phrase}".strip()
     if types & NUMERIC:
         return _measure(phrase, head, types)
@@ -121,6 +132,15 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     ):
         return [f"The {{{singular(phrase)}|{phrase}}} of {{subject}} is {{object}}."]
     return [_equation(phrase)]
+
+
+def _in_period(sentence: str, period: str) -> str:
+    """A later year may be one of a forecast, so it gets no past tense."""
+    if not period:
+        return sentence
+    if max(re.findall(r"\d{4}", period)) > LAST_PAST_YEAR:
+        return f"{sentence[:-1]} for {period}."
+    return f"{sentence[:-1].replace(' has ', ' had ', 1)} in {period}."
 
 
 def plural_of(phrase: str) -> str:
