@@ -8,7 +8,8 @@ readings/composed-dev.tsv are model-labelled, by the model that wrote the rules.
 its text, so a text that has changed since counts as unread. --show prints those, with their facts.
 
     good     every claim is right, and it could be published unedited
-    clumsy   every claim is right, but an editor would change it; that may be for junk in its input
+    input    every claim is right, but an editor would change it for a cryptic header or a junk value
+    clumsy   every claim is right, but an editor would change its wording
     wrong    it has a false, changed or lost claim
 """
 
@@ -25,7 +26,7 @@ from graph2text.core.example import Example
 from recipes.kg.corpus import read_quintd
 
 READINGS = Path(__file__).with_name("readings") / "composed-dev.tsv"
-VERDICTS = ("good", "clumsy", "wrong", "unread")
+VERDICTS = ("good", "input", "clumsy", "wrong", "unread")
 
 
 @click.command()

@@ -176,7 +176,7 @@ class Merger:
             is_name = (
                 isinstance(first, Gap) and first.style == "" and "name" in self.facts[first.fact].look.types
             )
-            return verb, words[:1] == ["no"], is_name
+            return verb, words[:1] == ["no"], is_name, _series_key(clause) is None
         if words and words[0] in PREPOSITIONS:
             return None if verb.lemma == "be" else (verb, words[0])
         if isinstance(first, Gap) and first.style == "on":

@@ -68,7 +68,7 @@ UNDERGONE = frozenset(
 PLURAL_MODIFIERS = frozenset(
     "arms awards benefits claims parts points records results rights sports works".split()
 )
-BOUNDS = {"max": "a max", "maximum": "a maximum", "minimum": "a minimum", "average": "an average"}
+BOUNDS = {"max": "a maximum", "maximum": "a maximum", "minimum": "a minimum", "average": "an average"}
 # Before "name", these are no other person: a "user name" is the subject's own.
 OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
@@ -99,6 +99,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
+    if period and types & NUMERIC and words[:2] == ["change", "in"] and is_noun_phrase(words[2:]):
+        return [f"The {' '.join(words[2:])} of {{subject}} changed by {{object}} in {period}."]
     if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
         return [f"{{subject}} has {BOUNDS[words[0]]} of {{object}} {counted}."]
     if "number" in types and (counted := _count(phrase)):
