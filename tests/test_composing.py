@@ -370,3 +370,13 @@ def test_it_needs_neither_torch_nor_the_models_package(table):
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0 and len(done.stdout.splitlines()) == 20, done.stderr
+
+
+def test_the_readme_shows_the_real_output_and_the_guides_templates_work(tmp_path):
+    cars = ROOT / "data" / "cars.csv"
+    shown = f"{cars.read_text()}$ g2t decode en-kg data/cars.csv\n{g2t('decode', 'en-kg', cars).stdout}```"
+    assert shown in (ROOT / "README.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "describing.md").read_text("utf-8")
+    composer = with_templates(tmp_path, re.search(r"(?s)```toml\n(worksFor.*?)```", guide)[1])
+    text = composer.text(graph_of([("Tourer", "horsepower", "88"), ("Tourer", "cylinders", "4")]))
+    assert text == "The Tourer is a car that gets 88 horsepower from 4 cylinders."

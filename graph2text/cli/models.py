@@ -23,3 +23,9 @@ def command() -> None:
         for name, m in READY.items()
     ]
     emit([tabulate(rows, ("name", "task", "backbone", "size", "licence", "installed"), "plain")])
+    emit(
+        [
+            "",
+            "The row of en-kg is its network's. By default it composes, with no download and under the MIT licence.",
+        ]
+    )
