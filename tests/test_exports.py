@@ -214,7 +214,7 @@ def test_there_is_an_example_of_each_format():
 def test_the_guides_files_give_an_item_for_each_entity(monkeypatch):
     monkeypatch.chdir(DATA.parent)
     guide = (DATA.parent / "docs" / "describing.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^g2t decode en-kg (.*)", guide, re.MULTILINE)
+    commands = re.findall(r"^g2t decode en-kg (?!.*--out|.*--templates)(.*)", guide, re.MULTILINE)
     assert len(commands) == 5
     for arguments in commands:
         lines = g2t("inspect", *arguments.split(), "--task", "kg", "--json").stdout.splitlines()

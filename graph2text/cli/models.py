@@ -23,9 +23,5 @@ def command() -> None:
         for name, m in READY.items()
     ]
     emit([tabulate(rows, ("name", "task", "backbone", "size", "licence", "installed"), "plain")])
-    emit(
-        [
-            "",
-            "The row of en-kg is its network's. By default it composes, with no download and under the MIT licence.",
-        ]
-    )
+    note = "en-kg's row is that of its network. It composes by default: no download, and the MIT licence."
+    click.echo(note, err=True)
