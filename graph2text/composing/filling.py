@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -21,12 +22,18 @@ ARTICLES = ("a", "an", "the")
 FAMILY_NAME = ("family name", "last name", "surname")
 
 
-class Pattern(NamedTuple):
+@dataclass(frozen=True)
+class Pattern:
     """A text with gaps."""
 
     paragraphs: list[list[list[Words | Gap]]]  # of sentences, which lack their capital and their stop
     sources: list[WordingSource]  # of each fact's wording
     firsts: list[int]  # for each fact, the one that it repeats, or else itself
+
+    @cached_property
+    def sentences(self) -> list[list[Words | Gap]]:
+        """With each run of words as one part. That is quicker to fill, but tells no spans."""
+        return [_with_words_joined(parts) for paragraph in self.paragraphs for parts in paragraph]
 
 
 class Composed(NamedTuple):
@@ -41,9 +48,17 @@ class Composed(NamedTuple):
 
 def fill_text(pattern: Pattern, facts: Sequence[TypedFact]) -> str:
     filler = GapFiller(facts)
-    return " ".join(
-        ["".join(filler.pieces(parts)) for paragraph in pattern.paragraphs for parts in paragraph]
-    )
+    return " ".join(["".join(filler.pieces(parts)) for parts in pattern.sentences])
+
+
+def _with_words_joined(parts: Sequence[Words | Gap]) -> list[Words | Gap]:
+    joined: list[Words | Gap] = []
+    for part in parts:
+        if isinstance(part, Words) and joined and isinstance(last := joined[-1], Words):
+            joined[-1] = Words(last.text + part.text)
+        else:
+            joined.append(part)
+    return joined
 
 
 def fill(pattern: Pattern, facts: Sequence[TypedFact]) -> Composed:
