@@ -4,7 +4,10 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
+
+import tomli
 
 from graph2text.kinds.registry import KINDS
 
@@ -72,3 +75,27 @@ def test_reading_preparing_and_scoring_need_no_torch():
     modules = [f"graph2text.{name}" for name in ("cli", "api.data", "api.evaluation", "prepared.preprocess")]
     script = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+def type_names(tree):
+    """A module's classes, and its aliases, which are named as classes are."""
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
+            yield from re.findall(r"^[A-Z]\w*[a-z]\w*$", target.id)
+
+
+def test_no_type_name_is_used_twice():
+    homes = defaultdict(list)
+    for path, tree in MODULES.items():
+        for name in type_names(tree):
+            homes[name].append(str(path))
+    assert not {name: paths for name, paths in homes.items() if len(paths) > 1}
+
+
+def test_every_data_file_is_packaged():
+    patterns = tomli.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-data"]
+    packaged = {path for pattern in patterns["graph2text"] for path in PACKAGE.glob(pattern)}
+    files = (path for path in PACKAGE.rglob("[!.]*.*") if "__pycache__" not in path.parts)
+    assert not {path for path in files if path.suffix != ".py"} - packaged

@@ -33,7 +33,7 @@ ADDITION_COST = 0.25  # the share of the score that a sure addition takes
 WORD = re.compile(r"[^\W_]+(?:[-.,'’][^\W_]+)*")
 
 
-class Answer(NamedTuple):
+class JudgedAnswer(NamedTuple):
     """The network's, to one claim in one window."""
 
     stated: float
@@ -77,11 +77,11 @@ class FactCheck:
 
     def verdict(self, judgements: Sequence[Judgement] | None, allow_omissions: bool) -> Verdict:
         """Without `judgements`, only values, names and negative words are compared."""
-        answers: list[list[Answer]] = [[] for _ in self.facts]
+        answers: list[list[JudgedAnswer]] = [[] for _ in self.facts]
         for window, judgement in zip(self.windows, judgements or (), strict=judgements is not None):
             for row, (stated, _, denied) in enumerate(judgement.statuses.tolist()):
                 answers[self.claims[window.triples[row]].fact].append(
-                    Answer(stated, denied, window, judgement, row)
+                    JudgedAnswer(stated, denied, window, judgement, row)
                 )
         graph, facts, risks = self.example.graph, [], [0.0]
         for i, edge in enumerate(graph.edges):
@@ -150,7 +150,7 @@ class FactCheck:
         ]
         return 0.0, float(len(rivals) == 1), rivals
 
-    def _by_network(self, i: int, answers: Sequence[Answer]) -> tuple[float, float, list[Span]]:
+    def _by_network(self, i: int, answers: Sequence[JudgedAnswer]) -> tuple[float, float, list[Span]]:
         if changed := self.search.changed(i):
             return 0.0, 1.0, changed
         if not answers:

@@ -70,7 +70,7 @@ class Upload(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class ServedDocument:
     format: str
     rows: list[Record]  # as they were, if it is a table
     items: list[Example | UserError]
@@ -92,12 +92,12 @@ class Document:
         return graphs[:MOST_EXAMINED]
 
 
-def read_document(upload: Upload, columns: Mapping[str, Any]) -> Document:
+def read_document(upload: Upload, columns: Mapping[str, Any]) -> ServedDocument:
     return _read_document(upload, json.dumps(columns, default=str))
 
 
 @lru_cache(KEPT)
-def _read_document(upload: Upload, columns: str) -> Document:
+def _read_document(upload: Upload, columns: str) -> ServedDocument:
     format, rows, row_warnings = _read_rows(upload)
     items, facts = list[Example | UserError](), 0
     with collecting_warnings() as warnings:
@@ -110,7 +110,7 @@ def _read_document(upload: Upload, columns: str) -> Document:
             upload.require_at_most(facts, limits.CELLS, "facts")
     if not items:
         raise UserError("this holds no graphs", upload.name)
-    document = Document(format, rows, items, list(dict.fromkeys([*row_warnings, *warnings])))
+    document = ServedDocument(format, rows, items, list(dict.fromkeys([*row_warnings, *warnings])))
     if not document.examples:
         raise UserError(str(items[0]))
     return document

@@ -20,7 +20,7 @@ from graph2text.formats.tables.writers import write_table
 from graph2text.graphs.facts import typed_facts
 from graph2text.server.cells import cells_of_text
 from graph2text.server.columns import are_of_entities, describe_columns, templates_file
-from graph2text.server.documents import KEPT, Document, Upload, read_document
+from graph2text.server.documents import KEPT, ServedDocument, Upload, read_document
 from graph2text.server.given_templates import GivenTemplates
 from graph2text.server.limits import FILES, Limits
 from graph2text.server.messages import DescribeRequest, FileCheckRequest, FileRequest, TableRequest
@@ -99,7 +99,7 @@ class FileService:
                 answers = await self.service.drawn(examples, answers)
             return {"items": count, "item": None if whole else item, "results": as_results(answers)}
 
-    async def _as_one_graph(self, request: FileRequest, document: Document) -> Example | None:
+    async def _as_one_graph(self, request: FileRequest, document: ServedDocument) -> Example | None:
         """A few triples are one graph, though a reader cuts them up by subject."""
         size = sum(len(example.graph.edges) for example in document.examples)
         has_entity_rows = are_of_entities(document.examples[0].columns)
@@ -111,14 +111,14 @@ class FileService:
         return None
 
     @asynccontextmanager
-    async def _reading(self, request: FileRequest) -> AsyncIterator[tuple[Document, GivenTemplates]]:
+    async def _reading(self, request: FileRequest) -> AsyncIterator[tuple[ServedDocument, GivenTemplates]]:
         use_labels(request.labels)
         choice("format", request.format, formats.GRAPH_FORMATS)
         given, task = self.service.templates_for(request), self._named_task(request)
         if not task and len(self.service.models) == 1:
             [task] = (decoder.task for decoder in self.service.defaults.values())
 
-        def read() -> Document:
+        def read() -> ServedDocument:
             return read_document(Upload.of(request, task.default_format if task else "table"), given.columns)
 
         with self.workers.admitting(max(self.limits.queue // FILES, 1)):
@@ -127,7 +127,7 @@ class FileService:
     def _named_task(self, request: FileRequest) -> Task | None:
         return self.service.defaults[self.service.model_name(request.model)].task if request.model else None
 
-    def _model_for(self, request: FileRequest, document: Document) -> str:
+    def _model_for(self, request: FileRequest, document: ServedDocument) -> str:
         """The one that is named; or else the first of the file's likeliest task, or that can read it."""
         likeliest, defaults = likeliest_task(*document.examples[:LOOKED_AT]), self.service.defaults
         names = (
@@ -145,13 +145,13 @@ class FileService:
     def _composes(self, name: str) -> bool:
         return self.service.defaults[name].mode == "compose"
 
-    async def _accepted(self, document: Document, model: str) -> list[Example | UserError]:
+    async def _accepted(self, document: ServedDocument, model: str) -> list[Example | UserError]:
         limits = self.limits.for_composing_files if self._composes(model) else self.limits
         return await self.workers.on_file(_accept_all, document, self.service.defaults[model], limits)
 
     async def _composed(
         self,
-        document: Document,
+        document: ServedDocument,
         shown: Sequence[Any],
         decoder: ComposeDecoder,
         given: GivenTemplates,
@@ -203,7 +203,7 @@ class FileService:
 
 
 @lru_cache(KEPT)
-def _accept_all(document: Document, decoder: Decoder, limits: Limits) -> list[Example | UserError]:
+def _accept_all(document: ServedDocument, decoder: Decoder, limits: Limits) -> list[Example | UserError]:
     """Its items, with an error for each that is too large or that the decoder cannot write."""
     return [_accept(item, decoder, limits) for item in document.items]
 
