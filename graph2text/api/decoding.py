@@ -75,11 +75,15 @@ class Decoder(ABC):
                 break
 
     def decode(
-        self, portion: Portion, skip_invalid: bool = False, advance: Advance = lambda count: None
+        self,
+        portion: Portion,
+        skip_invalid: bool = False,
+        advance: Advance = lambda count: None,
+        warns_of_input: bool = True,
     ) -> list[Decoded]:
         """Return one for each item. If memory runs out, the portion is decoded in parts."""
         examples = [item for item in portion.items if item]
-        if portion.start == 0 and examples:
+        if warns_of_input and portion.start == 0 and examples:
             self.warn_of_input(examples[:LOOKED_AT])
         seed, finished = self.options.seed + (portion.start << 64), 0  # a portion has its own random numbers
 

@@ -68,8 +68,7 @@ def read(
     Item N has the path `name[N]`. `format` is that of any strings; one with no signs is `default`. Each
     object is one item, unless the objects are the rows of a table, or a `group` cuts them up.
     """
-    are_records = bool(items) and all(isinstance(item, Mapping) for item in items)
-    if are_records and records.are_rows(_record(items[0], name), selection):
+    if _may_be_rows(items, selection) and records.are_rows(_record(items[0], name), selection):
         rows = (_record(item, f"{name}[{i}]") for i, item in enumerate(items))
         yield from records.read(rows, name, selection)
         return
@@ -90,8 +89,10 @@ def read(
 
 def read_entities(items: Sequence[Any], name: str, selection: Selection) -> list[Example | UserError] | None:
     """Return an item for each object if all are rows with one entity each, and otherwise None."""
-    rows = [_record(item, f"{name}[{i}]") for i, item in enumerate(items) if isinstance(item, Mapping)]
-    if not rows or len(rows) < len(items) or not all(records.are_entities(row, selection) for row in rows):
+    if not _may_be_rows(items, selection):
+        return None
+    rows = [_record(item, f"{name}[{i}]") for i, item in enumerate(items)]
+    if not all(records.are_entities(row, selection) for row in rows):
         return None
     try:
         table, _ = entities.read_groups(rows, name, selection)
@@ -99,6 +100,12 @@ def read_entities(items: Sequence[Any], name: str, selection: Selection) -> list
     except UserError as error:
         return [error] * len(rows)
     return [*[UserError("this row gives the units of the others")] * table.start, *found]
+
+
+def _may_be_rows(items: Sequence[Any], selection: Selection) -> bool:
+    """Judged by the first one's keys, which spares a whole graph the conversion of its values."""
+    are_records = bool(items) and all(isinstance(item, Mapping) for item in items)
+    return are_records and (bool(selection.subject) or not {"nodes", "edges"} <= items[0].keys())
 
 
 def _only(found: ObjectItems, place: str) -> Example | UserError:
@@ -174,6 +181,8 @@ def _record(item: Mapping[Any, Any], place: str) -> Record:
 
 def _plain(value: Any) -> Any:
     """Return the value with arrays as lists, and pandas' marks of a gap as None."""
+    if type(value) in (str, int):
+        return value
     if getattr(value, "ndim", 0) > 0:
         value = value.tolist()
     if isinstance(value, list | tuple):

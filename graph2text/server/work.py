@@ -58,5 +58,5 @@ def with_drawing(answered: tuple[Example, Answer]) -> Answer:
 
 
 def _decode(decoder: Decoder, examples: Sequence[Example]) -> list[Decoded]:
-    """They are read and validated already, which `Model.decode` would do again."""
-    return decoder.decode(Portion(0, list(decoder.prepare(examples))))
+    """They are read and validated already, and a warning about a batch would reach no client."""
+    return decoder.decode(Portion(0, list(decoder.prepare(examples))), warns_of_input=False)

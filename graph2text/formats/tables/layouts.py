@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graph2text.core.errors import option
@@ -79,11 +80,16 @@ class TripleLayout(NamedTuple):
 
 
 def triple_columns(keys: Sequence[str]) -> list[TermColumn] | None:
+    return list(_triple_columns(tuple(keys))) or None
+
+
+@lru_cache(maxsize=16)  # it is asked several times for each row that comes alone
+def _triple_columns(keys: tuple[str, ...]) -> list[TermColumn]:
     for naming_of_parts in NAMINGS:
         columns = [column for names in naming_of_parts if (column := _column(names, keys))]
         if len(columns) == 3 and not _are_transactions(columns, keys):
             return columns
-    return None
+    return []
 
 
 def _are_transactions(columns: list[TermColumn], keys: Sequence[str]) -> bool:
