@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graph2text.english.inflection import is_adjective, is_common_word, is_participle, is_plural
@@ -95,6 +96,17 @@ NO_HABITS = Habits()
 
 
 def settle(name: str, cells: Sequence[str], rule: ColumnRule = NO_RULE, habits: Habits = NO_HABITS) -> Column:
+    if len(cells) == 1 and rule is NO_RULE and len(name) + len(cells[0]) < 100:
+        return replace(_settle_lone_cell(name, cells[0], habits))
+    return _settle(name, cells, rule, habits)
+
+
+@lru_cache(maxsize=2**12)  # a server is sent rows one at a time, and many of their cells repeat
+def _settle_lone_cell(name: str, cell: str, habits: Habits) -> Column:
+    return _settle(name, [cell], NO_RULE, habits)
+
+
+def _settle(name: str, cells: Sequence[str], rule: ColumnRule, habits: Habits) -> Column:
     key = rule.rename or name.strip() or "column 1"  # JSON made from a table has "" for a blank header
     column = Column(name, key=key, words=keys.key_words(DATE_FORMAT.sub("", key)) or key)
     counts = Counter(cell for cell in cells if cell)
