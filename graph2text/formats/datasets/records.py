@@ -100,11 +100,11 @@ def are_rows(first: Record, selection: Selection) -> bool:
         return not selection.graph_key
     if find_key(["nodes", "edges", *GRAPH_KEYS[: GRAPH_KEYS.index("graph")], "meaning_representation"], keys):
         return False
-    others = [key for key in keys if not find_key([key], (*GRAPH_KEYS, *TEXT_KEYS, *ID_KEYS, "category"))]
+    others = {key.casefold() for key in keys}.difference(GRAPH_KEYS, TEXT_KEYS, ID_KEYS, ["category"])
     if (find_key(GRAPH_KEYS, keys) and not others) or {"entity", "properties"} <= set(keys) or len(keys) < 2:
         return False
     return not any(
-        notations.is_graph(value, bool(find_key([key], GRAPH_KEYS))) for key, value in first.fields.items()
+        notations.is_graph(value, key.casefold() in GRAPH_KEYS) for key, value in first.fields.items()
     )
 
 
