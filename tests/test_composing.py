@@ -295,6 +295,11 @@ def test_templates(tmp_path, templates, text):
     assert text in with_templates(tmp_path, templates).text(graph(CAR))
 
 
+def test_with_no_pronoun_the_whole_name_is_kept(tmp_path):
+    text = with_templates(tmp_path, 'text.pronoun = "none"').text(graph(f"{LIFE}; gender | female"))
+    assert text.count("Mira Holt") == text.count("Holt") > 1 and not re.search(r"(?i)\b(she|her)\b", text)
+
+
 def test_a_released_file_of_templates_keeps_working(tmp_path):
     lines = (
         'worksFor = "{subject} is on the staff of {object}."\nwaterproof.false = "{subject} must be kept dry"'

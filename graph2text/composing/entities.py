@@ -33,6 +33,7 @@ class Entity:
     article: str = ""  # the user's choice
     noun: str = ""  # what it is, as in "the film"
     is_given_noun: bool = False  # the user or a header gave the noun, and the text is to open with it
+    keeps_name: bool = False  # the user wants neither a pronoun nor a shorter name
     is_past: bool = False
     is_former: bool = False  # its noun says that it is past: "is a former country"
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
@@ -102,7 +103,8 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         is_introduced = entity.look.is_introduced and not entity.is_person and not settings.order
         entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
         _set_tense(entity, facts)
-        entity.pronoun = None if settings.pronoun == "none" else settings.pronoun or _pronoun(entity, facts)
+        entity.keeps_name = settings.pronoun == "none"
+        entity.pronoun = None if entity.keeps_name else settings.pronoun or _pronoun(entity, facts)
     return entities
 
 

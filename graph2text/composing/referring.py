@@ -105,6 +105,7 @@ class Referrer:
         name = Gap(entity.facts[0], "bare", facts, of_subject=True)
         if referent.case == "bare":
             return name
+        is_known = is_known and not entity.keeps_name
         if is_known and entity.is_person and "name" in entity.look.types:
             return name._replace(style="surname")
         is_continued = is_known and is_own_sentence and node == self.topic and referent.case != "listed"
