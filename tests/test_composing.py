@@ -86,6 +86,10 @@ TEXTS = [
         "Velm | population 2010 | 900; population 2020 | 1950",
         "Velm had a population of 900 in 2010 and 1,950 in 2020.",
     ),
+    (
+        "The Wren | instance of | pub; family friendly | yes; near | Velm Bridge",
+        "The Wren is a family-friendly pub near Velm Bridge.",
+    ),
     ("Ada Holt | spouse | Bo Lind; Bo Lind | spouse | Ada Holt", "Ada Holt is married to Bo Lind."),
     ("Osk Air | p_val2 | 0.03; xq | 2005", "The p_val2 of Osk Air is listed as 0.03 and its xq as 2005."),
     ("Osk Air | owner | Acme Inc.", "Osk Air is owned by Acme Inc."),

@@ -96,7 +96,9 @@ def label(property: Property, wording: Wording) -> str:
     """What fills `{property}`: its words, or in a neutral wording a key such as `p_val2`."""
     key, words = property.key, property.words
     is_code = (
-        re.fullmatch(r"\w+", key) and key_words(key) == words and not all(map(is_common_word, words.split()))
+        re.fullmatch(r"\w+", key)
+        and key_words(key) == words
+        and 2 * sum(map(is_common_word, words.split())) <= len(words.split())
     )
     return key if wording.source == "neutral" and is_code else words
 

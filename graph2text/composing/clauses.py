@@ -49,6 +49,19 @@ class Clause:
         return self.verb is not None and not self.noun
 
     @property
+    def is_be(self) -> bool:
+        return self.verb is not None and self.verb.lemma == "be"
+
+    @property
+    def is_denial(self) -> bool:
+        return self.verb is not None and self.verb.negative
+
+    @property
+    def is_equation(self) -> bool:
+        """Whether it is "its NOUN is VALUE", with one value."""
+        return bool(self.noun and self.is_be and len(self.complement) == 1 and self.last_gap)
+
+    @property
     def is_users(self) -> bool:
         return self.statement.is_users
 

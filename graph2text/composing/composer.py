@@ -29,7 +29,7 @@ from graph2text.graphs.facts import TypedFact, typed_facts
 from graph2text.graphs.labels import read_value
 
 VARIANTS = 64  # the plans that sampling and an n-best list choose from
-KEPT_PATTERNS, LARGEST_KEPT = 2**11, 100  # how many patterns are kept for later graphs, and of how many facts
+SMALL, LARGEST_KEPT = 40, 1000  # facts. Many patterns are kept of small graphs, and a few of large ones.
 
 
 class Composer:
@@ -82,7 +82,7 @@ class Composer:
         return [statement for some in own for statement in some]
 
     def _pattern(self, facts: Sequence[TypedFact], variant: int) -> Pattern:
-        plan = _kept_plan if len(facts) <= LARGEST_KEPT else _plan
+        plan = _plan if len(facts) > LARGEST_KEPT else _kept_plan if len(facts) <= SMALL else _kept_large_plan
         return plan(outline(facts, _watcher(self.templates)), self.templates, variant)
 
 
@@ -99,7 +99,7 @@ def _plan(outlined: Outline, templates: Templates, variant: int) -> Pattern:
     return Pattern(resolved, [sources[fact.first] for fact in facts], [fact.first for fact in facts])
 
 
-_kept_plan = lru_cache(maxsize=KEPT_PATTERNS)(_plan)
+_kept_plan, _kept_large_plan = lru_cache(maxsize=2**11)(_plan), lru_cache(maxsize=2**6)(_plan)
 
 
 @lru_cache(maxsize=16)

@@ -168,7 +168,7 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
         and not (_has_passive(first) or first.verb.negative or "of" in leading_words(first.complement))
     ):
         return (*start, Words(" "), Words("with ", second.facts), *second.complement)
-    if first.pronoun and second.verb.lemma != "be":
+    if first.pronoun and not (second.is_be and second.starts_with_article):
         return (*start, Words(f" {first.pronoun} "), *end)
     is_short = has and not (is_compound(first.complement) or is_compound(second.complement))
     if (

@@ -1,5 +1,6 @@
 """Saying first what a thing is: "is a 1994 drama film directed by Ada Holt"."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -20,6 +21,8 @@ TELLING = frozenset(
     """based born built composed created designed developed directed established formed founded headquartered
     located made manufactured painted performed published released written""".split()
 )
+QUALITY = re.compile(r"[a-z]+(-friendly|-free|proof|less)|vegan|vegetarian|organic|landlocked|radioactive")
+PLACING = ("in", "from", "near")
 WAS = Verb("be", past=True, is_auxiliary=True)
 HUMANS = {"he": "man", "she": "woman"}
 
@@ -33,34 +36,40 @@ class Opener:
         kinds = self._noun_clauses(clauses, entity)
         if not kinds and not entity.is_given_noun:
             return None, clauses
+        words, items = self._nouns(kinds, entity)
+        rest = [clause for clause in clauses if clause not in kinds]
+        before = self._modifiers(rest) if words[0][:1].islower() else []
+        rest = [clause for clause in rest if clause not in before]
+        phrase, ends_in_noun = (
+            self._noun_phrase(items, words, before, entity),
+            not _has_preposition(words[-1]),
+        )
+        after = self._folds(rest, entity) if folds and ends_in_noun else []
+        for i, (clause, folded) in enumerate(after):
+            link = " " if i == 0 else " and " if _is_passive(after[0][1]) else ", "
+            phrase += (Words(link), *folded)
+            rest.remove(clause)
+        entity.noun = entity.noun or _head(words)
+        last = (after[-1][0] if after else (kinds or clauses)[0]).statement
+        opening = Clause(
+            replace(last, wording=replace(last.wording, topic="identity")),
+            tuple(dict.fromkeys(i for part in phrase for i in part.facts)),
+            Verb("be", entity.is_past and not entity.is_former, is_auxiliary=True),
+            phrase,
+            pronoun="" if after or not ends_in_noun else "who" if entity.is_person else "that",
+        )
+        return opening, rest
+
+    def _nouns(self, kinds: Sequence[Clause], entity: Entity) -> tuple[list[str], list[Phrase]]:
+        """The nouns as words and as phrases. A header's noun is said only if no fact gives one."""
         nouns = {i: self._noun(i) for clause in kinds for i in clause.facts}
         heads = _distinct(nouns, entity)
         words = [nouns[i] for i in heads]
         items: list[Phrase] = [(Gap(i, "lower", stated),) for i, stated in heads.items()]
-        is_unsaid = not words or not (
-            entity.look.is_introduced or any(_ends_with(w, entity.noun) for w in words)
-        )
-        if entity.is_given_noun and is_unsaid:
-            words, items = [entity.noun, *words], [(Words(entity.noun),), *items]
-        rest = [clause for clause in clauses if clause not in kinds]
-        before = self._modifiers(rest) if words[0][:1].islower() else []
-        phrase = self._noun_phrase(items, words, before, entity)
-        rest = [clause for clause in rest if clause not in before]
-        after = self._folds(rest, entity) if folds and not _has_preposition(words[-1]) else []
-        for i, (_, folded) in enumerate(after):
-            link = " " if i == 0 else " and " if _is_passive(after[0][1]) else ", "
-            phrase += (Words(link), *folded)
-        entity.noun = entity.noun or _head(words)
-        statement = (after[-1][0] if after else (kinds or clauses)[0]).statement
-        statement = replace(statement, wording=replace(statement.wording, topic="identity"))
-        verb = Verb("be", entity.is_past and not entity.is_former, is_auxiliary=True)
-        opening = Clause(
-            statement, tuple(dict.fromkeys(i for part in phrase for i in part.facts)), verb, phrase
-        )
-        opening = replace(
-            opening, pronoun=_relative_pronoun(entity) * (not after and not _has_preposition(words[-1]))
-        )
-        return opening, [clause for clause in rest if clause not in [folded for folded, _ in after]]
+        is_said = words and (entity.look.is_introduced or any(_ends_with(w, entity.noun) for w in words))
+        if entity.is_given_noun and not is_said:
+            return [entity.noun, *words], [(Words(entity.noun),), *items]
+        return words, items
 
     def _noun_clauses(self, clauses: Sequence[Clause], entity: Entity) -> list[Clause]:
         """Those that say "is a", and a genre such as "drama film", which has the noun in it."""
@@ -92,7 +101,8 @@ class Opener:
         elif words == ["human"]:
             items = [(Words("person", items[0][0].facts),)]
         first = _with_article(joined([*map(self._before, before), items[0]], " "))
-        is_shared = not any(map(_has_preposition, words)) and all(word[:1].islower() for word in words)
+        is_plain = all(word[:1].islower() and not _has_preposition(word) for word in words)
+        is_shared = is_plain and (" " not in words[0] or bool(_head(words)))  # not "a former pilot and poet"
         return listed([first, *(items[1:] if is_shared else map(_with_article, items[1:]))])
 
     def _modifiers(self, clauses: Sequence[Clause]) -> list[Clause]:
@@ -101,12 +111,14 @@ class Opener:
         def rank(clause: Clause) -> int:
             types = self.facts[clause.facts[0]].look.types
             is_first = "year" in types or GENDER.fullmatch(clause.statement.property.words)
-            return -1 if "count" in types else 0 if is_first else 1 if "adjective" in types else 2
+            return -1 if "count" in types else 0 if is_first else 1 if types & {"adjective", "flag"} else 2
 
         return sorted(filter(self._is_modifier, clauses), key=rank)[:MOST_BEFORE]
 
     def _is_modifier(self, clause: Clause) -> bool:
         look = self.facts[clause.facts[0]].look
+        if _is_quality(clause):
+            return True
         if not _may_precede(clause) or len(clause.facts) > 1:
             return False
         words = (look.text or "").split()
@@ -117,6 +129,8 @@ class Opener:
         return bool(look.types & {"year", "count"}) or ("name" in look.types and is_short and not is_noun)
 
     def _before(self, clause: Clause) -> Phrase:
+        if _is_quality(clause):
+            return clause.complement
         phrase = self.maker.phrase(clause.statement.wording.before or "", clause.statement)
         return tuple(
             p._replace(style="bare") if isinstance(p, Gap) and p.style != "lower" else p for p in phrase
@@ -125,13 +139,11 @@ class Opener:
     def _folds(self, clauses: Sequence[Clause], entity: Entity) -> list[tuple[Clause, Phrase]]:
         """One or two clauses that can follow the noun without their verb. The second must be a passive."""
         found = [(clause, phrase) for clause in clauses if (phrase := self._folded(clause, entity))]
-        found.sort(key=lambda pair: leading_words(pair[1])[:1] not in (["in"], ["from"]))
+        found.sort(key=lambda pair: not _is_placing(pair[1]))
         if not found or self.leads_on(found[0][0]) or len(found[0][0].facts) > 2:
             return found[:1]
         words = leading_words(found[0][1])
-        is_open = words[:1] in (["in"], ["from"]) or (
-            _is_passive(found[0][1]) and not is_compound(found[0][1])
-        )
+        is_open = _is_placing(found[0][1]) or (_is_passive(found[0][1]) and not is_compound(found[0][1]))
         seconds = [pair for pair in found[1:] if _is_passive(pair[1])]
         if words[1:] == ["by"]:  # "directed by Ada and edited by Bo"
             alike = (c for c in clauses if c is not found[0][0] and c.is_predicate and c.verb == WAS)
@@ -150,7 +162,7 @@ class Opener:
         words = leading_words(clause.complement)
         if entity.is_person or clause.topic not in FOLDED_TOPICS or len(clause.complement) < 2:
             return clause.complement if words[:1] in (["born"], ["based"]) else ()
-        return clause.complement if words and words[0] in ("in", "from", *TELLING) else ()
+        return clause.complement if words and words[0] in (*PLACING, *TELLING) else ()
 
 
 def _distinct(nouns: dict[int, str], entity: Entity) -> dict[int, tuple[int, ...]]:
@@ -187,6 +199,16 @@ def _may_precede(clause: Clause) -> bool:
     return bool(clause.statement.wording.before) and _is_whole(clause) and clause.statement.is_plain
 
 
+def _is_quality(clause: Clause) -> bool:
+    """Whether it is a flag such as "is waterproof", whose adjective reads well before a noun."""
+    is_flag = clause.is_predicate and clause.is_be and not (clause.is_denial or clause.is_users)
+    return (
+        is_flag
+        and len(clause.complement) == 1
+        and bool(QUALITY.fullmatch(" ".join(leading_words(clause.complement))))
+    )
+
+
 def _with_article(phrase: Phrase) -> Phrase:
     first = phrase[0]
     if isinstance(first, Gap):
@@ -199,5 +221,5 @@ def _is_passive(phrase: Phrase) -> bool:
     return any(map(is_participle, leading_words(phrase)[:1]))
 
 
-def _relative_pronoun(entity: Entity) -> str:
-    return "who" if entity.is_person else "that"
+def _is_placing(phrase: Phrase) -> bool:
+    return any(word in PLACING for word in leading_words(phrase)[:1])

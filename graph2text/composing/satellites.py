@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from graph2text.composing import joining
 from graph2text.composing.clauses import Clause
+from graph2text.composing.merging import facts_of
 from graph2text.composing.phrases import Gap, Phrase, Referent, Words, leading_words, listed, stating
 from graph2text.composing.telling import PlannedSentence, Teller
 from graph2text.composing.wording import TOPICS
@@ -30,13 +31,12 @@ def grouped(clauses: Sequence[Clause]) -> list[list[Clause]]:
 
 
 def can_invert(clause: Clause) -> bool:
-    is_equation = len(clause.complement) == 1 and clause.verb and clause.verb.lemma == "be"
-    return bool(clause.noun and is_equation and not clause.has_plural_noun and clause.last_gap)
+    return clause.is_equation and not clause.has_plural_noun
 
 
 def inverted(group: Sequence[Clause], teller: Teller, is_past: bool = False) -> Clause:
     """From "the capital of Zorvia is Velm", Velm's clause "is the capital of Zorvia"."""
-    facts, statement = _facts(group), group[0].statement
+    facts, statement = facts_of(group), group[0].statement
     noun = "".join(part.text for part in group[0].noun if isinstance(part, Words))
     wording = replace(statement.wording, topic="relations", before=None, after=None)
     complement = (Words(f"the {noun} {group[0].link} ", facts), *_subjects(group, teller))
@@ -71,7 +71,7 @@ def _parts(group: list[Clause]) -> list[list[Clause]]:
 
 
 def _phrase(group: Sequence[Clause], teller: Teller) -> Phrase:
-    first, facts = group[0], _facts(group)
+    first, facts = group[0], facts_of(group)
     if len(group) == 1:
         return joining.sentence(group, first.statement.subject)
     if can_invert(first):
@@ -97,11 +97,10 @@ def _phrase(group: Sequence[Clause], teller: Teller) -> Phrase:
 def _plural_complement(clause: Clause) -> Phrase | None:
     """The complement for several subjects, if it has one: "members of X" for "a member of X"."""
     words, first = leading_words(clause.complement), clause.complement[0] if clause.complement else None
-    is_be = clause.verb is not None and clause.verb.lemma == "be"
     if isinstance(first, Gap) and (first.style == "a" or first.article == "a"):
-        is_noun = first.style == "a" and is_be and not first.noun
+        is_noun = first.style == "a" and clause.is_be and not first.noun
         return (first._replace(style="plural"), *clause.complement[1:]) if is_noun else None
-    if is_be and words[:1] in (["a"], ["an"], ["the"]):
+    if clause.is_be and words[:1] in (["a"], ["an"], ["the"]):
         if words[0] == "the" or words[-1] not in PREPOSITIONS or len(words) > 4:
             return None
         return (Words(f"{plural(' '.join(words[1:-1]))} {words[-1]} "), *clause.complement[1:])
@@ -117,7 +116,7 @@ def _is_at(clause: Clause) -> bool:
 
 def _has_verb(clause: Clause) -> bool:
     """Whether it says more than "is in"."""
-    return len(leading_words(clause.complement)) > 1 or bool(clause.verb and clause.verb.lemma != "be")
+    return len(leading_words(clause.complement)) > 1 or not clause.is_be
 
 
 def _subjects(group: Sequence[Clause], teller: Teller) -> Phrase:
@@ -126,7 +125,3 @@ def _subjects(group: Sequence[Clause], teller: Teller) -> Phrase:
         facts[clause.statement.subject] += clause.facts
     comma = ";" if len(facts) > 2 and any(teller.entities[node].look.has_comma for node in facts) else ","
     return listed([(Referent(node, "listed", facts=own),) for node, own in facts.items()], comma=comma)
-
-
-def _facts(group: Sequence[Clause]) -> tuple[int, ...]:
-    return tuple(fact for clause in group for fact in clause.facts)

@@ -10,7 +10,8 @@ from graph2text.composing import joining
 from graph2text.composing.clauses import Clause, ClauseMaker
 from graph2text.composing.entities import Entity
 from graph2text.composing.joining import Placed
-from graph2text.composing.merging import Merger, as_predicate, place_width
+from graph2text.composing.listing import Lister, as_predicate
+from graph2text.composing.merging import Merger, place_width
 from graph2text.composing.opening import Opener
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import Gap, Phrase, Referent, Words, is_compound, leading_words
@@ -49,7 +50,8 @@ class Teller:
     ) -> None:
         self.facts, self.entities, self.order, self.chance = facts, entities, templates.order, chance
         maker = ClauseMaker(facts, entities)
-        self.merger, self.opener = Merger(facts, self._leads_on), Opener(maker, self._leads_on)
+        self.merger, self.lister = Merger(facts, self._leads_on), Lister(facts, self._leads_on)
+        self.opener = Opener(maker, self._leads_on)
         self.untold = {node: list(map(maker.clause, own)) for node, own in statements.items() if own}
         self.parents: dict[int, dict[int, None]] = {}
         for i, fact in enumerate(facts):
@@ -91,7 +93,7 @@ class Teller:
         """The opening, and then the other clauses by their band and their form."""
         opening, clauses = self._opening(clauses, node)
         if not self.entities[node].pronoun and len(clauses) + bool(opening) > 1:
-            clauses = [c if c.is_users else as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
+            clauses = [as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
         is_few = len(clauses) <= FEW and not self.order
         bands: dict[int, list[Clause]] = defaultdict(list)
         for clause in clauses:
@@ -100,7 +102,7 @@ class Teller:
             _start_with_predicate(bands)
         placed = [self._place(opening, 0)._replace(is_opening=True)] if opening else []
         for band in sorted(bands):
-            merged = sorted(self.merger.lists(bands[band]), key=joining.form_rank)
+            merged = sorted(self.lister.merge(bands[band]), key=joining.form_rank)
             staying = [clause for clause in merged if not self._leads_on(clause)]
             if placed or (staying and staying[0].is_predicate) or not merged[0].is_predicate:
                 merged.sort(key=self._leads_on)
@@ -115,7 +117,7 @@ class Teller:
             return TOPICS.index(clause.topic) + shift[clause.topic], wording.tense != "ends", bool(is_last)
 
         return self.opener.open(
-            self.merger.events(sorted(clauses, key=rank)), self.entities[node], not self.order
+            self.merger.merge(sorted(clauses, key=rank)), self.entities[node], not self.order
         )
 
     def _band(self, clause: Clause, is_few: bool) -> int:
@@ -163,8 +165,8 @@ class Teller:
 
     def _leads_on(self, clause: Clause) -> bool:
         """Whether the entity that ends it can be told in a relative clause."""
-        node, is_denial = self._next_node(clause), clause.verb and clause.verb.negative
-        return node in self._fit_for_relative and node in self.untold and not is_denial
+        node = self._next_node(clause)
+        return node in self._fit_for_relative and node in self.untold and not clause.is_denial
 
     def _is_short_story(self, node: int) -> bool:
         entity, own = self.entities[node], self.untold[node]
@@ -173,14 +175,14 @@ class Teller:
         is_unsure = entity.may_be_person and not entity.is_person and any(c.is_predicate for c in own)
         is_long = any(self.facts[i].look.is_long for i in entity.facts)
         is_simple = all(clause.verb or joining.where(clause) for clause in own)
-        count = len(Merger(self.facts, lambda clause: False).events(own))
+        count = len(Merger(self.facts, lambda clause: False).merge(own))
         return is_simple and count <= MOST_RELATIVE + entity.is_nameless and not (is_unsure or is_long)
 
     def _relative(self, node: int, host: Clause, may_lead_on: bool = True) -> Phrase:
-        """One that has a single clause may have one more after it."""
+        """One that is a single predicate may have one more after it."""
         entity = self.entities[node]
         opening, clauses = self._opening(self.untold.pop(node), node)
-        clauses = sorted(self.merger.lists(clauses), key=joining.form_rank)
+        clauses = sorted(self.lister.merge(clauses), key=joining.form_rank)
         if opening and not entity.is_nameless and (not clauses or len(opening.complement) == 1):
             pronoun = "who" if entity.is_person else "that"
             rest = (Words(" "), *joining.relative(clauses, node, pronoun)) if clauses else ()
@@ -192,7 +194,11 @@ class Teller:
             return Words(", "), place._replace(style="plain")
         pronoun = "who" if entity.is_person else "that" if entity.is_nameless else "which"
         phrase = (Words(" " if entity.is_nameless else ", "), *joining.relative(clauses, node, pronoun))
-        other = self._next_node(clauses[0]) if may_lead_on and len(clauses) == 1 else None
+        other = (
+            self._next_node(clauses[0])
+            if may_lead_on and len(clauses) == 1 and clauses[0].is_predicate
+            else None
+        )
         if other is not None and self._leads_on(clauses[0]) and len(self.untold[other]) == 1:
             phrase += self._relative(other, clauses[0], may_lead_on=False)
         return phrase
@@ -214,5 +220,5 @@ def _is_wider_place(clause: Clause, host: Clause) -> bool:
     says_in = (
         clause.is_predicate and leading_words(clause.complement) == ["in"] and len(clause.complement) == 2
     )
-    is_stated = clause.verb is not None and clause.verb.lemma == "be" and not clause.verb.negative
+    is_stated = clause.is_be and not clause.is_denial
     return is_in and says_in and is_stated and bool(clause.last_gap) and place_width(clause) >= 0

@@ -1,0 +1,140 @@
+"""Listing the complements of one subject's clauses after the verb that they share.
+
+has 4 doors + has 8 cylinders           has 4 doors and 8 cylinders
+is not a wagon + is not a pickup        is not a wagon or a pickup
+"""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from graph2text.composing.clauses import Clause
+from graph2text.composing.looks import Look
+from graph2text.composing.merging import as_one, facts_of, merged, series_key
+from graph2text.composing.outline import OutlineFact
+from graph2text.composing.phrases import (
+    Gap,
+    Referent,
+    Words,
+    ends_in_comma_name,
+    is_compound,
+    leading_words,
+    listed,
+    without_words,
+)
+from graph2text.composing.rules.nouns import LABELS
+from graph2text.composing.slots import LABELLING
+from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_participle
+from graph2text.english.verbs import Verb
+
+MOST_WITH_VALUES, MOST_WITHOUT = 5, 7  # items in a list
+MARKED = ["marked", "as"]  # a neutral flag begins so
+
+
+class Lister:
+    def __init__(self, facts: Sequence[OutlineFact], leads_on: Callable[[Clause], bool]) -> None:
+        self.facts, self.leads_on = facts, leads_on
+
+    def merge(self, clauses: list[Clause]) -> list[Clause]:
+        return merged(clauses, self._key, self._lists)
+
+    def _key(self, clause: Clause) -> Hashable:
+        """The same for clauses whose complements are alike enough to be listed."""
+        verb, words = clause.verb, leading_words(clause.complement)
+        if not (verb and clause.is_predicate and clause.complement and self._is_short(clause)):
+            return None
+        first, last = clause.complement[0], clause.complement[-1]
+        if clause.is_be:
+            form = _form_after_be(clause)
+            return form and (verb, form)
+        if verb.is_auxiliary:
+            is_perfect = verb.lemma == "have" and not verb.negative and words[:1] != ["been"]
+            return verb if is_perfect else None
+        if verb.lemma == "have":
+            starts_with_name = isinstance(first, Gap) and "name" in self.facts[first.fact].look.types
+            is_role = starts_with_name and "as" in leading_words((last,))  # "has Ada as a member"
+            return verb, words[:1] == ["no"], is_role, series_key(clause) is None
+        if words and words[0] in PREPOSITIONS:
+            return verb, words[0]
+        if isinstance(first, Gap) and first.style == "on":
+            return None
+        return verb, bool(words), isinstance(last, Words), _has_value(clause)
+
+    def _is_short(self, clause: Clause) -> bool:
+        """A list or a long value is not, and nor is a nameless entity, which a relative clause follows."""
+        is_list = len(clause.facts) > 1 and is_compound(clause.complement)
+        is_long = any(self.facts[i].look.is_long or self.facts[i].look.has_and for i in clause.facts)
+        return not (is_list or is_long or isinstance(clause.complement[-1], Referent))
+
+    def _lists(self, clauses: list[Clause]) -> list[Clause]:
+        """A long run is cut up. Its second list has "also", and later ones become attributes if they can."""
+        count = math.ceil(
+            len(clauses) / (MOST_WITH_VALUES if any(map(_has_value, clauses)) else MOST_WITHOUT)
+        )
+        clauses = sorted(
+            clauses, key=lambda clause: bool(as_attribute(clause))
+        )  # not "a size of 3 and 4 doors"
+        lists: list[Clause] = []
+        for i in range(count):
+            group = clauses[i * len(clauses) // count : (i + 1) * len(clauses) // count]
+            attributes = list(filter(None, map(as_attribute, group)))
+            if i > 1 and len(attributes) == len(group):
+                lists += attributes
+            else:
+                lists.append(_one_list(sorted(group, key=self.leads_on), is_second=i == 1))
+        return lists
+
+
+def as_attribute(clause: Clause) -> Clause | None:
+    """From "has a weight of 3", "its weight is 3"."""
+    words, verb = leading_words(clause.complement), clause.verb
+    is_measure = (
+        len(clause.complement) == 2 and len(words) > 2 and words[0] in ("a", "an") and words[-1] == "of"
+    )
+    if not (is_measure and verb and verb.lemma == "have") or verb.negative or clause.is_users:
+        return None
+    noun, be = (Words(" ".join(words[1:-1]), clause.facts),), Verb("be", verb.past, is_auxiliary=True)
+    return replace(clause, noun=noun, verb=be, complement=clause.complement[1:])
+
+
+def as_predicate(clause: Clause, look: Look) -> Clause:
+    """From "its code is A7", "has the code A7". Any other clause is given back."""
+    verb, noun = clause.verb, leading_words(clause.noun)
+    if not (verb and noun and clause.is_equation) or clause.is_users or PREPOSITIONS.intersection(noun):
+        return clause
+    is_label = clause.topic in LABELLING or (noun[-1] in LABELS and look.types & {"number", "code"})
+    if not is_label or verb.negative or look.types & {"date", "text"}:
+        return clause
+    complement = (Words(f"the {' '.join(noun)} ", clause.facts), *clause.complement)
+    return replace(clause, noun=(), verb=Verb("have", verb.past), complement=complement)
+
+
+def _form_after_be(clause: Clause) -> str | None:
+    words, last = leading_words(clause.complement), clause.complement[-1]
+    if clause.starts_with_article:
+        return "long noun" if _has_value(clause) or len(words) > 3 else "noun"
+    if words[:2] == MARKED:
+        return "marked"
+    verb = "".join(words[1:2] if words[:1] == ["first"] else words[:1])
+    if _has_value(clause) and is_participle(verb):
+        is_apart = clause.is_denial or verb in ("born", "added") or clause.topic == "end"
+        return None if is_apart or ends_in_comma_name(clause.complement) else "passive"
+    if not isinstance(last, Words) or PREPOSITIONS.intersection(words[:1]):
+        return None
+    is_quality = not _has_value(clause) or any(map(is_adjective, last.text.split()[-1:]))  # "18 cm wide"
+    return "adjective" if is_quality else None
+
+
+def _one_list(group: list[Clause], is_second: bool) -> Clause:
+    verb = group[0].verb
+    assert verb
+    is_marked = leading_words(group[0].complement)[:2] == MARKED
+    items = [without_words(clause.complement, 2) if is_marked else clause.complement for clause in group]
+    head = (Words("marked as ", facts_of(group)),) if is_marked else ()
+    whole = as_one(group, (*head, *listed(items, "or" if verb.negative else "and")))
+    can_say_also = is_second and not (verb.is_auxiliary or verb.adverb or verb.negative)
+    return replace(whole, verb=verb._replace(adverb="also")) if can_say_also else whole
+
+
+def _has_value(clause: Clause) -> bool:
+    return any(isinstance(part, Gap) for part in clause.complement)
