@@ -116,7 +116,7 @@ def _with_dates_joined(graph: Graph) -> Graph:
     for edge in _attributes(graph):
         if graph.nodes[edge.source].label == "date-entity" and edge.label in ("year", "month", "day"):
             dates.setdefault(edge.source, []).append(edge)
-    nodes, kept, dropped = list(graph.nodes), set(), set()
+    nodes, kept, dropped = list(graph.nodes), set[Edge](), set[int]()
     for edges in dates.values():
         parts = {edge.label: nodes[edge.target].label for edge in edges}
         if len(parts) == len(edges) and (date := calendar_date(**parts)):
