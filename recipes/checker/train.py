@@ -25,7 +25,6 @@ from recipes.checker.drafts import ANY_MARK, Sample
 from recipes.checker.sampling import Sampler
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
-MAX_PIECES = 420
 SORTED_BATCHES = 8  # so many batches' passages are sorted by length together
 WARMUP, DECAY = 60, 0.6  # in steps, and as a share of the run
 LOSS_WEIGHTS = {"statuses": 1, "marks": 1.5, "adds": 0.1, "places": 0.05}
@@ -43,7 +42,7 @@ class Lesson(NamedTuple):
 
 class Lessons(IterableDataset):
     def __init__(self, encoder: PassageEncoder, options: argparse.Namespace, seed: int) -> None:
-        self.encoder, self.pieces, self.seed = encoder, options.pieces, seed
+        self.encoder, self.pieces, self.longest, self.seed = encoder, options.pieces, options.longest, seed
         self.sampler = Sampler(options.corpora, options.generations, seed)
         gc.freeze()  # or the collector would walk the corpora again and again
 
@@ -56,7 +55,7 @@ class Lessons(IterableDataset):
                 samples = [self.sampler.sample() for _ in range(self.pieces // 100 + 1)]
                 encoded = [self.encoder.encode(Passage(sample.text, sample.triples)) for sample in samples]
                 pairs += [
-                    pair for pair in zip(samples, encoded, strict=True) if len(pair[1].pieces) <= MAX_PIECES
+                    pair for pair in zip(samples, encoded, strict=True) if len(pair[1].pieces) <= self.longest
                 ]
             groups = list(by_length([len(encoded.pieces) for _, encoded in pairs], self.pieces))
             for group in self.sampler.rng.sample(groups, len(groups)):
@@ -185,6 +184,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--seconds", type=float, default=float("inf"))
     parser.add_argument("--pieces", type=int, default=10_000, help="in a batch, with its padding")
+    parser.add_argument("--longest", type=int, default=420, help="the most pieces in a passage")
     parser.add_argument("--workers", type=int, default=2, help="processes that make passages")
     parser.add_argument("--saves", type=int, default=6, help="how often the run is saved and scored")
     parser.add_argument("--every", type=int, default=1, help="score every Nth dev text")
