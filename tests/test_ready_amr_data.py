@@ -1,8 +1,13 @@
+from itertools import islice
 from random import Random
 
 import pytest
 
+from graph2text.checking.spelling import check
+from graph2text.core.example import Example
+from graph2text.tasks import TASKS
 from recipes.amr import augment as amr_augment
+from recipes.amr import constructions
 from recipes.amr import corpus as amr_corpus
 from recipes.amr import edits as amr_edits
 from recipes.amr import grammar as amr_grammar
@@ -78,3 +83,24 @@ def test_edit_pairs_differ_and_use_other_words_than_the_templates():
     assert all(a.graph != b.graph for a, b in zip(edits[::2], edits[1::2], strict=True))
     for name in "VERBS", "NOUNS":
         assert set(getattr(amr_edits, name).split()).isdisjoint(getattr(amr_templates, name).split())
+
+
+def test_the_grammar_defines_every_category_that_it_names():
+    grammar = constructions.read_grammar()
+    rules = [rule for rules in grammar.values() for rule in rules]
+    slots = [slot for rule in rules for slot in constructions.SLOT.finditer(f"{rule.graph} {rule.text}")]
+    named = {name.rstrip("123") for slot in slots for name in slot.group("name", "subject") if name}
+    assert named - {"_"} == (grammar.keys() | constructions.VALUES.keys()) - {"Text"}
+
+
+def test_the_grammars_texts_pass_the_check_and_use_no_word_of_the_edited_pairs():
+    held_out = {verb.partition("-")[0] for verb in amr_edits.VERBS.split()} | set(amr_edits.NOUNS.split())
+    for graph, text in islice(constructions.pairs(Random(1)), 150):
+        assert check(Example("", graph), text, TASKS["amr"], literal=True).unmet == [], text
+        assert held_out.isdisjoint(node.label.partition("-")[0] for node in graph.nodes)
+
+
+def test_a_large_amount_is_written_as_it_is_read():
+    graph = parse("(c / cost-01 :ARG2 3000000 :time (d / date-entity :year 2031) :ARG1 4500)")
+    text = amr_augment.with_amounts_as_read(graph, "In 2031, 4500 boats cost 3,000,000.")
+    assert text == "In 2031, 4,500 boats cost 3 million."

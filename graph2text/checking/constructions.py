@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import regex
 
 from graph2text.core.example import Graph
+from graph2text.english.inflection import is_adjective
 from graph2text.graphs.amr import SENSE
 
 
@@ -21,7 +22,7 @@ CONDITION = _any_of(
 )
 BY_CONCEPT = {
     "possible": _any_of(
-        r"(?:can|cannot|cant|could|couldn|may|might|maybe|perhaps)\b|possib|potential|\w*[ai]bi?l[eyi]"
+        r"(?:can|cannot|cant|could|couldn|may|might|maybe|perhaps)\b|possib|potential|probab|(?:un|cap|incap)?able\b|\w*abilit"
     ),
     "obligate": _any_of(
         r"(?:must|mustn|should|gotta|(?:have|has|had|having|got|is|are) to)\b|need|oblig|requir|necess"
@@ -32,6 +33,7 @@ BY_CONCEPT = {
 }
 QUESTION = _any_of(r"(?:wh(?:at|o|om|ose|ich|en|ere|y|ether)|how|if|tell|give|list|show)\b|.*\?")
 WHOSE, LETS = _any_of(r"whose\b|of wh|who\b.*\b(?:own|belong)"), _any_of(r"let['’]?s\b|let us\b")
+ABLE = regex.compile(r"\w{3,}[ai]ble\b")  # "visible" says that something can be seen
 SENTENCE_END = regex.compile(r"""[.!?;:,–—]["”')]*\s+(?=\S)|\s-+\s|\band\b""")
 
 
@@ -41,7 +43,8 @@ def unmarked(graph: Graph, text: str) -> Iterator[tuple[int, str]]:
     for node, concept in enumerate(concepts):
         roles = {(edge.label, concepts[edge.target]) for edge in outgoing[node]}
         names = {role for role, _ in roles}
-        if concept in BY_CONCEPT and not BY_CONCEPT[concept].search(text):
+        is_suffixed = concept == "possible" and any(map(is_adjective, ABLE.findall(text.lower())))
+        if concept in BY_CONCEPT and not BY_CONCEPT[concept].search(text) and not is_suffixed:
             yield node, graph.nodes[node].label
         if "condition" in names and not CONDITION.search(text):
             yield node, ":condition"

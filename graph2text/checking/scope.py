@@ -102,6 +102,8 @@ class Scopes:
             return 0
         if self.concepts[node] in ("all", "every", "always"):
             return None if self._ends(word, [found.span() for found in UNIVERSAL.finditer(self.text)]) else 1
+        if said == "without" and own and not governed:
+            return None
         if said not in ADVERBS or not governed or not own:
             return 1 if not own or not governed or self._is_near(governed, node) else None
         if governed.isdisjoint(self._below(node)):
