@@ -212,6 +212,13 @@ def test_each_kind_of_change_and_its_undoing(page):
     assert "{object}" in field(page, "salary", "say").input_value()
 
 
+def test_another_name_column_is_in_the_command(page):
+    describe(page, TABLE)
+    page.get_by_text("How it is read", exact=True).click()
+    page.get_by_label("Name column").select_option("none")
+    assert not texts(page)[0].startswith("Heron") and "--subject=none" in page.inner_text("#command")
+
+
 def test_a_dropped_table_and_its_templates(page):
     files = {"bikes.tsv": TABLE, "bikes.toml": 'wt = "{subject} hauls {object}."'}
     page.evaluate(
@@ -336,7 +343,7 @@ def test_markup_stays_text(page):
     assert said(page, ".marked") == [f"{markup} likes famous Velm."] and not page.locator("img").count()
 
 
-def test_a_token(models, tab):
+def test_a_token_and_what_asks_first(models, tab):
     with serving({"en-kg": models["en-kg"]}, token="secret") as port:
         page = tab.context.browser.new_page()
         page.goto(f"http://127.0.0.1:{port}/")
@@ -347,5 +354,14 @@ def test_a_token(models, tab):
         page.keyboard.press("Enter")
         page.wait_for_selector("#login", state="hidden")
         describe(page, TABLE)
-        assert len(texts(page)) == 2
+        before = texts(page)
+        field(page, "salary", "skip").check()
+        assert texts(page) != before
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.click("#undo")
+        assert texts(page) == before and not field(page, "salary", "skip").is_checked()
+        page.click("#close")
+        assert not page.input_value("#graph") and "Heron" not in page.evaluate(
+            "JSON.stringify(sessionStorage)"
+        )
         page.close()

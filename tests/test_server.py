@@ -174,6 +174,13 @@ def test_a_client_that_stalls_is_dropped_and_one_that_waits_is_not(port, gate, m
     assert answer(waiting)[0] == 200
 
 
+def test_a_client_that_reads_nothing_is_dropped(port, monkeypatch):
+    monkeypatch.setattr("graph2text.server.limits.IDLE_SECONDS", 0.3)
+    pages = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n" * 1000  # far more than the sockets can hold
+    with connect(port, pages) as connection, pytest.raises(ConnectionError):
+        until(lambda: not connection.send(b"G"))
+
+
 def test_idle_connections_make_room_for_a_request(models, monkeypatch):
     monkeypatch.setattr("graph2text.server.limits.IDLE_SECONDS", 600)
     monkeypatch.setattr("graph2text.server.limits.CONNECTIONS", 8)
@@ -202,7 +209,15 @@ def test_a_request_with_its_own_templates(port):
     assert "the same slot 5 times" in text({"wt": "{subject}" + " {object}" * 6})
     assert "50,000 characters" in text("#" * 50_001)
     assert "is for models of triples" in text(toml, "amr")
-    for odd in ({"wt": 7}, {"wt": None}, {"wt": {"say": entry, "topic": []}}, {"text": 1}, {"columns": 1}):
+    nan = "columns.wt.missing = [nan]"
+    for odd in (
+        {"wt": 7},
+        {"wt": None},
+        {"wt": {"say": entry, "topic": []}},
+        {"text": 1},
+        {"columns": 1},
+        nan,
+    ):
         assert text(odd).startswith("templates: ")
 
 

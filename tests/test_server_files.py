@@ -104,6 +104,18 @@ def test_any_header_can_be_reworded_and_the_file_gives_the_same_texts(port, head
     )
 
 
+def test_templates_come_back_as_they_were_given(port):
+    entries = [{"say": "{subject} has {object}.", "value": "count"}, {"say": "{subject} hauls {object}."}]
+    templates = {
+        "columns": {"wt": {"missing": [-9.5]}},
+        "wt": entries,
+        "zq_2": "{subject} is of make {object}.",
+    }
+    found = accepted(port, "describe", text=TABLE, templates=templates)
+    again = accepted(port, "describe", text=TABLE, templates=found["templates_file"])
+    assert again["templates"] == found["templates"] == templates and again["results"] == found["results"]
+
+
 def test_a_faulty_row_is_named_and_never_dropped_in_silence(port):
     text = "name,age\nMira,7\nOsk,8,9\nVelm,3\nTarn,4\n"
     found = accepted(port, "describe", text=text, name="t.csv")

@@ -10,6 +10,7 @@ from graph2text.composing.choosing import with_label
 from graph2text.composing.composer import Composer
 from graph2text.composing.review import Usage
 from graph2text.composing.templates import name_of, names_of, other_properties
+from graph2text.composing.wording import Wording
 from graph2text.core.example import Graph
 from graph2text.formats.tables.rules import ColumnRules
 from graph2text.graphs.facts import typed_facts
@@ -18,7 +19,7 @@ from graph2text.text.terminal import printable
 from graph2text.values.columns import Column
 from graph2text.values.value import Property
 
-ORDER = [*review.HEADINGS, None]  # of sources: the doubtful first, and last what has no wording
+ORDER: list[object] = [*review.HEADINGS, None]  # of sources: the doubtful first, and last what has no wording
 MOST_LISTED = 500
 
 
@@ -40,7 +41,8 @@ def describe_columns(
         if not (property.is_sentence or property.undirected and not usages.get(name_of(property.key))):
             record = records.setdefault(name, {"name": name, "role": "fact", "property": property.words})
             record["key"] = _key(property, name, given)
-            record |= _wording(usages.get(name_of(property.key), []), known)
+            own = usages.get(name_of(property.key))
+            record |= _wording(own, known) if own else _without_example(composer.templates.of(property))
     return sorted(records.values(), key=lambda record: ORDER.index(record.get("source")))[:MOST_LISTED]
 
 
@@ -74,10 +76,13 @@ def _key(property: Property, column: str, given: GivenTemplates) -> str:
     return next(own, name.capitalize() if name in review.RESERVED else name)
 
 
+def _without_example(users: Sequence[Wording]) -> dict[str, Any]:
+    """For a property that is never stated plainly and alone. It can still be given a sentence."""
+    sentences = [sentence for wording in users for sentence in wording.say]
+    return {"source": "user", "sentences": {"say": sentences[0]}} if sentences else {"sentences": {"say": ""}}
+
+
 def _wording(usages: Sequence[Usage], known: set[str]) -> dict[str, Any]:
-    """A property with no usage is stated in another's sentence, and can still be given its own."""
-    if not usages:
-        return {"sentences": {"say": ""}}
     usages = [usage for usage in usages if usage.types != {"text"}] or usages  # not that of a few odd cells
     source = review.most_doubtful(usages)
     usage = next(usage for usage in usages if usage.wording.source == source)

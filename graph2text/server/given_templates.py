@@ -1,5 +1,7 @@
 """Templates that come as data: the text of their TOML file, or an object with the same keys."""
 
+import json
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -47,8 +49,8 @@ def _require_bounded(value: object, key: str, depth: int = 0) -> None:
     if isinstance(value, dict | list):
         for inner in [*value, *value.values()] if isinstance(value, dict) else value:
             _require_bounded(inner, key, depth + 1)
-    elif value is None:
-        raise UserError(f"the template for `{key}` has a null; leave that key out", PLACE)
+    elif value is None or (isinstance(value, float) and not math.isfinite(value)):
+        raise UserError(f"the template for `{key}` cannot hold {json.dumps(value)}", PLACE)
     elif isinstance(value, str):
         require_characters([value], PLACE)
         slots = Counter(slot.split()[-1].lower() for slot in SLOT.findall(value) if slot.strip())

@@ -25,7 +25,7 @@ class Workers:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.admitted = 0  # the graphs of the requests that are not yet answered
-        self.code = Batcher(Pace(turn=0.02, least=4))  # reading, composing and drawing
+        self.code = Batcher(Pace(turn=0.02, least=1))  # reading, composing and drawing
         self.networks = Batcher(Pace(turn=1, least=8, patience=0.25))  # torch gives each batch every core
         self.checks = Batcher(Pace(turn=1, least=8))
         self._files = ThreadPoolExecutor(FILE_THREADS)

@@ -39,10 +39,12 @@ function inPageWords(message) {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+const fieldNamedIn = (message) => readingFields.find((field) => new RegExp(`“${labelOf(field)}[”:]`).test(message));
+
 function showError(message) {
   $("error").textContent = message && inPageWords(message);
   $("alert").hidden = !message;
-  if (readingFields.some((field) => message.includes(`“${labelOf(field)}`))) $("reading").open = true;
+  if (fieldNamedIn(message)) $("reading").open = true;
 }
 
 // While `work` runs, `status` says so. Afterwards it says what `work` returns.

@@ -90,7 +90,7 @@ function fillEditor(editor, column) {
   const show = (part, isShown) => (part.hidden = !isShown);
   Object.assign(editor.querySelector(".badge"), { className: `badge ${column.source ?? ""}`, textContent: SOURCES[column.source] ?? "" });
   editor.querySelector(".understood").textContent = understood(column);
-  editor.querySelector(".sample").textContent = column.sample ?? (column.sentences ? "Stated along with another column." : "");
+  editor.querySelector(".sample").textContent = column.sample ?? (column.sentences && !column.source ? "It has no sentence of its own." : "");
   for (const name of SENTENCES) {
     show(fields[name].parentElement, name in (column.sentences ?? {}));
     fillField(fields[name], column.sentences?.[name] ?? "");

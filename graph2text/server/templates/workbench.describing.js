@@ -36,7 +36,7 @@ function showDescription() {
   const { columns, results, items, faults, faulty, warnings, templates } = description;
   const more = faulty > faults.length ? [`${counted(faulty - faults.length, "more item")} cannot be read.`] : [];
   const notes = [...warnings.map(inPageWords), ...faults.map((fault) => `No text. ${inPageWords(fault)}`), ...more];
-  $("notes").replaceChildren(...notes.map((note) => element("li", "", note)));
+  $("notes").replaceChildren(...notes.map(noteItem));
   offerSubjects(description.header);
   $("wording").hidden = $("download-templates").hidden = $("same").hidden = !columns;
   $("columns-heading").firstChild.textContent = columns?.some((column) => column.rule) ? "Columns" : "Properties";
@@ -51,6 +51,16 @@ function showDescription() {
   fillField(Object.assign($("from"), { max: items }), start + 1);
   $("command").textContent = command();
   $("description").hidden = $("downloads").hidden = false;
+}
+
+// A note that names a field leads to it.
+function noteItem(note) {
+  const field = fieldNamedIn(note);
+  const goThere = () => {
+    $("reading").open = true;
+    field.focus();
+  };
+  return element("li", "", note, ...(field ? [" ", button("Change", goThere)] : []));
 }
 
 function describeNow(templates) {

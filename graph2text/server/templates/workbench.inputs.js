@@ -2,7 +2,7 @@
 // One has a `title`, and either a `text` or a file's `name` and `base64`.
 const EXAMPLES = JSON.parse($("examples").textContent);
 const STORED = "graph2text inputs";
-const BLANK = newInput({ title: "Paste something new", text: "" });
+const BLANK = newInput({ title: "Paste, or pick an example", text: "" });
 
 let examples = [];
 let own = [];
