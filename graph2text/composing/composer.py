@@ -28,7 +28,7 @@ from graph2text.core.example import Graph
 from graph2text.graphs.facts import TypedFact, typed_facts
 from graph2text.graphs.labels import read_value
 
-VARIANTS = 64  # the plans that sampling and an n-best list choose from
+VARIANTS, TRIES = 24, 64  # the plans that sampling chooses from, and the least that an n-best list tries
 SMALL, LARGEST_KEPT = 40, 1000  # facts. Many patterns are kept of small graphs, and a few of large ones.
 
 
@@ -55,7 +55,7 @@ class Composer:
     def n_best(self, graph: Graph, count: int, first: int = 0) -> dict[str, int]:
         """Different texts and their variants, from `first` on. A small graph may have fewer than `count`."""
         found: dict[str, int] = {}
-        for variant in range(first, first + max(VARIANTS, 4 * count)):
+        for variant in range(first, first + max(TRIES, 4 * count)):
             found.setdefault(self.text(graph, variant), variant)
             if len(found) == count:
                 break

@@ -126,6 +126,20 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
     return listed(parts)
 
 
+def fronted(clauses: Sequence[Clause], node: int, has_pronoun: bool) -> Phrase:
+    """As in "Founded in 1902, Osk Air is in Velm". Empty unless the first tells of an origin in that form."""
+    first, *rest = clauses
+    is_origin = first.topic == "origin" and first.is_be and first.is_predicate and not first.is_denial
+    is_passive = any(map(is_participle, leading_words(first.complement)[:1])) and len(first.complement) > 1
+    if not (is_origin and is_passive and rest and rest[0].is_predicate) or first.is_users:
+        return ()
+    return (
+        ()
+        if is_compound(first.complement)
+        else (*first.complement, Words(", "), *sentence(rest, node, has_pronoun))
+    )
+
+
 def relative(clauses: Sequence[Clause], node: int, pronoun: str) -> Phrase:
     """As in "who was born in Velm and whose spouse is Bo"."""
     predicates = [clause for clause in clauses if clause.is_predicate]

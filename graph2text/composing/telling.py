@@ -65,6 +65,8 @@ class Teller:
         for group in joining.cut(self._placed(clauses, node), self.length, has_pronoun):
             told = [one.clause for one in group]
             phrase, last = joining.sentence(told, node, has_pronoun), told[-1]
+            if group[0].is_first and (self.chance.random() < 0.5 if self.chance else len(told) > 2):
+                phrase = joining.fronted(told, node, has_pronoun) or phrase
             if not has_pronoun and told[0].is_predicate:
                 last = [clause for clause in told if clause.is_predicate][-1]
             rivals = self._rivals(told, node)
@@ -92,7 +94,8 @@ class Teller:
     def _placed(self, clauses: list[Clause], node: int) -> list[Placed]:
         """The opening, and then the other clauses by their band and their form."""
         opening, clauses = self._opening(clauses, node)
-        if not self.entities[node].pronoun and len(clauses) + bool(opening) > 1:
+        prefers_predicates = not self.entities[node].pronoun or (self.chance and self.chance.random() < 0.4)
+        if prefers_predicates and len(clauses) + bool(opening) > 1:
             clauses = [as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
         is_few = len(clauses) <= FEW and not self.order
         bands: dict[int, list[Clause]] = defaultdict(list)
