@@ -70,7 +70,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     verbs = [clause.verb for clause in clauses if clause.verb and not clause.noun]
     cost += 0.8 * (len({one.band for one in placed}) - 1)
     cost += 0.5 * sum(is_compound(clause.complement) for clause in clauses) ** 2
-    cost += (0.9 + 1.5 * is_long) * (0 < attributes < len(placed))
+    cost += (1.8 + 1.5 * is_long) * (0 < attributes < len(placed))
     cost += 0.7 * is_long * (len({verb.past for verb in verbs}) > 1)
     cost += 1.5 * (len(set(map(_is_listing, clauses))) - 1)
     cost += 0.4 * any(first == second for first, second in combinations(verbs, 2))
@@ -121,7 +121,7 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
         rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)
         owner = (Referent(node, "possessive", clause.noun, clause.link),)
         parts.append((*(clause.noun if i and not has_pronoun else owner), space, *rest))
-    if len(parts) == 2 and not is_gapped:
+    if len(parts) == 2 and predicates:
         return (*parts[0], Words(", and "), *parts[1])
     return listed(parts)
 

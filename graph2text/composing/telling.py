@@ -24,7 +24,7 @@ BAND_STARTS = ("identity", "people", "parts", "money", "relations", "end", "name
 BANDS = {topic: sum(start in TOPICS[: i + 1] for start in BAND_STARTS) for i, topic in enumerate(TOPICS)}
 FEW = 8  # clauses that are too few to be put in bands
 HUB = 3  # subjects that point to an entity, from which it has sentences of its own
-MOST_RELATIVE = 2  # clauses in a relative clause
+MOST_RELATIVE = 2  # clauses in a relative clause; one more if all are predicates
 LATER = re.compile(
     r"\b(end|last|until|final|replaced by|successor|succeeded by|followed by)\b"
 )  # such a fact follows the others of its topic
@@ -179,7 +179,11 @@ class Teller:
         is_long = any(self.facts[i].look.is_long for i in entity.facts)
         is_simple = all(clause.verb or joining.where(clause) for clause in own)
         count = len(Merger(self.facts, lambda clause: False).merge(own))
-        return is_simple and count <= MOST_RELATIVE + entity.is_nameless and not (is_unsure or is_long)
+        return (
+            is_simple
+            and count <= MOST_RELATIVE + (entity.is_nameless or all(c.is_predicate for c in own))
+            and not (is_unsure or is_long)
+        )
 
     def _relative(self, node: int, host: Clause, may_lead_on: bool = True) -> Phrase:
         """One that is a single predicate may have one more after it."""
