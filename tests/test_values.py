@@ -6,12 +6,15 @@ from decimal import Decimal
 
 import pytest
 
+from graph2text.english.values import spell
+from graph2text.formats.tables.inference import settle
 from graph2text.formats.triples import graph_of
 from graph2text.graphs.facts import typed_facts
 from graph2text.values.dates import read_date, read_duration, read_time
 from graph2text.values.keys import split_unit
 from graph2text.values.markup import without_markup
 from graph2text.values.numbers import read_amount
+from graph2text.values.reading import read_text
 from graph2text.values.units import UNITS, convert, find_unit
 from graph2text.values.value import Date, Time
 
@@ -41,6 +44,34 @@ def test_amounts(written, kind, text, unit):
 )
 def test_what_is_no_amount(written):
     assert read_amount(written) is None
+
+
+@pytest.mark.parametrize(
+    "key, written, spelt",
+    [
+        ("sRGB color hex triplet", "3366CC", "3366CC"),
+        ("sRGB color hex triplet", "336699", "336699"),
+        ("colour", "123CAD", "123CAD"),
+        ("background", "3366CC", "3366CC"),
+        ("background", "1234db", "1234db"),
+        ("seat", "12L", "12L"),
+        ("part_number", "4500GB", "4500GB"),
+        ("callsign", "2190KG", "2190KG"),
+        ("delivery", "1012 KM", "1012 KM"),
+        ("engine", "1998cc", "1,998 cm³"),
+        ("net weight", "5KG", "5 kg"),
+        ("card", "64GB", "64 GB"),
+        ("bottle", "2L", "2 L"),
+    ],
+)
+def test_a_code_may_end_in_the_letters_of_a_unit(key, written, spelt):
+    assert spell(read_text(written, key)) == spelt
+    assert spell(settle(key, [written]).read(written)) == spelt
+
+
+def test_a_code_among_numbers_is_kept_as_it_is():
+    column = settle("house number", [*map(str, range(1, 30)), "12L"])
+    assert (column.kind, spell(column.read("12L"))) == ("number", "12L")
 
 
 def test_any_grouped_number_reads_back():

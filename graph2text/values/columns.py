@@ -11,7 +11,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from graph2text.values import dates
+from graph2text.values import dates, keys
 from graph2text.values.markup import without_markup
 from graph2text.values.numbers import PLAIN, kind_of, read_amount, with_unit
 from graph2text.values.reading import ANSWERS, read_year
@@ -106,6 +106,8 @@ class Column:
         if self.kind in NUMERIC:
             if not (unit or self.decimal_comma) and PLAIN.fullmatch(cell):  # as most are
                 return Value(kind_of(self.unit), cell, cell, self.unit)
+            if self.kind == "number" and keys.is_code(self.words, cell):
+                return None
             amount = read_amount(cell, self.decimal_comma)
             if amount is None and (loss := ACCOUNTING.fullmatch(cell)):
                 amount = read_amount(f"-{loss[1]}", self.decimal_comma)

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import regex
 
-from graph2text.values.units import CURRENCIES, Unit, find_unit
+from graph2text.values.units import CURRENCIES, SPELLINGS, Unit, find_unit
 
 ACRONYM = re.compile(
     "api|ceo|cfo|coo|cpu|cto|doi|ean|eur|faa|gb|gbp|gdp|gps|gpu|iata|iban|icao|id|ip|isbn|iso|issn|lccn|mb|"
@@ -66,9 +66,19 @@ NO_FLAG_KEY = re.compile(
 )
 CODE_KEY = re.compile(
     r"(?i)(.+ )?(ids?|code|zip|zipcode|postcode|isbn ?[0-9]*|issn|ean|upc|gtin ?[0-9]*|sku|cik|fips|iata|icao"
-    r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn)"
-    r"( (number|no\.?))?"
+    r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn"
+    r"|hex( triplet| colou?r| value)?)( (number|no\.?))?"
 )
+# Under these headers, letters after a number are never its unit: seat `12L`.
+LABEL_KEY = re.compile(
+    r"(?i)(.+ )?(seat|room|flat|apartment|apt|suite|gate|berth|platform|runway|lot|route|flight|model|serial"
+    r"|plate|registration|reference|ref|identifier|hash|commit|colou?r|number|num|no\.?)"
+)
+MEASURE_KEY = re.compile(
+    rf"(?i)\b({'|'.join(MEASURES.values())}|speed|range|engine|memory|ram|storage|amount|quantity|dose)\b"
+)
+DIGITS_THEN_LETTERS = re.compile(r"(?:[0-9]+|[0-9]{4} (?=[A-Z]{2}$))([A-Za-z]{1,4})")  # `12L`, `1012 KM`
+HEXADECIMAL = re.compile("[0-9a-f]{6,}")
 _DATED = (
     "founded|established|built|born|died|opened|closed|released|published|completed|launched|joined|hired"
 )
@@ -138,6 +148,20 @@ def rules_out(words: str, unit: str) -> bool:
         and bool(is_countless)
         and not re.search("weight|length|size|^value$", words)
     )
+
+
+def is_code(words: str, text: str) -> bool:
+    """Return whether a text that reads as an amount is a code whose last letters happen to spell a unit.
+
+    Letters in the wrong case, or in a run of hexadecimal digits, are a unit only under a measure's header.
+
+    >>> is_code("seat", "12L"), is_code("shade", "3366CC"), is_code("engine", "1998CC"), is_code("jug", "2L")
+    (True, True, False, False)
+    """
+    if not (found := DIGITS_THEN_LETTERS.fullmatch(text)):
+        return False
+    is_doubtful = (found[1].isupper() and found[1] not in SPELLINGS) or HEXADECIMAL.fullmatch(text)
+    return bool(LABEL_KEY.fullmatch(words) or (is_doubtful and not MEASURE_KEY.search(words)))
 
 
 def _is_bracketed_unit(words: str, spelling: str, unit: Unit) -> bool:

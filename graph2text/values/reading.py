@@ -48,7 +48,9 @@ def read_text(text: str, key: str = "") -> Value:
     is_answer = lower in ("y", "n") or (text in ("0", "1") and words.startswith(("is ", "can ", "was ")))
     if is_answer and keys.asks_plainly(words):
         return flag(text, ANSWERS[lower])
-    if (amount := read_amount(text)) and not keys.rules_out(words, amount.unit):
+    if (amount := read_amount(text)) and not (
+        keys.rules_out(words, amount.unit) or keys.is_code(words, text)
+    ):
         if amount.kind == "number" and (unit := keys.split_unit(key)[1]):
             return with_unit(amount, unit)
         return (read_year(text) if keys.YEAR_KEY.fullmatch(words) else None) or amount
