@@ -66,7 +66,8 @@ class Model:
             sampling    sample, seed, temperature, top_p
             facts       faithful, verify, templates
             trees       derive_hints, no_hints, lifting, tokenized, lemmas, mode
-            reading     edges, format, encoding, skip_invalid, group, subject, graph_key, text_key
+            reading     edges, format, encoding, skip_invalid, group, subject, graph_key, text_key,
+                        sheet, columns
 
         `out_format="conllu"` or `"submission"` adds a key of that name, which holds the item's block.
         """
