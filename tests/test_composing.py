@@ -92,6 +92,7 @@ TEXTS = [
     ),
     ("Ada Holt | spouse | Bo Lind; Bo Lind | spouse | Ada Holt", "Ada Holt is married to Bo Lind."),
     ("Osk Air | p_val2 | 0.03; xq | 2005", "The p_val2 of Osk Air is listed as 0.03 and its xq as 2005."),
+    ("Osk Air | station | 72295", "The station of Osk Air is 72295."),
     ("Osk Air | owner | Acme Inc.", "Osk Air is owned by Acme Inc."),
     ("青禾书局 | owner | <b>{0}</b> =1", "青禾书局 is owned by <b>{0}</b> =1."),
 ]
@@ -348,6 +349,18 @@ def test_spans_lead_from_the_words_to_the_cell(table):
     assert said["price ($)"] == ["costs $3.50"] and said["weight_kg"] == ["weighs 5 kg"]
     assert {(f["row"], f["status"], f["source"]) for f in record["facts"]} == {(3, "stated", "lexicon")}
     assert record["faithful"] and record["added_spans"] == []
+
+
+def test_a_table_tells_what_its_rows_are(tmp_path):
+    def first_text(*lines):
+        (tmp_path / "t.csv").write_text("\n".join(lines))
+        return graph2text.load("en-kg").generate(graph2text.read(tmp_path / "t.csv"))[0]
+
+    assert first_text("planet,moons", "Mars,2", "Earth,1") == "Mars is a planet with 2 moons."
+    assert first_text("package,stars", "requests,50", "click,9") == "requests has 50 stars."
+    others = [f"Velm Field {i},A{i},Osk,5.{i},2.{i}" for i in range(9)]
+    text = first_text("name,IATA,city,latitude,longitude", "Pierre Regional,PIR,Pierre,44.3,1.2", *others)
+    assert text.count("Regional") == 1 and re.search(r"\bIts?\b", text)
 
 
 def test_a_key_that_matches_no_property_is_reported_with_the_nearest(table, tmp_path):

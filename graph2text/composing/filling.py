@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from graph2text.composing.looks import IDENTIFIED
 from graph2text.composing.phrases import Gap, Words
 from graph2text.composing.wording import WordingSource
 from graph2text.english import names, values
@@ -104,11 +105,19 @@ class GapFiller:
         """A string for each part of a sentence, and then its stop."""
         pieces = [part.text if isinstance(part, Words) else self._spelt(part) for part in parts]
         first, last = pieces[0], pieces[-1]
-        if first[:1].islower() and (isinstance(parts[0], Words) or _starts_with_plain_word(first)):
+        if first[:1].islower() and self._takes_capital(parts[0], first):
             pieces[0] = first[0].upper() + first[1:]
         is_closed = last.endswith(CLOSED) or (isinstance(parts[-1], Words) and last.endswith(("!", "?")))
         pieces.append("" if is_closed else ".")
         return pieces
+
+    def _takes_capital(self, part: Words | Gap, text: str) -> bool:
+        """At the start of a sentence a value does only if it begins with a plain word: not `iPhone`."""
+        if isinstance(part, Words):
+            return True
+        word, is_identifier = text.partition(" ")[0], self.facts[part.fact].subject.noun in IDENTIFIED
+        is_word = word.isalpha() and word.islower() and is_common_word(word)
+        return word in ARTICLES or (is_word and not (part.of_subject and is_identifier))
 
     def _spelt(self, gap: Gap) -> str:
         fact = self.facts[gap.fact]
@@ -150,11 +159,6 @@ class GapFiller:
             for value in (fact.subject, fact.object)[: 1 if fact.property.words.endswith("name") else 2]:
                 found[value.text.rpartition(" ")[2]].add(value.text)
         return found
-
-
-def _starts_with_plain_word(name: str) -> bool:
-    word = name.partition(" ")[0]
-    return word.isalpha() and word.islower() and (word in ARTICLES or is_common_word(word))
 
 
 def _is_same_unit(value: Value, unit: str) -> bool:

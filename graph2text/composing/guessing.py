@@ -17,27 +17,26 @@ VOTE = 6  # of each property, shared among its broad kinds
 
 
 def guess_kinds(look: Look, facts: Sequence[OutlineFact]) -> frozenset[str]:
-    """A person's name needs one such property, and anything else more than one."""
+    """A person's name needs little support, and anything else more than one property."""
+    votes = _votes(facts)
+    things = {kind: count for kind, count in votes.items() if "person" not in with_broader(frozenset([kind]))}
+    person, thing = votes["person"], max(things.values(), default=0)
+    if look.is_surely_personal and (person or thing < VOTE):
+        return frozenset(["person"])
+    if person >= max(VOTE // 2 if look.is_personal else 2 * VOTE, thing):
+        return frozenset(["person"])
+    if thing > VOTE and thing >= person and not look.is_surely_personal:
+        return frozenset.intersection(*(with_broader(frozenset([k])) for k in things if things[k] == thing))
+    is_doubtful_name = look.is_personal and not look.is_surely_personal
+    return frozenset(["thing"] if is_doubtful_name and thing == VOTE and not person else [])
+
+
+def _votes(facts: Sequence[OutlineFact]) -> Counter[str]:
     votes: Counter[str] = Counter()
     for words, types in dict.fromkeys((fact.property.words, fact.look.types) for fact in facts):
-        kinds = {
-            kind
-            for entry in lexicon.entries(words)
-            if entry.fits(types, entry.subject)
-            for kind in entry.subject
-        }
-        families = {kind for kind in with_broader(frozenset(kinds)) if not BROADER.get(kind)}
+        fitting = [entry for entry in lexicon.entries(words) if entry.fits(types, entry.subject)]
+        kinds = frozenset(kind for entry in fitting for kind in entry.subject) - {"entry"}
+        families = {kind for kind in with_broader(kinds) if not BROADER.get(kind)}
         if len(families) <= MOST_FAMILIES and not ("place" in families and len(families) > 1):
             votes.update({kind: VOTE // len(families) for kind in kinds})
-    if "nameless" in look.types and votes["person"] > VOTE:
-        return frozenset(["person"])
-    if look.is_surely_personal or (look.is_personal and votes["person"] >= max([*votes.values(), VOTE // 2])):
-        return frozenset(["person"])
-    most = max(
-        (count for kind, count in votes.items() if "person" not in with_broader(frozenset([kind]))), default=0
-    )
-    if most <= VOTE or votes["person"] > most:
-        return frozenset(["thing"] if look.is_personal and most == VOTE and not votes["person"] else [])
-    return frozenset.intersection(
-        *(with_broader(frozenset([k])) for k, count in votes.items() if count == most)
-    )
+    return votes

@@ -191,7 +191,8 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
         and (is_short or _is_noun(first) and _is_noun(second))
     ):
         return listed([start, second.complement])
-    if second.verb.lemma == "be" and len(second.facts) > 1 and _has_passive(second):
+    is_wide = second.is_be and len(second.facts) > 1 and _has_passive(second)
+    if is_wide or (first.is_denial and not second.is_denial):  # so that neither seems part of the other
         return (*start, Words(", and "), *end)
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
     return listed([start, end], "but" if is_contrast and first.topic == second.topic else "and")

@@ -13,6 +13,10 @@ from graph2text.values.value import Value
 LONG = 60  # characters from which a value ends its sentence
 LONG_AGO = 1900  # nobody born before this year is alive
 WEB_ADDRESS = re.compile(r"\w+://|www\.")
+# Under one of these headers a name is an identifier, and no English word: `requests`.
+IDENTIFIED = frozenset(
+    "command domain file function host library module package repo repository username".split()
+)
 # As a header, one of these says what each row is. `product` or `location` would say nothing worth reading.
 TELLING_NOUNS = frozenset(
     """airline airport album asteroid band book brewery city company country film game hospital hotel island
@@ -59,6 +63,8 @@ def subject_look(value: Value) -> Look:
     name, noun = value.text, value.noun
     if value.kind in ("nameless", "code"):
         return _look_of_words(value.kind, name)
+    if noun in IDENTIFIED:
+        return Look(CODE)
     if noun == "title":
         return Look(NAME, is_title=True)
     if noun and name.lower().startswith(f"{noun} ") and any(map(str.isdigit, name)):

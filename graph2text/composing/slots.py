@@ -121,7 +121,10 @@ class SlotReader:
             following = after.split()[0] if after.startswith(" ") and after.strip() else ""
             if following.islower() and following not in PREPOSITIONS | {"and"}:
                 return "count"
-            if is_label or CODE_KEY.fullmatch(words) or YEAR_KEY.fullmatch(words):
+            is_unknown = statement.wording.source == "rule" and statement.wording.say[0].endswith(
+                "} is {object}."
+            )
+            if is_label or is_unknown or CODE_KEY.fullmatch(words) or YEAR_KEY.fullmatch(words):
                 return "bare"
             return "amount" if before.endswith(" of ") else ""
         if before.endswith(QUOTES):
