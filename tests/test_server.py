@@ -12,6 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from checkers import checker, no_checker  # noqa: F401
@@ -339,7 +340,7 @@ def listeners(monkeypatch):
 
     monkeypatch.setattr(run, "listen", noting)
     monkeypatch.delenv("G2T_TOKEN", raising=False)
-    monkeypatch.setattr(run.gc, "freeze", lambda: None)
+    monkeypatch.setattr(run, "gc", Mock())
     monkeypatch.setattr(run, "SWITCH_SECONDS", sys.getswitchinterval())
     yield listeners
     run.READERS.setLevel(logging.NOTSET)

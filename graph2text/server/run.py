@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 # A thread that has waited for a socket or for torch waits up to this long for Python's lock. The usual 5 ms
 # would make every request and every network crawl while a large table is read.
 SWITCH_SECONDS = 0.0005
+OBJECTS_PER_COLLECTION = 20_000  # at the usual 700, collecting takes an eighth of a composed row's time
 
 
 def serve(
@@ -68,6 +69,7 @@ def serve(
         READERS.setLevel(logging.INFO)  # what the readers say goes to the client alone
         READERS.propagate = False
         gc.freeze()  # so that the collector does not walk the libraries and the models again and again
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
         sys.setswitchinterval(SWITCH_SECONDS)
         server.run([listener])
 
