@@ -1,7 +1,7 @@
 """Our wordings of common properties. They are in the TOML files of this folder.
 
->>> [entry.say[0] for entry in entries("date of birth")]
-['{subject} was born {on object}.']
+>>> entries("date of birth")[0].say[0]
+'{subject} was born {on object}.'
 
 A property is found whatever its case, spaces and commas, and under the usual abbreviations:
 
