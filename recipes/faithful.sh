@@ -7,7 +7,7 @@ set -euo pipefail
 model=$1 graphs=$2 out=$3
 shift 3
 
-g2t decode "$model" "$graphs" --out "$out/plain.txt" "$@"
+g2t decode "$model" "$graphs" --out "$out/plain.txt" --no-faithful "$@"
 g2t decode "$model" "$graphs" --out "$out/faithful.txt" --faithful "$@" 2>&1 | tee "$out/faithful.log" >&2
 g2t evaluate "$out/faithful.txt" --compare "$out/plain.txt" --input "$graphs" --lowercase --metrics bleu,chrf++
-echo "Flagged items: $(grep -c 'could not put' "$out/faithful.log" || true)"
+echo "Flagged items: $(grep -c 'still wrong about' "$out/faithful.log" || true)"
