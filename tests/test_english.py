@@ -14,7 +14,6 @@ from graph2text.english.inflection import (
     is_plural,
     listed_form,
     parts_of_speech,
-    past_form,
     plural,
     singular,
 )
@@ -68,7 +67,6 @@ def test_a_phrase_has_the_number_of_its_head(one, many):
 
 def test_finite_verbs():
     assert [base_form(verb) for verb in ("has", "found", "lies", "zorb")] == ["have", "find", "lie", "zorb"]
-    assert [past_form(verb) for verb in ("is", "leads", "led")] == ["was", "led", "led"]
 
 
 AN = """hour, honest man, heir, MRI, FBI agent, SUV, X-ray, 8, 80s song, 11-year plan, 18%, 1800s house,

@@ -37,18 +37,7 @@ def read(
     columns: Columns = None,
 ) -> list[Example]:
     """The graphs of a file or a list, with their references. With `task`, each must suit that task."""
-    reading = Reading(
-        edges=edges,
-        format=format,
-        encoding=encoding,
-        skip_invalid=skip_invalid,
-        group=group,
-        subject=subject,
-        graph_key=graph_key,
-        text_key=text_key,
-        sheet=sheet,
-        columns=columns,
-    )
+    reading = Reading.among(locals())
     return [example for example in reading.for_task(graphs, task) if example]
 
 
@@ -102,17 +91,7 @@ def preprocess(
         folder = locate(start)
         codec = ModelConfig.load(folder).codec
         keywords["start"], task = (folder, codec), codec.settings.task
-    reading = Reading(
-        format=format,
-        encoding=encoding,
-        skip_invalid=skip_invalid,
-        group=group,
-        subject=subject,
-        graph_key=graph_key,
-        text_key=text_key,
-        sheet=sheet,
-        columns=columns,
-    )
+    reading = Reading.among(locals())
     keywords |= _split("train", train, train_target, replace(reading, edges=train_edges), task, Path(out))
     if dev is not None:
         keywords |= _split("dev", dev, dev_target, replace(reading, edges=dev_edges), task, Path(out))

@@ -42,16 +42,7 @@ def heterograph(
     `ndata["position"]` is a node's place in its own graph. The batch has the edge types of its graphs
     and any further `edge_types`. `task` says how to simplify them, and by default their format tells.
     """
-    reading = Reading(
-        format=format,
-        encoding=encoding,
-        group=group,
-        subject=subject,
-        graph_key=graph_key,
-        text_key=text_key,
-        sheet=sheet,
-        columns=columns,
-    )
+    reading = Reading.among(locals())
     examples = [example for example in reading.for_task(graphs, task) if example]
     if not examples:
         raise UserError("there are no graphs here", "graphs")

@@ -79,9 +79,7 @@ def evaluate(
     choice("hyp_format", hyp_format, formats.TEXT_FORMATS)
     reader = _Reader(
         options=options,
-        selection=Reading(
-            group=group, subject=subject, graph_key=graph_key, text_key=text_key, sheet=sheet, columns=columns
-        ).selection,
+        selection=Reading.among(locals()).selection,
         format=format,
         hyp_format=hyp_format,
         encoding=encoding,

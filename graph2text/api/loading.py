@@ -74,10 +74,7 @@ class LoadedModel:
     def resolve(self, options: DecodeOptions) -> DecodeOptions:
         """Refuse the options that this model cannot obey, and fill in its defaults."""
         config, folder = self.config, self.folders[0]
-        wanted = {name: option(name) for name in options.chosen}
-        if options.out_format == "conllu":
-            wanted["conllu"] = option("out_format", "conllu")
-        for name, spelt in wanted.items():
+        for name, spelt in options.requests.items():
             self.codec.task.require_option(name, spelt, folder)
             _require_option(config, name, spelt, folder)
         choice("mode", options.mode, MODES)

@@ -14,7 +14,7 @@ from graph2text.api.opening import OpenModel
 from graph2text.api.reading import KEYWORDS, Reading
 from graph2text.api.results import Result
 from graph2text.api.writing import Delivery
-from graph2text.core.errors import UserError, option, suggest
+from graph2text.core.errors import UserError, require_known_options
 from graph2text.formats.objects import is_frame
 from graph2text.settings import DecodeOptions
 
@@ -146,10 +146,7 @@ class Model:
         return insight.GraphEncoder.of(network)
 
     def _begin(self, graphs: Items, **keywords: Any) -> tuple[Decoder, GraphInput]:
-        known = [*KEYWORDS, *DecodeOptions.model_fields, "templates"]
-        for name in keywords:
-            if name not in known:
-                raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")
+        require_known_options(keywords, [*KEYWORDS, *DecodeOptions.model_fields, "templates"])
         reading = Reading.take(keywords)
         decoder = self._opened.decoder(**keywords)
         return decoder, GraphInput(graphs, reading.with_templates(keywords.get("templates")))

@@ -11,7 +11,7 @@ from typing import Any
 
 from graph2text import formats
 from graph2text.api.arguments import File, Items, choice, sort_out
-from graph2text.core.errors import UserError, option, suggest
+from graph2text.core.errors import UserError, option, require_known_options
 from graph2text.core.example import Example
 from graph2text.formats import Selection
 from graph2text.formats.files.source import Source
@@ -44,10 +44,13 @@ class Reading:
 
     @classmethod
     def of(cls, keywords: dict[str, Any]) -> "Reading":
-        for name in keywords:
-            if name not in KEYWORDS:
-                raise UserError(f"there is no option {option(name)}; {suggest(name, KEYWORDS)}")
+        require_known_options(keywords, KEYWORDS)
         return cls(**keywords)
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Reading":
+        """Return those of a function's arguments that are keywords of reading."""
+        return cls.take(dict(arguments))
 
     @property
     def selection(self) -> Selection:

@@ -7,7 +7,7 @@ from graph2text import formats
 from graph2text.api.arguments import Items, choice, sort_out, with_texts
 from graph2text.api.reading import Reading, source_of
 from graph2text.api.results import Result, finite
-from graph2text.core.errors import UserError, option
+from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.corpus.inputs import Inputs
 from graph2text.formats.trees.parser import parse
@@ -31,13 +31,10 @@ def score(
     **keywords: Any,
 ) -> list[tuple[Example, Score] | None]:
     """A skipped item is None. Without `texts`, each graph's first own text is scored."""
-    if model.codec.task.realizes:
-        raise UserError(f"a model of {option('task', 'sr')} cannot score a given text", model.folders[0])
+    model.codec.task.require_scorable(model.folders[0])
     choice("target_format", target_format, formats.TEXT_FORMATS)
-    options, reading = (
-        model.resolve(DecodeOptions.of({"length_penalty": length_penalty})),
-        Reading.of(keywords),
-    )
+    options = model.resolve(DecodeOptions.of({"length_penalty": length_penalty}))
+    reading = Reading.of(keywords)
     items = _pairs(model, graphs, texts, reading, target_format)
 
     def work(examples: Sequence[Example]) -> list[Score]:

@@ -80,7 +80,7 @@ def sweep(
         plans = [planner.plan(name, shared, changes) for name, changes in rows.items()]
     runs = [plan.with_seed(seed) for seed in range(1, seeds + 1) for plan in plans]  # seed by seed
     examples, wanted = planner.test_items(graphs, references, format, options)
-    exam = Exam(examples, options.view if planner.first.codec.task.realizes else "text")
+    exam = Exam(examples, planner.first.codec.task.output_view(options.view))
     for run in runs:
         run.require_same()
     if not table_only:

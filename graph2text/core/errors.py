@@ -4,7 +4,7 @@ import difflib
 import errno
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -68,3 +68,9 @@ def suggest(word: str, valid: Iterable[str]) -> str:
     choices = list(valid)
     nearest = difflib.get_close_matches(word, choices, n=1)
     return f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(choices)}"
+
+
+def require_known_options(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise UserError(f"there is no option {option(name)}; {suggest(name, known)}")

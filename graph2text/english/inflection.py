@@ -154,12 +154,6 @@ def base_form(verb: str) -> str:
     return finite.lemma if finite else verb
 
 
-def past_form(verb: str) -> str:
-    """The past of a verb in the third person singular, or else the word as it is."""
-    present = analysis_as(verb, "VBZ")
-    return inflect(present.lemma, "VBD") if present else verb
-
-
 @lru_cache(maxsize=2**10)
 def split_at_head(phrase: str) -> tuple[str, str, str]:
     """What stands before a noun phrase's head, the head, and what follows it.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from types import ModuleType
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example
@@ -42,6 +41,9 @@ class Format:
     nests: bool = False  # its graphs may be written in other formats, and each Example says in which
     is_corpus: bool = False  # its sentences are references, and hardly a model's outputs
     read_records: Callable[[Source], Iterator[Record]] | None = None  # a table's rows, as they are
+    # A test of the first line alone. Where sentences are expected, reading further would hold up a pipe.
+    may_open: Callable[[Source], bool] = lambda source: True
+    graphs_are_in: str = ""  # the format that reads the graphs of a file with this one's signs
 
     def examples(self, source: Source) -> FileItems:
         if self.read_graphs is None:
@@ -91,16 +93,16 @@ def _trees(name: str, shuffled: bool | None) -> Format:
     )
 
 
-def _records(name: str, reader: ModuleType) -> Format:
+def _records(name: str, recognizes: Sign, read_records: Callable[[Source], Iterator[Record]]) -> Format:
     return Format(
         name,
         ("kg",),
-        reader.recognizes,
-        reader.read,
-        reader.read_texts,
+        recognizes,
+        lambda source: records.read(read_records(source), source.path, source.selection),
+        lambda source: records.read_texts(read_records(source), source.path, source.selection),
         options=ALL_OPTIONS,
         nests=True,
-        read_records=reader.read_records,
+        read_records=read_records,
     )
 
 
@@ -108,8 +110,13 @@ _triples = partial(Format, tasks=("kg",), options=("group", "subject"))
 
 # The first that recognises a file wins.
 _FORMATS: tuple[Format, ...] = (
-    _records("parquet", parquet),
-    replace(_records("workbook", sheets), options=(*ALL_OPTIONS, "sheet")),
+    _records("parquet", parquet.recognizes, parquet.read_records),
+    replace(
+        _records("workbook", sheets.recognizes, sheets.read_records),
+        read_graphs=sheets.read,
+        read_texts=sheets.read_texts,
+        options=(*ALL_OPTIONS, "sheet"),
+    ),
     replace(_trees("conllu", None), recognizes=opens_with(conllu.SIGN)),
     _trees("treebank", False),
     _trees("sr", True),
@@ -158,7 +165,7 @@ _FORMATS: tuple[Format, ...] = (
         lambda source: jsonl.read(source.lines, source.path),
         read_words=lambda source, view: jsonl.read_texts(source.lines, source.path, view),
     ),
-    _records("records", json_records),
+    _records("records", json_records.recognizes, json_records.read_records),
     Format(
         "webnlg",
         ("kg",),
@@ -178,8 +185,14 @@ _FORMATS: tuple[Format, ...] = (
         (),
         opens_with(text.BLOCK_LINE),
         read_texts=lambda source: text.read_blocks(source.lines, source.path),
+        graphs_are_in="conllu",  # a treebank has the same comments
     ),
-    _records("table", table),
+    replace(
+        _records("table", table.recognizes, table.read_records),
+        read_graphs=table.read,
+        read_texts=table.read_texts,
+        may_open=table.may_open_with,
+    ),
     Format(
         "text",
         ("nmt",),
@@ -225,10 +238,8 @@ def format_of_graphs(source: Source, name: str | None, default: str) -> Format:
     if not may_be_text and not (parquet.recognizes(source, False) or sheets.recognizes(source, False)):
         unread.refuse_text(source)
     for format in _FORMATS:
-        if may_be_text and format.name == "table" and not table.may_open_with(source):
-            continue  # to look below a title would hold up a pipe of sentences
-        if format.recognizes(source, may_be_text):
-            return FORMATS["conllu"] if format.name == "blocks" else format  # a treebank has those comments
+        if (not may_be_text or format.may_open(source)) and format.recognizes(source, may_be_text):
+            return FORMATS[format.graphs_are_in or format.name]
     return FORMATS[default]
 
 

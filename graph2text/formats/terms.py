@@ -93,6 +93,14 @@ def iri(address: str) -> Term:
     return Term(local_name(address) or address, "iri", address)
 
 
+def blank(key: str) -> Term:
+    return Term(UNNAMED, "blank", key)
+
+
+def code(text: str) -> Term:
+    return of_value(Value("code", text, text))
+
+
 def named(name: str, key: str = "") -> Term:
     """A name is a name, even if it is `1984` or `No`."""
     return Term(name, "named", key, Value("name", name, name))
@@ -141,7 +149,7 @@ def _typed(text: str, datatype: str) -> Term | None:
     if name.lower().endswith("duration") and (value := read_duration(text)):
         return of_value(value)
     if name == "anyURI":
-        return of_value(Value("code", text, text))
+        return code(text)
     if name == "wktLiteral" and (found := POINT.fullmatch(text)):
         longitude, latitude = found.groups()
         return named(f"{_degrees(latitude, 'NS')}, {_degrees(longitude, 'EW')}")
@@ -257,7 +265,7 @@ def _parse(text: str) -> Term:
     if address := IRI.fullmatch(text):
         return iri(address[1] or address[2])
     if BLANK.fullmatch(text):
-        return Term(UNNAMED, "blank", text)
+        return blank(text)
     if date := MIDNIGHT.fullmatch(text):
         return Term(date[1])
     if parts := LITERAL.fullmatch(text):

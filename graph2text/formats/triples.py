@@ -11,7 +11,6 @@ from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.formats.files import limits
 from graph2text.formats.files.grouping import grouped
 from graph2text.formats.terms import Term
-from graph2text.formats.terms import local_name as local_name
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ import regex
 
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.english import dates
-from graph2text.formats.triples import local_name
+from graph2text.formats.terms import local_name
 from graph2text.graphs.anonymize import GraphEntity
 
 SYMBOL = re.compile(r"<(name|number|date|phrase)>")  # the kinds of placeholder

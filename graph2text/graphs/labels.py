@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from graph2text.core.example import Graph, Node
 from graph2text.english import dates
-from graph2text.formats.triples import local_name
+from graph2text.formats.terms import local_name
 from graph2text.graphs import kg
 
 ACRONYM = re.compile(

@@ -5,21 +5,15 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError, model_validator
 
-from graph2text.core.errors import UserError, option, suggest
+from graph2text.core.errors import UserError, option, require_known_options
 from graph2text.core.sentence import View
 from graph2text.settings.base import Checked, Training
 
 MAX_BEAM = 1000
 OUT_FORMATS = ("text", "submission", "conllu")
 PRECISIONS = ("fp32", "bf16", "fp16", "int8")
-MODEL_DEFAULTS = (
-    "beam",
-    "length_penalty",
-    "break_loops",
-    "lifting",
-    "faithful",
-    "verify",
-)  # a model's settings too
+# The options whose defaults are settings of the model.
+MODEL_DEFAULTS = ("beam", "length_penalty", "break_loops", "lifting", "faithful", "verify")
 SAMPLING = ("seed", "temperature", "top_p")
 CLASHES = (("sample", "beam"), ("sample", "faithful"), ("derive_hints", "no_hints"))
 
@@ -44,14 +38,12 @@ class DecodeOptions(Checked):
     tokenized: bool = False
     lemmas: bool = False
     out_format: Literal["text", "submission", "conllu"] = "text"
-    mode: str | None = None  # a model of any other is refused
+    mode: str | None = None  # if given, a model of another mode is refused
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "DecodeOptions":
         """The user's options, of which None is one not given. An error names the first bad one."""
-        for name in values:
-            if name not in cls.model_fields:
-                raise UserError(f"there is no option {option(name)}; {suggest(name, cls.model_fields)}")
+        require_known_options(values, cls.model_fields)
         try:
             return cls.model_validate({name: value for name, value in values.items() if value is not None})
         except ValidationError as error:
@@ -79,6 +71,12 @@ class DecodeOptions(Checked):
         """The names of those that ask for something: neither left as they were, nor turned off."""
         fields = type(self).model_fields
         return [name for name, value in self if value != fields[name].default and value is not False]
+
+    @property
+    def requests(self) -> dict[str, str]:
+        """What a task or a kind of model must allow, each with the option as the user would write it."""
+        trees = {"conllu": option("out_format", "conllu")} if self.out_format == "conllu" else {}
+        return {name: option(name) for name in self.chosen} | trees
 
     @property
     def view(self) -> View:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph, Node
-from graph2text.core.sentence import in_order
+from graph2text.core.sentence import View, in_order
 from graph2text.formats import FORMATS
 from graph2text.graphs import amr, amr_words, kg, labels, trees, typed_labels
 from graph2text.graphs.anonymize import GraphEntity
@@ -21,21 +21,20 @@ MUON = {"optimizer": "muon", "batch_tokens": 1500, "warmup": 80, "learning_rate"
 @dataclass(frozen=True)
 class Task:
     name: str
-    reads: str  # in words
-    default_format: str  # that of a file which shows no signs
+    reads: str  # its graphs, as a message names them
+    default_format: str  # used if detection finds no format
     simplify: Callable[[Graph], Graph]
     symbol: re.Pattern[str]  # the labels that are notation, not words
     content: Literal["concepts", "triples", "lemmas", "numbers"]  # what a text must say; see checking/
-    entities: Callable[[Graph, Example], list[GraphEntity]] = (
-        lambda graph, example: []
-    )  # of the simplified graph
-    text_advice: str = "give sentences with {targets}"  # for a graph that has none
+    # Finds the parts of a simplified graph that placeholders may replace.
+    entities: Callable[[Graph, Example], list[GraphEntity]] = lambda graph, example: []
+    text_advice: str = "give sentences with {targets}"  # said of a graph with no text
     realizes: bool = False  # the nodes are the sentence's own words, so a tree model can order them
     translates: bool = False  # the nodes are the words of another sentence
     # What takes the place of `simplify` with `readable_labels`, by `label_version`.
     readable: Mapping[int, Callable[[Graph], Graph]] = field(default_factory=dict)
-    options: frozenset[str] = frozenset()  # those that it allows, and some tasks do not
-    small: Mapping[str, Any] = field(default_factory=dict)  # its changes to the `small` preset
+    options: frozenset[str] = frozenset()  # allowed here, and refused by tasks that do not list them
+    small: Mapping[str, Any] = field(default_factory=dict)  # settings that override the `small` preset
 
     @property
     def text_hint(self) -> str:
@@ -64,6 +63,15 @@ class Task:
         if others and name not in self.options:
             task = others[0]
             raise UserError(f"{spelt} is for models of {task.reads}, of {option('task', task.name)}", model)
+
+    def require_scorable(self, model: Path | str) -> None:
+        """Refuse to score given texts where a model orders the graph's own words."""
+        if self.realizes:
+            raise UserError(f"a model of {option('task', self.name)} cannot score a given text", model)
+
+    def output_view(self, wanted: View) -> View:
+        """Return the view in which outputs are written. Only a tree's have forms and lemmas."""
+        return wanted if self.realizes else "text"
 
     def holds_reference(self, example: Example) -> bool:
         """Whether a file's own sentence is what a model should write. In translation it is the source."""

@@ -59,14 +59,13 @@ class Column:
     misfits: int = 0  # cells that are not of the kind, and were kept as text
 
     def as_json(self) -> dict[str, Any]:
-        unit = unit_of(self.unit)
         return {
             "name": self.name,
             "role": self.role,
             "property": self.words or None,
             "type": self.kind if self.role in TYPED_ROLES else None,
             "list": bool(self.separator),
-            "unit": unit.symbol or unit.plural or None,
+            "unit": unit_of(self.unit).label or None,
             "order": self.order,
             "decimal": "," if self.decimal_comma else ".",
             "missing": self.missing,
@@ -97,8 +96,7 @@ class Column:
         if self.kind != "text" and text.lower() == "unknown":
             return Value("missing", cell, "unknown")
         if (unit or self.unit) and text[-1].isdigit():  # `about 30`
-            names = unit_of(unit or self.unit)
-            text = f"{text} {names.symbol or names.plural}"
+            text = f"{text} {unit_of(unit or self.unit).label}"
         return Value("text", cell, text)
 
     def fit(self, cell: str, unit: str = "") -> Value | None:

@@ -22,6 +22,11 @@ class Unit(NamedTuple):
     factor: Fraction = Fraction(1)  # an amount in the dimension's base is (amount + offset) * factor
     offset: Fraction = Fraction(0)
 
+    @property
+    def label(self) -> str:
+        """The symbol, or the plural if there is none."""
+        return self.symbol or self.plural
+
 
 # id | symbol | singular | plural, unless it adds `s` | factor | other spellings
 _TABLES = {

@@ -11,7 +11,6 @@ from typing import Any
 import pydantic_core
 
 from graph2text.core.errors import UserError
-from graph2text.core.example import Example
 from graph2text.formats.datasets import records
 from graph2text.formats.files import limits
 from graph2text.formats.files.json_text import DECODER, array_members, parse
@@ -84,14 +83,6 @@ def _is_whole(line: str) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
-
-
-def read(source: Source) -> Iterator[Example | UserError]:
-    return records.read(read_records(source), source.path, source.selection)
-
-
-def read_texts(source: Source) -> Iterator[list[str]]:
-    return records.read_texts(read_records(source), source.path, source.selection)
 
 
 def read_records(source: Source) -> Iterator[Record]:

@@ -160,11 +160,10 @@ def _example(record: Record, number: str, selection: Selection, finder: "TextFin
         raise no_graph(list(record.fields), record)
     example = notations.read(record.fields[key], key, record)
     texts = finder.texts(record) or example.texts
+    name, metadata = spell(record.fields.get(find_key(ID_KEYS, record.fields) or "")), example.metadata
     if example.format == "amr":
         texts = [text for text in map(amr.without_markers, texts) if text]
-    name = spell(record.fields.get(find_key(ID_KEYS, record.fields) or ""))
-    metadata = example.metadata
-    if example.format != "amr" and (category := spell(record.fields.get("category"))):
+    elif category := spell(record.fields.get("category")):
         metadata = {"category": category, "triples": len(example.graph.edges)}  # as in WebNLG's XML
     return replace(example, id=name or number, texts=texts, metadata=metadata)
 

@@ -9,10 +9,9 @@ from graph2text.core.example import Example
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import LABEL_KEYS, Link
+from graph2text.formats.tables.layouts import DIRECTIONS
 from graph2text.formats.tables.record import Record
 from graph2text.formats.terms import spell
-
-DIRECTIONS = ("directed", "undirected")
 
 
 def _cells(record: Record) -> dict[str, Any]:

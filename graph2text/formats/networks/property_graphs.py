@@ -13,6 +13,7 @@ from graph2text.formats import terms
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.rdf import naming
 from graph2text.formats.rdf.structure import TYPE
+from graph2text.formats.tables.layouts import DIRECTIONS
 from graph2text.formats.tables.record import find_key, listed
 from graph2text.formats.tables.rows import PredicateTypes, facts_of
 from graph2text.formats.tables.rules import ColumnRules
@@ -189,9 +190,7 @@ def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> TermTripl
 
 def _take_label(attributes: dict[str, Any]) -> Term | None:
     """Gephi's tables give an edge's direction as its `type`."""
-    for key in [
-        key for key, value in attributes.items() if spell(value).lower() in ("directed", "undirected")
-    ]:
+    for key in [key for key, value in attributes.items() if spell(value).lower() in DIRECTIONS]:
         del attributes[key]
     found = find_key((*LABEL_KEYS, "description"), [key for key, value in attributes.items() if spell(value)])
     return terms.term_of(attributes.pop(found)) if found else None

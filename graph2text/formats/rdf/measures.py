@@ -67,8 +67,7 @@ def _unit(term: Term, key: str) -> str:
     if term.label in COUNTS:
         return ""
     if term.label in CODES and (key != "unitText" or len(term.label) > 2):
-        unit = unit_of(CODES[term.label])
-        return unit.symbol or unit.plural
+        return unit_of(CODES[term.label]).label
     return term.label
 
 

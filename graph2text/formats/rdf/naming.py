@@ -189,7 +189,7 @@ def _with_reifications(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
 def _with_blanks(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     """An IRI that was made up for a blank node is one again, if the file says something of it."""
     made_up = {t.subject for t in triples if t.subject.kind == "iri" and ANONYMOUS.fullmatch(t.subject.key)}
-    return _replaced(triples, {term: Term(terms.UNNAMED, "blank", term.key) for term in made_up})
+    return _replaced(triples, {term: terms.blank(term.key) for term in made_up})
 
 
 def _with_local_names(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
@@ -231,7 +231,7 @@ def _with_addresses(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
         if target in subjects:
             return triple
         if contact := CONTACT.fullmatch(target.key if target.kind == "iri" else target.label):
-            return triple._replace(object=_address(contact[1]))
+            return triple._replace(object=terms.code(contact[1]))
         if target.kind != "iri":
             return triple
         among_words = triple.subject.kind == triple.predicate.kind == "plain"
@@ -241,11 +241,7 @@ def _with_addresses(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
             or PAGE.fullmatch(target.key)
             or (among_words and not is_entity)
         ):
-            return triple._replace(object=_address(target.key))
+            return triple._replace(object=terms.code(target.key))
         return triple
 
     return [whole(triple) for triple in triples]
-
-
-def _address(text: str) -> Term:
-    return terms.of_value(Value("code", text, text))

@@ -93,4 +93,4 @@ def _term(node: Any) -> Term:
     text = str(node).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     if isinstance(node, rdflib.Literal):
         return terms.literal(text, node.language, node.datatype and str(node.datatype))
-    return terms.iri(text) if isinstance(node, rdflib.URIRef) else Term(terms.UNNAMED, "blank", f"_:{text}")
+    return terms.iri(text) if isinstance(node, rdflib.URIRef) else terms.blank(f"_:{text}")

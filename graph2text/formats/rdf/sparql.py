@@ -71,7 +71,7 @@ def _term(kind: str, value: str, language: str | None, datatype: str | None) -> 
     if kind == "uri":
         return terms.iri(value)
     if kind == "bnode":
-        return Term(terms.UNNAMED, "blank", f"_:{value}")
+        return terms.blank(f"_:{value}")
     if kind not in ("literal", "typed-literal"):
         raise ValueError(kind)
     return terms.literal(value, language, datatype and str(datatype))

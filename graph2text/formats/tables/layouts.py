@@ -24,6 +24,7 @@ NAMINGS = (
     (("source", "from"), (*PREDICATES, "label", "type"), ("target", "to")),
     (("subject", "entity", "item"), (*PREDICATES, "prop", "attribute"), ("value", "object")),
 )
+DIRECTIONS = ("directed", "undirected")
 IDS = ("id", "graph_id", "graph id")
 TEXT = re.compile(r"text[ _]?[0-9]*")
 OTHER_TEXT = re.compile(r"(sentence|reference|ref)[ _]?[0-9]*")
@@ -167,7 +168,7 @@ def _details(keys: list[str], record: Record) -> tuple[dict[str, str], list[str]
     for key in keys:
         words, cell = key_words(key), spell(record.fields[key])
         role = next((role for role, header in DETAILS.items() if header.fullmatch(words)), None)
-        role = "direction" if cell.lower() in ("directed", "undirected") else role
+        role = "direction" if cell.lower() in DIRECTIONS else role
         if role and role not in details:
             details[role] = key
         elif BOOKKEEPING.fullmatch(words):

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from graph2text.core.errors import UserError, missing_extra
-from graph2text.core.example import Example
-from graph2text.formats.datasets import records
 from graph2text.formats.files import limits
 from graph2text.formats.files.source import Source
 from graph2text.formats.tables.record import Record
@@ -17,14 +15,6 @@ BATCH = 256  # rows
 
 def recognizes(source: Source, may_be_text: bool) -> bool:
     return source.start.startswith(b"PAR1\x15")
-
-
-def read(source: Source) -> Iterator[Example | UserError]:
-    return records.read(read_records(source), source.path, source.selection)
-
-
-def read_texts(source: Source) -> Iterator[list[str]]:
-    return records.read_texts(read_records(source), source.path, source.selection)
 
 
 def read_records(source: Source) -> Iterator[Record]:

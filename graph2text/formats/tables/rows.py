@@ -221,7 +221,7 @@ def _detailed(
         predicate = Term(meaning.label, meaning=meaning)
     if unit := unit_id(details.get("unit", "")):
         amount = read_amount(target.label)
-        label = f"{target.label} {unit_of(unit).symbol or unit_of(unit).plural}"
+        label = f"{target.label} {unit_of(unit).label}"
         if not (amount and amount.unit) and target.label not in inference.ANY_MARK:
             target = Term(label, value=amount and with_unit(amount, unit))
     elif "language" in details or "datatype" in details:

@@ -193,9 +193,9 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
 def node_of(value: Value, unit: str = "") -> Node:
     """Return a value's node. Its label has no markup, and has any unit that another cell gave."""
     if unit and value.unit == unit:
-        return Node(f"{value.written} {unit_of(unit).symbol or unit_of(unit).plural}", {}, value)
+        return Node(f"{value.written} {unit_of(unit).label}", {}, value)
     if unit and value.kind in ("name", "code"):
-        text = f"{value.text} {unit_of(unit).symbol or unit_of(unit).plural}"
+        text = f"{value.text} {unit_of(unit).label}"
         return Node(text, {}, value._replace(text=text))
     if value.kind in ("name", "text") and ("<" in value.written or "&" in value.written or unit):
         return Node(value.text, {}, value)

@@ -61,8 +61,6 @@ class SequenceGenerator(Generator):
         )
 
     def score(self, examples: Sequence[Example], options: DecodeOptions) -> list[Score]:
-        if self.codec.task.realizes:
-            return super().score(examples, options)
         items = [self.codec.encode(example, example.texts[0]) for example in examples]
         scores = []
         for item, total in zip(items, log_probabilities(self.models, items), strict=True):

@@ -147,7 +147,7 @@ class PieceCodec(Codec):
 
     @property
     def takes_parser(self) -> bool:
-        return self.task.translates and "parsed sentence" in self.graph_kinds
+        return "parser" in self.task.options and "parsed sentence" in self.graph_kinds
 
     def validate_input(self, example: Example) -> None:
         super().validate_input(example)
