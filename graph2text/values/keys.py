@@ -64,6 +64,10 @@ NO_FLAG_KEY = re.compile(
     r"|number|total|amount|quantity|qty|stock|index|age|code|ID|initial|letter|symbol|axis)"
     r"|(how|number|num|no|n|count|total) .*"
 )
+NAME_KEY = re.compile(r"(?i)(.*(?<!user)(?<!file)(?<!host)name|(.+ )?title)")
+TEXT_KEY = re.compile(
+    r"(?i)(.+ )?(notes?|comments?|description|remarks?|summary|bio|biography|abstract|overview|message)"
+)
 CODE_KEY = re.compile(
     r"(?i)(.+ )?(ids?|code|zip|zipcode|postcode|isbn ?[0-9]*|issn|ean|upc|gtin ?[0-9]*|sku|cik|fips|iata|icao"
     r"|vin|uuid|guid|phone|telephone|fax|barcode|version|revision|firmware|ticker|symbol|lccn|oclc|ssn"

@@ -11,7 +11,8 @@ from graph2text.formats.datasets import json_records
 from graph2text.formats.files.source import Source
 from graph2text.formats.networks import property_graphs
 from graph2text.formats.networks.property_graphs import Link, Vertex
-from graph2text.formats.tables import grid, table
+from graph2text.formats.tables import table
+from graph2text.formats.tables.headers import NEO4J
 from graph2text.formats.terms import spell
 
 
@@ -20,7 +21,7 @@ def recognizes(source: Source, may_be_text: bool) -> bool:
         return next(_elements(json_records.first_object(source)), None) is not None
     lines = [source.first_line] if may_be_text else source.peek(table.HEAD)  # it may have a title
     headers = (table.header_of(line) for line in lines if "_labels" in line)
-    return any(header and set(header.names) >= grid.NEO4J for header in headers)
+    return any(header and set(header.names) >= NEO4J for header in headers)
 
 
 def read(source: Source) -> Iterator[Example | UserError]:
@@ -89,12 +90,12 @@ def _of_json(source: Source) -> Iterator[tuple[int | None, dict[str, Any]]]:
 def _of_csv(source: Source) -> Iterator[tuple[int | None, dict[str, Any]]]:
     """The columns after `_type` are the relationships' properties, and may have the names of the nodes'."""
     for record in table.read_records(source):
-        if record.fault or not record.fields.keys() >= grid.NEO4J:
+        if record.fault or not record.fields.keys() >= NEO4J:
             raise record.error(
                 record.fault or "expected APOC's columns `_id`, `_labels`, `_start`, `_end` and `_type`"
             )
         cells = {key: value.strip() for key, value in record.fields.items()}
-        properties = {key: _listed(cell) for key, cell in cells.items() if cell and key not in grid.NEO4J}
+        properties = {key: _listed(cell) for key, cell in cells.items() if cell and key not in NEO4J}
         if cells["_id"]:
             labels = [label for label in cells["_labels"].split(":") if label]
             yield record.line, {"id": cells["_id"], "labels": labels, "properties": properties}

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 from graph2text.formats.files import limits
 from graph2text.formats.files.json_text import DECODER
-from graph2text.formats.tables.inference import ANY_MARK, holds_many
+from graph2text.formats.tables.inference import ANY_MARK
+from graph2text.formats.tables.lists import holds_many
 from graph2text.formats.tables.record import find_key
 from graph2text.formats.terms import WrittenFloat, is_absent, spell
 from graph2text.values import keys

@@ -8,17 +8,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graph2text.english.inflection import is_adjective, is_common_word, is_participle, is_plural
-from graph2text.english.names import is_country
+from graph2text.formats.tables.lists import separator_of
+from graph2text.formats.tables.record import share
 from graph2text.formats.tables.rules import NO_RULE, ColumnRule
 from graph2text.values import dates, keys
-from graph2text.values.columns import BRACKETS, Column, bracketed_members, members_of
+from graph2text.values.columns import Column, members_of
 from graph2text.values.markup import without_markup
 from graph2text.values.numbers import kind_of, read_amount
 from graph2text.values.reading import is_prose, read_words, read_year
@@ -35,11 +36,7 @@ MISSING_AMONG_NUMBERS = frozenset("None NONE Null na Na NAN . .. ... … missing
 ANY_MARK = ALWAYS_MISSING | USUALLY_MISSING | MISSING_AMONG_NUMBERS
 
 # These are matched against a header's words.
-NAME_KEY = re.compile(r"(?i)(.*(?<!user)(?<!file)(?<!host)name|(.+ )?title)")
 ACCOUNT_KEY = re.compile(r"(?i)(.+ )?((user|file|host) ?name|login|handle|slug|e ?mail|password|path)")
-TEXT_KEY = re.compile(
-    r"(?i)(.+ )?(notes?|comments?|description|remarks?|summary|bio|biography|abstract|overview|message)"
-)
 PLACE_CODE_KEY = re.compile(r"(?i)\b(country|iso|alpha|region|continent|territory|market)")
 ELAPSED_KEY = re.compile(
     r"(?i).*\b(duration|length|runtime|elapsed|pace|(lap|finish|run|race|total) time)\b.*"
@@ -47,28 +44,9 @@ ELAPSED_KEY = re.compile(
 MAY_BE_YEAR_KEY = re.compile(
     r"(?i)start|end|from|to|until|birth|death|debut|release|elected|joined|first ascent"
 )
-NO_LIST_KEY = re.compile(r"(?i)(.+ )?(address|coordinates|headquarters|hours|details|status|series|news)")
 DATE_FORMAT = re.compile(r"(?i)\s*[(\[](dd?|mm?)[-/. ](dd?|mm?)[-/. ]y+[)\]]")
-NAME_SUFFIX = re.compile(r"(?i)(jr|sr|inc|ltd|llc|co|ii|iii|phd|the)\.?")
 LEADING_ZERO = re.compile(r"0[0-9]+|\+[0-9]{7,}")
-COUNTED = {
-    "gold",
-    "silver",
-    "bronze",
-    "red",
-    "yellow",
-    "won",
-    "lost",
-    "drawn",
-    "tied",
-    "played",
-    "sold",
-    "scored",
-}
-LIST_KEY = re.compile(
-    r"(?i)(.+ )?(genre|cast|listed in|temperament|language|skill|tag|keyword|cuisine|list)|.*\(s\)"
-)
-LIST_MEMBER = 8  # the most words in one
+COUNTED = frozenset("gold silver bronze red yellow won lost drawn tied played sold scored".split())
 FLAG_PAIRS = (
     {"true", "false"},
     {"yes", "no"},
@@ -112,7 +90,7 @@ def _settle(name: str, cells: Sequence[str], rule: ColumnRule, habits: Habits) -
     counts = Counter(cell for cell in cells if cell)
     values = Counter({c: n for c, n in counts.items() if c not in ANY_MARK and c not in (rule.missing or ())})
     column.example = next(iter(values), "")
-    column.separator = _separator(column.words, values, rule)
+    column.separator = separator_of(column.words, values, rule)
     if column.separator:
         members = (member for cell in values.elements() for member in members_of(cell, column.separator))
         values = Counter(member for member in members if member and member not in ANY_MARK)
@@ -149,34 +127,30 @@ def _is_binary(cells: Sequence[str]) -> bool:
     return len(values) >= 20 and set(values) <= {"0", "1"}
 
 
-def _share(values: Counter[str], fits: Callable[[str], object]) -> float:
-    return sum(count for value, count in values.items() if fits(value)) / (values.total() or 1)
-
-
 def _kind(column: Column, values: Counter[str], among_flags: bool) -> ValueKind:
     words = column.words
     if not values:
         return "name"
     if _is_flag(words, values, among_flags):
         return "flag"
-    if NAME_KEY.fullmatch(words):
+    if keys.NAME_KEY.fullmatch(words):
         return "name"
     is_identifier = keys.CODE_KEY.fullmatch(words) or ACCOUNT_KEY.fullmatch(words)
-    if is_identifier and _share(values, lambda value: " " in value and re.search("[a-z]{3}", value)) < 0.5:
+    if is_identifier and share(values, lambda value: " " in value and re.search("[a-z]{3}", value)) < 0.5:
         return "code"
     if kind := _kind_of_time(column, values):
         return kind
     if _is_numeric(column, values):
         return "number"
-    if _share(values, lambda value: read_words(value).kind == "code") > 0.5:
+    if share(values, lambda value: read_words(value).kind == "code") > 0.5:
         return "code"
-    prose = _share(values, lambda value: is_prose(without_markup(value)))
-    return "text" if prose >= 0.3 or TEXT_KEY.fullmatch(words) else "name"
+    prose = share(values, lambda value: is_prose(without_markup(value)))
+    return "text" if prose >= 0.3 or keys.TEXT_KEY.fullmatch(words) else "name"
 
 
 def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
     lower = {value.lower() for value in values}
-    if _share(values, lambda value: value.lower() in ("true", "false")) > 0.8:
+    if share(values, lambda value: value.lower() in ("true", "false")) > 0.8:
         return not re.search(r"\b(answer|response)$", words)
     asks = bool(keys.QUESTION.fullmatch(words)) and not re.match(
         r"how |(?!is|has|was|does)\w+[^s]s avail", words
@@ -184,10 +158,10 @@ def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
     if set(values) <= {"NO", "N", "T", "F"} and keys.CODE_KEY.fullmatch(words):
         return False
     if not any(lower <= pair for pair in FLAG_PAIRS):
-        return asks and _share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
+        return asks and share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
     if asks and (len(lower) > 1 or keys.asks_plainly(words) or set(values) <= {"yes", "no", "Yes", "No"}):
         return True
-    if keys.NO_FLAG_KEY.fullmatch(words) or NAME_KEY.fullmatch(words):
+    if keys.NO_FLAG_KEY.fullmatch(words) or keys.NAME_KEY.fullmatch(words):
         return False
     if lower <= {"yes", "no", "✓", "✗"}:
         return set(values) != {"NO"} or not PLACE_CODE_KEY.search(words)
@@ -214,8 +188,8 @@ def _date_order(key: str, values: Counter[str]) -> dates.DateOrder | None:
 def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
     """Return date, time or duration; or code for dates whose order or century is not known."""
     words = column.words
-    if _share(values, dates.IN_FIGURES.fullmatch) >= 0.5:
-        readable = _share(values, lambda value: dates.read_date(value, column.order))
+    if share(values, dates.IN_FIGURES.fullmatch) >= 0.5:
+        readable = share(values, lambda value: dates.read_date(value, column.order))
         is_shown = column.order or any(map(dates.order_shown_by, values))
         return "date" if is_shown and readable >= 0.5 else "code"
     has_days = any(map(dates.read_date, values))
@@ -232,15 +206,15 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
         partial = (may_be_year and read_year(value)) or (may_be_month and dates.read_partial_date(value))
         return partial or (has_days and dates.read_date(value))
 
-    if _share(values, is_date) >= 0.5:
+    if share(values, is_date) >= 0.5:
         return "date"
-    if _share(values, dates.read_duration) >= 0.5 and (
+    if share(values, dates.read_duration) >= 0.5 and (
         ELAPSED_KEY.fullmatch(words) or re.search("time|period|term", words) or any("T" in v for v in values)
     ):
         return "duration"
     if ELAPSED_KEY.fullmatch(words):
-        return "duration" if _share(values, dates.read_elapsed) > 0.9 else None
-    is_clock = _share(values, dates.read_time) >= 0.5 and not re.search("score|ratio|result|verse", words)
+        return "duration" if share(values, dates.read_elapsed) > 0.9 else None
+    is_clock = share(values, dates.read_time) >= 0.5 and not re.search("score|ratio|result|verse", words)
     return "time" if is_clock else None
 
 
@@ -286,14 +260,14 @@ def _is_numeric(column: Column, values: Counter[str]) -> bool:
     trial = replace(column, kind="number")
     amounts = {value: trial.fit(value) for value in values}
     misfits = [value for value, amount in amounts.items() if amount is None]
-    if any(LEADING_ZERO.fullmatch(value) for value in values) or _share(values, amounts.get) < 0.5:
+    if any(LEADING_ZERO.fullmatch(value) for value in values) or share(values, amounts.get) < 0.5:
         return False
     if any(amount and keys.rules_out(column.words, amount.unit) for amount in amounts.values()):
         return False
     if column.decimal_comma and any(re.fullmatch(r"[0-9]+(,[0-9]+){2,}", value) for value in misfits):
         return False  # `1,2` beside `1,2,3`
     codes = {value for value in misfits if re.fullmatch(r"(?=.*[0-9])(?=.*[A-Z]|.*\..*\.)[\w.-]+", value)}
-    return _share(values, codes.__contains__) < 0.1
+    return share(values, codes.__contains__) < 0.1
 
 
 def _settle_unit(column: Column, values: Counter[str], rule: ColumnRule) -> None:
@@ -315,60 +289,10 @@ def _marks(column: Column, values: Counter[str]) -> frozenset[str]:
     if column.kind not in ("name", "text", "code"):
         return ANY_MARK
     marks = ALWAYS_MISSING | USUALLY_MISSING
-    if _share(values, lambda value: re.fullmatch("[A-Z]{2,5}", value)) > 0.8 or not values:
-        is_among_pairs = _share(values, lambda value: len(value) == 2) > 0.5
+    if share(values, lambda value: re.fullmatch("[A-Z]{2,5}", value)) > 0.8 or not values:
+        is_among_pairs = share(values, lambda value: len(value) == 2) > 0.5
         if PLACE_CODE_KEY.search(column.words) or (is_among_pairs and "state" not in column.words):
             marks -= {"NA"}  # Namibia, or North America
     if "+" in values:
         marks -= {"-", "--", "–"}
     return marks | {"None"} if column.kind == "code" else marks
-
-
-def holds_many(words: str) -> bool:
-    """Return whether a header calls for a list."""
-    is_other = TEXT_KEY.fullmatch(words) or NO_LIST_KEY.fullmatch(words)
-    return not is_other and (is_plural(words) or bool(LIST_KEY.fullmatch(words)))
-
-
-def _separator(words: str, values: Counter[str], rule: ColumnRule) -> str:
-    if rule.split is not None:
-        return rule.split or ""
-    if _share(values, lambda value: bracketed_members(value) is not None) >= 0.5:
-        return BRACKETS
-    if rule.type == "list":
-        return next((mark for mark in "|;" if any(mark in value for value in values)), ",")
-    if rule.type or NAME_KEY.fullmatch(words) or TEXT_KEY.fullmatch(words) or NO_LIST_KEY.fullmatch(words):
-        return ""
-    return next((mark for mark in "|;," if _parts_lists(mark, words, values)), "")
-
-
-def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
-    """Return whether the mark separates members.
-
-    A bar with no spaces does so between short members. A semicolon needs more, and a comma most.
-    """
-    split = [members_of(value, mark) for value in values if mark in value and without_markup(value) == value]
-    members = [member for parts in split for member in parts if member]
-    if not members or any(mark in value and without_markup(value) != value for value in values):
-        return False
-    if any(len(m.split()) > LIST_MEMBER or m.count("(") != m.count(")") for m in members):
-        return False
-    if all(map(is_country, members)):
-        return True
-    is_many = holds_many(words)
-    if mark == "|" and (is_many or not any(" | " in value for value in values)):
-        return True
-    if mark != ",":
-        return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
-    if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or _share(values, _is_sentence) > 0.2:
-        return False
-    if any(read_amount(value) or dates.read_date(value) for value in values if "," in value):
-        return False
-    if all(len(parts) == 2 for parts in split):  # `Holt, Mira`, `Velm, Zorvia` and `1,5` are no lists
-        are_words = all(member.islower() for member in members) or LIST_KEY.fullmatch(words)
-        return bool(are_words) or any(parts[1] in values for parts in split)
-    return True
-
-
-def _is_sentence(value: str) -> bool:
-    return value.endswith((".", "!", "?")) and is_prose(value)

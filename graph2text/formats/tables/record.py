@@ -1,6 +1,7 @@
 """A row of a table or an object of a JSON file, and finding its keys."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,11 +26,25 @@ class Record(NamedTuple):
         return UserError(cause, self.path, self.line)
 
 
+class GridRow(NamedTuple):
+    """A row's cells before any header is known."""
+
+    line: int
+    cells: list[Any]
+    fault: str | None = None
+    is_note: bool = False
+
+
 def sampled(items: Iterable[T], width: int = 1) -> tuple[list[T], Iterator[T]]:
     """Return the first items, and all of them again. Rows of a great `width` are sampled more sparingly."""
     rest = iter(items)
     sample = list(islice(rest, min(SAMPLE, max(SAMPLE_CELLS // max(width, 1), 100))))
     return sample, chain(sample, rest)
+
+
+def share(values: Counter[str], fits: Callable[[str], object]) -> float:
+    """Return the share of a column's counted cells that fit."""
+    return sum(count for value, count in values.items() if fits(value)) / (values.total() or 1)
 
 
 def find_key(wanted: Iterable[str], keys: Iterable[str]) -> str | None:

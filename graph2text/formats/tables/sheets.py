@@ -22,8 +22,7 @@ from graph2text.formats.datasets import records
 from graph2text.formats.files import archives
 from graph2text.formats.files.source import Source
 from graph2text.formats.tables import grid, table
-from graph2text.formats.tables.grid import GridRow
-from graph2text.formats.tables.record import Record, find_key, listed
+from graph2text.formats.tables.record import GridRow, Record, find_key, listed
 from graph2text.formats.terms import WrittenFloat
 from graph2text.values.dates import read_duration
 from graph2text.values.units import CURRENCIES, find_unit

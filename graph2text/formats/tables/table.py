@@ -20,9 +20,9 @@ from graph2text.formats.files.lines import Lines
 from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
 from graph2text.formats.files.source import Source
 from graph2text.formats.tables import grid, layouts
-from graph2text.formats.tables.grid import GridRow, is_sentence
+from graph2text.formats.tables.headers import is_known, is_sentence, names_of
 from graph2text.formats.tables.layouts import PARTS
-from graph2text.formats.tables.record import Record, find_key
+from graph2text.formats.tables.record import GridRow, Record, find_key
 
 SEPARATORS = "\t;,|"
 HEAD = 24  # lines in which a known header is looked for
@@ -99,8 +99,8 @@ def header_of(line: str, selection: Selection = DEFAULT_SELECTION) -> Header | N
     """Return the header, if this line names columns that show it to be one."""
     separators = [separator for separator in SEPARATORS if separator in line] or [","]
     for separator in separators if len(line) < MAX_HEADER else ():
-        names = grid.names_of(next(_rows([(1, line)], separator)).cells)
-        if grid.is_known(names, selection):
+        names = names_of(next(_rows([(1, line)], separator)).cells)
+        if is_known(names, selection):
             return Header(separator, names)
     return None
 
