@@ -22,7 +22,7 @@ class Beside(NamedTuple):
     """An item's further cells."""
 
     id: str
-    rows: Sequence[int]  # its Example's
+    rows: Sequence[int]  # the numbers of the rows that the item was read from
     cells: Sequence[Any]
 
 

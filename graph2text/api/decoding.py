@@ -38,9 +38,9 @@ class Decoder(ABC):
     mode: str
     options: DecodeOptions  # with the model's defaults filled in
     gives_n_best: bool = False
-    takes_templates: bool = False  # with these options
-    uses_checker: bool = False  # with some options
-    files: Sequence[Path] = ()  # that it is made from, which an output must not overwrite
+    takes_templates: bool = False  # whether its current options allow templates
+    uses_checker: bool = False  # whether any options make it run the fact checker
+    files: Sequence[Path] = ()  # its model and templates, which an output must not overwrite
 
     @abstractmethod
     def write(self, examples: Sequence[Example], seed: int, advance: Advance) -> list[list[Candidate]]:
@@ -89,7 +89,7 @@ class Decoder(ABC):
 
         def write(some: Sequence[Example]) -> list[list[Candidate]]:
             nonlocal seed
-            seed, own_seed = seed + 2**32, seed  # and so has each part of one that was split
+            seed, own_seed = seed + 2**32, seed  # each part of a split portion gets its own seed
             return self.write(some, own_seed, count)
 
         def count(items: int) -> None:
@@ -112,9 +112,8 @@ class Decoder(ABC):
 
     def decode_all(self, graphs: "GraphInput") -> Iterator[Decoded]:
         """The whole input is read first, so that its faults are found before the long work begins."""
-        most = (
-            CHUNK_SIZE if self.in_workers else 0
-        )  # as the command cuts it, so that the samples are the same
+        # Portions are cut as the command cuts them, so both draw the same samples.
+        most = CHUNK_SIZE if self.in_workers else 0
         for portion in portions(list(graphs.items(self)), self.portion_size, most):
             yield from self.decode(portion, graphs.reading.skip_invalid)
 

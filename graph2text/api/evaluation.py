@@ -176,7 +176,7 @@ class _Reader:
         else:
             wanted = self._listed_references(reference_items)
 
-        # All else must have as many items as this.
+        # The references, or else the graphs, say how many items every other argument must have.
         kind, paths, count = "references", reference_paths, len(wanted)
         if references is None:
             kind, paths, count = "graphs", graph_paths, len(examples)
@@ -192,7 +192,7 @@ class _Reader:
         if self.report is None:
             return
         refuse_overwrite(inputs, self.report, option("report"))
-        if self.report.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace other work
+        if self.report.suffix.lower() not in (".html", ".htm"):  # so a typo cannot overwrite an input
             raise UserError("a report's name must end in .html", self.report)
 
     def _graphs(self, paths: list[str], items: list[object]) -> list[Example | None]:

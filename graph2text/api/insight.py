@@ -36,7 +36,7 @@ def attention(
     probe, options = _probe(model), model.resolve(DecodeOptions.of({"beam": beam}))
     paths, objects = source_of(graphs)
     if out is not None:
-        if Path(out).suffix.lower() not in SUFFIXES:  # so that a slip cannot overwrite another file
+        if Path(out).suffix.lower() not in SUFFIXES:  # so a typo cannot overwrite another file
             raise UserError(f"{option('out')} must name a file that ends in {' or '.join(SUFFIXES)}")
         refuse_overwrite([*paths, *reading.edge_paths], Path(out), option("out"))
     items = list(reading.items(paths, objects, model.codec.task.name, model.codec.validate_input))

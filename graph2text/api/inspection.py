@@ -71,7 +71,7 @@ def inspect(
 
 
 def _require_drawable(svg: Path, inputs: list[str]) -> None:
-    if svg.suffix.lower() != ".svg":  # so that a slip cannot overwrite another file
+    if svg.suffix.lower() != ".svg":  # so a typo cannot overwrite another file
         raise UserError(f"{option('svg')} must name a file that ends in .svg.")
     refuse_overwrite(inputs, svg, option("svg"))
     if "-" in inputs and is_standard_input(svg):
@@ -134,7 +134,7 @@ def _model_view(example: Example, codec: Codec, folder: Path) -> dict[str, Any]:
     codec.validate_input(example)
     parsed = parse([example], codec.settings.parser)[0] or example
     record = _record(example, codec.view(parsed), codec.settings.types_apart)
-    if not (folder / WEIGHTS).is_file():  # its training has only just begun
+    if not (folder / WEIGHTS).is_file():  # training has saved no weights yet
         return record
     loaded = LoadedModel.open([folder], device="cpu")
     with enough_memory(f"this graph is too large to decode; leave out {option('model')}"):

@@ -35,10 +35,9 @@ class LoadedModel:
     config: ModelConfig
     networks: Sequence[Network]
     generator: Generator
-    warnings: set[str] = field(default_factory=set)  # the kinds already given, which a loop need not repeat
-    files: Sequence[ModelFiles] = field(
-        default=(), repr=False
-    )  # if it came from a pickle, and so has no folders
+    warnings: set[str] = field(default_factory=set)  # kinds of warning that were given, so each comes once
+    # A model from a pickle has no folders, so it keeps its files' contents.
+    files: Sequence[ModelFiles] = field(default=(), repr=False)
 
     @classmethod
     def open(cls, models: Sequence[File], **keywords: Any) -> "LoadedModel":

@@ -20,7 +20,7 @@ from graph2text.formats.tables.entities import EntityTable, TableRow, read_group
 from graph2text.streaming.portions import Portion
 from graph2text.values.value import Property
 
-LONG = 4000  # rows
+LONG = 4000  # the fewest rows for which workers do the typing
 
 
 class RowBlock(NamedTuple):
@@ -48,7 +48,7 @@ class LongTable:
             self.reading.encoding,
             self.reading.skip_invalid,
         )
-        self.contents = digest.hexdigest(), options  # all that its items depend on
+        self.contents = digest.hexdigest(), options  # identifies the input when an output resumes
         self._table, self._groups = read_groups(self.reading.records(path), path, self.reading.selection)
 
     @classmethod

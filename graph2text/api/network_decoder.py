@@ -97,7 +97,7 @@ class NetworkDecoder(decoding.Decoder):
     def _search(
         self, examples: Sequence[Example], options: DecodeOptions, advance: Advance = lambda count: None
     ) -> list[Output]:
-        if options.faithful:  # a kind that has this option has a generator that takes constraints
+        if options.faithful:  # only kinds whose generators take constraints allow this option
             return generate_faithfully(self.model.generator, examples, options, advance)  # type: ignore[arg-type]
         return self.model.generator.generate(examples, options, advance)
 

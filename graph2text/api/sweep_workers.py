@@ -116,7 +116,7 @@ def _train_and_decode(run: SweepRun, exam: Exam, device: str) -> None:
         if device == "cuda"
         else f"CPU, {torch.get_num_threads()} threads",
     )
-    del trainer  # its memory is free for decoding
+    del trainer  # frees its memory for decoding
     texts = load(run.model, device=device).generate(exam.examples, **exam.options)
     storage.write_bytes(run.folder / OUTPUT, "".join(text + "\n" for text in texts).encode())
     run.save(record)

@@ -73,7 +73,7 @@ def open_trainer(
     )
     kind = kind_for(corpus.settings, settings.mode)
     assert kind
-    if stored_run(Path(out), corpus).get("mode") == kind.mode:  # it may have been given forms
+    if stored_run(Path(out), corpus).get("mode") == kind.mode:  # a tree run may have stored a table of forms
         corpus.codecs[kind] = kind.codec.load(Path(out), corpus.settings)
     if forms:
         corpus.codecs[kind] = corpus.codecs[kind].with_forms(read_paradigms(str(forms)))

@@ -31,9 +31,8 @@ from graph2text.streaming.portions import Portion, portions, with_pauses
 
 logger = logging.getLogger(__name__)
 
-ReportProgress = Callable[
-    [int, float], None
-]  # is told the items just finished, and the share of all now done
+# Called with the number of items just finished, and the share of the input that is done.
+ReportProgress = Callable[[int, float], None]
 LineForm = Literal["text", "json", "row"]  # a row's line has an item's id, its rows and its text
 ALONE = Processes()
 

@@ -28,7 +28,9 @@ def _share(context: click.Context, parameter: click.Parameter, given: str | None
 @click.argument("graphs")
 @click.argument("texts", required=False)
 @click.option("--json", "as_json", is_flag=True, help="One object a line, with each fact's status and spans.")
-@click.option("--allow-omissions", is_flag=True, help="Ask only that nothing be false or added.")
+@click.option(
+    "--allow-omissions", is_flag=True, help="Pass a text that omits facts, if it adds none and none is false."
+)
 @click.option(
     "--fail-under",
     metavar="SHARE",
@@ -39,12 +41,12 @@ def _share(context: click.Context, parameter: click.Parameter, given: str | None
 @click.option(
     "--out", metavar="TABLE", help="Write the rows with their verdicts: .csv, .tsv, .xlsx or .parquet."
 )
-@click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task, if their format misleads.")
+@click.option("--task", type=click.Choice(list(TASKS)), help="The graphs' task. Default: detected.")
 @click.option("--templates", metavar="FILE", help="Your templates, which say how a property is worded.")
 @options.device
 @options.format
 @click.option(
-    "--text-format", type=options.Formats(TEXT_FORMATS), help="The format of TEXTS. Default: found."
+    "--text-format", type=options.Formats(TEXT_FORMATS), help="The format of TEXTS. Default: detected."
 )
 @selection_options
 @options.encoding

@@ -15,13 +15,13 @@ from graph2text.text.terminal import printable
 
 PLAIN_INTERVAL = 30  # seconds between lines of progress where there is no terminal
 
-_bars: list[Progress] = []  # those on the terminal
+_bars: list[Progress] = []  # the bars now shown on the terminal
 
 
 def emit(lines: Iterable[str]) -> None:
     """Write lines to standard output. Control characters are escaped only for a terminal."""
     for bar in _bars:
-        bar.stop()  # until it next advances, as standard output may be the same terminal
+        bar.stop()  # hide it until its next step, as standard output may share its terminal
     is_terminal = sys.stdout.isatty()
     for line in lines:
         try:

@@ -47,7 +47,7 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     metavar="FILE.toml",
     help="Your own wording for some properties; `g2t templates` writes a file to start from.",
 )
-@click.option("--sample", is_flag=True, help="Draw each text at random, and do not search.")
+@click.option("--sample", is_flag=True, help="Sample each text, in place of beam search.")
 @click.option("--seed", type=int, metavar="N", help="With --sample: the random seed; 1 by default.")
 @click.option(
     "--temperature", type=float, metavar="T", help="With --sample: higher is more varied; 1 by default."
@@ -56,7 +56,7 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
     "--top-p",
     type=float,
     metavar="P",
-    help="With --sample: keep this much of the probability; 0.85 by default.",
+    help="With --sample: draw from the likeliest pieces with this total probability; 0.85 by default.",
 )
 @options.ensemble
 @click.option(
@@ -72,9 +72,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option("--derive-hints", is_flag=True, help="For sr: take `lin` hints from a treebank's true order.")
 @click.option("--no-hints", is_flag=True, help="For sr: ignore the hints that the input states.")
 @click.option(
-    "--tokenized", is_flag=True, help="For sr: word forms between spaces, as the shared task scores."
+    "--tokenized", is_flag=True, help="For sr: put a space between all tokens, as in the shared task."
 )
-@click.option("--lemmas", is_flag=True, help="Tree mode: stop at the ordered lemmas.")
+@click.option("--lemmas", is_flag=True, help="Tree mode: write the ordered lemmas, uninflected.")
 @click.option(
     "--out-format",
     type=click.Choice(OUT_FORMATS),

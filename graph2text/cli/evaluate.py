@@ -75,10 +75,10 @@ class SystemsCommand(click.Command):
     help="The last --compare system's output from another seed; may repeat.",
 )
 @click.option(
-    "--name", multiple=True, metavar="NAME", help="What to call HYP or, after a --compare, that system."
+    "--name", multiple=True, metavar="NAME", help="A name for HYP, or for the preceding --compare system."
 )
 @click.option("--table", type=click.Choice(tables.STYLES), help="How to print the scores; text by default.")
-@click.option("--json", "as_json", is_flag=True, help="One object, keyed by metric.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, keyed by metric.")
 @click.option(
     "--report",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -150,7 +150,7 @@ def _read_systems(
     for flag in click.get_current_context().meta["order"]:
         if flag == "compare":
             current += 1
-        elif flag == "compare_rerun":  # before any --compare, it is the first one's
+        elif flag == "compare_rerun":  # given before any --compare, it belongs to the first
             systems[max(current, 1)].files.append(reruns.pop(0))
         elif flag == "name":
             if systems[current].name is not None:

@@ -42,9 +42,9 @@ MOST_ATTENDED = 3
 @click.option(
     "--task",
     type=click.Choice(list(TASKS)),
-    help="Check the graphs for this task, and show --item as it would.",
+    help="Check the graphs for this task, and simplify --item for it.",
 )
-@click.option("--templates", metavar="FILE.toml", help="Read columns as its [columns.NAME] tables say.")
+@click.option("--templates", metavar="FILE.toml", help="Apply this file's [columns.NAME] rules.")
 @options.edges
 @options.format
 @options.encoding

@@ -13,7 +13,7 @@ from graph2text.settings import Preprocessing, SequenceSettings
 
 PATH = click.Path(path_type=Path)
 MODEL_HELP = "MODEL is a folder, the name of a ready model (see `g2t models`), or hf://OWNER/NAME."
-FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # those not named as their keyword
+FLAGS = {"start": "from", "references": "ref", "graphs": "input"}  # flags that differ from their keyword
 
 
 class Formats(click.Choice):
@@ -45,10 +45,13 @@ length_penalty = click.option(
     "--length-penalty",
     type=float,
     metavar="A",
-    help="Score by log-probability / length^A; the default is the model's.",
+    help="Score by log-probability / length^A. Default: the model's setting.",
 )
 encoding = click.option(
-    "--encoding", default="utf-8", metavar="NAME", help="For files that are neither UTF-8 nor marked UTF-16."
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="The files' encoding, if it is not UTF-8 or UTF-16 with a byte-order mark.",
 )
 skip_invalid = click.option("--skip-invalid", is_flag=True, help="Report each bad item and go on without it.")
 forms = click.option(
@@ -72,7 +75,7 @@ plugin = click.option(
     "--plugin",
     multiple=True,
     metavar="FILE.py",
-    is_eager=True,  # before --format, whose choices it may add to
+    is_eager=True,  # runs before --format, since a plug-in may add a format
     expose_value=False,
     callback=lambda context, flag, paths: list(map(load_file, paths)),
     help="Run this file, which registers subgraphs, attention functions or readers; may repeat.",

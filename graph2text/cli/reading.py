@@ -19,7 +19,7 @@ OPTIONS = (
     click.option(
         "--subject",
         metavar="COLUMN",
-        help="The column that names each row's entity, or `none`. Default: found.",
+        help="The column that names each row's entity, or `none`. Default: detected.",
     ),
     click.option("--graph-key", metavar="KEY", help="The key or column that holds each record's graph."),
     click.option("--text-key", metavar="KEY", help="The key or column that holds each record's texts."),
@@ -29,7 +29,7 @@ OPTIONS = (
     click.option(
         "--columns",
         metavar="FILE.toml",
-        help="Read columns as its [columns.NAME] tables say. Default: the file of --templates.",
+        help="A file with rules for columns, in [columns.NAME] tables. Default: --templates.",
     ),
 )
 

@@ -14,7 +14,7 @@ from graph2text.formats import Selection
 @click.command("score", epilog=options.MODEL_HELP)
 @click.argument("model", type=options.PATH)
 @click.argument("path", metavar="INPUT", type=options.PATH)
-@options.files("--target", help="The texts; by default each graph's first own.")
+@options.files("--target", help="The texts to score. Default: each graph's first reference.")
 @options.length_penalty
 @options.ensemble
 @click.option(

@@ -31,7 +31,7 @@ from graph2text.settings.decoding import PRECISIONS
     type=click.IntRange(1),
     default=Limits.nodes,
     metavar="N",
-    help=f"The most nodes in a graph; {Limits.nodes} by default. Its other limits grow with this.",
+    help=f"The most nodes in a graph; {Limits.nodes} by default. The other size limits scale with it.",
 )
 @click.option(
     "--max-queue",

@@ -37,7 +37,7 @@ VARIANT = re.compile(r"(?:(?P<name>[^=:]*|.*?(?=:\s)):)?(?P<changes>.*)", re.DOT
 @click.option(
     "--seeds", type=click.IntRange(1), default=3, metavar="N", help="Seeds for each row; 3 by default."
 )
-@click.option("--preset", metavar="NAME", help="As for `g2t train`.")
+@click.option("--preset", metavar="NAME", help="Sizes and schedule, as in `g2t train`.")
 @click.option("--from", "start", type=options.PATH, metavar="MODEL", help="Fine-tune this model in each run.")
 @click.option("--config", metavar="FILE.toml", help="Settings for every row.")
 @click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="One setting for every row.")
@@ -46,14 +46,16 @@ VARIANT = re.compile(r"(?:(?P<name>[^=:]*|.*?(?=:\s)):)?(?P<changes>.*)", re.DOT
 @options.setting("minutes")
 @options.mode
 @click.option(
-    "--input", "graphs", type=options.PATH, metavar="FILE", help="Graphs to score on, not the dev items."
+    "--input", "graphs", type=options.PATH, metavar="FILE", help="Graphs to score on. Default: the dev items."
 )
 @click.option(
     "--ref", "references", type=options.PATH, metavar="FILE", help="References, if not the graphs' own."
 )
 @options.format
-@click.option("--metrics", metavar="A,B", help="bleu,chrf++ by default. The table tests the first.")
-@click.option("--protocol", type=click.Choice(list(PROTOCOLS)), help="As for `g2t evaluate`.")
+@click.option("--metrics", metavar="A,B", help="Default: bleu,chrf++. Significance is tested on the first.")
+@click.option(
+    "--protocol", type=click.Choice(list(PROTOCOLS)), help="A scoring protocol, as in `g2t evaluate`."
+)
 @click.option("--lemmas", is_flag=True, help="For trees: score only the order.")
 @click.option("--lowercase", is_flag=True, help="Ignore case.")
 @options.device

@@ -33,7 +33,7 @@ def choose_device(name: str) -> torch.device:
             )
         logger.warning("This runs on the CPU, as %s.", fault)
         return CPU
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and our shapes rarely recur
+    torch.backends.cuda.enable_cudnn_sdp(False)  # cuDNN plans again for each shape, and ours rarely recur
     return torch.device("cuda")
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
-# Those of pyproject.toml. A message names their packages, as graph2text is on no index for pip to find.
+# The extras of pyproject.toml. Messages name their packages, since pip cannot find graph2text on an index.
 EXTRAS = {
     "meteor": ["pycocoevalcap>=1.2"],
     "parquet": ["pyarrow>=14.0.1"],

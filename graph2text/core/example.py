@@ -97,9 +97,9 @@ class Example:
     metadata: dict[str, Any] = field(default_factory=dict)
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
-    format: str = field(default="jsonl", compare=False)  # of its file
-    rows: tuple[int, ...] = field(default=(), compare=False, repr=False)  # those of its table, from 0
-    columns: Sequence[Column] = field(default=(), compare=False, repr=False)  # what was understood of them
+    format: str = field(default="jsonl", compare=False)  # the format that it was read from
+    rows: tuple[int, ...] = field(default=(), compare=False, repr=False)  # its table's rows, from 0
+    columns: Sequence[Column] = field(default=(), compare=False, repr=False)  # that table's typed columns
 
     def error(self, cause: str) -> UserError:
         return UserError(cause, self.path, self.line)

@@ -59,7 +59,7 @@ class Registry(Mapping[str, T]):
     """Looking up a name loads what may define it. Iterating gives only the names registered so far."""
 
     def __init__(self, kind: str, group: str) -> None:
-        self.kind, self.group = kind, group  # of its entry points
+        self.kind, self.group = kind, group  # `group` names its entry points
         self.parts: dict[str, T] = {}
         self.plugins: dict[str, Plugin] = {}  # for those parts that are not built in
 
@@ -153,7 +153,7 @@ def load_file(path: str | os.PathLike[str]) -> None:
     if not file.is_file():
         raise UserError("there is no such file of plug-ins", os.fspath(path))
     if file not in _loaded:
-        _loaded.add(file)  # before it runs, as it may look up a part itself
+        _loaded.add(file)  # marked first, so that its own look-ups do not load it again
         with _reporting(os.fspath(path), file):
             runpy.run_path(str(file), run_name=FILE_MODULE)
 

@@ -41,7 +41,7 @@ def is_installed(name: str, purpose: str) -> bool:
     with loading(name, purpose):
         from huggingface_hub import try_to_load_from_cache
 
-        with suppress(OSError, ValueError):  # it is no hub name
+        with suppress(OSError, ValueError):  # raised if the name is not a hub name
             return isinstance(try_to_load_from_cache(name, "config.json"), str) and not Path(name).exists()
     return False
 
@@ -59,7 +59,8 @@ def find_file(name: str, revision: str, file: str, purpose: str) -> Path | None:
 
     def fetch() -> Path | None:
         if cached := client.try_to_load_from_cache(name, file, revision=commit):
-            return Path(cached) if isinstance(cached, str) else None  # or it is known not to exist
+            # Other values mean that it is not cached.
+            return Path(cached) if isinstance(cached, str) else None
         logger.info("Downloading %s of %s. Later uses need no network.", file, name)
         try:
             return Path(client.hf_hub_download(name, file, revision=commit))

@@ -49,7 +49,7 @@ def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
         new = temporary / path.name
         try:
             new.touch()
-            mode = (path if path.exists() else new).stat().st_mode  # before a library sets its own
+            mode = (path if path.exists() else new).stat().st_mode  # read before a library can change it
             yield new
             with new.open("r+b") as file:
                 os.fsync(file.fileno())
@@ -97,7 +97,7 @@ def locked(folder: Path, busy: str) -> Iterator[None]:
 def sweep(folder: Path) -> None:
     """Remove what killed writes have left. Nothing else may be writing in the folder."""
     for leftover in folder.glob(f"{SCRATCH_PREFIX}*"):
-        shutil.rmtree(leftover, ignore_errors=True)  # it leaves files, such as the lock, and links
+        shutil.rmtree(leftover, ignore_errors=True)  # removes folders only, so the lock and links stay
 
 
 def contents(folder: Path) -> set[str]:

@@ -19,14 +19,14 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 SIZE = 500  # items in a chunk
-IN_MEMORY = 2**22  # bytes
+IN_MEMORY = 2**22  # bytes of chunks that are held before they go to disk
 
 
 class Chunk(NamedTuple):
     """Some items, packed to be stored or sent. Only the run that packed them ever unpacks them."""
 
-    size: int  # not counting None
-    length: int  # counting it
+    size: int  # items, without the skipped ones
+    length: int  # items, with the skipped ones
     data: bytes
 
     @classmethod

@@ -18,7 +18,7 @@ from graph2text.core.errors import UserError
 R = TypeVar("R")
 
 MOST = 8  # processes; more would add much memory and little speed, as one alone reads the files
-WORTH_A_PROCESS = 8  # calls
+WORTH_A_PROCESS = 8  # the fewest calls that repay starting a process
 AHEAD = 16  # calls for each process whose arguments and results are in memory at once
 IDLE = 20  # seconds that a worker waits for more
 

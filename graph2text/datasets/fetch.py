@@ -78,7 +78,7 @@ def _download(address: str, source: Download, waiting: Path, advance: Callable[[
     except ValueError:
         cause = "what came does not match its checksum, and was deleted; did a proxy or a login page answer?"
         raise UserError(cause, address) from None
-    meter.update(source.size)  # for one that was there already
+    meter.update(source.size)  # also counts a file that was downloaded before
     content = Path(path).read_bytes()
     return gzip.decompress(content) if source.path.endswith(".gz") else content
 

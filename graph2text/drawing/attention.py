@@ -11,7 +11,7 @@ from graph2text.drawing import pages
 from graph2text.drawing.graphs import draw_subgraph
 from graph2text.kinds.interface import Insight
 
-MAX_WEIGHTS = 10**8  # that a browser is asked to hold
+MAX_WEIGHTS = 10**8  # the most attention weights on a page
 
 
 def render(example: Example, insight: Insight) -> str:

@@ -13,7 +13,7 @@ from graph2text.drawing.svg import Picture, join, path, shorten, tag
 
 NodePairs = Iterable[Sequence[int]]
 WEB = 150  # with more nodes, the lines between all pairs are left out
-BADGE = 13  # its diameter
+BADGE = 13  # a badge's diameter
 
 
 class Mark(NamedTuple):
@@ -142,7 +142,8 @@ def _branch(parent: Box, child: Box) -> Markup:
 def _arc(source: Box, target: Box, kind: str = "edge again") -> tuple[Markup, Markup]:
     """A curve and its tip, between the facing sides of two boxes. In one row, it goes over or under."""
     level = abs(source.y - target.y) < ROW
-    side = 1 if (source.x > target.x if level else source.y > target.y) else -1  # the target's
+    # The side at which the edge meets its target.
+    side = 1 if (source.x > target.x if level else source.y > target.y) else -1
     leaves = side if level else -side
     start = source.x + source.width * 0.55, source.y + leaves * HEIGHT / 2
     x, y = target.x + target.width * 0.8, target.y + side * HEIGHT / 2

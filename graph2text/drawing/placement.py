@@ -14,8 +14,8 @@ from graph2text.core.example import Edge, Graph
 from graph2text.core.shape import stated_edges, tops
 from graph2text.drawing.svg import shorten, width_of
 
-ROW, HEIGHT, PADDING = 30, 22, 7  # of a row and of a box, and beside a box's label
-BEND, TIP = 22, 17  # of an edge, before its label and after it
+ROW, HEIGHT, PADDING = 30, 22, 7  # a row's height, a box's height, and the space beside its label
+BEND, TIP = 22, 17  # an edge's lengths before and after its label
 ROLE_SIZE = 10.5
 
 

@@ -18,7 +18,7 @@ GLIDE = re.compile(
 )
 # Capitals that can be said as a word: "NASA", "FIFA", "SWAT", but not "MRI", "FBI" or "SUV".
 SAYABLE = re.compile(r"(?:[FHLMNRSX]|F[LR]|S[CHKLMNPTW][LR]?)[AEIOU][A-Z]{2,}|RAM|ROM|LAN|SIM|SAM|MAC")
-SPELT_OUT = re.compile(r"LED|SAT|SOS|[FHLMNRSX][AEIOU]{2}")  # though they could be words
+SPELT_OUT = re.compile(r"LED|SAT|SOS|[FHLMNRSX][AEIOU]{2}")  # pronounceable, but said letter by letter
 
 
 def indefinite_article(text: str) -> str:

@@ -23,7 +23,7 @@ TAGS = {
     "Adv": ("RB",),
 }
 PART_OF_SPEECH = {tag: part for part, tags in TAGS.items() for tag in tags}
-DEGREES = ("JJR", "JJS")  # only those that the dictionary lists exist
+DEGREES = ("JJR", "JJS")  # these forms exist only where the dictionary lists them
 ENDINGS = {"NNS": "s", "VBZ": "s", "VBD": "ed", "VBN": "ed", "VBG": "ing", "JJR": "er", "JJS": "est"}
 PREPOSITIONS = frozenset(
     """aboard about above across after against along alongside amid among around as at before behind below

@@ -32,6 +32,6 @@ NEGATIVE_AFFIX = regex.compile(r"(?:un|in|im|il|ir|non|dis|ab|a)(\w{3,})|(\w{3,}
 NEGATIVE_LABEL = regex.compile(
     r"(?i)\b(?:not?|non\w*|never|without|0|zero|n/a|un\w+|\w+less|free|\w+n['’]t)\b"
 )
-# What a search may write to negate. With an auxiliary it can begin in time: "does not", before "inhibit".
+# Phrases that a search may write to negate. Those with an auxiliary can precede a verb: "does not inhibit".
 NEGATING_PHRASES = ["no", "No", "Neither", "but not", *(f"{verb} not" for verb in AUXILIARIES)]
 NEGATING_PHRASES += [word for word in NEGATIVE_WORDS["clause"] if word != "nor"]

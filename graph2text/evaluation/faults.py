@@ -24,7 +24,7 @@ CHUNK = 256  # the texts that the checker is given together
 
 class TextCheck(NamedTuple):
     findings: spelling.Findings
-    verdict: Verdict | None = None  # the fact checker's
+    verdict: Verdict | None = None  # None if the fact checker did not run
 
     def fractions(self) -> dict[str, tuple[int, int]]:
         """For each rate, the faults and what they are out of."""

@@ -116,7 +116,7 @@ def read_groups(
     if any(not (Path(file).is_file() or find_archive(file)) for file in files):
         return {}
     found = {format_of_texts(Source.of_file(file, encoding, selection), format).name for file in files}
-    if found == {"jsonl"}:  # converted, perhaps; its graphs need not be valid
+    if found == {"jsonl"}:  # it may be a converted corpus, whose graphs need not be valid
         lines = (line for file in files for _, line in read_lines(file, encoding) if line.strip())
         metadata = [json.loads(line).get("metadata") for line in lines]
     elif found == {"webnlg"}:

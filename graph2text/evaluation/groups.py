@@ -7,7 +7,7 @@ from typing import Any
 from graph2text.core.example import Example
 from graph2text.core.shape import GraphShape, shape
 
-RANGES = 6  # at most, for one measure
+RANGES = 6  # the most ranges into which one measure is cut
 
 Groups = dict[str, dict[str, list[int]]]  # for each field, the items of each of its values
 

@@ -110,7 +110,7 @@ def formatted(table: Table, style: str) -> str:
     if style == "markdown":
         return str(tabulate(rows, header, "pipe", **options))
     text = str(tabulate(rows, header, "latex_booktabs", **options))
-    text = re.sub(r"(?m)^ (?=[\[*])", " {}", text)  # either would be read as part of the \\ before it
+    text = re.sub(r"(?m)^ (?=[\[*])", " {}", text)  # LaTeX would read `[` or `*` as part of the \\ before it
     return text.replace("±", r"$\pm$").replace("|", r"\textbar{}")
 
 

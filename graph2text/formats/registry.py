@@ -32,11 +32,11 @@ class Format:
     """How a format is known and read. One with no reader only tells where an Example came from."""
 
     name: str
-    tasks: tuple[str, ...] = ()  # those that its graphs are for; none if they may be for any
+    tasks: tuple[str, ...] = ()  # the tasks that its graphs suit; empty for all tasks
     recognizes: Sign = lambda source, may_be_text: False  # by default, the user must name it
     read_graphs: Callable[[Source], FileItems] | None = None
     read_texts: Callable[[Source], Texts] | None = None
-    read_words: Callable[[Source, View], Texts] | None = None  # if it has words' forms and lemmas too
+    read_words: Callable[[Source, View], Texts] | None = None  # for a format with word forms and lemmas
     options: tuple[str, ...] = ()  # the fields of a Selection that its graphs heed
     nests: bool = False  # its graphs may be written in other formats, and each Example says in which
     is_corpus: bool = False  # its sentences are references, and hardly a model's outputs

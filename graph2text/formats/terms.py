@@ -34,9 +34,8 @@ NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 NO_UNIT = re.compile(r"https?://(www\.w3\.org|schema\.org)/.*|(xsd?|rdfs?):.*")  # the usual datatypes
 UNIT_VOCABULARY = re.compile(r"https?://(dbpedia\.org/datatype|qudt\.org/vocab/unit)/")
 _MONTH = "(0[1-9]|1[0-2])"
-PARTIAL_DATE = re.compile(
-    rf"([-+]?[0-9]{{1,12}})(?:-{_MONTH}(?!:))?(?:[-+TZ].*)?"
-)  # some add a day and a time
+# Some sources add a day and a time, which are ignored.
+PARTIAL_DATE = re.compile(rf"([-+]?[0-9]{{1,12}})(?:-{_MONTH}(?!:))?(?:[-+TZ].*)?")
 MONTH_DAY = re.compile(rf"--{_MONTH}-([0-3][0-9])")
 POINT = re.compile(r"(?i:point) ?\((-?[0-9.]+) (-?[0-9.]+)\)")
 # The qualifiers that say when a fact holds.

@@ -27,8 +27,8 @@ RESPELLING_COUNT = 3  # fewer occurrences may be a typing slip or a wrong alignm
 @dataclass(frozen=True)
 class GraphEntity:
     node: int  # becomes the placeholder
-    kind: str  # person, year
-    group: str  # name, year: the entities that tend to be written alike
+    kind: str  # such as `person` or `year`
+    group: str  # such as `name` or `year`; a group's entities tend to be written alike
     spellings: list[str]  # the usual one first
     absorbs: int | None = None  # the node that held the name
     aligned: str = ""  # the words that the file aligns with it
@@ -47,9 +47,9 @@ class Placeholder(Node):
 
 @dataclass(frozen=True)
 class Anonymizer:
-    groups: list[str] = field(default_factory=list)  # those whose unseen members are replaced
+    groups: list[str] = field(default_factory=list)  # the groups whose unseen members are replaced
     exceptions: dict[str, str | None] = field(default_factory=dict)  # by key: a spelling, or None to keep
-    styles: dict[str, int] = field(default_factory=dict)  # the usual one, of each styled group
+    styles: dict[str, int] = field(default_factory=dict)  # each styled group's usual style
 
     @classmethod
     def learn(cls, corpus: Iterable[tuple[Sequence[GraphEntity], str]]) -> "Anonymizer":

@@ -83,9 +83,8 @@ def entities(graph: Graph, example: Example) -> list[GraphEntity]:
     found = [
         _entity(i, graph.nodes[i].label) for i in order if regex.search(r"[\p{L}\p{N}]", graph.nodes[i].label)
     ]
-    keys = Counter(
-        entity.key for entity in found
-    )  # "Mercury (god)" and "Mercury (planet)" need their brackets
+    # Namesakes keep their brackets: "Mercury (god)" and "Mercury (planet)".
+    keys = Counter(entity.key for entity in found)
     return [
         replace(e, spellings=[graph.nodes[e.node].label, *e.spellings])
         if keys[e.key] > 1 and not e.styled

@@ -15,6 +15,7 @@ from graph2text.english import dates
 from graph2text.formats.terms import local_name
 from graph2text.graphs import kg
 
+# Stored models read these lists, so they do not grow with those of `values`.
 ACRONYM = re.compile(
     "api|ceo|cfo|coo|cpu|cto|doi|ean|eur|faa|gb|gbp|gdp|gps|gpu|iata|iban|icao|id|ip|isbn|iso|issn|lccn|mb|"
     "oclc|os|sku|sla|tv|upc|uri|url|usb|usd|utc|vat|vin"

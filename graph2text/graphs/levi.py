@@ -20,7 +20,7 @@ from typing import Generic, TypeVar
 
 from graph2text.core.example import Edge, Graph, Node
 
-EDGE_TYPES = ("default", "reverse", "self")  # those of every graph
+EDGE_TYPES = ("default", "reverse", "self")  # every graph has these
 PAPER_TYPES = (*EDGE_TYPES, "forward", "backward")
 TWINS = {"reverse": "default", "backward": "forward"}
 OPEN, CLOSE = Node(":("), Node(":)")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
     from graph2text.nn.network import Network
 
-Advance = Callable[[int], None]  # is told how many items were just finished
+Advance = Callable[[int], None]  # called with the number of items just finished
 
 
 class Output(NamedTuple):
@@ -81,8 +81,8 @@ class InputView(NamedTuple):
 class Codec(ABC):
     """Examples to arrays. It is learnt from the training graphs, and stored with a corpus and its models."""
 
-    store: ClassVar[Store]  # of its training items
-    files: ClassVar[tuple[str, ...]]  # that `save` may write
+    store: ClassVar[Store]  # how its training items are stored
+    files: ClassVar[tuple[str, ...]]  # the files that `save` may write
     is_pretrained: ClassVar[bool] = False  # its vocabulary is a pretrained model's
     settings: Preprocessing
 
@@ -168,7 +168,7 @@ class Objective(ABC):
     """Training's batches, loss and validation. It is made of a codec, items, dev examples and settings."""
 
     sizes: np.ndarray  # of the training items, as `batch_tokens` counts them
-    tokens: np.ndarray  # that each item's loss is shared among
+    tokens: np.ndarray  # for each item, the number of tokens in its loss
 
     @abstractmethod
     def item(self, index: int, rng: np.random.Generator) -> Any:
@@ -228,7 +228,7 @@ class Kind:
     settings: type[Training]
     presets: Mapping[str, Mapping[str, Any]]
     defaults: Callable[[Any, str], dict[str, Any]]  # a preset's settings, as they suit a codec
-    options: frozenset[str]  # those of decoding that it obeys, and some kinds do not
+    options: frozenset[str]  # decoding options that it obeys and other kinds refuse
     codec: type[Codec]
     network_class: str
     objective_class: str

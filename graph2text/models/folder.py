@@ -43,9 +43,9 @@ class ModelConfig:
     kind: Kind
     settings: Training
     codec: Codec
-    corpus: str  # its fingerprint
+    corpus: str  # the prepared corpus's fingerprint
     start: str = ""  # the checksum of the weights that it was fine-tuned from
-    pretrained: str = ""  # that of the pretrained weights, if it does not store them
+    pretrained: str = ""  # the checksum of pretrained weights that it does not store
 
     def save(self, folder: Path, exporting: bool = False) -> None:
         """An export leaves out what a pretrained model supplies, unless it stores that model's weights.
@@ -128,7 +128,7 @@ def save_weights(folder: Path, model: Network) -> None:
 
 def load(folder: Path, device: torch.device) -> tuple[ModelConfig, Network]:
     config = ModelConfig.load(folder)
-    with storage.reading(folder), torch.random.fork_rng(devices=[]):  # sizes that make no network
+    with storage.reading(folder), torch.random.fork_rng(devices=[]):  # stored sizes may be invalid
         model = config.network()
     _load_weights(folder, config, model)
     return config, model.to(device).eval()
@@ -163,7 +163,8 @@ def _load_weights(folder: Path, config: ModelConfig, model: Network) -> None:
     if not (folder / WEIGHTS).is_file():
         raise UserError(f"{WEIGHTS} is missing; `g2t train` writes it at its first validation", folder)
     weights = load_tensors(folder / WEIGHTS)
-    weights = {name: x.float() if x.dtype == torch.float16 else x for name, x in weights.items()}  # exported
+    # An export is fp16.
+    weights = {name: x.float() if x.dtype == torch.float16 else x for name, x in weights.items()}
     found = {(name, x.shape, x.dtype) for name, x in weights.items()}
     wanted = {(name, x.shape, x.dtype) for name, x in model.stored_weights().items()}
     if found != wanted:

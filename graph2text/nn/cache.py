@@ -17,7 +17,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-WAIT_EVERY = 8  # steps
+WAIT_EVERY = 8  # steps between waits for the GPU
 
 
 def time_to_wait(step: int, device: torch.device) -> bool:

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from graph2text.core.errors import UserError, option
 
 SMALLEST = 512 * 512  # weights; below that, oneDNN's set-up for each new shape costs more than it saves
-WHOLE = 2.0**23  # added to a small fp32 number, it leaves that rounded in the lowest bits
+WHOLE = 2.0**23  # adding this to a small fp32 number leaves the rounded number in the lowest bits
 HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 

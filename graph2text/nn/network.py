@@ -13,7 +13,7 @@ MAX_LAYERS = 1000  # of a stored model; building a billion would use up the memo
 class Network(nn.Module):
     title: str  # what it is, in a few words
     width: int  # of its states
-    has_unused_parameters = False  # in some batches, which training in several processes must be told
+    has_unused_parameters = False  # distributed training must know if a batch can skip parameters
     decoder_parts: tuple[str, ...] = ()  # the attributes that encoding does not need
 
     @property

@@ -56,7 +56,8 @@ class PreparedCorpus:
 def stored_preprocessing(manifest: dict[str, Any]) -> Preprocessing:
     """Return the settings in a corpus's or a model's manifest. Call it while `storage.reading`."""
     stored = storage.typed(dict[str, Any], manifest["preprocessing"])
-    settings = Preprocessing.model_validate({"types_apart": False} | stored)  # as before it was a setting
+    # A corpus that lacks this setting had it off.
+    settings = Preprocessing.model_validate({"types_apart": False} | stored)
     if settings.task not in TASKS:
         raise ValueError(f"the task `{settings.task}` is unknown, unless to a newer graph2text")
     return settings

@@ -29,7 +29,7 @@ PART = 4  # the most in a part of a larger graph; the network loses its way in a
 SURE_OF_WHOLE, SURE_OF_PART = 0.65, 0.9
 UNIT = r"(?:[ckm]?m[2²]?|\w*met(?:re|er)s?|feet|ft|miles?|square|sq|inhabitants per|kg|kilograms?|grams?)\b"
 
-Writer = Callable[[Sequence[Example], int], Sequence[Output]]  # the number says how many of the best to give
+Writer = Callable[[Sequence[Example], int], Sequence[Output]]  # the int is the n of an n-best list
 
 
 class Verified(NamedTuple):

@@ -92,7 +92,7 @@ def beam_search(
             scores, choices = choose(log_probs.add_(scores[:, :, None]), beam)
         else:
             scores, choices = likeliest(log_probs, scores, beam)
-        del log_probs  # so that the next step can have its memory
+        del log_probs  # frees its memory for the next step
         scores = scores.masked_fill((length > limits)[:, None], -torch.inf)
 
         # A text ends only if that is among the `beam` best moves.

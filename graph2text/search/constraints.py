@@ -20,7 +20,7 @@ from graph2text.search.beam import Scorer
 PiecePhrase = tuple[int, ...]
 
 MOVES = 5  # a text offers this many moves that advance a required phrase, and as many that do not
-ENDING = 4  # times END's log-probability counts, or a text may break off after its last required phrase
+ENDING = 4  # the weight of END's log-probability; with less, texts stop after their last required phrase
 # The cost of going on where the model would sooner end than not, while a phrase is still required.
 # Without it the cheapest place for an unlikely name is after the full stop.
 OVERRUN = 15.0
@@ -31,10 +31,10 @@ class Rule:
     """The reward and penalties for saying one thing, in any of its phrases, as log-probabilities."""
 
     phrases: set[PiecePhrase] = field(default_factory=set)
-    reward: float = 0  # for each time up to the least
-    forfeit: float = 0  # for ending without it; if this is infinite, it is required
+    reward: float = 0  # added for each mention, up to `least`
+    forfeit: float = 0  # the cost of ending without it; infinite if it is required
     most: float = math.inf
-    penalty: float = 0  # for each time beyond the most
+    penalty: float = 0  # the cost of each mention beyond `most`
     least: int = 1  # how often it must be said
     start: int = 0  # if it is required, the search urges it only once a text has this many pieces
 

@@ -7,7 +7,7 @@ from graph2text.search.beam import Scorer
 
 LONGEST_CYCLE = 32  # pieces
 TURNS = 3
-SHORTEST_LOOP = 8  # pieces, so that "www" and "1000000" are none
+SHORTEST_LOOP = 8  # pieces; "www" and "1000000" are too short to be loops
 
 
 class LoopBreaker:

@@ -9,7 +9,7 @@ from pydantic_core import PydanticCustomError
 from graph2text.core.errors import option
 
 T = TypeVar("T")
-Shape = Annotated[T, "shape"]  # it makes the network what it is, so fine-tuning cannot change it
+Shape = Annotated[T, "shape"]  # it shapes the network, so fine-tuning cannot change it
 Resumable = Annotated[T, "resumable"]  # it may differ when a run resumes
 
 SUBGRAPHS = ("full", "connected", "default", "reverse", "forward", "backward")  # a corpus may add its own
@@ -36,7 +36,7 @@ class Encoder(Checked):
     subgraphs: Shape[tuple[str, ...]] = Field(
         default=SUBGRAPHS[:4],
         min_length=1,
-        description="To attend over; sequence mode adds the corpus's own. +NAME adds one; -NAME drops one.",
+        description="Subgraphs, to which sequence mode adds the corpus's. +NAME adds one; -NAME drops one.",
     )
     attention: Shape[str] = Field(
         default="additive",
@@ -90,13 +90,15 @@ class Training(Encoder):
     max_length: int = Field(default=400, ge=1, description="Train only on items of at most this many pieces.")
     optimizer: Literal["adamw", "muon"] = Field(
         default="adamw",
-        description="`muon` takes over the layers' matrices; its steps cost more and do more.",
+        description="`muon` optimises the layers' matrices; it needs fewer steps, but slower ones.",
     )
     learning_rate: float = Field(default=3e-3, gt=0, description="The rate at its peak, after warm-up.")
     warmup: int = Field(default=400, ge=1, description="Steps of linear warm-up.")
     decay: bool = Field(default=True, description="After warm-up, let the rate fall as 1 / sqrt(step).")
     decay_until: int = Field(
-        default=0, ge=0, description="Let the rate fall linearly instead, to zero at this step; 0 does not."
+        default=0,
+        ge=0,
+        description="Lower the rate linearly instead, to zero at this step; 0 turns this off.",
     )
     adam_beta2: float = Field(default=0.98, ge=0, lt=1, description="Adam's second decay rate.")
     weight_decay: float = Field(default=0.05, ge=0, description="Decoupled weight decay on matrices.")
@@ -105,7 +107,7 @@ class Training(Encoder):
         default=0.995,
         ge=0,
         lt=1,
-        description="Decay of the weights' moving average, which is kept; 0 for none.",
+        description="Decay of the moving average that is saved as the model; 0 for none.",
     )
     precision: Resumable[Literal["auto", "fp32", "bf16", "fp16"]] = Field(
         default="auto",

@@ -28,13 +28,13 @@ class Preprocessing(Checked):
     )
     readable_labels: bool = Field(
         default=False,
-        description="Spell amounts, dates, units and booleans as a text would. A backbone's default.",
+        description="Spell amounts, dates, units and booleans as a text would. On with --backbone.",
     )
     label_version: int = Field(
         default=1,  # for the folders that name none; a new corpus gets LABEL_VERSION
         ge=1,
         le=LABEL_VERSION,
-        description="The version of that spelling, which a model keeps for good.",
+        description="The version of readable labels. A model keeps the one it was trained with.",
     )
     anonymize: bool = Field(default=True, description="Replace names, numbers and dates by placeholders.")
     types_apart: bool = Field(
@@ -49,7 +49,7 @@ class Preprocessing(Checked):
         default="", description="For trees: `en` adds English word forms and the grammar that a tree implies."
     )
     dev_share: float = Field(default=0.05, gt=0, lt=1, description="Share set aside when there is no --dev.")
-    seed: int = Field(default=1, ge=0, description="Seed for choosing that share.")
+    seed: int = Field(default=1, ge=0, description="Seed for choosing the items of --dev-share.")
 
     @model_validator(mode="before")
     @classmethod

@@ -23,17 +23,20 @@ class SequenceSettings(Architecture, Training):
 
     label_smoothing: float = Field(default=0.1, ge=0, lt=1, description="Probability spread over all pieces.")
     length_penalty: Resumable[float] = Field(
-        default=1.0, ge=0, le=10, description="Its default α: a text scores log-probability / length^α."
+        default=1.0,
+        ge=0,
+        le=10,
+        description="The model's default α: a text scores log-probability / length^α.",
     )
     break_loops: Resumable[bool] = Field(
-        default=True, description="Its default: forbid a phrase three times in a row."
+        default=True, description="When decoding, forbid a phrase three times in a row."
     )
     faithful: Resumable[bool] = Field(
         default=False,
-        description="Its default: search again for a text that lacks a name, number or negation.",
+        description="When decoding, search again for a text that lacks a name, number or negation.",
     )
     verify: Resumable[bool] = Field(
-        default=False, description="Its default: check each text of triples, and repair it."
+        default=False, description="When decoding, check each text of triples, and repair it."
     )
 
 

@@ -21,7 +21,8 @@ SUFFIX = ".g2t-partial"
 class PartialOutput:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.finished = {path.stem for path in folder.glob("*.txt")}  # by earlier runs
+        # The portions that earlier runs finished.
+        self.finished = {path.stem for path in folder.glob("*.txt")}
         self.keys: list[str] = []  # of the output's portions, in order
         self._reused, self._has_told = 0, False
 

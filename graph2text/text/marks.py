@@ -66,7 +66,7 @@ def can_pair(placed: Sequence[str], left: Sequence[str]) -> bool:
     if counts["opening"] == counts["closing"]:
         paired |= {"opening", "closing"}
     opened: list[str] = []
-    is_empty = False  # the last pair that was opened
+    is_empty = False  # whether the last opened pair has no words yet
     for mark in placed:
         sort = _pairing(mark)
         if sort not in paired:

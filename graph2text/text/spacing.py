@@ -99,7 +99,8 @@ def mark(graph: Graph) -> str:
 
 def _sides_of_marks(words: Sequence[Node]) -> Iterator[tuple[str, int]]:
     """Each inner side of a paired mark, and each outer side that has a word, with its join's place."""
-    is_mark = [word.attributes.get("upos", "PUNCT") == "PUNCT" for word in words]  # as a possessive is not
+    # A possessive `'` is no mark.
+    is_mark = [word.attributes.get("upos", "PUNCT") == "PUNCT" for word in words]
     forms = [word.attributes["form"] for word in words]
     for first, last in pair_marks([form if mark else "" for form, mark in zip(forms, is_mark, strict=True)]):
         if first > 0 and forms[first - 1][-1:].isalnum():

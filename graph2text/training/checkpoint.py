@@ -40,7 +40,7 @@ class Progress:
     history: list[Validation] = field(default_factory=list)
     baseline: Validation | None = None  # of the weights that fine-tuning began with; it is not in the log
     select_by_loss: bool = False
-    first_candidate: int = 0  # the weights of any earlier step are lost
+    first_candidate: int = 0  # the earliest step whose weights are still kept
 
     @property
     def candidates(self) -> list[Validation]:

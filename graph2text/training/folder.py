@@ -25,7 +25,8 @@ def _conflict(folder: Path, new: ModelConfig) -> str | None:
         return None
     if MANIFEST not in names:
         return "this folder holds something other than a model;"
-    if names.isdisjoint((WEIGHTS, *CHECKPOINTS)):  # nothing can be lost, if the folder is ours
+    # With no weights or checkpoints, a run's folder may be reused.
+    if names.isdisjoint((WEIGHTS, *CHECKPOINTS)):
         storage.read_manifest(folder / MANIFEST, VERSION, "a model")
         return None
     old = ModelConfig.load(folder)

@@ -24,12 +24,12 @@ HARMLESS = ("backend", "snapshots", "tensorboard")  # settings that do not chang
 
 @dataclass(frozen=True)
 class RunRecord:
-    corpus: str  # its fingerprint
+    corpus: str  # the prepared corpus's fingerprint
     start: str  # the checksum of the weights that it is fine-tuned from
     settings: dict[str, Any]
     plugins: list[Plugin]
     decoded: str = ""  # the checksum of the input, once the output is written
-    parameters: int = 0  # that were trained
+    parameters: int = 0  # the number of trained parameters
     seconds: float = 0  # of training
     device: str = ""
 

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 FEW_ITEMS = 500  # the presets suit a corpus of at least so many
 MIN_BATCHES = 8  # in an epoch
 MIN_STEPS, MAX_EPOCHS = 60, 100  # of a run whose limit the user left open
-VALIDATIONS = 6  # at least, in a run
+VALIDATIONS = 6  # the fewest validations in a run
 WARMUP_SHARE = 0.1
 
 

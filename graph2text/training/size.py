@@ -16,7 +16,7 @@ def require_buildable(settings: Training, device: torch.device) -> None:
         if count > MAX_LAYERS:
             raise UserError(f"`{key}` cannot be `{count}`; a model has at most {MAX_LAYERS} layers")
     parameters = max(sum(depths.values()), 1) * settings.width * 2 * (settings.width + settings.feed_forward)
-    needed = parameters * (16 if device.type == "cpu" else 4)  # there with a gradient and Adam's moments
+    needed = parameters * (16 if device.type == "cpu" else 4)  # a CPU also holds gradients and Adam's moments
     if hasattr(os, "sysconf") and needed > (
         memory := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     ):

@@ -48,7 +48,8 @@ class TrainState:
         self.model, self.settings, self.distributed = model, settings, distributed or Distributed()
         self.named = {name: p for name, p in model.named_parameters() if p.requires_grad}
         self.parameters = list(self.named.values())
-        self.averaged = _trainable_copy(model) if settings.average else model  # it is validated and kept
+        # This copy is validated and saved.
+        self.averaged = _trainable_copy(model) if settings.average else model
         self.averages = [self.averaged.get_parameter(name).detach() for name in self.named]
         self.precision: str = settings.precision
         if self.precision == "auto":
@@ -150,8 +151,7 @@ def _trainable_copy(model: Network) -> Network:
     shared = [p for p in model.parameters() if not p.requires_grad] + [getattr(model, "vocabulary", None)]
     copied = copy.deepcopy(model, {id(x): x for x in shared})
     for module in copied.modules():
-        if isinstance(
-            module, nn.RNNBase
-        ):  # cuDNN wants an LSTM's weights in one buffer, and copying parts them
+        # cuDNN needs an LSTM's weights in one buffer, and copying separates them.
+        if isinstance(module, nn.RNNBase):
             module.flatten_parameters()
     return copied

@@ -35,7 +35,7 @@ from graph2text.training.validation import dev_bleu
 
 logger = logging.getLogger(__name__)
 
-READ_EVERY = 50  # steps
+READ_EVERY = 50  # steps between readings of the losses
 MIN_DEV_FOR_BLEU = 20  # items; with fewer, BLEU is too noisy to say whether fine-tuning helped
 
 
@@ -76,7 +76,7 @@ class Trainer:
         self.progress = Progress()
         self.batches: list[np.ndarray] = []  # of the current epoch
         self.unread: list[torch.Tensor] = []  # the latest losses; reading one waits for the GPU
-        self.saved_step: int | None = None  # that of the newest checkpoint
+        self.saved_step: int | None = None  # the step of the newest checkpoint
         self.interrupted = Event()
 
     def steps(self) -> Iterator[int]:
@@ -190,7 +190,7 @@ class Trainer:
         tokens, micro_batches = sum(int(objective.tokens[indices].sum()) for indices in group), []
         for indices in group:
             items = [objective.item(i, rng) for i in indices]
-            ours = self.distributed.share(items)  # with none, a process still joins the exchange of gradients
+            ours = self.distributed.share(items)  # a process with no items still exchanges gradients
             batch = objective.batch(self.state.model, ours or items[:1])
             micro_batches.append(MicroBatch(batch, 1 / tokens if ours else 0.0))
         self.unread.append(self.state.update(micro_batches, progress.step))

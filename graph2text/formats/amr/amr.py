@@ -32,8 +32,8 @@ class AmrEntry:
     line: int = 0
     fields: dict[str, str] = field(default_factory=dict)
     lines: dict[int, CleanLine] = field(default_factory=dict)  # by number
-    first: str = ""  # the outline of the first of those
-    last: str = ""  # and that of the last
+    first: str = ""  # the outline of the first line
+    last: str = ""  # the outline of the last line
     depth: int = 0
     size: int = 0  # in characters
 

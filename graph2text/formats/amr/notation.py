@@ -15,7 +15,7 @@ from graph2text.core.example import Edge, Graph, Node
 from graph2text.formats.files import limits
 
 SYMBOL = r'[^\s"()/:~]+'
-START = r'(?<![^\s"()/])'  # of a symbol
+START = r'(?<![^\s"()/])'  # matches where a symbol starts
 LEXEME = re.compile(
     rf"""(?P<comment>{START}\#.*) | (?P<string>(?<!\\)"[^"\\]*(?:\\.[^"\\]*)*")
        | (?P<time>{START}{SYMBOL}(?::[0-9]+)+) | [^\S ]""",

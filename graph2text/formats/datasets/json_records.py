@@ -31,7 +31,7 @@ ENVELOPE = re.compile(
 
 
 def recognizes(source: Source, may_be_text: bool = True) -> bool:
-    if source.first_line.strip() == "[":  # as Turtle may open too
+    if source.first_line.strip() == "[":  # Turtle may also start with `[`
         return all(line.lstrip()[0] in '{["]' for line in _first_lines(source, 2)[1:])
     return bool(OPENING.match(source.first_line))
 
@@ -46,12 +46,12 @@ def first_object(source: Source) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-@lru_cache(maxsize=1)  # each kind of JSON asks
+@lru_cache(maxsize=1)  # every JSON format's detector parses the same opening
 def _partly(text: str) -> Any:
     text = text.replace("\\u", "u")  # a lone surrogate is a fault of its item, not of the file
     with suppress(ValueError):
         return pydantic_core.from_json(text.encode(errors="replace"), allow_partial=True)
-    try:  # up to the fault
+    try:  # parse the text before its first fault
         DECODER.decode(text)
     except json.JSONDecodeError as error:
         with suppress(ValueError):

@@ -21,7 +21,8 @@ from graph2text.formats.terms import spell
 EXAMPLE = '{"nodes": ["kiln", "clay"], "edges": [[0, "fires", 1]]}'
 
 T = TypeVar("T")
-List = Annotated[list[T], Field(fail_fast=True)]  # or a long list's errors would take gigabytes
+# Collecting all of a long list's errors would take gigabytes.
+List = Annotated[list[T], Field(fail_fast=True)]
 
 
 def _without_nulls(fields: Any) -> Any:

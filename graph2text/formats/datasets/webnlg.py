@@ -51,7 +51,7 @@ def _entries(lines: Lines, path: str) -> Iterator[Element]:
     parser, builder = expat.ParserCreate(), TreeBuilder()
     ended: list[Element] = []
     has_entries = False
-    depth, size, line = 0, 0, 1  # the last two are of what follows the last entry
+    depth, size, line = 0, 0, 1  # `size` and `line` describe the text after the last entry
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth

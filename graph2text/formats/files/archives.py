@@ -19,7 +19,7 @@ TAR = re.compile(rb".{257}ustar( {2})?\0", re.DOTALL)
 ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 NESTED = "an archive cannot be read from a pipe, a folder or another archive; unpack it"
 
-MemberOpeners = dict[str, Callable[[], Any]]  # a function that opens each
+MemberOpeners = dict[str, Callable[[], Any]]  # for each member's name, a function that opens it
 
 
 def is_archive(start: bytes) -> bool:
@@ -45,7 +45,7 @@ def read_member(archive: Path, path: str) -> Iterator[bytes]:
         yield from compression.unpacked(file, path)
 
 
-@lru_cache(maxsize=4)  # each stays open
+@lru_cache(maxsize=4)  # a cached archive stays open
 def _members(archive: Path, *version: int) -> MemberOpeners | None:
     with archive.open("rb") as file:
         start = next(compression.unpacked(file, archive), b"")
@@ -107,6 +107,6 @@ def _reading(archive: Path) -> Iterator[None]:
         yield
     except UserError:
         raise
-    except Exception as error:  # the libraries raise a dozen kinds
+    except Exception as error:  # the libraries' errors share no base class
         cause = f"this archive is damaged or cut off ({error}); copy it again, or unpack it"
         raise UserError(cause, archive) from None

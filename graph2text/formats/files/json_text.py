@@ -65,7 +65,7 @@ def array_members(lines: Lines, path: str) -> Iterator[Any]:
         except (ValueError, RecursionError) as error:
             failure = error
         else:
-            if end < len(text):  # or a number may go on in the next block
+            if end < len(text):  # a number at the block's end may continue in the next
                 _check_nesting(value, path, line)
                 position, expected = end, ",]"
                 yield value

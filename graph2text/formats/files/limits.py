@@ -55,7 +55,7 @@ def enforce(example: Example) -> None:
         raise example.error(too_many("edges", EDGES))
     labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
     labels += [node.attributes.get("form", "") for node in graph.nodes if node.attributes]
-    together = "".join(labels)  # which most items pass as a whole
+    together = "".join(labels)  # one test of all labels clears most items
     if len(together) > LABEL and max(map(len, labels)) > LABEL:
         raise example.error(too_many("characters in one label", LABEL))
     suspects = [] if together.isascii() else labels

@@ -156,7 +156,8 @@ def decode_lines(
             if is_array and number == 1 and size > limits.CHARACTERS and not others:
                 yield 1, "".join(begun)
                 begun, size = [""], 0
-            is_json = number == 1 and (is_array or begun[0].startswith(("[", "{")))  # it may be one line
+            # A whole JSON document may be one line.
+            is_json = number == 1 and (is_array or begun[0].startswith(("[", "{")))
             limits.check_size(size, path, number, "line", limits.DOCUMENT if is_json else limits.CHARACTERS)
             if others:  # they lie within one chunk, so they are short
                 yield from enumerate(map(_trim, ["".join(begun), *others[:-1]]), number)
@@ -164,9 +165,8 @@ def decode_lines(
     except UnicodeDecodeError as error:
         number += error.object.count(b"\n", 0, error.start)
         raise UserError(f"this is not valid {error.encoding.upper()}; {remedy}", path, number) from None
-    if rest := "".join(
-        begun
-    ):  # with no line feed at all, it is in the old Mac style, which spreadsheets offer
+    # A file with no line feed ends its lines with carriage returns, as spreadsheets can save it.
+    if rest := "".join(begun):
         yield from enumerate(
             map(_trim, rest.removesuffix("\r").split("\r") if number == 1 else [rest]), number
         )

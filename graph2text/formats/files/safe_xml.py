@@ -11,7 +11,7 @@ from graph2text.formats.files.source import Source
 OPENING = re.compile(r"<(\?xml|!DOCTYPE|!--|benchmark|entries|graphml|gexf|sparql[\s>]|(\w+:)?RDF(\s|$))")
 MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)(?=[\s/>])", re.DOTALL)
 REFERENCE = re.compile(r"&([^\s&;#]+);")
-OPENING_LINES = 200  # in which the root is looked for
+OPENING_LINES = 200  # lines that are searched for the root element
 
 
 def root_of(source: Source) -> str | None:

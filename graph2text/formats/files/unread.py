@@ -7,7 +7,7 @@ from graph2text.formats.files.source import Source
 from graph2text.formats.tables import table
 
 AS_GRAPHML = "save it as GraphML, as NetworkX and Gephi can"
-# The first bytes, what they show, and the way out.
+# Each entry has a file's first bytes, the kind of file that they show, and advice.
 BINARY = (
     (rb"\xd0\xcf\x11\xe0", "an old Excel or Word file", "save it as .xlsx or CSV"),
     (rb"SQLite format 3\0", "an SQLite database", "export a table as CSV"),

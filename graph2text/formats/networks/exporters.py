@@ -20,7 +20,8 @@ from graph2text.formats.terms import Term, spell, words_of
 Attributes = Mapping[str, Any]
 
 BOOKKEEPING = {"id", "key", "networkx_key", "viz", "pos", "shape_type", "SUID", "selected"}
-DRAWING = {"x", "y", "z", "r", "g", "b", "size", "vx", "vy", "index", "color"}  # of a node that has x and y
+# Ignored if a node has x and y.
+DRAWING = {"x", "y", "z", "r", "g", "b", "size", "vx", "vy", "index", "color"}
 EXTRACTION = {"source_id", "entity_id", "human_readable_id", "text_unit_ids", "file_path", "created_at"}
 EXTRACTION |= {"truncate", "clusters", "cluster", "community", "level", "degree", "rank", "order", "weight"}
 EXTRACTION |= {"keywords", "frequency", "combined_degree"}

@@ -17,7 +17,7 @@ XmlItems = Iterator[Example | UserError]
 XmlAttributes = dict[str, Any]
 XmlNodes = list[tuple[str, XmlAttributes]]
 
-PART_OF = "is part of"  # of a node that is nested in another
+PART_OF = "is part of"  # the relation of a nested node to its parent
 TIMES = {"start": "from", "startopen": "from", "end": "until", "endopen": "until", "timestamp": "date"}
 
 

@@ -19,7 +19,7 @@ from graph2text.formats.terms import spell
 def recognizes(source: Source, may_be_text: bool) -> bool:
     if json_records.recognizes(source):
         return next(_elements(json_records.first_object(source)), None) is not None
-    lines = [source.first_line] if may_be_text else source.peek(table.HEAD)  # it may have a title
+    lines = [source.first_line] if may_be_text else source.peek(table.HEAD)  # a title may precede the header
     headers = (table.header_of(line) for line in lines if "_labels" in line)
     return any(header and set(header.names) >= NEO4J for header in headers)
 

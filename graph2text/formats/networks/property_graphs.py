@@ -171,7 +171,7 @@ def _of_link(link: Link, nodes: Mapping[Hashable, Term], path: str) -> TermTripl
             cause = f"an edge leads to `{end}`, which is the id of no node; export its node too"
             raise UserError(cause, path, link.line)
     source, target, attributes = nodes[link.source], nodes[link.target], _present(link.attributes)
-    if re.fullmatch(r"1(\.0*)?", spell(attributes.get("weight"))):  # what tools write when there is none
+    if re.fullmatch(r"1(\.0*)?", spell(attributes.get("weight"))):  # tools write 1 for an edge with no weight
         del attributes["weight"]
     predicate = terms.term_of(link.label) or _take_label(attributes) or Term(UNLABELLED)
     text = predicate.label.lower()

@@ -127,7 +127,7 @@ def _in_words(triple: TripleOfTerms) -> TripleOfTerms:
         subject=subject,
         predicate=terms.qualified(Term(relation.words), negated=is_negated),
         object=_phrase(triple.object, relation.object_form),
-        owner=_phrase(triple.subject, "bare"),  # one item, whichever forms its facts need
+        owner=_phrase(triple.subject, "bare"),  # keeps a term's facts in one item, whatever their forms
     )
 
 

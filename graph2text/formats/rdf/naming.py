@@ -200,7 +200,7 @@ def _with_local_names(triples: list[TripleOfTerms]) -> list[TripleOfTerms]:
     for term in {term for t in triples for term in (t.subject, t.object) if term.kind == "iri"}:
         if numbered := NUMBERED.fullmatch(term.key):
             new[term] = terms.named(f"{singular(numbered[1].lower())} {numbered[2]}", term.key)
-        elif term in classes:  # any other name may be spelt so by right, as `MacAdam` is
+        elif term in classes:  # only a class is split into words, so `MacAdam` stays whole
             new[term] = term._replace(value=Value("name", term.label, terms.spaced(term.label)))
     return _replaced(triples, new)
 

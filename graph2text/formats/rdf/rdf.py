@@ -24,7 +24,7 @@ OPENING = re.compile(
 RARE_OPENING = re.compile(
     r"<[^\s<>]*>\s*(<[^\s<>]*>|a\s|\{|$)|_:\S+\s+<|\[\s*(\]\s*)?(<|a\s|$)|[{(]\s*<[^\s<>]*[/#]"
 )
-OWL_SYNTAX = re.compile(r"Prefix\([\w-]*:=<|Prefix: [\w-]*: <")  # the functional and the Manchester
+OWL_SYNTAX = re.compile(r"Prefix\([\w-]*:=<|Prefix: [\w-]*: <")  # functional and Manchester syntax
 BARE_TRIPLE = re.compile(rf"{IRI}\t{IRI}\t[^\t]*[^\s.;,]\s*")  # with no full stop, it is a row of a table
 
 

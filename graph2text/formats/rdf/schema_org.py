@@ -27,11 +27,11 @@ PROPER = re.compile(r"[A-Z][a-z]+day|EBook")
 PRICES = ("price", "lowPrice", "highPrice", "minPrice", "maxPrice")
 # The nodes under these only group some facts of their owner.
 GROUPS = {"offers", "priceSpecification", "address", "geo", "aggregateRating", "reviewRating", "nutrition"}
-# With one of these, an offer or a price is not simply its owner's.
+# An offer or a price with one of these properties is conditional, so it stays a node of its own.
 CONDITIONS = {"itemOffered", "priceType", "priceComponentType", "businessFunction", "eligibleQuantity"}
 CONDITIONS |= {"referenceQuantity", "validForMemberTier", "eligibleTransactionVolume", "billingDuration"}
 OF_THE_ITEM = {*PRICES, "priceCurrency", "priceValidUntil", "availability", "itemCondition", "seller", "sku"}
-# A node that has nothing else comes to this value: a step, an image, a list's item, a place, and so on.
+# A node with only one of these properties is replaced by its value, as a step is by its text.
 WRAPPED = ({"text"}, {"url"}, {"contentUrl"}, {"item"}, {"address"}, {"price"}, {"audienceType"})
 
 

@@ -9,7 +9,7 @@ from graph2text.formats.triples import TripleOfTerms
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 TYPE = RDF + "type"
-BASE = "file:///document"  # of relative IRIs
+BASE = "file:///document"  # the base of relative IRIs
 NO_CONTEXT = f"{BASE}#"  # the vocabulary of the keys that no context of JSON-LD defines
 
 Index = dict[Term, list[TripleOfTerms]]  # any other node has an empty list

@@ -32,7 +32,7 @@ NO_UNIT = "http://www.wikidata.org/entity/Q199"
 MILLENNIUM, CENTURY, DECADE, YEAR, MONTH, DAY = range(6, 12)  # the precisions of a time
 # Qualifiers about the statement and not the world: its rank, its place, and its source's spellings.
 EDITORIAL = {"P7452", "P2241", "P1545", "P1810", "P1932"}
-# Of an entity's page, or of how it is stored.
+# These predicates describe an entity's page or its storage, and are left out.
 PAGE_FACTS = {SCHEMA + "version", SCHEMA + "dateModified", "http://www.w3.org/ns/prov#wasDerivedFrom"}
 GLOSSES = {SCHEMA + "description", "http://www.w3.org/2004/02/skos/core#altLabel"}
 # The names that the rules here need, for a file that lacks them.

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 PARTS = ("subject", "predicate", "object")
 PREDICATES = ("predicate", "property", "relation", "relationship", "pred", "rel", "p")
-# The names of the three columns, best first. Vague names such as `type` count only in their usual company.
+# The names of the three columns, best first. A vague name such as `type` counts only beside its partners.
 NAMINGS = (
     (("subject", "head", "subj", "s"), PREDICATES, ("object", "tail", "obj", "o")),
     (("source", "from"), (*PREDICATES, "label", "type"), ("target", "to")),
@@ -84,7 +84,7 @@ def triple_columns(keys: Sequence[str]) -> list[TermColumn] | None:
     return list(_triple_columns(tuple(keys))) or None
 
 
-@lru_cache(maxsize=16)  # it is asked several times for each row that comes alone
+@lru_cache(maxsize=16)  # called several times for each row of a request
 def _triple_columns(keys: tuple[str, ...]) -> list[TermColumn]:
     for naming_of_parts in NAMINGS:
         columns = [column for names in naming_of_parts if (column := _column(names, keys))]

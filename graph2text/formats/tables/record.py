@@ -19,7 +19,7 @@ class Record(NamedTuple):
     line: int | None = None
     table: int = 0  # which table of its file it is in
     fault: str | None = None
-    header: Sequence[str] = ()  # as it was, where the fields' keys had to be tidied or told apart
+    header: Sequence[str] = ()  # the header as written, before its keys were tidied
     is_note: bool = False  # it stands below the table, as a source or a total does
 
     def error(self, cause: str) -> UserError:

@@ -148,7 +148,7 @@ def _triples(
     """Add the table's own columns to `columns`."""
     layouts: dict[tuple[str, ...], TripleLayout | None] = {}
     layout, name = None, ""
-    run, size, start = None, 0, None  # of the rows that follow each other with one id
+    run, size, start = None, 0, None  # id, characters and first line of the current run of rows
     for number, record in enumerate(records):
         names = tuple(record.fields)
         if names not in layouts:
@@ -161,7 +161,8 @@ def _triples(
                 NOTHING, NOTHING, NOTHING, Origin(record.path, record.line, number, fault=record.fault)
             )
             continue
-        name = (spell(record.fields.get(layout.id)) or name) if layout.id else ""  # or that of the row above
+        # A blank id continues the row above.
+        name = (spell(record.fields.get(layout.id)) or name) if layout.id else ""
         texts = tuple(text for key in layout.texts for text in _texts(record.fields.get(key)))
         origin = Origin(record.path, record.line, number, (record.table, name) if name else None, texts)
         fault = record.fault or ("this row has no id" if layout.id and not name else None)

@@ -40,7 +40,7 @@ class Draft:
 
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
-    rows: list[int] = field(default_factory=list)  # of the edges
+    rows: list[int] = field(default_factory=list)  # each edge's row
 
     def add(self, source: int, label: str, node: Node, row: int) -> int:
         """Return the new node's number."""

@@ -77,7 +77,7 @@ def _rows(source: Source) -> Iterator[GridRow]:
             )
         except UserError:
             raise
-        except Exception as error:  # the libraries raise a dozen kinds
+        except Exception as error:  # the libraries' errors share no base class
             cause = (
                 f"this workbook is damaged or cut off ({str(error)[:100]}); copy it again, or save it as CSV"
             )
@@ -102,10 +102,10 @@ def _of_xlsx(file: IO[bytes], source: Source) -> Iterator[GridRow]:
     import openpyxl
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of styles and extensions that it does not keep
+        warnings.simplefilter("ignore")  # openpyxl warns of styles and extensions that it drops
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     for sheet in book.worksheets:
-        sheet.reset_dimensions()  # which some programs write wrongly
+        sheet.reset_dimensions()  # some programs store wrong dimensions
     filled = [
         sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible" and _has_table(sheet)
     ]
@@ -250,7 +250,8 @@ def _ods_value(cell: Any) -> Any:
         return ShownNumber(
             value, _shown(value, unit, *digits), "0.##%" if kind == "percentage" else "General"
         )
-    if kind == "date" and not 0 < len(re.findall(r"\d+|[^\W\d]+", shown)) < 3:  # or it shows no day
+    # A date shown without its day stays text.
+    if kind == "date" and not 0 < len(re.findall(r"\d+|[^\W\d]+", shown)) < 3:
         return datetime.datetime.fromisoformat(cell.get(OFFICE + "date-value")[:19])
     if kind == "boolean":
         return cell.get(OFFICE + "boolean-value") == "true"

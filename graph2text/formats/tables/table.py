@@ -31,7 +31,7 @@ MAX_HEADER = 100_000  # characters
 # With no header, an id's last word must have a digit.
 ROW_WITH_ID = re.compile(r"([^\t]* )?[^\t 0-9]*[0-9][^\t ]*(\t[^\t]+){3}(\t[^\t]*)?")
 UNCLOSED = "a quote that opens in this row is never closed; close it"
-# A text may open a quotation that it does not close. These may not.
+# An unclosed quote is an error in these columns. In any other it is part of the text.
 NEVER_OPEN = {
     *layouts.IDS,
     "name",

@@ -94,7 +94,8 @@ def _groups(lines: Lines, path: str) -> Iterator[tuple[list[tuple[int, str]], bo
             group.append((number, line))
             limits.check_size(size := size + len(line) + 1, path, group[0][0])
             begun = begun or first == "1"
-            broken = line.endswith("\t") and line.count("\t") == 1  # its word is a line break, so it goes on
+            # A word that is a line break continues on the next line.
+            broken = line.endswith("\t") and line.count("\t") == 1
 
 
 def _require_layout(rows: list[tuple[int, str]], columns: tuple[str, ...], path: str) -> None:

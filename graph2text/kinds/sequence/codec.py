@@ -26,7 +26,7 @@ from graph2text.text.spacing import Spacing, mark
 from graph2text.text.words import HIDE, join_words, split_words
 
 SUBWORDS_FILE = "subwords.model"
-WITHOUT_HINTS = 0.25  # the share of dependency trees that are trained on so
+WITHOUT_HINTS = 0.25  # the share of dependency trees that are trained without hints
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,9 +50,8 @@ class Copier(nn.Module):
     def forward(self, x: Tensor, logits: Tensor, nodes: Nodes, trace: Trace, layout: Layout) -> Tensor:
         """Log-probabilities (tokens, vocabulary)."""
         with full_precision():
-            scores = (
-                layout.pad(self.query(x) * x.shape[-1] ** -0.5) @ nodes.states.mT
-            )  # (batch, length, nodes)
+            # Scores are (batch, length, nodes).
+            scores = layout.pad(self.query(x) * x.shape[-1] ** -0.5) @ nodes.states.mT
             # Two cues: the node follows the piece just written; its piece has been written already.
             follows, used = layout.pad(self.cue_weights(x)).chunk(2, dim=-1)
             scores = scores + follows * nn.functional.pad(trace.last, (1, -1)) + used * trace.written.log1p()

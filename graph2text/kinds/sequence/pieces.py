@@ -85,7 +85,7 @@ class PieceCodec(Codec):
     settings: Preprocessing
     vocabulary: Pieces
     edge_types: Sequence[str]
-    graph_kinds: Sequence[str]  # of the training graphs; none, where any will do
+    graph_kinds: Sequence[str]  # the kinds of graph seen in training; empty if any is accepted
 
     @abstractmethod
     def encode(self, example: Example, text: str = "", training: bool = False) -> Item:
