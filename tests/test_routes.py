@@ -54,7 +54,8 @@ def few(files, tmp_path_factory):
 def test_every_flag_of_decode_is_a_keyword():
     of_load = {"model", "device", "ensemble", "parser", "precision", "language_model"}
     keywords = {*DecodeOptions.model_fields, *reading.KEYWORDS, "templates"}
-    assert {flag.name for flag in decode.command.params} - of_load - {"path", "out", "as_json"} == keywords
+    of_command = {"path", "out", "as_json", "plugin"}
+    assert {flag.name for flag in decode.command.params} - of_load - of_command == keywords
     assert all(name in graph2text.Model.decode.__doc__ for name in keywords)
 
 
@@ -162,7 +163,9 @@ def test_a_ready_model_is_named_wherever_a_model_is(model, few, tmp_path, monkey
         ({"templates": "any.toml"}, "templates"),
     ],
 )
-def test_a_mistake_names_the_keyword_or_the_flag(loaded, model, few, options, name):
+def test_a_mistake_names_the_keyword_or_the_flag(loaded, model, few, options, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "any.toml").write_text('name = "{subject} is called {object}."')
     with pytest.raises(UserError, match=f"`{name}") as raised:
         loaded.decode([OTTER], **options)
     assert "--" not in str(raised.value)
