@@ -8,8 +8,8 @@ from typing import TypeVar
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph
 from graph2text.formats.datasets import jsonl, records
-from graph2text.formats.files.source import Source
-from graph2text.formats.registry import FORMATS, FileItems, Format, opens_with
+from graph2text.formats.files.source import FileItems, Source
+from graph2text.formats.registry import FORMATS, Format, opens_with
 
 ReadLines = Callable[[Iterator[str]], Iterable[Example | Graph | UserError]]
 R = TypeVar("R", bound=ReadLines)

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from graph2text.core.errors import UserError
-from graph2text.core.example import Example
 from graph2text.core.plugins import READERS, Registry
 from graph2text.core.sentence import View
 from graph2text.formats.amr import amr, edges, umr
 from graph2text.formats.datasets import json_records, jsonl, records, webnlg
 from graph2text.formats.files import safe_xml, text, unread
-from graph2text.formats.files.source import Source
+from graph2text.formats.files.source import FileItems, Source
 from graph2text.formats.networks import graph_xml, neo4j, node_link
 from graph2text.formats.rdf import lexical, rdf, sparql
 from graph2text.formats.tables import parquet, sheets, table
@@ -20,7 +19,6 @@ from graph2text.formats.tables.layouts import triple_columns
 from graph2text.formats.tables.record import Record, find_key
 from graph2text.formats.trees import conllu
 
-FileItems = Iterator[Example | UserError]
 Texts = Iterator[list[str]]
 Sign = Callable[[Source, bool], bool]  # its second argument is whether the file may be plain sentences
 

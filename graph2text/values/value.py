@@ -62,10 +62,6 @@ class Value(NamedTuple):
     def number(self) -> Decimal:
         return Decimal(self.text)
 
-    @property
-    def is_true(self) -> bool:
-        return self.text == "true"
-
 
 class Property(NamedTuple):
     """What an edge's label means."""

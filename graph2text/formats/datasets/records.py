@@ -41,7 +41,7 @@ def read(records: Iterable[Record], path: str, selection: Selection) -> Iterator
         yield from _read_rows(first, records, path, selection)
         return
     if first and "nodes" not in first.fields and not _graph_key(first, selection):
-        raise no_graph(list(first.fields), first)
+        raise _no_graph(first)
     if selection.group in ("subject", "file"):
         raise UserError(
             f"each record here is a whole item, so {option('group', selection.group)} cannot apply", path
@@ -120,12 +120,13 @@ def _are_named_rows(keys: Sequence[str], selection: Selection) -> bool:
     return bool(selection.subject or (not selection.graph_key and layouts.triple_columns(keys)))
 
 
-def no_graph(keys: Sequence[str], record: Record, what: str = "this record has the keys") -> UserError:
+def _no_graph(record: Record) -> UserError:
+    keys = list(record.fields)
     example = find_key(("name", "title", "itemLabel", "label"), keys) or next(iter(keys), "name")
     return record.error(
-        f"{what} {listed(keys) or '(none)'}, and no graph is known by those. If each row is an entity, "
-        f"say which of them names it, as in {option('subject', example[:40])}. If one holds a whole graph, "
-        f"name it with {option('graph_key')}. If each row is a triple, "
+        f"this record has the keys {listed(keys) or '(none)'}, and no graph is known by those. "
+        f"If each row is an entity, say which of them names it, as in {option('subject', example[:40])}. "
+        f"If one holds a whole graph, name it with {option('graph_key')}. If each row is a triple, "
         "call them `subject`, `predicate` and `object`"
     )
 
@@ -157,7 +158,7 @@ def _example(record: Record, number: str, selection: Selection, finder: "TextFin
         example = jsonl.example_of(record.fields, number, record.path, record.line)
         return replace(example, texts=finder.texts(record)) if selection.text_key else example
     if not (key := _graph_key(record, selection)):
-        raise no_graph(list(record.fields), record)
+        raise _no_graph(record)
     example = notations.read(record.fields[key], key, record)
     texts = finder.texts(record) or example.texts
     name, metadata = spell(record.fields.get(find_key(ID_KEYS, record.fields) or "")), example.metadata

@@ -4,11 +4,13 @@ import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from graph2text.core.errors import option
+from graph2text.core.errors import UserError, option
+from graph2text.core.example import Example
 from graph2text.formats.files import limits
 from graph2text.formats.files.lines import Lines, decode_lines, read_chunks, whole
 from graph2text.formats.files.selection import DEFAULT_SELECTION, Selection
 
+FileItems = Iterator[Example | UserError]  # what a reader yields
 MAX_OPENING = 10_000  # comments and blank lines to look at
 
 

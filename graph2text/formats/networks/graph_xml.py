@@ -1,19 +1,17 @@
 """GraphML and GEXF. NetworkX's readers lose an edge's direction, a number's spelling and the defaults."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from graph2text.core.errors import UserError
-from graph2text.core.example import Example
 from graph2text.formats.files import safe_xml
-from graph2text.formats.files.source import Source
+from graph2text.formats.files.source import FileItems, Source
 from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import Link, Timed
 
-XmlItems = Iterator[Example | UserError]
 XmlAttributes = dict[str, Any]
 XmlNodes = list[tuple[str, XmlAttributes]]
 
@@ -21,15 +19,15 @@ PART_OF = "is part of"  # the relation of a nested node to its parent
 TIMES = {"start": "from", "startopen": "from", "end": "until", "endopen": "until", "timestamp": "date"}
 
 
-def read_graphml(source: Source) -> XmlItems:
+def read_graphml(source: Source) -> FileItems:
     return _read(source, "GraphML", _of_graphml)
 
 
-def read_gexf(source: Source) -> XmlItems:
+def read_gexf(source: Source) -> FileItems:
     return _read(source, "GEXF", _of_gexf)
 
 
-def _read(source: Source, name: str, parse: Callable[[Element], tuple[XmlNodes, list[Link]]]) -> XmlItems:
+def _read(source: Source, name: str, parse: Callable[[Element], tuple[XmlNodes, list[Link]]]) -> FileItems:
     path, text = source.path, source.whole_graph()
     try:
         try:

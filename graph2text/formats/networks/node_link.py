@@ -1,6 +1,6 @@
 """Node-link JSON, as NetworkX and D3 write it, and NetworkX's graphs themselves."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -8,12 +8,10 @@ from graph2text.core.errors import UserError
 from graph2text.core.example import Example
 from graph2text.formats.datasets import json_records
 from graph2text.formats.files.selection import Selection
-from graph2text.formats.files.source import Source
+from graph2text.formats.files.source import FileItems, Source
 from graph2text.formats.networks import exporters
 from graph2text.formats.networks.property_graphs import LABEL_KEYS, Link
 from graph2text.formats.tables.record import find_key
-
-NodeLinkItems = Iterator[Example | UserError]
 
 
 def is_graph(item: object) -> bool:
@@ -31,7 +29,7 @@ def is_node_link(value: Any) -> bool:
     return has_objects or (not edges and bool(value.keys() & {"links", "multigraph"}))
 
 
-def read_graph(graph: Any, path: str, selection: Selection) -> NodeLinkItems:
+def read_graph(graph: Any, path: str, selection: Selection) -> FileItems:
     nodes = {node: _attributes(attributes) for node, attributes in graph.nodes(data=True)}
     if graph.is_multigraph():
         edges = [
@@ -59,7 +57,7 @@ def _link(source: Hashable, target: Hashable, attributes: dict[str, Any], undire
     return Link(source, target, attributes, key if is_label else None, undirected)
 
 
-def read(source: Source) -> NodeLinkItems:
+def read(source: Source) -> FileItems:
     """A file may have one such graph a line."""
     for count, (line, value) in enumerate(json_records.read_values(source), 1):
         graphs = value if isinstance(value, list) else [value]
@@ -75,7 +73,7 @@ def read(source: Source) -> NodeLinkItems:
                 yield UserError(error.cause, source.path, line)
 
 
-def of_node_link(data: Any, path: str, selection: Selection) -> NodeLinkItems:
+def of_node_link(data: Any, path: str, selection: Selection) -> FileItems:
     """A node with no id is known by its place. Edges run as written, unless `directed` is false."""
     records = (
         [data.get("nodes"), data.get("links", data.get("edges", []))] if isinstance(data, dict) else [None]
