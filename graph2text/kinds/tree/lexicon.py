@@ -27,6 +27,7 @@ HIDDEN = ""  # an XPOS or a feature that is withheld; no treebank has it
 LETTERS = ["<none>", "<end>", COPY, SKIP]  # one alphabet for lemmas and edits; 0 is also an unknown letter
 OPEN_CLASS = 8  # lemmas that tags must be seen with, before we trust them with any other
 EXPECTED, AVOIDED = 4, 0.1  # a pair that chance would give so often is avoided if it has this share of that
+CAPITALS = regex.compile(r"\p{L}+\p{Lu}\p{Ll}*")  # a word with a capital after its first letter
 NO_CHANGES = Stems([], [])
 SHAPES = {
     "9": r".*\d.*",
@@ -119,8 +120,8 @@ class Lexicon:
         """Whether a form that the network spelt keeps the lemma's stem. "CNN" and "eBay" are all stem."""
         if self.stems is None:
             return True
-        if word.lemma[1:] != word.lemma[1:].lower():
-            return word.lemma in form
+        if (capitals := CAPITALS.search(word.lemma)) and capitals[0] not in form:
+            return False
         return self.stems.get(word.upos, NO_CHANGES).keeps(word.lemma, form)
 
     def regular_forms(self, word: Word) -> list[str]:
