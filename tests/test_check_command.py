@@ -14,6 +14,7 @@ from helpers import parse
 import graph2text
 from graph2text.cli import main
 from graph2text.core.errors import UserError
+from graph2text.models.locate import installed
 
 INPUTS = Path(__file__).parent / "inputs" / "check"
 ROWS = [
@@ -121,3 +122,24 @@ def test_with_no_network_values_are_still_compared_and_torch_is_not_imported():
     assert [record["facts"][0]["status"] for record in records] == ["contradicted"] * 5
     assert records[0]["relations_checked"] is False
     assert done.returncode == 0 and "Relations were not checked." in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not installed("en-check"), reason="the ready models are a distribution of their own")
+def test_the_ready_checkers_own_weights(monkeypatch):
+    monkeypatch.setattr("graph2text.checking.facts.checker_available", lambda: True)
+
+    def checked(name):
+        return graph2text.check(INPUTS / f"{name}.csv", INPUTS / f"{name}.txt")
+
+    assert [record["faithful"] for record in checked("true-paraphrases")] == [True, True]
+    assert [record["added"] for record in checked("added-praise")] == [["award-winning"], ["renowned"]]
+    assert checked("wrong-numbers").summary.share == checked("exchanged-values").summary.share == 0
+    graph = [("Mira_Holt", "birthPlace", "Velm"), ("Mira_Holt", "employer", "Osk_Air")]
+    texts = {
+        "Mira Holt, a native of Velm, works for Osk Air.": [True, True],
+        "Mira Holt died in Velm and works for Osk Air.": [False, True],
+        "Mira Holt was born in Velm and sued Osk Air.": [True, False],
+    }
+    records = graph2text.check([graph] * 3, list(texts))
+    assert [[fact["stated"] for fact in record["facts"]] for record in records] == list(texts.values())

@@ -4,14 +4,18 @@ A number or a date is asked as the text spells it, once code has found it to be 
 judges only which property, direction and polarity the text gives it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graph2text.checking.mentions import Span
+from graph2text.checking.passages import terms
 from graph2text.composing.composer import Composer
 from graph2text.english.values import spell
 from graph2text.graphs.facts import Triple, TypedFact
-from graph2text.values.value import Value
+from graph2text.values.value import NUMERIC, Value
+
+NONE_OF = re.compile(r"\b(out of|no|without|not have any) (\w+)")
 
 
 class Claim(NamedTuple):
@@ -19,7 +23,7 @@ class Claim(NamedTuple):
     triple: Triple
 
 
-def claims_of(facts: Sequence[TypedFact], worded: Sequence[Sequence[str]]) -> Iterator[Claim]:
+def claims_of(text: str, facts: Sequence[TypedFact], worded: Sequence[Sequence[str]]) -> Iterator[Claim]:
     """A fact is stated if any of its claims is. `worded` has each fact's sentences from `templated`."""
     for i, (fact, sentences) in enumerate(zip(facts, worded, strict=True)):
         subject, value = words_of(fact.subject), words_of(fact.object)
@@ -27,6 +31,8 @@ def claims_of(facts: Sequence[TypedFact], worded: Sequence[Sequence[str]]) -> It
         yield Claim(i, Triple(subject, property, value))
         if fact.property.undirected:
             yield Claim(i, Triple(value, property, subject))
+        if fact.object.kind in NUMERIC and not fact.object.number:
+            yield from (Claim(i, Triple(subject, words, "true")) for words in _says_none(text, property))
         for sentence in sentences:
             words = " ".join(sentence.rstrip(".").replace(subject, "", 1).replace(value, "", 1).split())
             is_turned = 0 <= sentence.find(value) < sentence.find(subject)
@@ -34,6 +40,16 @@ def claims_of(facts: Sequence[TypedFact], worded: Sequence[Sequence[str]]) -> It
                 (value, subject) if is_turned else (subject, "true" if fact.object.kind == "flag" else value)
             )
             yield Claim(i, Triple(ends[0], words, ends[1]))
+
+
+def _says_none(text: str, property: str) -> set[str]:
+    """The text's ways to say that there is none of the property.
+
+    >>> sorted(_says_none("It is out of stock, has no doors and no stocks.", "units in stock"))
+    ['has no stocks', 'is out of stock']
+    """
+    found = (match for match in NONE_OF.finditer(text.lower()) if terms(match[2]) & terms(property))
+    return {f"is out of {match[2]}" if match[1] == "out of" else f"has no {match[2]}" for match in found}
 
 
 def words_of(value: Value) -> str:

@@ -60,7 +60,7 @@ class FactCheck:
         worded = [templated(fact, composer) for fact in self.facts]
         places = ((i, as_own_sentence(text, sentence)) for i, own in enumerate(worded) for sentence in own)
         self.vouched = {i: span for i, span in places if span}  # sentences of the user's own templates
-        self.claims = list(claims_of(self.facts, worded))
+        self.claims = list(claims_of(text, self.facts, worded))
         self.windows = windows(text, [claim.triple for claim in self.claims])
         own_claims = {claim.fact: claim.triple for claim in reversed(self.claims)}
         self.triples = [own_claims[i] for i in range(len(self.facts))]

@@ -69,9 +69,12 @@ def windows(text: str, triples: Sequence[Triple]) -> list[Window]:
         return [Window((0, len(text)), "", list(range(len(triples))))]
     stretches = list(_stretches(text))
     if len({triple.subject for triple in triples}) == 1:  # every pronoun means it, and its name tells nothing
-        stretches = [(span, "") for span, _ in stretches]
-        triples = [triple._replace(subject="") for triple in triples]
-    asked = _assign([context + text[slice(*span)] for span, context in stretches], triples)
+        about = f"This is about {triples[0].subject}. "
+        stretches = [(span, context and about) for span, context in stretches]
+        passages = [text[slice(*span)] for span, _ in stretches]
+        asked = _assign(passages, [triple._replace(subject="") for triple in triples])
+    else:
+        asked = _assign([context + text[slice(*span)] for span, context in stretches], triples)
     found = []
     for (span, context), chosen in zip(stretches, asked, strict=True):
         count = math.ceil(len(chosen) / MAX_TRIPLES)

@@ -1,9 +1,11 @@
 """A stored checker of version 1. It tells only whether a triple is stated, and whether a word is added."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import regex
 import safetensors.torch
 import torch
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
@@ -16,9 +18,13 @@ from graph2text.checking.passages import MARKS, Judgement, Passage
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
 from graph2text.core.storage import reading
+from graph2text.graphs.facts import Triple
 from graph2text.kinds.backbone.lora import merge_lora
 from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.nn.inference import pack_linear_layers
+
+MAX_TRIPLES = 12  # in a passage of its training
+NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]{2,}", regex.V1)
 
 
 class FirstConfig(BaseModel):
@@ -53,8 +59,23 @@ class FirstChecker:
         self.network.to(choose_device(device))
         pack_linear_layers(self.network, "int8" if runs_int8(self.network.roles.device) else "fp32")
 
-    @torch.inference_mode()
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+        """It reads a passage once for every `MAX_TRIPLES`. A word is added only if each reading says so."""
+        parts = [
+            [Passage(text, triples[i : i + MAX_TRIPLES]) for i in range(0, len(triples), MAX_TRIPLES)]
+            for text, triples in map(_in_latin, passages)
+        ]
+        read = iter(self._read([part for own in parts for part in own]))
+        judgements = []
+        for own in parts:
+            statuses, places, marks, spans = zip(*islice(read, len(own)), strict=True)
+            judgements.append(
+                Judgement(np.vstack(statuses), np.vstack(places), np.min(marks, axis=0), spans[0])
+            )
+        return judgements
+
+    @torch.inference_mode()
+    def _read(self, passages: Sequence[Passage]) -> list[Judgement]:
         encoded = [encode(passage, self.tokenizer) for passage in passages]
         judgements = {}
         for group in by_length([len(one.pieces) for one in encoded], BATCH_PIECES):
@@ -70,3 +91,14 @@ class FirstChecker:
                 spans = [(start, end) for start, end in encoded[i].spans.tolist()]
                 judgements[i] = Judgement(statuses, np.zeros((len(triples), len(pieces))), marks, spans)
         return [judgements[i] for i in range(len(passages))]
+
+
+def _in_latin(passage: Passage) -> Passage:
+    """T5 has one piece for all words of other scripts, so each becomes a made-up word of the same length."""
+
+    def made_up(word: regex.Match[str]) -> str:
+        sounds = ("bdfgklmnprstvz", "aeiou")
+        return "".join(sounds[i % 2][ord(c) % len(sounds[i % 2])] for i, c in enumerate(word[0])).title()
+
+    triples = [Triple(*(NOT_LATIN.sub(made_up, label) for label in triple)) for triple in passage.triples]
+    return Passage(NOT_LATIN.sub(made_up, passage.text), triples)
