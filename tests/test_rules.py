@@ -81,7 +81,7 @@ SAID = {
         platelet count: S has a platelet count of O
         circulation, 2004: S had a circulation of O in 2004
         maximum users: S has a maximum of O {user|users}
-        enginepower: S has an engine power of O
+        engine power: S has an engine power of O
         sales: The sales of S are O
         years: The years of S are O
         floor: The floor of S is O

@@ -260,10 +260,10 @@ def test_a_layout_is_found_without_a_flag(content, first, read):
 
 
 def test_an_unclear_subject_names_its_candidates(read):
-    content = "league,home,away\nA,Osk,Velm\nA,Quill,Dunmere"
-    with pytest.raises(UserError, match="any of `home`, `away`.*`subject='none'`"):
+    content = "league,club,ground\nA,Osk,Velm\nA,Quill,Dunmere"
+    with pytest.raises(UserError, match="any of `club`, `ground`.*`subject='none'`"):
         read(content)
-    assert read(content, subject="none")[0] == "nameless:: league=A; home=Osk; away=Velm"
+    assert read(content, subject="none")[0] == "nameless:: league=A; club=Osk; ground=Velm"
 
 
 @pytest.mark.parametrize("content", ["Mira,1961,baker,Velm\nIna,1987,pilot,Osk", "4.5,3.1\n4.7,3.2"])

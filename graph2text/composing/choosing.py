@@ -7,11 +7,14 @@ from functools import lru_cache
 from graph2text.composing import lexicon
 from graph2text.composing.looks import Look
 from graph2text.composing.rules import by_rule
+from graph2text.composing.rules.nouns import PART_OF
+from graph2text.composing.rules.words import is_base_verb
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.articles import indefinite_article
+from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
-from graph2text.values.keys import YEAR_KEY, key_words
+from graph2text.values.keys import TIME_OF_ROW, YEAR_KEY, key_words
 from graph2text.values.value import Property
 
 GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
@@ -48,8 +51,10 @@ def _wordings(property: Property, types: frozenset[str], templates: Templates) -
     else:
         if "nameless" in types:
             types = frozenset(["name"])
-        yield from (wording for wording in lexicon.entries(words) if wording.fits(types, wording.subject))
-        if ruled := by_rule(words, types):
+        entries, words = lexicon.entries(words), spelt_out(words)
+        yield from (entry for entry in entries or lexicon.entries(words) if entry.fits(types, entry.subject))
+        is_label = property.column and is_base_verb(words) and "flag" not in types  # `align` is no deed
+        if not is_label and (ruled := by_rule(words, types)):
             yield ruled
         yield neutral(words, "flag" in types)
 
@@ -62,7 +67,7 @@ def neutral(property: str, is_flag: bool) -> Wording:
             "true": ('{subject} is marked as "{property}".',),
             "false": ('{subject} is not marked as "{property}".',),
         }
-        return Wording("neutral", when=answers, topic="features", tense="fixed")
+        return Wording("neutral", when=answers, topic="codes", tense="fixed")
     label = "{property}" if _reads_as_noun(property) else '"{property}" value'
     return Wording("neutral", (f"The {label} of {{subject}} is listed as {{object}}.",), topic="codes")
 
@@ -84,6 +89,8 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
                 if said(look.types - {type}) == said(look.types)
                 else look
             )
+    if property.words not in TIME_OF_ROW:
+        look = look._replace(is_ahead=False)
     if not any("|" in sentence for wording in own for sentence in wording.sentences):
         look = look._replace(is_one=False)
     opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
@@ -95,6 +102,8 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
 def label(property: Property, wording: Wording) -> str:
     """What fills `{property}`: its words, or in a neutral wording a key such as `p_val2`."""
     key, words = property.key, property.words
+    if wording.source in ("lexicon", "neutral") and spelt_out(words) != words and not property.undirected:
+        return spelt_out(words)
     is_code = (
         re.fullmatch(r"\w+", key)
         and key_words(key) == words
@@ -142,6 +151,8 @@ def _reads_as_noun(property: str) -> bool:
         or PREPOSITIONS.intersection([words[0], words[-1]])
     ):
         return False
+    if PART_OF.match(property):
+        return True
     last = words[-1]
     return not analysis_as(words[0], "VBZ", "VBD") and bool(
         analysis_as(last, "NN") or not is_common_word(last)

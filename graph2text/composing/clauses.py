@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graph2text.composing.choosing import MUTUAL
+from graph2text.composing.dating import is_figure
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, leading_words, without_words
 from graph2text.composing.slots import LABELLING, SlotReader
 from graph2text.composing.statements import Statement
@@ -92,6 +93,11 @@ class ClauseMaker(SlotReader):
         remark = Words(f"{' ' * bool(clause.complement)}({_remark(qualifiers)})", clause.facts)
         return replace(clause, complement=(*clause.complement, remark))
 
+    def is_dated(self, statement: Statement) -> bool:
+        """Whether it tells of a figure at the time that its subject's row is for."""
+        has_time = self.entities[statement.subject].time is not None
+        return has_time and is_figure(self.facts[statement.facts[0]], statement.wording)
+
     def _whole(self, sentence: str, statement: Statement) -> Clause:
         if len(statement.facts) > 1:
             sentence = re.sub(
@@ -146,6 +152,7 @@ class ClauseMaker(SlotReader):
         if MUTUAL.fullmatch(statement.property.words) and len(statement.facts) == 1:
             ends.append(self.facts[statement.facts[0]].object)
         is_over = any(self.entities[node].is_past for node in ends) and not is_timeless
+        is_over = is_over or self.is_dated(statement)
         if verb.lemma in MODALS or not (is_over or "until" in dict(statement.property.qualifiers)):
             return replace(clause, verb=verb)
         if not (verb.is_auxiliary and verb.lemma == "have"):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from graph2text.composing import lexicon
 from graph2text.composing.choosing import GENDER, wordings
-from graph2text.composing.guessing import guess_kinds
+from graph2text.composing.dating import time_of_row
+from graph2text.composing.guessing import guess_kinds, hints_at_person
 from graph2text.composing.looks import Look
 from graph2text.composing.outline import Outline, OutlineFact
 from graph2text.composing.templates import Templates
@@ -22,6 +23,7 @@ PRONOUNS = {
 IS_A = "{subject} is {a object}"
 THINGS = frozenset("place organisation product work event vehicle software substance celestial".split())
 NAMING_KINDS = "person periodical work car ship vehicle team product species settlement company".split()
+SCORE = re.compile(r"\b(score|goals|points|result|winner)$")
 FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
 
 
@@ -36,6 +38,7 @@ class Entity:
     keeps_name: bool = False  # the user wants neither a pronoun nor a shorter name
     is_past: bool = False
     is_former: bool = False  # its noun says that it is past: "is a former country"
+    time: int | None = None  # the fact that says when its figures held
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
 
     @property
@@ -98,11 +101,17 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         if not (entity.kinds or settings.subject):
             pointed = _consistent(given[node], entity.look)
             entity.kinds = entity.look.kinds or pointed or guess_kinds(entity.look, facts)
+        if entity.look.is_lone_name and not entity.kinds and hints_at_person(facts):
+            entity.look = entity.look._replace(is_personal=True)
         if entity.is_nameless and not entity.noun and node not in objects:
             _name_row(entity, facts)
         is_introduced = entity.look.is_introduced and not entity.is_person and not settings.order
         entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
         _set_tense(entity, facts)
+        is_tracked = entity.look.recurs or "country" in entity.kinds | entity.look.kinds
+        if is_tracked and not (node in objects or settings.order):
+            time = time_of_row(entity.facts, outline.facts)
+            entity.time = None if time is None or templates.of(outline.facts[time].property) else time
         entity.keeps_name = settings.pronoun == "none"
         entity.pronoun = None if entity.keeps_name else settings.pronoun or _pronoun(entity, facts)
     return entities
@@ -118,7 +127,9 @@ def _name_row(entity: Entity, facts: Sequence[OutlineFact]) -> None:
 def _set_tense(entity: Entity, facts: Sequence[OutlineFact]) -> None:
     entity.is_former &= not entity.is_person
     is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
-    entity.is_past |= entity.is_former or is_dead or "battle" in entity.kinds
+    is_played = "match" in entity.kinds and any(SCORE.search(fact.property.words) for fact in facts)
+    is_over = "event" in entity.kinds and time_of_row(range(len(facts)), facts) is not None
+    entity.is_past |= entity.is_former or is_dead or is_played or is_over or "battle" in entity.kinds
 
 
 def _telling_wordings(fact: OutlineFact, templates: Templates) -> Iterator[Wording]:

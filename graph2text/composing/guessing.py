@@ -21,6 +21,8 @@ def guess_kinds(look: Look, facts: Sequence[OutlineFact]) -> frozenset[str]:
     votes = _votes(facts)
     things = {kind: count for kind, count in votes.items() if "person" not in with_broader(frozenset([kind]))}
     person, thing = votes["person"], max(things.values(), default=0)
+    if look.is_title and (works := [kind for kind in things if BROADER.get(kind) == "work"]):
+        return frozenset.intersection(*(with_broader(frozenset([kind])) for kind in works))
     if look.is_surely_personal and (person or thing < VOTE):
         return frozenset(["person"])
     if person >= max(VOTE // 2 if look.is_personal else 2 * VOTE, thing):
@@ -29,6 +31,12 @@ def guess_kinds(look: Look, facts: Sequence[OutlineFact]) -> frozenset[str]:
         return frozenset.intersection(*(with_broader(frozenset([k])) for k in things if things[k] == thing))
     is_doubtful_name = look.is_personal and not look.is_surely_personal
     return frozenset(["thing"] if is_doubtful_name and thing == VOTE and not person else [])
+
+
+def hints_at_person(facts: Sequence[OutlineFact]) -> bool:
+    """Whether a property is one that only people have entries for, and none is of a thing."""
+    votes = _votes(facts)
+    return votes["person"] >= VOTE and all("person" in with_broader(frozenset([kind])) for kind in votes)
 
 
 def _votes(facts: Sequence[OutlineFact]) -> Counter[str]:

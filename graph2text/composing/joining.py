@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from graph2text.composing.clauses import Clause
+from graph2text.composing.listing import MARKED, is_code_list
 from graph2text.composing.phrases import (
     Agreeing,
     Phrase,
@@ -18,7 +19,7 @@ from graph2text.composing.phrases import (
 from graph2text.english.inflection import is_participle
 from graph2text.english.verbs import Verb
 
-MOST_JOINED, MOST_LISTINGS = 3, 5  # clauses in a sentence, and neutral ones, which share their verb
+MOST_JOINED, MOST_LISTINGS = 3, 6  # clauses in a sentence, and neutral ones, which share their verb
 NEVER = float("inf")
 
 
@@ -31,14 +32,19 @@ class Placed(NamedTuple):
     ends_sentence: bool = False
     is_opening: bool = False
     is_first: bool = False
+    front: Phrase = ()  # what its sentence begins with: "in 1957, "
 
 
 def form_rank(clause: Clause) -> int:
-    """Predicates, long lists, denials, attributes, neutral attributes, and sentences of their own."""
+    """Predicates, long lists, denials, neutral flags, attributes, codes, neutral attributes, and the rest."""
     if clause.verb is None:
-        return 5
+        return 8
     if clause.noun:
-        return 3 + _is_listing(clause)
+        return 7 if _is_listing(clause) else 5
+    if is_code_list(clause):
+        return 6
+    if leading_words(clause.complement)[:2] == MARKED:
+        return 3 + clause.is_denial
     return 2 if clause.verb.negative else int(len(clause.facts) > 2 and clause.verb.lemma == "have")
 
 
@@ -59,7 +65,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     """Each sentence costs something, and more if the name must be repeated. So does each thing that jars."""
     clauses, size = [one.clause for one in placed], sum(one.size for one in placed)
     if len(placed) > 1 and all(map(_is_listing, clauses)):
-        size -= 2 * (len(placed) - 1)
+        size = max(size // 2, min(size, int(length)))
     cost = (1 if has_pronoun else 2) + 2 * ((size - length) / length) ** 2
     if len(placed) == 1:
         return cost
@@ -84,6 +90,8 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
         return False
     if all(map(_is_listing, clauses)):
         return True
+    if any(map(is_code_list, clauses)):
+        return False
     are_attributes = [bool(clause.noun) for clause in clauses]
     if are_attributes != sorted(are_attributes) or len(placed) > MOST_JOINED + all(are_attributes):
         return False
@@ -115,7 +123,7 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
         return (subject, Words(", "), *whose, Words(", "), *predicate(predicates, node))
     if len(attributes) > 1 and not (has_pronoun or is_gapped):
         each = [(Words("the "), *clause.noun, space, *_attribute_predicate(clause)) for clause in attributes]
-        return (Words("For "), Referent(node, "object"), Words(", "), *listed(each))
+        return (Words("for "), Referent(node, "object"), Words(", "), *listed(each))
     parts = [(subject, space, *predicate(predicates, node))] if predicates else []
     for i, clause in enumerate(attributes):
         rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)

@@ -28,6 +28,7 @@ from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_partici
 from graph2text.english.verbs import Verb
 
 MOST_WITH_VALUES, MOST_WITHOUT = 5, 7  # items in a list
+FEWEST_CODES, MOST_CODES = 3, 8
 MARKED = ["marked", "as"]  # a neutral flag begins so
 
 
@@ -54,6 +55,8 @@ class Lister:
             starts_with_name = isinstance(first, Gap) and "name" in self.facts[first.fact].look.types
             is_role = starts_with_name and "as" in leading_words((last,))  # "has Ada as a member"
             return verb, words[:1] == ["no"], is_role, series_key(clause) is None
+        if verb.lemma == "take" and words[:1] in (["place"], ["part"]):
+            return None
         if words and words[0] in PREPOSITIONS:
             return verb, words[0]
         if isinstance(first, Gap) and first.style == "on":
@@ -107,6 +110,26 @@ def as_predicate(clause: Clause, look: Look) -> Clause:
         return clause
     complement = (Words(f"the {' '.join(noun)} ", clause.facts), *clause.complement)
     return replace(clause, noun=(), verb=Verb("have", verb.past), complement=complement)
+
+
+def with_codes_gathered(clauses: list[Clause], facts: Sequence[OutlineFact]) -> list[Clause]:
+    """A table's identifiers make one list: "is listed with the SKU A7, the lot 4 and the bin B2"."""
+    codes = {}
+    for clause in clauses:
+        fact = facts[clause.facts[0]]
+        is_code = clause.topic == "codes" and fact.property.column and fact.look.types & {"code", "number"}
+        if is_code and (predicate := as_predicate(clause, fact.look)) is not clause:
+            codes[clause] = predicate
+    if not FEWEST_CODES <= len(codes) <= MOST_CODES:
+        return clauses
+    group = list(codes.values())
+    words = (Words("listed with ", facts_of(group)), *listed([clause.complement for clause in group]))
+    whole = replace(as_one(group, words), verb=Verb("be", is_auxiliary=True))
+    return [*(clause for clause in clauses if clause not in codes), whole]
+
+
+def is_code_list(clause: Clause) -> bool:
+    return clause.topic == "codes" and leading_words(clause.complement) == ["listed", "with"]
 
 
 def _form_after_be(clause: Clause) -> str | None:

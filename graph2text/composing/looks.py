@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph2text.composing.lexicon.kinds import kinds_of
+from graph2text.composing.rules.nouns import LAST_PAST_YEAR
 from graph2text.english import names
 from graph2text.english.inflection import is_adjective, is_plural, singular
 from graph2text.english.values import is_year
@@ -30,11 +31,14 @@ class Look(NamedTuple):
     text: str | None = None  # only where the wording depends on the value itself
     is_one: bool = False
     is_long_ago: bool = False
+    is_ahead: bool = False  # a year or a date that may be yet to come
     is_long: bool = False
     has_comma: bool = False
     has_and: bool = False
     is_personal: bool = False  # a name that may be a person's
     is_surely_personal: bool = False
+    is_lone_name: bool = False  # one word, which is a person's name if the facts say so
+    recurs: bool = False  # its table has rows for it at several times
     is_plural: bool = False
     is_team_name: bool = False  # plural if it is a team's: "Velm Otters"
     is_title: bool = False  # so its header calls it
@@ -52,9 +56,12 @@ PLAIN_LOOKS = {
 def object_look(value: Value) -> Look:
     if value.kind == "number":
         digits = value.text.removesuffix(".0")
-        return _number_look(digits.isdigit(), is_year(value), digits == "1")
+        could_be_year = is_year(value)
+        is_ahead = could_be_year and value.number > LAST_PAST_YEAR
+        return _number_look(digits.isdigit(), could_be_year, digits == "1", is_ahead)
     if value.date:
-        return _date_look(value.date.month is None, value.date.year < LONG_AGO)
+        year = value.date.year
+        return _date_look(value.date.month is None, year < LONG_AGO, year > LAST_PAST_YEAR)
     return PLAIN_LOOKS.get(value.kind) or _look_of_words(value.kind, value.text)
 
 
@@ -72,14 +79,25 @@ def subject_look(value: Value) -> Look:
     noun = singular(noun) if noun and kinds_of(noun) else ""
     is_introduced = noun in TELLING_NOUNS and noun not in name.lower()
     if value.is_person:
-        return Look(NAME, is_personal=True, is_surely_personal=True, has_comma=", " in name, noun=noun)
+        return Look(
+            NAME,
+            is_personal=True,
+            is_surely_personal=True,
+            has_comma=", " in name,
+            noun=noun,
+            recurs=value.recurs,
+        )
     kinds = _shown_kinds(name)
+    if noun == "country" and not names.is_country(name):  # such a column has `World` and `Asia` too
+        kinds, noun, is_introduced = kinds_of(noun), "", False
     is_personal = value.is_person is None and not kinds and names.may_be_personal(name)
     return Look(
         NAME,
         is_personal=is_personal,
         is_surely_personal=is_personal and names.is_surely_personal(name),
         has_comma=", " in name,
+        is_lone_name=name.isalpha() and name.istitle() and not names.is_country(name),
+        recurs=value.recurs,
         is_plural=names.is_plural_name(name),
         is_team_name=names.is_team_name(name),
         kinds=kinds,
@@ -89,13 +107,14 @@ def subject_look(value: Value) -> Look:
 
 
 @lru_cache
-def _number_look(is_count: bool, could_be_year: bool, is_one: bool) -> Look:
-    return Look(frozenset(["number", *["count"] * is_count, *["year"] * could_be_year]), is_one=is_one)
+def _number_look(is_count: bool, could_be_year: bool, is_one: bool, is_ahead: bool) -> Look:
+    types = frozenset(["number", *["count"] * is_count, *["year"] * could_be_year])
+    return Look(types, is_one=is_one, is_ahead=is_ahead)
 
 
 @lru_cache
-def _date_look(is_whole_year: bool, is_long_ago: bool) -> Look:
-    return Look(frozenset(["date", *["year"] * is_whole_year]), is_long_ago=is_long_ago)
+def _date_look(is_whole_year: bool, is_long_ago: bool, is_ahead: bool) -> Look:
+    return Look(frozenset(["date", *["year"] * is_whole_year]), is_long_ago=is_long_ago, is_ahead=is_ahead)
 
 
 @lru_cache(maxsize=2**14)

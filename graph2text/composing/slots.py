@@ -19,6 +19,7 @@ from graph2text.values.units import find_unit
 LABELLING = ("names", "codes", "contact", "notes")  # topics whose values are labels, and do not age
 ARTICLE = re.compile(r"\b(an?|the) $", re.IGNORECASE)
 IN_NOUN_PHRASE = re.compile(rf"\b[Tt]he ((?!({'|'.join(PREPOSITIONS)}|is|are|was) )\w+ )*$")
+AMOUNT = re.compile(r"\b(per|total|number of|revenues?|sales|profits?|earnings|emissions|exports|imports)\b")
 QUOTES = ('"', "“", "'", "‘")
 
 
@@ -62,7 +63,8 @@ class SlotReader:
                 pieces[-1] = re.sub(r"\ban? $", f"{indefinite_article(words)} ", pieces[-1]) + words
             else:
                 pieces += [piece, ""]
-        if not statement.is_users:
+        is_ours = statement.wording.source == "lexicon"  # an entry's words have their capitals
+        if not (statement.is_users or is_ours):
             pieces[::2] = [_with_capitals(words, statement.property.key) for words in pieces[::2]]
         return pieces
 
@@ -121,9 +123,8 @@ class SlotReader:
             following = after.split()[0] if after.startswith(" ") and after.strip() else ""
             if following.islower() and following not in PREPOSITIONS | {"and"}:
                 return "count"
-            is_unknown = statement.wording.source == "rule" and statement.wording.say[0].endswith(
-                "} is {object}."
-            )
+            is_ruled = statement.wording.source == "rule" and not AMOUNT.search(words)
+            is_unknown = is_ruled and statement.wording.say[0].endswith("} is {object}.")
             if is_label or is_unknown or CODE_KEY.fullmatch(words) or YEAR_KEY.fullmatch(words):
                 return "bare"
             return "amount" if before.endswith(" of ") else ""

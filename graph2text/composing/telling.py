@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from graph2text.composing import joining
 from graph2text.composing.clauses import Clause, ClauseMaker
 from graph2text.composing.entities import Entity
 from graph2text.composing.joining import Placed
-from graph2text.composing.listing import Lister, as_predicate
+from graph2text.composing.listing import Lister, as_predicate, is_code_list, with_codes_gathered
 from graph2text.composing.merging import Merger, place_width
 from graph2text.composing.opening import Opener
 from graph2text.composing.outline import OutlineFact
@@ -49,7 +50,7 @@ class Teller:
         chance: Random | None,
     ) -> None:
         self.facts, self.entities, self.order, self.chance = facts, entities, templates.order, chance
-        maker = ClauseMaker(facts, entities)
+        self.maker = maker = ClauseMaker(facts, entities)
         self.merger, self.lister = Merger(facts, self._leads_on), Lister(facts, self._leads_on)
         self.opener = Opener(maker, self._leads_on)
         self.untold = {node: list(map(maker.clause, own)) for node, own in statements.items() if own}
@@ -65,7 +66,9 @@ class Teller:
         for group in joining.cut(self._placed(clauses, node), self.length, has_pronoun):
             told = [one.clause for one in group]
             phrase, last = joining.sentence(told, node, has_pronoun), told[-1]
-            if group[0].is_first and (self.chance.random() < 0.5 if self.chance else len(told) > 2):
+            if group[0].front:
+                phrase = (*group[0].front, *phrase)
+            elif group[0].is_first and (self.chance.random() < 0.5 if self.chance else len(told) > 2):
                 phrase = joining.fronted(told, node, has_pronoun) or phrase
             if not has_pronoun and told[0].is_predicate:
                 last = [clause for clause in told if clause.is_predicate][-1]
@@ -94,6 +97,8 @@ class Teller:
     def _placed(self, clauses: list[Clause], node: int) -> list[Placed]:
         """The opening, and then the other clauses by their band and their form."""
         opening, clauses = self._opening(clauses, node)
+        dated, clauses = self._dated(clauses, node)
+        clauses = with_codes_gathered(clauses, self.facts)
         prefers_predicates = not self.entities[node].pronoun or (self.chance and self.chance.random() < 0.4)
         if prefers_predicates and len(clauses) + bool(opening) > 1:
             clauses = [as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
@@ -104,13 +109,30 @@ class Teller:
         if not opening and not self.order:
             _start_with_predicate(bands)
         placed = [self._place(opening, 0)._replace(is_opening=True)] if opening else []
+        if dated:
+            if opening and not opening.facts and self.entities[node].look.is_introduced:
+                placed = []  # "Zorvia is a country" is too little for a sentence
+            placed = [*(one._replace(ends_sentence=True) for one in placed), *dated]
         for band in sorted(bands):
             merged = sorted(self.lister.merge(bands[band]), key=joining.form_rank)
             staying = [clause for clause in merged if not self._leads_on(clause)]
             if placed or (staying and staying[0].is_predicate) or not merged[0].is_predicate:
                 merged.sort(key=self._leads_on)
             placed += [self._place(clause, max(band, 0)) for clause in merged]
+        if not self.order:
+            placed = _without_denial_first(placed)
         return [placed[0]._replace(is_first=True), *placed[1:]]
+
+    def _dated(self, clauses: list[Clause], node: int) -> tuple[list[Placed], list[Clause]]:
+        """The figures that held at one time, with that time before them; and the other clauses."""
+        time = self.entities[node].time
+        figures = [clause for clause in clauses if clause.verb and self.maker.is_dated(clause.statement)]
+        rest = [clause for clause in clauses if clause not in figures and clause.facts != (time,)]
+        if time is None or not figures or len(figures) + len(rest) == len(clauses):
+            return [], clauses
+        placed = [self._place(c, 0) for c in sorted(self.lister.merge(figures), key=joining.form_rank)]
+        placed[0] = placed[0]._replace(front=(Gap(time, "on", (time,)), Words(", ")))
+        return [*placed[:-1], placed[-1]._replace(ends_sentence=True)], rest
 
     def _opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:
         shift = {topic: self.chance.random() * 3 if self.chance else 0 for topic in TOPICS}
@@ -132,7 +154,7 @@ class Teller:
             return min(map(self.order.index, names)) - len(self.order)
         if clause.noun and clause.topic == "other" and not is_few:  # a property that no entry or rule places
             return BANDS["relations"]
-        return 0 if is_few and clause.topic != "notes" else BANDS[clause.topic]
+        return 0 if is_few and clause.topic != "notes" and not is_code_list(clause) else BANDS[clause.topic]
 
     def _place(self, clause: Clause, band: int) -> Placed:
         size, node = self.size(clause), self._next_node(clause)
@@ -216,6 +238,14 @@ def _start_with_predicate(bands: dict[int, list[Clause]]) -> None:
     first = next((band for band in sorted(bands) if any(joining.form_rank(c) < 2 for c in bands[band])), None)
     if first is not None and first <= BANDS["money"]:
         bands[first] += [clause for band in sorted(bands) if band < first for clause in bands.pop(band)]
+
+
+def _without_denial_first(placed: list[Placed]) -> list[Placed]:
+    """A text does not open with what its subject is not, so such clauses follow the first run of others."""
+    denials = list(takewhile(lambda one: one.clause.is_denial, placed))
+    rest = placed[len(denials) :]
+    run = list(takewhile(lambda one: one.band == rest[0].band, rest))
+    return [*run, *denials, *rest[len(run) :]]
 
 
 def _is_wider_place(clause: Clause, host: Clause) -> bool:

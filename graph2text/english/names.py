@@ -179,12 +179,16 @@ def as_common_noun(name: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def is_label(text: str) -> bool:
-    """Whether it would misread after "is" with no quotation marks: "FAIL", "Other", "not for children"."""
+    """Whether it would misread after "is" with no quotation marks: "FAIL", "Other", "lc", "not for you"."""
     first, *rest = text.split() or [""]
     if first.lower() in listed("starts of labels"):
         return not any(word[:1].isupper() for word in rest)
+    if rest and rest[0] in ("a", "an") and analysis_as(first.lower(), "VBD"):  # "Took a job"
+        return True
     if rest:
         return len(rest) > 1 and is_adjective(first) and rest[0] in PREPOSITIONS - {"of"}
+    if first.isalpha() and first.isascii() and first.islower() and not is_common_word(first):
+        return True
     is_shouted = (
         first.isupper() and len(first) > 3 and is_common_word(first) and first not in listed("with the")
     )

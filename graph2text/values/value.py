@@ -57,6 +57,7 @@ class Value(NamedTuple):
     parts: tuple["Value", ...] = ()  # a list's members; a duration's quantities, largest first
     noun: str = ""  # of a row's name: what its header calls such a thing, as `player` or `product name` do
     is_person: bool | None = None  # of a row's name: what its whole column shows, if that is clear
+    recurs: bool = False  # of a row's name: its table has a row for each name and year, or name and date
 
     @property
     def number(self) -> Decimal:

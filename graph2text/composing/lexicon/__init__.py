@@ -21,6 +21,7 @@ import tomli
 
 from graph2text.composing.lexicon.kinds import kinds_of, with_broader
 from graph2text.composing.wording import Wording, read_entry
+from graph2text.english.headers import ABBREVIATIONS
 from graph2text.values.keys import key_words
 
 __all__ = ["entries", "kinds_of", "properties"]
@@ -28,13 +29,11 @@ __all__ = ["entries", "kinds_of", "properties"]
 Entry = dict[str, Any]  # as its file has it
 
 FILES = sorted(Path(__file__).parent.glob("*.toml"))
-# Each has one sense in a header. `est`, `pop` and `vol` have two, and so has a final `min`.
-ABBREVIATIONS = dict(
+# Each of these has a second sense, but none in a property that has an entry.
+SHORT_FORMS = ABBREVIATIONS | dict(
     pair.split("=")
-    for pair in """acct=account addr=address amt=amount avg=average cnt=count cust=customer dept=department
-    desc=description dest=destination emp=employee freq=frequency govt=government ht=height intl=international
-    lang=language max=maximum mgr=manager nbr=number org=organization orig=original qty=quantity tot=total
-    univ=university wt=weight yr=year yrs=years""".split()
+    for pair in """cnt=count desc=description emp=employee ht=height max=maximum org=organization
+    orig=original wt=weight""".split()
 )
 NUMBER_OF = re.compile(r"^(?:(?:num|no|nr|nb|#) of|num|n|nb|#) ")
 
@@ -65,7 +64,7 @@ def _wording(entry: Entry, names: list[str], property: str) -> Wording:
 def _key(property: str) -> str:
     words = NUMBER_OF.sub("number of ", re.sub(r"\(s\)|[.:?]", "", property.lower()))
     words = re.sub(r"^min ", "minimum ", re.sub(r" (no|num)$", " number", words))
-    return "".join(ABBREVIATIONS.get(word, word) for word in re.split("[ ,-]", words))
+    return "".join(SHORT_FORMS.get(word, word) for word in re.split("[ ,-]", words))
 
 
 @cache

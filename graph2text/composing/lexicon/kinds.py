@@ -56,6 +56,7 @@ TABLE = """
     event: festival conference tournament championship election concert ceremony
     journey: flight trip voyage
     order: purchase-order
+    match < event:
     battle < event: war siege
     species: taxon animal plant bird fish mammal insect fungus
     substance: chemical-compound chemical-element mineral

@@ -15,9 +15,9 @@ import re
 from functools import lru_cache
 
 from graph2text.composing.rules import flags, nouns, predicates, questions
-from graph2text.composing.rules.words import NUMERIC, is_noun, noun_class
+from graph2text.composing.rules.words import NUMERIC, noun_class
 from graph2text.composing.wording import Wording
-from graph2text.english.inflection import analyses, analysis_as, split_at_head
+from graph2text.english.inflection import split_at_head
 
 # Anything else in a property could be taken for the notation of a wording, or is not English.
 PLAIN = re.compile(r"[A-Za-zÀ-ÿ0-9 ,'’()/&#.–-]+")
@@ -35,7 +35,7 @@ TOPIC_OF_TYPE = {
 @lru_cache(maxsize=2**14)
 def by_rule(property: str, types: frozenset[str]) -> Wording | None:
     """The wording for a value of these types, or None if the property's grammar or sense is in doubt."""
-    phrase = questions.as_statement(_spaced(property.replace("(s)", "").rstrip("?:* ")))
+    phrase = questions.as_statement(property.replace("(s)", "").rstrip("?:* "))
     if not phrase or not PLAIN.fullmatch(phrase):
         return None
     topic = _topic(phrase, types)
@@ -52,32 +52,6 @@ def by_rule(property: str, types: frozenset[str]) -> Wording | None:
         else nouns.sentences(words, types)
     )
     return Wording("rule", say=tuple(say), topic=topic) if say else None
-
-
-def _spaced(property: str) -> str:
-    """A property of two common words that are run together, with a space between them.
-
-    >>> _spaced("sugarpercent"), _spaced("therapist"), _spaced("domgross")
-    ('sugar percent', 'therapist', 'domgross')
-    """
-    if (
-        not (property.isalpha() and property.islower())
-        or len(property) > 30
-        or is_noun(property)
-        or analyses(property)
-    ):
-        return property
-    cuts = [
-        f"{property[:i]} {property[i:]}"
-        for i in range(3, len(property) - 3)
-        if _frequency(property[:i], "NN", "JJ") > 2 and _frequency(property[i:], "NN", "NNS") > 2
-    ]
-    return cuts[0] if len(cuts) == 1 else property
-
-
-def _frequency(word: str, *tags: str) -> int:
-    analysis = analysis_as(word, *tags)
-    return analysis.frequency if analysis else 0
 
 
 def _topic(phrase: str, types: frozenset[str]) -> str:

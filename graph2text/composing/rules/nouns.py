@@ -46,11 +46,13 @@ MEASURES = frozenset(
     thickness threshold throughput time tolerance torque total velocity voltage volume wavelength wheelbase
     wingspan yield""".split()
 )
+# These take no article: "has spending of $4".
+UNCOUNTED = frozenset("employment funding inflation rainfall spending unemployment".split())
 # A number of these is an amount in some unit, and not a count.
 AMOUNTS = frozenset(
     """assets benefits carbs charges costs damages dividends donations earnings emissions expenses exports
     fees funds gains imports liabilities losses odds payments proceeds profits receipts reserves returns
-    revenues sales savings sugars taxes tips wages winds""".split()
+    revenues sales savings sugars taxes tips tolls wages winds""".split()
 )
 # As a property these have no singular, or one with another sense.
 ALWAYS_PLURAL = frozenset(
@@ -72,7 +74,8 @@ BOUNDS = {"max": "a maximum", "maximum": "a maximum", "minimum": "a minimum", "a
 # Before "name", these are no other person: a "user name" is the subject's own.
 OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
-LAST_PAST_YEAR = "2025"
+PART_OF = re.compile(r"(percent|percentage|proportion|share) of ")
+LAST_PAST_YEAR = 2025
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
 
 
@@ -90,12 +93,12 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
         return [_equation(words[0])]
     if (
         len(words) == 2
-        and words[0] == "date"
+        and words[0] in ("date", "year")
         and types & DATED
         and is_noun_phrase(words[1:])
         and not is_past(words[1])
     ):
-        return [_equation(f"{words[1]} date")]
+        return [_equation(f"{words[1]} {words[0]}")]
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
@@ -140,7 +143,7 @@ def _in_period(sentence: str, period: str) -> str:
     """A later year may be one of a forecast, so it gets no past tense."""
     if not period:
         return sentence
-    if max(re.findall(r"\d{4}", period)) > LAST_PAST_YEAR:
+    if max(map(int, re.findall(r"\d{4}", period))) > LAST_PAST_YEAR:
         return f"{sentence[:-1]} for {period}."
     return f"{sentence[:-1].replace(' has ', ' had ', 1)} in {period}."
 
@@ -195,7 +198,9 @@ def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
     has_unit = "number" not in types
     is_measure = head in MEASURES or kind in ("attribute", "possession", "relation") or has_unit
     may_be_dated = "year" in types and head in ("point", "time")
-    if is_single and is_measure and head not in LABELS and not may_be_dated:
+    if phrase.split()[-1] == head and head in UNCOUNTED:
+        return [f"{{subject}} has {phrase} of {{object}}.", _equation(phrase)]
+    if is_single and is_measure and not PART_OF.match(phrase) and head not in LABELS and not may_be_dated:
         return [f"{{subject}} has {indefinite_article(phrase)} {phrase} of {{object}}.", _equation(phrase)]
     return [_equation(phrase)]
 

@@ -29,6 +29,7 @@ class ValueRecord(BaseModel):
     parts: list["ValueRecord"] = []
     noun: str = ""
     is_person: bool | None = None
+    recurs: bool = False
 
     @model_validator(mode="after")
     def _is_whole(self) -> "ValueRecord":
@@ -48,7 +49,9 @@ class ValueRecord(BaseModel):
             return None
         date, time = self.date and Date(*self.date), self.time and Time(*self.time)
         parts = tuple(filter(None, (part.value("") for part in self.parts)))
-        return Value(self.type, written, text, self.unit, date, time, parts, self.noun, self.is_person)
+        return Value(
+            self.type, written, text, self.unit, date, time, parts, self.noun, self.is_person, self.recurs
+        )
 
 
 class MeaningRecord(BaseModel):
@@ -78,6 +81,7 @@ def value_as_json(value: Value, label: str = "") -> dict[str, Any]:
         "time": value.time,
         "parts": [*map(value_as_json, value.parts)],
         "noun": value.noun,
+        "recurs": value.recurs,
     }
     spellings |= {} if value.is_person is None else {"is_person": value.is_person}
     return {"type": value.kind} | spellings | {name: part for name, part in rest.items() if part}

@@ -18,7 +18,9 @@ from graph2text.formats.tables.cells import Cells, by_key, cells_of, keys_of, te
 from graph2text.formats.tables.record import Record, sampled
 from graph2text.formats.tables.roles import Roles
 from graph2text.formats.tables.rules import NO_RULE, ColumnRules
-from graph2text.formats.tables.schema import Catalogue, Draft, Schema, nameless_node
+from graph2text.formats.tables.schema import Catalogue, Draft, Schema
+from graph2text.formats.terms import UNNAMED
+from graph2text.values.value import nameless
 
 
 class TableRow(NamedTuple):
@@ -73,6 +75,10 @@ class EntityTable:
         self.roles = Roles(self.schema, columns, len(sample), sound[0], selection, handle)
         self.roles.tell(path)
         self.are_people = subjects.are_people({self._name(cells) for cells in sample} - {""})
+        self.recurs = any(
+            subjects.recurs(key, self.schema.columns, columns) for key in self.roles.subject[-1:]
+        )
+        self.noun = subjects.noun_of_rows([c.words for c in self.schema.columns.values() if c.role == "fact"])
         # A table that has only a property and its value in each row lists the properties of one entity.
         is_of_pairs = set(names) <= set(self.schema.companions.keys)
         self.is_one_entity = is_of_pairs and all(len(cells) == 1 for cells in columns.values())
@@ -139,7 +145,8 @@ class EntityTable:
             name = cell if isinstance(cell, str) else ", ".join(texts_of([cells], key))
             if name and name not in self.schema.columns[key].marks:
                 parts.append(name)
-        return " ".join(parts)
+        repeats_first = len(parts) == 2 and parts[1].startswith(f"{parts[0]} ")  # a model with its make
+        return " ".join(parts[repeats_first:])
 
     def _item_id(self, first: TableRow, subject: Node) -> str:
         if self.group == "file":
@@ -181,6 +188,8 @@ class EntityTable:
         if not name:
             for key in self.roles.subject:
                 self.schema.columns[key].missing += 1
-            return nameless_node()
-        value = subjects.name_of(name, self.schema.columns[self.roles.subject[0]], self.are_people)
+            return Node(UNNAMED, {}, nameless(self.noun))
+        value = subjects.name_of(
+            name, self.schema.columns[self.roles.subject[-1]], self.are_people, self.recurs
+        )
         return Node(value.text if "<" in name or "&" in name else name, {}, value)

@@ -36,13 +36,19 @@ def names_of(cells: Iterable[Any]) -> list[str]:
     """
     names, counts = [], Counter[str]()
     for place, cell in enumerate(cells, 1):
-        name = spell(cell).strip("\"'").removeprefix("?") or f"column {place}"
+        name = _unquoted(spell(cell)).removeprefix("?") or f"column {place}"
         counts[name.lower()] += 1
         while counts[name.lower()] > 1:
             name = f"{name} {counts[name.lower()]}"
             counts[name.lower()] += 1
         names.append(name)
     return names
+
+
+def _unquoted(name: str) -> str:
+    """Return a name without the quotes round it. Those that pair within it stay: `say "so"`."""
+    inner = name.strip("\"'")
+    return name if inner.count('"') % 2 or re.search(r"(^| )'\w[^']*$|^[^']*\w' \w", inner) else inner
 
 
 def is_known(names: Sequence[str], selection: Selection = DEFAULT_SELECTION) -> bool:

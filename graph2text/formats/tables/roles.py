@@ -81,6 +81,11 @@ class Roles:
             for key, column in self.columns.items()
             if column.role in ("fact", "id") and not any(isinstance(cell, list) for cell in sample[key])
         }
+        for key in [key for key in shares if self.columns[key].words != "year"][:1]:
+            if subjects.TRACKED.fullmatch(self.columns[key].words) and subjects.recurs(
+                key, self.columns, sample
+            ):
+                shares[key] = 1  # with its time, the name tells every row apart
         return subjects.choose_subject(self.columns, shares, size, first)
 
     def tell(self, path: str) -> None:

@@ -1,9 +1,10 @@
 """Which column names each row, in a table with one entity a row."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
+from typing import Any
 
 from graph2text.core.errors import option
 from graph2text.english.names import is_surely_personal, may_be_personal
@@ -22,16 +23,35 @@ ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference)")
 NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
+ROW_NOUNS = ("key", "row", "index", "unique", "serial")  # before `id`, these say nothing of what a row is
 THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
 DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
-    r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?|priority)"
+    r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?|priority"
+    r"|occupation|profession|position|genre)"
 )
+OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
 SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species|brand)")
 LEADING = re.compile(r"(?i)(.+ )?(rank|ranking|position|pos|place|year)")  # numbers that may precede a name
+# Where a row has two parties, it is about what passed between them, and neither names it.
+SIDES = [
+    *[
+        ("home", "away"),
+        ("home", "visitor"),
+        ("home", "visiting"),
+        ("winner", "loser"),
+        ("winning", "losing"),
+    ],
+    *[("origin", "destination"), ("departure", "arrival"), ("pickup", "dropoff"), ("start", "end")],
+    *[("sender", "recipient"), ("sender", "receiver"), ("buyer", "seller"), ("exporter", "importer")],
+]
+MAKERS = ("make", "manufacturer", "brand")  # with a `model`, these make a name
+NUMBERED_SIDE = re.compile(r"(team|player) ?([12ab])")
+# A table that opens with one of these may have a row for each of them and each year or date.
+TRACKED = re.compile(r"(country|state|province|region|county|city|entity|company|team|player)( name)?")
 # The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
 DISTINCT, MOSTLY = 0.9, 0.6
 MANY_ROWS = 20  # in which names do not all differ by chance
@@ -40,21 +60,28 @@ MANY_ROWS = 20  # in which names do not all differ by chance
 def choose_subject(
     columns: Mapping[str, Column], shares: Mapping[str, float], size: int, first: Record
 ) -> list[str]:
-    """Return the column of names, the two of a person's, or none. Refuse to choose among equal candidates.
+    """Return the column of names, or the two that make a name, or none. Refuse to choose among equals.
 
     `shares` has, for each column that may be chosen, its distinct values as a share of the `size` rows.
     """
     in_order = sorted(shares, key=lambda key: not key.startswith("__index"))  # pandas stores its index last
     words = {key: columns[key].words.lower() for key in in_order if shares[key]}
     names = [key for key in words if columns[key].kind == "name" and not columns[key].separator]
+    if sides := [key for key in names if _is_one_side(words[key], words.values())]:
+        later = in_order[in_order.index(sides[0]) :]
+        names = [
+            key for key in names if key not in sides and not (key in later and SETTING.fullmatch(words[key]))
+        ]
     if plain := _plainly_headed(columns, words, shares, names):
         return plain
     opening = next(iter(words), "")
+    if len(names) > 1 and opening == names[0] and words[opening] in MAKERS and words[names[1]] == "model":
+        return names[:2]
     ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
     names = [
         key
         for key in names
-        if not DESCRIPTIVE.fullmatch(words[key]) or (key, words[key]) == (opening, "job title")
+        if not DESCRIPTIVE.fullmatch(words[key]) or (key == opening and words[key] in OPENING_NAMES)
     ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
     if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
@@ -98,13 +125,40 @@ def _plainly_headed(
     return []
 
 
+def _is_one_side(header: str, headers: Collection[str]) -> bool:
+    """Return whether it is one of a pair such as `home team` and `away team`."""
+    if NUMBERED_SIDE.fullmatch(header):
+        return sum(bool(NUMBERED_SIDE.fullmatch(other)) for other in headers) == 2
+    first, space, rest = header.partition(" ")
+    others = [pair[pair[0] == first] for pair in SIDES if first in pair]
+    return any(other + space + rest in headers for other in others)
+
+
+def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]]) -> bool:
+    """Return whether this column's names come again and again, but each only once a year or date."""
+    names = list(map(str, sample[key]))
+    times = [list(map(str, sample[k])) for k in sample if columns[k].words in keys.TIME_OF_ROW]
+    if len(times) != 1 or len(times[0]) != len(names) or columns[key].kind != "name":
+        return False
+    pairs = set(zip(names, times[0], strict=True))
+    return len(pairs) == len(names) and len(set(names)) <= MOSTLY * len(names)
+
+
+def noun_of_rows(headers: Collection[str]) -> str:
+    """Return what a row with no name is, if the headers' words tell."""
+    if "home team" in headers and "away team" in headers:
+        return "match"
+    return "individual" if "sex" in headers or "gender" in headers else ""
+
+
 def _may_precede_names(column: Column) -> bool:
     return column.kind not in NUMERIC or bool(_is_id(column) or LEADING.fullmatch(column.words))
 
 
 def _is_setting(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
     """Return whether this says where a dated row is, as the city of a day's weather does."""
-    is_dated = any(columns[other].kind in ("date", "time") for other in in_order[: in_order.index(key)])
+    before = [columns[other] for other in in_order[: in_order.index(key)]]
+    is_dated = any(column.kind in ("date", "time") and column.words != "year" for column in before)
     return is_dated and bool(SETTING.fullmatch(columns[key].words))
 
 
@@ -119,7 +173,7 @@ def noun_of(column: Column) -> str:
     if NUMBERED.fullmatch(column.words):
         return column.words
     found = ID_OF.fullmatch(column.words)
-    return found[1] or "" if found else ""
+    return found[1] if found and found[1] and found[1] not in ROW_NOUNS else ""
 
 
 def are_people(cells: Collection[str]) -> bool | None:
@@ -133,7 +187,7 @@ def are_people(cells: Collection[str]) -> bool | None:
     return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
 
 
-def name_of(cell: str, column: Column, is_person: bool | None = None) -> Value:
+def name_of(cell: str, column: Column, is_person: bool | None = None, recurs: bool = False) -> Value:
     """A bare id takes the noun of its header, so that `7` under `order_id` is `Order 7`."""
     if _is_id(column) and cell[:1].isalnum():
         noun = noun_of(column) or "record"
@@ -143,7 +197,7 @@ def name_of(cell: str, column: Column, is_person: bool | None = None) -> Value:
         return Value("code", cell, cell)
     value = column.read(cell) if column.kind == "name" and not column.separator else None
     text = value.text if value and value.kind == "name" else without_markup(cell) or cell
-    return Value("name", cell, text, noun=_named_by(column.words), is_person=is_person)
+    return Value("name", cell, text, noun=_named_by(column.words), is_person=is_person, recurs=recurs)
 
 
 @cache

@@ -1,0 +1,73 @@
+"""The composed texts of whole tables: what a row is taken for, its time, and its headers' words."""
+
+import pytest
+
+import graph2text
+
+MATCHES = """date,home_team,away_team,home_score,away_score,city
+1902-07-20,Zorvia,Osk,0,6,Velm
+1903-10-12,Tarn,Zorvia,5,0,Lind"""
+YEARS = """state,year,population,code
+Zorvia,1952,900,ZV
+Zorvia,1957,950,ZV"""
+
+
+@pytest.fixture
+def texts(tmp_path):
+    def texts(table):
+        (tmp_path / "table.csv").write_text(table, encoding="utf-8")
+        return graph2text.load("en-kg").generate(graph2text.read(tmp_path / "table.csv"))
+
+    return texts
+
+
+@pytest.mark.parametrize(
+    "table, words",
+    [
+        (MATCHES, "This match was between the home team Zorvia and the away team Osk"),
+        (MATCHES, "ended 0–6"),
+        (MATCHES, "took place on 20 July 1902 in Velm"),
+        ("country,year,population\nWorld,1952,900\nChad,1952,9", "In 1952, World had a population of 900."),
+        ("name,danceability\nLamp 7,0.4", "danceability"),
+        ("home_team,away_team,city\nZorvia,Osk,Velm\nTarn,Zorvia,Lind", "takes place in Velm"),
+        ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "winner is Ada Holt"),
+        (
+            "Position,Appointee,Days\nChief Clerk,Ada Holt,4\nHead Cook,Bo Lind,9",
+            "For Ada Holt, the position",
+        ),
+        (YEARS, "In 1952, Zorvia had a population of 900. Its code is ZV."),
+        (YEARS.replace("195", "205"), "has a population of 900"),
+        ("name,year,students\nOsk College,1952,900\nVelm College,1957,950", "has 900 students"),
+        ("name,party\nOskin,Democratic\nLind,Democratic", "Oskin's party is Democratic."),
+        ("name,party\nMira Holt,D\nJohn Lind,R", "party is D."),
+        ("title,director,site\nLow Tide,Ada Holt,http://a.example", "Low Tide was directed by Ada Holt"),
+        ("name,bodywt,avg_price\nLamp 7,4,9", "a body weight of 4"),
+        ("name,enginepower\nLamp 7,4", "has an engine power of 4"),
+        ("name,ShareWomen,count_teams\nLamp 7,0.25,16", "share of women is 0.25"),
+        ("name,align\nLamp 7,Good", "is listed as Good"),
+        ("name,reason\nLamp 7,Took a fall", 'is "Took a fall"'),
+        ("make,model,doors\nOsk,Tourer,4\nOsk,Osk Coupe,2", "Osk Tourer has 4 doors."),
+        ("key_id,tournament_name,year,winner\n1,Velm Cup,1934,Osk\n2,Tarn Cup,1938,Lind", "Velm Cup was won"),
+        ("year,country,spending_usd\n1970,Peru,25\n1971,Peru,29", "In 1970, Peru had spending of 25 USD."),
+        ("name,exports per head\nLamp 7,1234567", "1,234,567"),
+        ("name,day\nLamp 7,Sun\nLamp 8,Sat", 'is "Sun"'),
+        ("name,conservation\nLamp 7,lc\nLamp 8,nt", 'is "lc"'),
+        ('name,"say ""so"""\nLamp 7,4', 'say "so"'),
+        (
+            "name,product_id,supplier_id,category_id,doors\nLamp 7,11,12,13,4",
+            "4 doors. It is listed with the product ID 11, the supplier ID 12 and the category ID 13.",
+        ),
+    ],
+)
+def test_the_first_row(texts, table, words):
+    assert words in texts(table)[0]
+
+
+def test_rows_with_no_name_have_one_noun(texts):
+    assert all(text.startswith("This individual") for text in texts("mass,sex\n3.5,male\n4.5,\n4.1,female"))
+
+
+def test_a_text_does_not_open_with_a_denial(texts):
+    flags = ["suv", "wagon", "minivan", "pickup", "hatchback", "sedan", "coupe", "truck", "van"]
+    text = texts(f"name,{','.join(flags)},price\nTourer 7,{'false,' * len(flags)}$900")[0]
+    assert "costs $900" in text.partition(" not ")[0]
