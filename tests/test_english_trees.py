@@ -58,6 +58,14 @@ def test_any_tree_is_completed_or_refused_and_no_negation_or_future_is_lost():
         assert "Tense=Fut" not in stated or {"will", "would"} & {*forms}, tree
 
 
+def test_only_a_subject_with_marks_may_have_a_comma_before_its_verb():
+    rows = ["root stay VERB", "nsubj ferry NOUN", "punct , PUNCT", "advmod however ADV", "punct , PUNCT"]
+    words = [Word(*row.split(), "_", "_", 0) for row in rows]
+    flat, nested = Tree(words, [-1, 0, 0, 0, 0]), Tree(words, [-1, 0, 1, 1, 0])
+    assert [English().faults(flat, order) for order in ([3, 2, 1, 4, 0], [1, 2, 3, 4, 0])] == [1, 0]
+    assert English().faults(nested, [1, 2, 3, 4, 0]) == 0
+
+
 def test_a_chain_of_thousands_of_words_needs_no_recursion():
     words = [Word("conj", "sing", "VERB", "_", "Tense=Pres", 0)] * 2000
     assert len(English().complete(Tree(words, list(range(-1, 1999)))).forms) == 2000

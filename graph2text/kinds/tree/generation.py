@@ -135,7 +135,11 @@ class Pipeline:
 
     def order(self, encoded: Encoded, search: SearchOptions) -> list[list[Order]]:
         pointers = [(model.pointer, g) for model, _, g in encoded.states]
-        return find_orders(pointers, encoded.trees, self.searches(encoded, search))
+        found = find_orders(pointers, encoded.trees, self.searches(encoded, search))
+        return [
+            sorted(orders, key=lambda order: self.language.faults(tree, order.tokens))
+            for tree, orders in zip(encoded.forest, found, strict=True)
+        ]
 
     def searches(self, encoded: Encoded, search: SearchOptions) -> list[Search]:
         """Each tree's beam, over the families that lifting leaves."""

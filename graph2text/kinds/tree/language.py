@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graph2text.graphs.trees import Tree, Word, features_of, joined_features
-from graph2text.kinds.tree.english import clauses, forms, nominals, tokens, writing
+from graph2text.kinds.tree.english import clauses, commas, forms, nominals, tokens, writing
 
 
 class Completed(NamedTuple):
@@ -21,6 +21,10 @@ class TreeLanguage:
 
     def complete(self, tree: Tree) -> Completed:
         return Completed(tree, tree, [None] * len(tree.words), range(len(tree.words)))
+
+    def faults(self, tree: Tree, order: Sequence[int]) -> int:
+        """The orders with the fewest come first."""
+        return 0
 
     def forms(self, word: Word, tagged: Word, attested: Sequence[str]) -> Sequence[str]:
         """Those to choose among, or none if the network is to spell one. `tagged` is as it read the word."""
@@ -50,6 +54,9 @@ class English(TreeLanguage):
         shown, read = [token.given for token in order], [token.word() for token in order]
         settled, sources = [token.form for token in order], [token.source for token in order]
         return Completed(Tree(shown, heads), Tree(read, heads), settled, sources)
+
+    def faults(self, tree: Tree, order: Sequence[int]) -> int:
+        return commas.stray_commas(tree, order)
 
     def forms(self, word: Word, tagged: Word, attested: Sequence[str]) -> Sequence[str]:
         features = features_of(word.feats)

@@ -8,6 +8,7 @@ Before the network, a tree is completed and put into the tags of UD English EWT:
 
 After the network has ordered it:
 
+    commas.py     which of its orders have a stray comma
     forms.py      each word's form, from the dictionary
     writing.py    "a" or "an", clitics and capitals
 """
