@@ -11,6 +11,9 @@ its text, so a text that has changed since counts as unread. --show prints those
     input    every claim is right, but an editor would change it for a cryptic header or a junk value
     clumsy   every claim is right, but an editor would change its wording
     wrong    it has a false, changed or lost claim
+
+readings/composed-held-out.tsv has the same verdicts, also model-labelled, for five rows each of ten public
+tables that had shaped nothing. It names their sources and the commit that was read, and is not counted again.
 """
 
 import csv
