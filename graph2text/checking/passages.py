@@ -22,7 +22,7 @@ STATUSES = ("stated", "omitted", "contradicted")
 # What a word of a text may be. A `comment` is mild, and rests on a fact: "a large 8-inch screen".
 MARKS = ("supported", "comment", "praise", "added", "wrong")
 
-MAX_TRIPLES = 18  # in a passage, as in the checker's training
+MAX_TRIPLES = 12  # in a passage; a checker of version 1 was trained on no more
 SHORT = 700  # characters of a text that is read whole
 WINDOW = 250  # characters to which a longer text's sentences are joined
 LONGEST = 1000  # characters at which even a sentence is cut

@@ -1,7 +1,6 @@
 """A stored checker of version 1. It tells only whether a triple is stated, and whether a word is added."""
 
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +22,6 @@ from graph2text.kinds.backbone.lora import merge_lora
 from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.nn.inference import pack_linear_layers
 
-MAX_TRIPLES = 12  # in a passage of its training
 NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]{2,}", regex.V1)
 
 
@@ -59,24 +57,9 @@ class FirstChecker:
         self.network.to(choose_device(device))
         pack_linear_layers(self.network, "int8" if runs_int8(self.network.roles.device) else "fp32")
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
-        """It reads a passage once for every `MAX_TRIPLES`. A word is added only if each reading says so."""
-        parts = [
-            [Passage(text, triples[i : i + MAX_TRIPLES]) for i in range(0, len(triples), MAX_TRIPLES)]
-            for text, triples in map(_in_latin, passages)
-        ]
-        read = iter(self._read([part for own in parts for part in own]))
-        judgements = []
-        for own in parts:
-            statuses, places, marks, spans = zip(*islice(read, len(own)), strict=True)
-            judgements.append(
-                Judgement(np.vstack(statuses), np.vstack(places), np.min(marks, axis=0), spans[0])
-            )
-        return judgements
-
     @torch.inference_mode()
-    def _read(self, passages: Sequence[Passage]) -> list[Judgement]:
-        encoded = [encode(passage, self.tokenizer) for passage in passages]
+    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+        encoded = [encode(_in_latin(passage), self.tokenizer) for passage in passages]
         judgements = {}
         for group in by_length([len(one.pieces) for one in encoded], BATCH_PIECES):
             stated, added = self.network(T5Batch.of([encoded[i] for i in group], self.network.roles.device))
