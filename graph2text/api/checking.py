@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graph2text.api.arguments import File, Items, choice, sort_out
+from graph2text.api.arguments import DEVICES, File, Items, choice, sort_out
 from graph2text.api.beside import Beside, require_one_table, rereadable, write_beside
 from graph2text.api.decoding import GraphInput
 from graph2text.api.reading import Columns, Reading
@@ -74,9 +74,7 @@ def check(
     `texts` is a file, or has a string for each graph. Without it, the texts are under `text_key`.
     The keywords are the command's flags. `.summary.share` is the share of faithful texts.
     """
-    reading = Reading(
-        None, format, encoding, skip_invalid, group, subject, graph_key, text_key, sheet, columns
-    )
+    reading = Reading.among(locals())
     options = CheckOptions(task, templates, device, allow_omissions)
     run = CheckRun(graphs, texts, reading.with_templates(templates), options, text_format)
     records = CheckRecords(record_of(verdict) for verdict in run.verdicts(doubtful_first, out))
@@ -160,7 +158,7 @@ def check_pairs(
     pairs: Iterable[Pair], options: CheckOptions
 ) -> Iterator[tuple[Example | None, Verdict | None]]:
     """Each graph with its verdict, as they are ready. Unless a task is named, the first graphs show it."""
-    choice("device", options.device, ("auto", "cpu", "cuda"))
+    choice("device", options.device, DEVICES)
     templates = None if options.templates is None else as_templates(options.templates)
     task, waiting = TASKS[options.task] if options.task else None, iter(pairs)
     judge, is_loaded = None, False

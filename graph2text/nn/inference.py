@@ -82,16 +82,16 @@ def _packed(layer: nn.Linear, precision: str) -> nn.Module:
         return HalfLinear(layer, HALVES[precision])
     if precision == "int8":
         return Int8Linear(layer)
-    return PackedLinear(layer) if _is_x86(layer.weight.device) else layer
+    return PackedLinear(layer) if is_x86(layer.weight.device) else layer
 
 
-def _is_x86(device: torch.device) -> bool:
+def is_x86(device: torch.device) -> bool:
     return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 def _require_support(precision: str, device: torch.device) -> None:
     chosen = option("precision", precision)
-    if precision == "int8" and not _is_x86(device):
+    if precision == "int8" and not is_x86(device):
         raise UserError(f"{chosen} is for x86 CPUs; add {option('device', 'cpu')}, or leave it out")
     if precision in HALVES and device.type == "cpu":
         raise UserError(f"{chosen} is for GPUs; on a CPU, use {option('precision', 'int8')}")

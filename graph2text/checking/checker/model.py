@@ -19,7 +19,7 @@ from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
 from graph2text.core.pretrained import commit_of, find_file
 from graph2text.core.storage import read_manifest, reading, write_bytes, write_manifest
-from graph2text.nn.inference import Int8Linear
+from graph2text.nn.inference import Int8Linear, is_x86
 
 FORMAT_VERSION = 2
 MANIFEST, WEIGHTS = "checker.json", "weights.safetensors"
@@ -110,7 +110,7 @@ class Checker:
         """It can then be neither trained nor saved. An x86 CPU runs the encoder's products in int8."""
         self.network.merge()
         self.network.to(choose_device(device))
-        if runs_int8(self.network.roles.device):
+        if is_x86(self.network.roles.device):
             replace_layers(self.network.encoder, nn.Linear, Int8Linear)
         return self
 
@@ -134,10 +134,6 @@ class Checker:
                     statuses[triples], places[triples, : len(spans)], marks[pieces], spans
                 )
         return [judgements[i] for i in range(len(passages))]
-
-
-def runs_int8(device: torch.device) -> bool:
-    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 def by_length(lengths: Sequence[int], pieces: int) -> Iterator[list[int]]:

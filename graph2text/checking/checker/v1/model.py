@@ -10,7 +10,7 @@ import torch
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 from tokenizers import Tokenizer
 
-from graph2text.checking.checker.model import BATCH_PIECES, MANIFEST, WEIGHTS, by_length, checksum, runs_int8
+from graph2text.checking.checker.model import BATCH_PIECES, MANIFEST, WEIGHTS, by_length, checksum
 from graph2text.checking.checker.v1.encoding import encode
 from graph2text.checking.checker.v1.network import T5Batch, T5Checker
 from graph2text.checking.passages import MARKS, Judgement, Passage
@@ -20,7 +20,7 @@ from graph2text.core.storage import reading
 from graph2text.graphs.facts import Triple
 from graph2text.kinds.backbone.lora import merge_lora
 from graph2text.kinds.backbone.pretrained import read_t5
-from graph2text.nn.inference import pack_linear_layers
+from graph2text.nn.inference import is_x86, pack_linear_layers
 
 NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]{2,}", regex.V1)
 
@@ -55,7 +55,7 @@ class FirstChecker:
                 weight.copy_(stored[name])
         merge_lora(self.network)
         self.network.to(choose_device(device))
-        pack_linear_layers(self.network, "int8" if runs_int8(self.network.roles.device) else "fp32")
+        pack_linear_layers(self.network, "int8" if is_x86(self.network.roles.device) else "fp32")
 
     @torch.inference_mode()
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
