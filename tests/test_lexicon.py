@@ -130,7 +130,7 @@ def test_kinds_of_a_noun(noun, kinds):
 
 
 SAMPLES = {
-    **dict.fromkeys(["name", "noun", "adjective", "country", "text", "code"], read_text("Velm")),
+    **dict.fromkeys(["name", "noun", "adjective", "country", "label", "text", "code"], read_text("Velm")),
     **dict.fromkeys(["date", "year", "time"], read_text("1974-06-02")),
     **dict.fromkeys(["number", "count"], read_text("12")),
     "money": read_text("$12"),

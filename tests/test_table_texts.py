@@ -63,6 +63,43 @@ def test_the_first_row(texts, table, words):
     assert words in texts(table)[0]
 
 
+BUYER = "name,gender,age,occupation,product_category\nMira Holt,F,28,Healthcare,Auto"
+COSTS = "name,cost,currency,real_cost,cost_km_millions\nLine 7,28,CAD,23,4"
+
+
+@pytest.mark.parametrize(
+    "table, right, wrong",
+    [
+        ("tag_id,animal_id,age\nT1,Tom,4\nT2,Lola,9", "Animal Tom", "Tag T1"),
+        ("customerID,companyName,contactName\nOSK,Osk Foods,Ada Holt", "Osk Foods", "is with"),
+        ("customerID,companyName,age\nC1,Osk Foods,40", "Customer C1", "Osk Foods is"),
+        ("stations,reference\n4,https://a.example/1\n5,https://a.example/2", "4 stations", "Record http"),
+        ("name,location\nVelm,VLM", "is VLM", "in VLM"),
+        ("title,location\nSpring Meetup,online", "online", "in online"),
+        ("name,location\nOsk Mill,UK", "in the UK", "location"),
+        (BUYER, "occupation is Healthcare", "healthcare"),
+        (BUYER, "product category is listed as Auto", "in the Auto"),
+        (BUYER.replace("Healthcare", "Lawyer"), "28-year-old lawyer", " F "),
+        (COSTS, "28 CAD", "23 CAD"),
+        (COSTS, "28 CAD", "4 CAD"),
+        (COSTS, "cost km millions are 4", "4 cost"),
+        ("athlete,year,time\nMira Holt,1983,02:09:43", "is for the year 1983", "record"),
+        ("case,jurisdiction\nHolt v. Osk LLC,Velm", "jurisdiction of", "has jurisdiction"),
+        ("name,quarter_finals\nVelm Cup,1\nTarn Cup,0", "is listed as 1", "1 quarter"),
+        ("name,quarter_finals\nVelm Cup,1\nTarn Cup,4", "1 quarter final", "listed"),
+        ("name,number_of_doors\nLamp 7,1\nLamp 8,0", "1 door", "listed"),
+        ("name,age,gender,city\nMira Holt,53,F,Velm", "city is Velm", "based"),
+        ("name,stack\nLamp 7,PHP 8.1", "PHP 8.1", "8.1 PHP"),
+        ("name,price\nLamp 7,PHP 80", "costs", "listed"),
+        ("name,sRGB coverage\nLamp 7,99%", "sRGB coverage", "s RGB"),
+    ],
+)
+def test_a_header_is_not_misread(texts, table, right, wrong):
+    text = texts(table)[0]
+    assert right in text
+    assert wrong not in text
+
+
 def test_rows_with_no_name_have_one_noun(texts):
     assert all(text.startswith("This individual") for text in texts("mass,sex\n3.5,male\n4.5,\n4.1,female"))
 

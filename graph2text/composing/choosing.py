@@ -48,6 +48,8 @@ def _wordings(property: Property, types: frozenset[str], templates: Templates) -
         yield LINK
     elif "missing" in types:
         yield _absence(words)
+    elif property.may_be_flag:
+        yield neutral(spelt_out(words), False)
     else:
         if "nameless" in types:
             types = frozenset(["name"])

@@ -14,6 +14,8 @@ from graph2text.values.value import Value
 LONG = 60  # characters from which a value ends its sentence
 LONG_AGO = 1900  # nobody born before this year is alive
 WEB_ADDRESS = re.compile(r"\w+://|www\.")
+LABEL = re.compile(r"[A-Z]{1,5}|[a-z-]+")
+LAWSUIT = re.compile(r" vs?\.? ")  # its parties' names do not show what it is
 # Under one of these headers a name is an identifier, and no English word: `requests`.
 IDENTIFIED = frozenset(
     "command domain file function host library module package repo repository username".split()
@@ -145,6 +147,7 @@ def _types_of_name(name: str) -> frozenset[str]:
     found = {
         "adjective": is_quality,
         "country": names.is_country(name),
+        "label": bool(LABEL.fullmatch(name)) and not names.is_country(name),
         "noun": is_noun and not is_plural(name),
     }
     return NAME.union(type for type, is_found in found.items() if is_found)
@@ -152,4 +155,4 @@ def _types_of_name(name: str) -> frozenset[str]:
 
 def _shown_kinds(name: str) -> frozenset[str]:
     noun = names.shown_noun(name)
-    return kinds_of(noun) if noun else frozenset()
+    return kinds_of(noun) if noun and not LAWSUIT.search(name) else frozenset()

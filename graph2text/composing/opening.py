@@ -121,6 +121,8 @@ class Opener:
             return True
         if not _may_precede(clause) or len(clause.facts) > 1:
             return False
+        if len(look.text or "") == 1 and "name" in look.types:  # the `F` of a gender
+            return False
         words = (look.text or "").split()
         is_short = 0 < len(words) <= 3 and not (
             look.has_comma or look.has_and or _has_preposition(look.text or "")

@@ -11,10 +11,12 @@ from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import Wording
-from graph2text.english.inflection import analysis_as, singular
+from graph2text.english.inflection import analysis_as, singular, split_at_head
 from graph2text.values.value import Property
 
 MANY = 5  # facts
+# The dictionary lacks these, or has another sense first.
+WORKERS = frozenset("barista ceo cfo coo cto head lead model rep vp".split())
 HAS = Wording("rule", ("{subject} has {object}.",), topic="parts")
 
 
@@ -133,15 +135,24 @@ def _is_no_noun(fact: OutlineFact, wording: Wording, subject: Entity, object: En
     """Whether "is a" cannot be said: of a type such as `Public`, a person or a place, or a thing's job.
 
     In a table the type must be of a known kind, as many are words such as `Suspension` for a bridge.
+    A job must name a worker, as many are fields such as `Healthcare`.
     """
     value, property = fact.look.text or "", fact.property
     if "person" in wording.implies and subject.look.noun and not subject.is_person:
+        return True
+    if "person" in wording.implies and property.column and value and not _is_worker(value):
         return True
     if object.is_person or (object.facts and "place" in object.kinds):
         return True
     if not property.words.endswith("type") or kinds_of(value):
         return False
     return property.column is not None or bool(analysis_as(value.rpartition("-")[2], "JJ", "VBN"))
+
+
+def _is_worker(job: str) -> bool:
+    head = split_at_head(job.lower())[1]
+    entry = analysis_as(head, "NN")
+    return "person" in kinds_of(job) or head in WORKERS or bool(entry and "person" in entry.features)
 
 
 def _by_name(own: Sequence[int], facts: Sequence[OutlineFact]) -> dict[str, list[int]]:

@@ -33,9 +33,9 @@ WordingSource = Literal["user", "lexicon", "rule", "neutral"]
 SLOT = re.compile(r"\{([^{}]*)\}")
 STYLES = ("a", "lower", "on", "bare", "quoted")
 # A value may have several: 1994 is a number, a count and a year, and `Danish` a name and an adjective.
-# A noun is a name that says what a thing is, such as `Movie`.
+# A noun is a name that says what a thing is, such as `Movie`. A label is one such as `ALV` or `online`.
 VALUE_TYPES = (
-    *("name", "adjective", "noun", "country", "text", "code", "url", "flag"),
+    *("name", "adjective", "noun", "country", "label", "text", "code", "url", "flag"),
     *("number", "count", "quantity", "money", "percentage"),
     *("date", "year", "time", "duration"),
 )

@@ -19,8 +19,10 @@ ACRONYM = re.compile(
 )
 LONGEST_KEY = 200  # characters of one in which a unit is looked for
 NAMESPACE = re.compile(r"^(<?\w+://\S*[/#]|[a-z]*:(?=\S))|(?<=\w)>$")
+PREFIXED_ACRONYM = re.compile(r"[a-mo-w][A-Z]{2,}")  # `sRGB` and `mRNA`, but not `nCPU`
 WORD_BREAK = regex.compile(
-    r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
+    r"(?<=[\p{Ll}\d])(?!(?<=(?<![\p{L}\d])[a-mo-w])[A-Z]{2})(?=\p{Lu})"
+    r"|(?<=\p{Lu})(?=\p{Lu}\p{Ll}(?<!Ds|Ls))|_|(?<=\p{L})[-.](?=\p{L})"
 )
 BRACKETED = re.compile(r"(.*?)[ _]*[(\[](?:in[ _])?([^()\[\]]+)[)\]]")
 # After a header's first word, in brackets or after a comma or a slash.
@@ -82,6 +84,8 @@ MEASURE_KEY = re.compile(
     rf"(?i)\b({'|'.join(MEASURES.values())}|speed|range|engine|memory|ram|storage|amount|quantity|dose)\b"
 )
 DIGITS_THEN_LETTERS = re.compile(r"(?:[0-9]+|[0-9]{4} (?=[A-Z]{2}$))([A-Za-z]{1,4})")  # `12L`, `1012 KM`
+# These currencies' codes are also words or names, and the number lacks the cents and commas of a price.
+NAME_THEN_NUMBER = re.compile(r"(PHP|CAD|TRY|SAR|RUB|AED) [0-9]+(\.[0-9])?")
 HEXADECIMAL = re.compile("[0-9a-f]{6,}")
 _DATED = (
     "founded|established|built|born|died|opened|closed|released|published|completed|launched|joined|hired"
@@ -109,7 +113,10 @@ def key_words(key: str) -> str:
         return f"{key_words(found[1])} ({found[2].replace('_', ' ')})"  # it may hold a symbol
     name = NAMESPACE.sub("", key)
     words = WORD_BREAK.sub(" ", name if " " in name else name.replace("/", " ")).split()
-    words = [word if word.isupper() and not name.isupper() else word.lower() for word in words]
+    words = [
+        word if (word.isupper() and not name.isupper()) or PREFIXED_ACRONYM.fullmatch(word) else word.lower()
+        for word in words
+    ]
     return " ".join(word.upper() if ACRONYM.fullmatch(word) else word for word in words) or key
 
 
@@ -156,13 +163,17 @@ def rules_out(words: str, unit: str) -> bool:
 
 
 def is_code(words: str, text: str) -> bool:
-    """Return whether a text that reads as an amount is a code whose last letters happen to spell a unit.
+    """Return whether a text that reads as an amount is a code whose letters happen to spell a unit.
 
     Letters in the wrong case, or in a run of hexadecimal digits, are a unit only under a measure's header.
 
     >>> is_code("seat", "12L"), is_code("shade", "3366CC"), is_code("engine", "1998CC"), is_code("jug", "2L")
     (True, True, False, False)
+    >>> is_code("runtime", "PHP 8.1"), is_code("price", "PHP 8.1"), is_code("ticket", "PHP 8.10")
+    (True, False, False)
     """
+    if NAME_THEN_NUMBER.fullmatch(text):
+        return not MONEY_KEY.fullmatch(words)
     if not (found := DIGITS_THEN_LETTERS.fullmatch(text)):
         return False
     is_doubtful = (found[1].isupper() and found[1] not in SPELLINGS) or HEXADECIMAL.fullmatch(text)

@@ -75,6 +75,7 @@ class Property(NamedTuple):
     # What limits or details the fact, in words and values. Its time is under `from`, `until` and `at`.
     qualifiers: tuple[tuple[str, Value], ...] = ()
     is_sentence: bool = False  # `words` is the source's own sentence, which states the whole fact
+    may_be_flag: bool = False  # its column has only 0 and 1, which may count or may mean no and yes
 
     @property
     def label(self) -> str:

@@ -52,7 +52,7 @@ UNCOUNTED = frozenset("employment funding inflation rainfall spending unemployme
 AMOUNTS = frozenset(
     """assets benefits carbs charges costs damages dividends donations earnings emissions expenses exports
     fees funds gains imports liabilities losses odds payments proceeds profits receipts reserves returns
-    revenues sales savings sugars taxes tips tolls wages winds""".split()
+    revenues sales savings sugars taxes tips tolls wages winds thousands millions billions""".split()
 )
 # As a property these have no singular, or one with another sense.
 ALWAYS_PLURAL = frozenset(

@@ -55,6 +55,10 @@ PAIR_NAME = re.compile(
     rf"(?i)(?P<stem>{_STEM} ?[0-9]*) (?:name|key|label)(?P<number> ?[0-9]*)"
     rf"|(?:{_STEM}|key|variable|measure|indicator|characteristic)(?P<only_number> ?[0-9]*)"
 )
+# An amount that is scaled or converted is not in the currency of its row as it stands.
+RESTATED = re.compile(
+    r"\b((thousand|million|billion)s?|[kmb]|[mb]n|real|ppp|constant|adjusted|converted)\b", re.I
+)
 UNIT_COLUMN = re.compile(r"(?i)(?:(.+) )?(units?|uom|unit of measure(?:ment)?|currency(?: code)?)")
 AMOUNT_KEY = re.compile(r"(?i)(.+ )?(value|amount|quantity|qty|result|measurement|reading|dose|size)")
 
@@ -269,6 +273,7 @@ def _unit_columns(
             ]
         elif is_currency:
             wanted = [key for key in amounts if keys.MONEY_KEY.fullmatch(keys.key_words(key))]
+            wanted = [key for key in wanted if not RESTATED.search(keys.key_words(key))]
         else:
             wanted = _beside(unit_key, names, amounts, spellings)
         yield from ((key, unit_key) for key in wanted)

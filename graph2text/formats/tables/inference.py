@@ -127,6 +127,14 @@ def _is_binary(cells: Sequence[str]) -> bool:
     return len(values) >= 20 and set(values) <= {"0", "1"}
 
 
+def may_be_flags(column: Column, cells: Sequence[str]) -> bool:
+    """Return whether a plural header's 0 and 1 may mean no and yes, as those of `quarter finals` do."""
+    values = [cell for cell in cells if cell and cell not in ANY_MARK]
+    is_binary = set(values) == {"0", "1"} or (len(values) >= 10 and set(values) <= {"0", "1"})
+    is_open = column.kind == "number" and not keys.NO_FLAG_KEY.fullmatch(column.words)
+    return is_binary and is_open and is_plural(column.words)
+
+
 def _kind(column: Column, values: Counter[str], among_flags: bool) -> ValueKind:
     words = column.words
     if not values:

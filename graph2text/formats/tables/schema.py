@@ -109,8 +109,9 @@ class Schema:
             logger.warning("%s: %s; format them as dates, and save it again", self.catalogue.path, cause)
         self._readers[key] = _reader(column)
         self.catalogue.columns.append(column)
+        may_be_flag = not rule.type and inference.may_be_flags(column, texts)
         self.catalogue.properties.setdefault(
-            column.key, Property(column.key, column.words, column=name or column.key)
+            column.key, Property(column.key, column.words, column=name or column.key, may_be_flag=may_be_flag)
         )
         objects = [member for cell in cells for member in members(cell) if isinstance(member, dict)]
         if objects and not rule.skip:

@@ -24,6 +24,8 @@ NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
 ROW_NOUNS = ("key", "row", "index", "unique", "serial")  # before `id`, these say nothing of what a row is
+CARRIED = ("tag", "badge", "collar", "tracker", "transmitter")  # beside its bearer's id, one names no row
+TRADERS = ("customer", "client", "supplier", "vendor", "account")  # with a contact, each is a company
 THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
@@ -87,7 +89,10 @@ def choose_subject(
     if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
         # The table is of orders if it opens with `order_id`, whatever else has a name in it.
         own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
-        return own[:1] or [opening]
+        if noun in TRADERS and any(header.startswith("contact") for header in words.values()):
+            own += [key for key in names if words[key] in ("company", "company name")]
+        bearers = [key for key in ids[1:] if noun in CARRIED and noun_of(columns[key])]
+        return own[:1] or bearers[:1] or [opening]
     leading = list(takewhile(lambda key: key in names or _may_precede_names(columns[key]), words))
     varied = [
         key
@@ -164,6 +169,8 @@ def _is_setting(key: str, columns: Mapping[str, Column], in_order: list[str]) ->
 
 def _is_id(column: Column) -> bool:
     if column.kind not in ("code", "number") or re.search("phone|fax", column.words):
+        return False
+    if "://" in column.example and not column.words.endswith("ID"):  # such a `reference` is a source
         return False
     return bool(ID_OF.fullmatch(column.words) or NUMBERED.fullmatch(column.words))
 
