@@ -19,6 +19,12 @@ PEERS = ROOT / ".venv-peers"
 ARGUMENTS = {
     "backends": "8",
     "recipes.deep_inputs": "sr.gz",
+    "composed": "corpora",
+    "unseen_properties": "corpora",
+    "recipes.amr.constructions": "3",
+    "recipes.amr.faults": "amr",
+    "recipes.ud.scores": "sr sr",
+    "recipes.ud.vary": "sr.gz 1",
     "edited_trees": "{trees} sr sr",
     "evaluate_memory": "kg --items 40",
     "false_alarms": "corpora",
@@ -38,6 +44,8 @@ ARGUMENTS = {
 IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
     f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus")
 }
+IN_TESTS_OF_THEIR_OWN |= {"speed.composing", "speed.rows", "recipes.amr.structure"}
+NEEDS_WORDNET = {"recipes.english.dictionary"}
 IN_TESTS_OF_THEIR_OWN |= {"checker_speed"} | {
     f"recipes.checker.{name}"
     for name in ("sampling", "generated", "train", "judgements", "calibrate", "scores")
@@ -57,7 +65,7 @@ def test_no_script_is_left_out():
     paths = [*(ROOT / "benchmarks").rglob("*.py"), *(ROOT / "recipes").rglob("*.py")]
     scripts = [path.relative_to(ROOT) for path in paths if '"__main__"' in path.read_text("utf-8")]
     names = {".".join(path.with_suffix("").parts).removeprefix("benchmarks.") for path in scripts}
-    assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN
+    assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN | NEEDS_WORDNET
 
 
 @pytest.mark.slow
@@ -87,6 +95,11 @@ def test_the_scripts_of_en_amr_run(toy, tmp_path):
     printed = [line.split() for line in run(toy, "recipes.amr.scores", tmp_path, tmp_path).splitlines()]
     assert ["mean", "100.0"] in printed
     assert ["all", "0.0%", "(0", "of", "200)"] in printed
+    (tmp_path / "runs" / "way" / "1").mkdir(parents=True)
+    (tmp_path / "runs" / "corpus").symlink_to(tmp_path)
+    texts = [(tmp_path / f"{name}.txt").read_text() for name in ("little-prince", "massive", "bio")]
+    (tmp_path / "runs" / "way" / "1" / "shuffled.txt").write_text("".join(texts))
+    assert "all graphs: 100.0" in run(toy, "recipes.amr.structure", tmp_path / "runs", "way")
 
 
 @pytest.mark.slow

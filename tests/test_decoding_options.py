@@ -82,6 +82,7 @@ def test_averaging_takes_the_mean_of_the_last_snapshots(young, files, tmp_path):
     assert "not empty" in g2t("average", young, "--out", young, ok=False).stderr
 
 
+@pytest.mark.slow
 def test_fine_tuning_learns_the_new_data_and_keeps_the_old(model, files, tmp_path):
     for name in ("dev", "unseen"):
         (tmp_path / name).write_text((files / f"{name}.amr").read_text().replace("::snt ", "::snt Lo! "))

@@ -112,6 +112,7 @@ def test_beam_search_constraints_and_sampling(options, model, gpu):
     assert ("scatter_reduce_" in gpu.ran) >= ("faithful" in options) and "linear" in gpu.ran
 
 
+@pytest.mark.slow
 def test_a_backbone_with_plug_ins_and_constraints(files, plugin, tmp_path, request):
     load_file(plugin)
     data = graph2text.preprocess(

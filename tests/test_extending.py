@@ -16,6 +16,7 @@ SHORTER = "--steps", 2, "--set", "beam=1", "--device", "cpu"
 EXTRA = {"sweep": (*SHORTER, "--seeds", 2, "--jobs", 1), "train": SHORTER}
 
 
+@pytest.mark.slow
 def test_the_page_leads_from_an_idea_to_a_table(files, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     request.addfinalizer(forget)

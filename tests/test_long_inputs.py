@@ -124,6 +124,9 @@ def test_finished_lines_of_other_work_are_not_used(model, graphs, searched, tmp_
     copy = shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoint*", "snap*"))
     path, out = tmp_path / "graphs", tmp_path / "out"
     path.write_text(graphs[0] + graphs[1])
+    if change == "vocabulary":  # as in an older model, since a checksum would refuse the change
+        manifest = json.loads((copy / "model.json").read_text())
+        (copy / "model.json").write_text(json.dumps(manifest | {"checksums": {}}))
     searched.stop_at.add("unseen.2")
     g2t("decode", copy, path, "--beam", 1, "--out", out, ok=False)
     if change == "input":

@@ -146,6 +146,7 @@ def test_a_spreadsheet_is_reworded_with_the_mouse(page, length, tmp_path, monkey
     require_reworded(page, rows, download, tmp_path, monkeypatch)
 
 
+@pytest.mark.slow
 def test_5000_rows_are_reworded_by_keyboard_on_a_phone(page, tmp_path, monkeypatch):
     rows = write_sheet(tmp_path / "lamps.xlsx", 5000)
     page.set_viewport_size(PHONE)

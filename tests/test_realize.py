@@ -151,6 +151,7 @@ def test_the_tasks_files_and_json_lines_prepare_the_same_trees(positions, trees,
     assert len(set(stored)) == 1
 
 
+@pytest.mark.slow
 def test_the_deep_track_puts_function_words_back(trees, tmp_path):
     train, dev, unseen = (trees / f"{name}.conllu" for name in ("train", "dev", "unseen"))
     (tmp_path / "dev.txt").write_text("".join(example.texts[0] + "\n" for example in read(dev)))

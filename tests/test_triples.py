@@ -283,6 +283,7 @@ def test_unseen_dates_and_numbers_are_written_as_the_corpus_writes_them():
         assert sorted(fillers) == [expected, "8 square metres", "Holt"]
 
 
+@pytest.mark.slow
 def test_a_model_describes_unseen_entities(tmp_path):
     items = biographies(640)
     (tmp_path / "train.tsv").write_text(as_table(items[:600]))

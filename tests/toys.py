@@ -44,6 +44,8 @@ def kg_corpora():
     yield "kg/rel2text/dev.json.gz", json.dumps({"data": singles[:150]})
     yield "kg/chimera-labels/one.json.gz", json.dumps(labelled)
     yield "kg/quintd-wikidata/dev.json.gz", json.dumps(entities)
+    yield "tables/index.tsv", "file\tsubject column\ntowns.csv\tname\n"
+    yield "tables/towns.csv", "name,population\n" + "".join(f"Town {n},{n}00\n" for n in range(1, 41))
     yield "kg/company/dev.jsonl.gz", pairs.as_table(people[:2])
     yield "kg/dbpedia-long/dev.xml.gz", pairs.as_table(people[:8])
 
