@@ -347,7 +347,8 @@ def test_spans_lead_from_the_words_to_the_cell(table):
     record = json.loads(g2t("decode", "en-kg", table, "--json").stdout.splitlines()[3])
     said = {f["column"]: [record["text"][slice(*span)] for span in f["spans"]] for f in record["facts"]}
     assert said["price ($)"] == ["costs $3.50"] and said["weight_kg"] == ["weighs 5 kg"]
-    assert {(f["row"], f["status"], f["source"]) for f in record["facts"]} == {(3, "stated", "lexicon")}
+    assert {(f["row"], f["status"]) for f in record["facts"]} == {(3, "stated")}
+    assert [f["column"] for f in record["facts"] if f["source"] != "lexicon"] == ["maker"]
     assert record["faithful"] and record["added_spans"] == []
 
 

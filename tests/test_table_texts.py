@@ -108,3 +108,32 @@ def test_a_text_does_not_open_with_a_denial(texts):
     flags = ["suv", "wagon", "minivan", "pickup", "hatchback", "sedan", "coupe", "truck", "van"]
     text = texts(f"name,{','.join(flags)},price\nTourer 7,{'false,' * len(flags)}$900")[0]
     assert "costs $900" in text.partition(" not ")[0]
+
+
+PURCHASES = """user_id,customer,product_id,gender,age,occupation
+11,Mira Holt,P7,F,35,Lawyer
+12,Jon Bell,P9,M,41,Teacher"""
+SHOWS = "date,guest,viewers\n1999-01-11,Mira Holt,7.5\n1999-01-12,Jon Bell,8.5"
+SUMS = "name,price,currency,price_usd,tax\nKettle,20,EUR,22,3\nLamp,30,GBP,38,4"
+
+
+@pytest.mark.parametrize(
+    "table, right, wrong",
+    [
+        (PURCHASES, "customer of this entry is Mira Holt", "is a lawyer"),
+        (PURCHASES, "gender is F", "is female"),
+        (SHOWS, "guest is Mira Holt", "Mira Holt has"),
+        (SHOWS, "viewers are 7.5", "viewers is"),
+        ("bill,sex,smoker\n10.5,Male,No\n12.5,Female,Yes", 'not marked as "smoker"', "individual"),
+        ("order_id,manufacturer\n7,Osk\n8,Tarn", "manufacturer of Order 7 is Osk", "made by"),
+        ("name,age,category\nMira Holt,35,Toys", "category is Toys", "is in the"),
+        ("name,age,camera\nMira Holt,35,true", 'marked as "camera"', "has a camera"),
+        ("name,final\nOsk Cup,true", 'marked as "final"', "is final"),
+        ("name,food_other\nOsk,false", 'not marked as "food other"', "is not other"),
+        (SUMS, "€20", "€3"),
+    ],
+)
+def test_a_text_says_more_than_a_header_only_on_evidence(texts, table, right, wrong):
+    text = texts(table)[0]
+    assert right in text
+    assert wrong not in text

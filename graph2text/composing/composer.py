@@ -1,4 +1,4 @@
-"""Writing a graph's facts as a text that is right by construction.
+"""Writing a graph's facts as a text, into which code copies every value.
 
     typed facts -> an outline -> a clause for each -> a plan -> referring -> a pattern -> the values put in
 

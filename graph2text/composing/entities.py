@@ -36,6 +36,7 @@ class Entity:
     noun: str = ""  # what it is, as in "the film"
     is_given_noun: bool = False  # the user or a header gave the noun, and the text is to open with it
     keeps_name: bool = False  # the user wants neither a pronoun nor a shorter name
+    has_position: bool = False  # it has a latitude
     is_past: bool = False
     is_former: bool = False  # its noun says that it is past: "is a former country"
     time: int | None = None  # the fact that says when its figures held
@@ -101,12 +102,15 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         if not (entity.kinds or settings.subject):
             pointed = _consistent(given[node], entity.look)
             entity.kinds = entity.look.kinds or pointed or guess_kinds(entity.look, facts)
+        if entity.is_nameless and entity.noun == "entry":  # its facts may be of several things
+            entity.kinds = frozenset(["entry"])
         if entity.look.is_lone_name and not entity.kinds and hints_at_person(facts):
             entity.look = entity.look._replace(is_personal=True)
         if entity.is_nameless and not entity.noun and node not in objects:
             _name_row(entity, facts)
         is_introduced = entity.look.is_introduced and not entity.is_person and not settings.order
         entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
+        entity.has_position = any(fact.property.words in ("latitude", "lat") for fact in facts)
         _set_tense(entity, facts)
         is_tracked = entity.look.recurs or "country" in entity.kinds | entity.look.kinds
         if is_tracked and not (node in objects or settings.order):

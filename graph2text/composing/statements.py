@@ -7,6 +7,7 @@ from random import Random
 
 from graph2text.composing.choosing import as_noun, is_users_own, wordings
 from graph2text.composing.entities import IS_A, Entity
+from graph2text.composing.evidence import lacks_evidence
 from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
@@ -102,7 +103,9 @@ def _options(
         if singular(object.noun.lower()) == singular(noun.lower()):
             yield HAS, list(HAS.say), is_negated
     for wording in wordings(fact.property, fact.look.types, templates):
-        if wording.subject and not wording.subject & subject.kinds:
+        if (wording.subject and not wording.subject & subject.kinds) or lacks_evidence(
+            fact, wording, subject
+        ):
             continue
         if (
             wording.source == "lexicon"

@@ -168,7 +168,16 @@ def split_at_head(phrase: str) -> tuple[str, str, str]:
 
 def is_plural(phrase: str) -> bool:
     head = split_at_head(phrase)[1]
-    return _singular_word(head) != head
+    return _singular_word(head) != head or _is_listed_plural(head)
+
+
+def _is_listed_plural(word: str) -> bool:
+    """Whether it is a plural that the dictionary has as a noun of its own: `viewers`, `troops`."""
+    if not re.fullmatch(r"[a-z]{3,}[^\Wsuica]s", word) or word.endswith(
+        ("species", "means", "works", "corps")
+    ):
+        return False
+    return bool(analysis_as(word[:-1], "NN")) and not is_mass_noun(word)
 
 
 def singular(phrase: str) -> str:

@@ -106,7 +106,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
         return [f"The {' '.join(words[2:])} of {{subject}} changed by {{object}} in {period}."]
     if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
         return [f"{{subject}} has {BOUNDS[words[0]]} of {{object}} {counted}."]
-    if "number" in types and (counted := _count(phrase)):
+    is_scaled = "count" not in types and noun_class(words[-1].removesuffix("s")) == "person"  # 7.5 viewers
+    if "number" in types and not is_scaled and (counted := _count(phrase)):
         return [_in_period(f"{{subject}} has {{object}} {counted}.", period)]
     if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):
         return [] if period else _with_participle(words[:-1], words[-1], types)

@@ -272,11 +272,19 @@ def _unit_columns(
                 key for key in amounts if keys.key_words(key) in (stem, f"{stem} value", f"{stem} amount")
             ]
         elif is_currency:
-            wanted = [key for key in amounts if keys.MONEY_KEY.fullmatch(keys.key_words(key))]
-            wanted = [key for key in wanted if not RESTATED.search(keys.key_words(key))]
+            wanted = _in_currency(unit_key, names, amounts)
         else:
             wanted = _beside(unit_key, names, amounts, spellings)
         yield from ((key, unit_key) for key in wanted)
+
+
+def _in_currency(unit_key: str, names: list[str], amounts: list[str]) -> list[str]:
+    """Return the sums that a column `currency` is for: only its neighbours, if a header has another one."""
+    sums = [key for key in amounts if keys.MONEY_KEY.fullmatch(keys.key_words(key))]
+    sums = [key for key in sums if not RESTATED.search(keys.key_words(key))]
+    if len(sums) > 1 and any(keys.split_unit(key)[1] in CURRENCIES for key in names):
+        return [key for key in sums if abs(names.index(key) - names.index(unit_key)) == 1]
+    return sums
 
 
 def _lacks_unit(key: str) -> bool:

@@ -26,6 +26,9 @@ NUMBERED = re.compile(
 ROW_NOUNS = ("key", "row", "index", "unique", "serial")  # before `id`, these say nothing of what a row is
 CARRIED = ("tag", "badge", "collar", "tracker", "transmitter")  # beside its bearer's id, one names no row
 TRADERS = ("customer", "client", "supplier", "vendor", "account")  # with a contact, each is a company
+PARTY = re.compile(r"(?:user|customer|cust|client|member|buyer|reviewer|student|patient) (?:id|name)")
+DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course|visit) id")
+BODILY = re.compile(r".*\b(age|mass|weight|height|length|species|breed|birth|born|dob)\b.*")
 THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
@@ -37,6 +40,7 @@ DESCRIPTIVE = re.compile(
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
 SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species|brand)")
+EVENT = re.compile(r"(?i)event|holiday|headline|episode|film|movie|song|book|album")  # a date is its own
 LEADING = re.compile(r"(?i)(.+ )?(rank|ranking|position|pos|place|year)")  # numbers that may precede a name
 # Where a row has two parties, it is about what passed between them, and neither names it.
 SIDES = [
@@ -86,6 +90,8 @@ def choose_subject(
         if not DESCRIPTIVE.fullmatch(words[key]) or (key == opening and words[key] in OPENING_NAMES)
     ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
+    if _is_dealing(list(words.values())):
+        return []
     if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
         # The table is of orders if it opens with `order_id`, whatever else has a name in it.
         own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
@@ -97,9 +103,10 @@ def choose_subject(
     varied = [
         key
         for key in names
-        if shares[key] >= (MOSTLY if key == names[0] and key in leading else DISTINCT)
+        if shares[key]
+        >= (MOSTLY if key == names[0] and key in leading and _is_of_things(words[key]) else DISTINCT)
         and (size >= MANY_ROWS or key in leading or THING.fullmatch(words[key]))
-        and not _is_setting(key, columns, in_order)
+        and not _is_in_event(key, columns, in_order)
     ]
     things = [key for key in varied if THING.fullmatch(words[key])]
     opens_with_names = varied and varied[0] == names[0] and (names[0] in leading or not (headed or things))
@@ -153,18 +160,32 @@ def noun_of_rows(headers: Collection[str]) -> str:
     """Return what a row with no name is, if the headers' words tell."""
     if "home team" in headers and "away team" in headers:
         return "match"
-    return "individual" if "sex" in headers or "gender" in headers else ""
+    if _is_dealing([header.lower() for header in headers]):
+        return "entry"
+    if "sex" in headers or "gender" in headers:  # a bill has the sex of whoever paid it
+        return "individual" if any(map(BODILY.fullmatch, headers)) else "entry"
+    return ""
+
+
+def _is_dealing(headers: Sequence[str]) -> bool:
+    """Return whether a row is what passed between a party, who opens it, and a thing with an id."""
+    return bool(headers and PARTY.fullmatch(headers[0])) and any(map(DEALT.fullmatch, headers))
+
+
+def _is_of_things(header: str) -> bool:
+    """Return whether a header says that its cells name things, so that a few may come twice."""
+    return any(kind.fullmatch(header) for kind in (NAME_OF, THING, TRACKED)) or header in ("model", "car")
 
 
 def _may_precede_names(column: Column) -> bool:
     return column.kind not in NUMERIC or bool(_is_id(column) or LEADING.fullmatch(column.words))
 
 
-def _is_setting(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
-    """Return whether this says where a dated row is, as the city of a day's weather does."""
+def _is_in_event(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
+    """Return whether this follows a row's date, as the city of a day's weather or a show's guest does."""
     before = [columns[other] for other in in_order[: in_order.index(key)]]
     is_dated = any(column.kind in ("date", "time") and column.words != "year" for column in before)
-    return is_dated and bool(SETTING.fullmatch(columns[key].words))
+    return is_dated and not NAME_OF.fullmatch(columns[key].words) and not EVENT.fullmatch(columns[key].words)
 
 
 def _is_id(column: Column) -> bool:
