@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The ready model en-ud, from English EWT in two releases. Its users have no hints, so it trains without them.
-# The same command again resumes. STEPS may give another length; 6,500 steps take about 100 core-minutes.
+# The same command again resumes. STEPS may give another length; 2,000 steps take about 30 core-minutes.
 # Usage, from the repository's root: en-ud.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
 ud=$1/ud out=$2
@@ -14,9 +14,9 @@ if [[ ! -f $out/data/corpus.json ]]; then
     g2t preprocess --task sr --language en --train "$new/train.conllu.gz" --train "$new/train.conllu.gz" \
         --train "$out/varied-2.16.conllu" --train "$out/varied-2.3.conllu" --dev "$new/dev.conllu.gz" --out "$out/data"
 fi
-steps=${STEPS:-6500}
+steps=${STEPS:-2000}
 settings=(family_layers=1 dropout=0.2 hint_dropout=1 rehang=0.3 batch_tokens=2000 warmup=50 "decay_until=$steps"
-    weight_decay=0.1 patience=0 snapshots=1)
+    weight_decay=0.1 patience=0 snapshots=1 validate_every=1200)
 g2t train "$out/data" --out "$out/model" --preset small --seed 1 --steps "$steps" "${settings[@]/#/--set=}" "$@"
 
 pairs=()

@@ -63,6 +63,8 @@ SENTENCES = {
     "The clothes dried.": f"the DET 2 det; clothes NOUN 3 nsubj {MANY}; dry VERB 0 root {PAST}",
     "Ann drank tea.": f"Ann PROPN 2 nsubj; drank VERB 0 root {PAST}; tea NOUN 2 obj {ONE}",
     "eBay grew.": f"eBay PROPN 2 nsubj Abbr=Yes|{ONE}; grow VERB 0 root {PAST}|Typo=Yes",
+    "Ann sat on the mat.": "Ann PROPN 2 nsubj _ NNP; sit VERB 0 ROOT _ VBD; on ADP 2 prep _ IN; "
+    "the DET 5 det _ DT; mat NOUN 3 pobj _ NN",
 }
 REFUSED = {
     "`Polarity=Neg` on `dog`": f"dog NOUN 2 nsubj {NOT}; bark VERB 0 root {PAST}",

@@ -106,6 +106,6 @@ def test_the_ready_models_have_none():
     if not files:
         pytest.skip("the ready models are a distribution of their own")
     for file in files:
-        assert not [
-            word for word in re.findall(r'"([^"\n]+)"[:,]?\n', file.read_text("utf-8")) if is_personal(word)
-        ]
+        words = re.findall(r'"([^"\n]+)"[:,]?\n', file.read_text("utf-8"))
+        # A lemma's last three letters are an attribute, and identify nobody.
+        assert words and not [word for word in words if is_personal(word) and not re.match(r"end\d=", word)]
