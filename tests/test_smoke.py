@@ -27,6 +27,7 @@ STAND_INS = r"""
 set() { builtin set -u; }
 note() { local IFS=$'\037'; printf '%s\036' "$*" >>"$CALLS"; }
 g2t() { note g2t "$@"; }
+hf() { note hf "$@"; }
 python() { note python "$@"; }
 python3() { note python "$@"; }
 """

@@ -319,8 +319,10 @@ def test_a_language_model_ranks_the_beams_texts(tiny_gpt):
     graph = phrase("a a X _ _", "b b X _ _", "c c X _ _")
     (plain,) = generate([network()], [graph], n_best=6)
     texts = [output.text for output in (plain, *plain.others)]
-    (best,) = generate([network(language_model=tiny_gpt, language_model_weight=1000)], [graph], beam=6)
-    assert best.text == texts[np.argmax(scorer(texts))] != plain.text and not best.others
+    models = [network(language_model=tiny_gpt, language_model_weight=1000)]
+    (best,) = generate(models, [graph], n_best=6)  # a list keeps the orders that a beam's margin would drop
+    assert best.text == texts[np.argmax(scorer(texts))] != plain.text
+    assert not generate(models, [graph], beam=6)[0].others
 
 
 def test_word_vectors_are_the_means_of_their_pieces(tiny_gpt):
