@@ -137,3 +137,9 @@ def test_a_text_says_more_than_a_header_only_on_evidence(texts, table, right, wr
     text = texts(table)[0]
     assert right in text
     assert wrong not in text
+
+
+@pytest.mark.parametrize("header", ["origin", "Country of origin", "destination", "nationality"])
+def test_where_a_row_is_from_does_not_name_it(header, texts):
+    [text, _] = texts(f"{header},cylinders,horsepower\nJapan,4,88\nFrance,6,95")
+    assert text.startswith("This entry") and "Japan" in text

@@ -35,7 +35,7 @@ ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domai
 DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
     r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?|priority"
-    r"|occupation|profession|position|genre)"
+    r"|occupation|profession|position|genre|origin|destination|nationality)"
 )
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
