@@ -53,14 +53,12 @@ class Scopes:
     def __init__(self, graph: Graph, text: str, mentions: Mapping[int, Sequence[Span]]) -> None:
         self.graph, self.text, self.mentions = graph, text, mentions
         self.concepts = [SENSE.sub("", node.label) for node in graph.nodes]
-        self.outgoing = graph.outgoing()
+        self.outgoing, self.negations = graph.outgoing(), negated_nodes(graph)
         self.words = [match.span() for match in ANY_NEGATION.finditer(text)]
 
     def unstated(self) -> Iterator[int]:
         """Each `-` that no negative word states. A word states one only, and the surest pairs go first."""
-        negations = {
-            mark: node for mark, node in negated_nodes(self.graph).items() if not self._affixed(node)
-        }
+        negations = {mark: node for mark, node in self.negations.items() if not self._affixed(node)}
         pairs = [
             (distance, mark, word)
             for mark, node in negations.items()
@@ -94,8 +92,7 @@ class Scopes:
         if self.concepts[node] in NEGATED_MODALS:
             return 0 if self.concepts[node] in modals else None if said in ADVERBS else 1
         parents = {edge.source for edge in self.graph.edges if edge.target == node}
-        negated = set(negated_nodes(self.graph).values())
-        if any(self.concepts[parent] in modals and parent not in negated for parent in parents):
+        if any(self.concepts[parent] in modals for parent in parents.difference(self.negations.values())):
             return None  # "cannot go" for what might not happen
         governed, own = self._governed(word), self.mentions.get(node, ())
         if node in governed:
@@ -105,7 +102,7 @@ class Scopes:
         if said == "without" and own and not governed:
             return None
         if said not in ADVERBS or not governed or not own:
-            return 1 if not own or not governed or self._is_near(governed, node) else None
+            return 1 if not own or not governed or self._is_near(governed, node, parents) else None
         if governed.isdisjoint(self._below(node)):
             return None if self._is_verb(governed) or self._ends(word, own) else 1
         is_elliptical = regex.search(r"(?:\bbut|\band|\bor|,|\() ?$", self.text[: word[0]])
@@ -122,7 +119,8 @@ class Scopes:
         """The nodes of the first mention after the word, if its clause has one."""
         end = found.start() if (found := CLAUSE_END.search(self.text, word[1])) else len(self.text)
         later = [(s, node) for node, spans in self.mentions.items() for s, _ in spans if word[1] <= s < end]
-        return {node for start, node in later if start == min(later)[0]}
+        first = min((start for start, _ in later), default=None)
+        return {node for start, node in later if start == first}
 
     def _ends(self, word: Span, mentions: Sequence[Span]) -> bool:
         """Whether the word's clause ends before any of these mentions."""
@@ -136,8 +134,7 @@ class Scopes:
             found |= ring
         return found
 
-    def _is_near(self, governed: set[int], node: int) -> bool:
-        parents = {edge.source for edge in self.graph.edges if edge.target == node}
+    def _is_near(self, governed: set[int], node: int, parents: set[int]) -> bool:
         return not governed.isdisjoint(self._below(node).union(parents, *map(self._below, parents)))
 
     def _is_verb(self, nodes: set[int]) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import regex
 
 from graph2text.checking.constructions import unmarked
-from graph2text.checking.content import CONTENT, Content, ContentKind, of_amr, of_words
+from graph2text.checking.content import CONTENT, Content, ContentKind, of_words
 from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
 from graph2text.checking.scope import Scopes, negated_nodes
 from graph2text.core.example import Example, Graph
@@ -73,8 +73,15 @@ class Findings:
 
 def contents(graph: Graph, task: Task) -> list[Content]:
     """The graph's content, in which what several nodes say is one entry, at the first of them."""
+    return _merged(graph, _listed(graph, task))
+
+
+def _listed(graph: Graph, task: Task) -> list[Content]:
+    return (of_words if graph.levi else CONTENT[task.content])(graph)
+
+
+def _merged(graph: Graph, listed: Sequence[Content]) -> list[Content]:
     merged: dict[tuple[str, str | int], Content] = {}
-    listed = (of_words if graph.levi else CONTENT[task.content])(graph)
     for content in listed:
         name = head(content) if content.kind == "concept" else key(content.spellings[0])
         if regex.search(r"[\p{L}\p{N}]", name):
@@ -97,10 +104,11 @@ def contents(graph: Graph, task: Task) -> list[Content]:
 
 def check(example: Example, text: str, task: Task, literal: bool = False) -> Findings:
     """If `literal`, a name must keep all but its case, spacing and punctuation."""
-    wanted = contents(example.graph, task)
+    listed = _listed(example.graph, task)
+    wanted = _merged(example.graph, listed)
     mentions = find(wanted, text, literal)
     is_amr = task.content == "concepts" and not example.graph.levi
-    missing, invented = _grammar_faults(example.graph, text, wanted, mentions) if is_amr else ([], [])
+    missing, invented = _grammar_faults(example.graph, text, listed, wanted, mentions) if is_amr else ([], [])
     repeated = []
     for content, spans in zip(wanted, mentions, strict=True):
         if content.kind != "negation" and content.needed and not spans:
@@ -130,14 +138,18 @@ def rates(findings: Sequence[Findings]) -> dict[str, dict[str, Any]]:
 
 
 def _grammar_faults(
-    graph: Graph, text: str, wanted: Sequence[Content], mentions: Sequence[list[Span]]
+    graph: Graph,
+    text: str,
+    listed: Sequence[Content],
+    wanted: Sequence[Content],
+    mentions: Sequence[list[Span]],
 ) -> tuple[list[Finding], list[Finding]]:
     """The negations and constructions of an AMR graph that the text lacks, and the negations that it adds."""
     spans = {_identity(content): own for content, own in zip(wanted, mentions, strict=True)}
     negated = set(negated_nodes(graph).values())
     by_node = {
         content.node: spans.get(_identity(content), [])
-        for content in of_amr(graph)
+        for content in listed
         if content.kind != "negation" and (content.needed or content.node in negated)
     }
     for source, role, target, _ in graph.edges:

@@ -20,6 +20,7 @@ USUAL_STYLES = [
     for day_and_month in ("{month} DAY", "DAY {month}", "DAY of {month}")
     for comma in (",", "")
 ]
+TIME_OF_DAY = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::00)?")  # its hour and its minutes
 NAMED_STYLES = "{m} {d}, {y}", "{d} {m} {y}", "{d} of {m} {y}", "{m} the {d}, {y}", "{y}, {m} {d}"
 NUMERIC_STYLES = "{y}-{m}-{d}", "{d}/{m}/{y}", "{m}/{d}/{y}", "{d}.{m}.{y}", "{y}.{m}.{d}"
 
@@ -55,7 +56,7 @@ def month_spellings(n: int) -> list[str]:
 
 def time_spellings(value: str) -> list[str]:
     """Return the spellings of a time of day, or an empty list for any other string."""
-    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(:00)?", value)):
+    if not (match := TIME_OF_DAY.fullmatch(value)):
         return []
     hour, minute = int(match[1]), int(match[2])
     short, half = (hour - 1) % 12 + 1, "pm" if 12 <= hour < 24 else "am"

@@ -18,7 +18,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from graph2text.core.example import Edge, Graph, Node
-from graph2text.english.dates import MONTHS
+from graph2text.english.dates import MONTHS, TIME_OF_DAY
 from graph2text.english.numerals import NUMBER, SCALES, nth, ordinal
 from graph2text.graphs import amr
 
@@ -37,7 +37,7 @@ def amount(value: str) -> str:
 
 def clock(value: str) -> str:
     """Spell a time of day. A morning hour gets no "am", as graphs also write four o'clock as 4:00."""
-    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::00)?", value)):
+    if not (match := TIME_OF_DAY.fullmatch(value)):
         return value
     hour, minutes = int(match[1]) % 24, match[2]
     if hour == 0:
