@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 import pytest
+import tomli
 
 from graph2text.composing.composer import Composer
-from graph2text.composing.lexicon import entries, kinds_of, properties
+from graph2text.composing.lexicon import FILES, entries, hints, kinds_of, properties
 from graph2text.composing.lexicon.kinds import BROADER, with_broader
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import SLOT, VALUE_TYPES, read_slot
@@ -41,6 +42,19 @@ def test_it_is_large():
     assert len(properties()) > 2500
 
 
+def test_every_entry_of_the_files_is_found_under_each_of_its_names():
+    for file in FILES:
+        for name, tables in tomli.loads(file.read_text("utf-8")).items():
+            for table in tables:
+                also = tuple(table.get("also", []))
+                assert all(also in {entry.also for entry in entries(own)} for own in (name, *also)), name
+
+
+def test_a_property_hints_at_the_kinds_that_it_has_entries_for():
+    assert hints("mpg", frozenset({"number"})) == {"vehicle"}
+    assert hints("mpg", frozenset({"name"})) == set()
+
+
 def test_every_entry_names_the_types_of_value_that_it_was_read_with():
     assert [property for property, entry in ENTRIES if not entry.value] == []
     assert [p for p, entry in ENTRIES if "flag" in entry.value and entry.value != {"flag"}] == []
@@ -48,7 +62,7 @@ def test_every_entry_names_the_types_of_value_that_it_was_read_with():
 
 def test_kinds_are_known():
     used = {kind for _, entry in ENTRIES for kind in entry.subject | entry.implies | entry.object}
-    assert used <= set(BROADER)
+    assert used | {kind for _, entry in ENTRIES for kind in entry.hints} <= set(BROADER)
 
 
 def test_no_entry_is_hidden_by_an_earlier_one():

@@ -42,8 +42,7 @@ def hints_at_person(facts: Sequence[OutlineFact]) -> bool:
 def _votes(facts: Sequence[OutlineFact]) -> Counter[str]:
     votes: Counter[str] = Counter()
     for words, types in dict.fromkeys((fact.property.words, fact.look.types) for fact in facts):
-        fitting = [entry for entry in lexicon.entries(words) if entry.fits(types, entry.subject)]
-        kinds = frozenset(kind for entry in fitting for kind in entry.subject) - {"entry"}
+        kinds = lexicon.hints(words, types) - {"entry"}
         families = {kind for kind in with_broader(kinds) if not BROADER.get(kind)}
         if len(families) <= MOST_FAMILIES and not ("place" in families and len(families) > 1):
             votes.update({kind: VOTE // len(families) for kind in kinds})

@@ -9,6 +9,7 @@ TABLE = """
     person: human people employee customer author writer actor actress director painter sculptor
         engineer teacher professor doctor lawyer researcher designer photographer composer founder explorer
         officer soldier philosopher entrepreneur producer translator screenwriter manager passenger
+        student patient
     politician < person: senator governor mayor president minister congressman congresswoman legislator
     athlete < person: player footballer cricketer swimmer runner cyclist golfer boxer wrestler skier
         sprinter rower racing-driver sportsperson goalkeeper quarterback
@@ -23,19 +24,27 @@ TABLE = """
     band < organisation: musical-group musical-ensemble orchestra choir
     party < organisation:
     place: location region territory county province district prefecture canton island mountain lake park
-        valley forest desert bay glacier volcano peninsula cape beach nature-reserve protected-area
+        valley forest desert bay glacier volcano peninsula cape beach nature-reserve protected-area trail
+        campsite campground waterfall reservoir
     settlement < place: city town village hamlet municipality commune borough suburb neighborhood
         neighbourhood township
     country < place: sovereign-state nation
     river < place: stream creek canal
-    building < place: house church cathedral chapel temple mosque synagogue castle palace museum hotel
+    building < place: church cathedral chapel temple mosque synagogue castle palace museum
         hospital stadium arena theatre theater tower skyscraper bridge dam lighthouse monument
-        memorial apartment railway-station metro-station train-station power-station
+        memorial railway-station metro-station train-station power-station power-plant
+        clinic pharmacy supermarket cinema opera-house
+    dwelling < building: house apartment condo condominium townhouse bungalow cottage villa duplex penthouse
+        maisonette
+    hotel < building: hostel motel guesthouse
     airport < building: airfield airbase aerodrome heliport
-    restaurant < building: cafe café pub inn bistro diner coffee-shop
+    restaurant < building: cafe café pub inn bistro diner coffee-shop pizzeria steakhouse
     product: device appliance phone smartphone laptop tablet camera headphone television
         media-player dvd-player mp3-player cd-player record-player music-player video-player audio-player
-    food < product: dish dessert snack candy cereal cheese beer wine drink beverage soup sauce recipe cake
+        shirt t-shirt blouse dress skirt jacket coat sweater hoodie scarf backpack handbag necklace bracelet
+        smartwatch sofa armchair mattress lamp
+    food < product: dish dessert snack candy cereal cheese beer wine drink beverage soup sauce cake
+    recipe < food:
     drug < product: medication medicine pharmaceutical-product vaccine
     computer: server virtual-machine supercomputer
     vehicle: truck van motorcycle bicycle locomotive tractor aircraft airplane aeroplane airliner helicopter
@@ -48,6 +57,7 @@ TABLE = """
     periodical < work: journal magazine newspaper
     film < work: movie documentary
     series < work: sitcom miniseries tv-show anime
+    episode < work:
     album < work:
     song < work: single
     game < work:
@@ -56,18 +66,30 @@ TABLE = """
     event: festival conference tournament championship election concert ceremony
     journey: flight trip voyage
     order: purchase-order
+    transaction: payment
+    invoice < transaction:
+    booking < transaction: reservation
+    task: ticket complaint service-request support-case
+    project < task:
+    job: vacancy internship job-ad job-posting job-listing
+    course:
+    review:
     match < event:
     battle < event: war siege
-    species: taxon animal plant bird fish mammal insect fungus
+    species: taxon fungus
+    animal < species: bird fish mammal insect reptile amphibian
+    plant < species: shrub houseplant
     substance: chemical-compound chemical-element mineral
     entry:
     celestial: asteroid planet exoplanet comet galaxy nebula
 """
 # These end in a noun of the table, but are not of its kind.
 OTHERS = """data-series time-series product-series model-series golf-club night-club frequency-band
-    package-manager file-manager window-manager password-manager power-plant football-game basketball-game
+    package-manager file-manager window-manager password-manager football-game basketball-game
     sort-order religious-order court-order executive-order
-    job-application patent-application third-party data-stream""".split()
+    job-application patent-application third-party data-stream golf-course race-course main-course
+    treatment-plant assembly-plant manufacturing-plant publishing-house auction-house fashion-house
+    indian-reservation audit-trail""".split()
 
 
 def _read_table() -> tuple[dict[str, str], dict[str, str]]:
