@@ -4,7 +4,7 @@
 # WAYS and SEEDS may list other settings and seeds. The same command again resumes.
 # Each way is compared with the first, on graphs whose roles are shuffled.
 set -euo pipefail
-corpora=$1 out=$2 steps=${STEPS:-400}
+corpora=$1 out=$2 steps=${STEPS:-300}
 ways=${WAYS:-structure=false neighbour_embeddings=false neighbour_embeddings=true}
 shift 2
 

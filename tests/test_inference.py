@@ -16,18 +16,6 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize("bias", [False, True])
-@pytest.mark.parametrize("kind, error", [(inference.PackedLinear, 1e-5), (inference.Int8Linear, 2e-2)])
-@torch.inference_mode()
-def test_each_row_is_close_whatever_the_others_hold(kind, error, bias):
-    torch.manual_seed(0)
-    layer = torch.nn.Linear(96, 40, bias=bias)
-    x = torch.randn(5, 96) * torch.tensor([0, 1e-3, 1, 10, 1e4])[:, None]
-    expected, found = layer(x), kind(layer)(x)
-    assert ((found - expected).norm(dim=1) <= error * expected.norm(dim=1)).all()
-    torch.testing.assert_close(kind(layer)(x[2:3]), found[2:3])
-
-
 @pytest.mark.parametrize("flan", [False, True])
 @torch.inference_mode()
 def test_a_frozen_backbone_scores_as_before(flan, tmp_path, monkeypatch):

@@ -19,6 +19,7 @@ with temporary_variables(**HUGE_PAGES):
 
 CPU = torch.device("cpu")
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+WIDE = 256  # a narrower network gains nothing from a lower precision on a CPU
 TURING = (7, 5)  # torch's default wheels have no kernels for older GPUs, such as the V100
 
 
@@ -84,13 +85,15 @@ def prefers_bf16(device: torch.device, width: int) -> bool:
     """Return whether bf16 is faster. A CPU needs the instructions, and matrices large enough."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return width >= 256 and torch.cpu._is_avx512_bf16_supported()
+    return width >= WIDE and torch.cpu._is_avx512_bf16_supported()
 
 
-def training_precision(device: torch.device, width: int, pretrained: bool) -> str:
+def training_precision(device: torch.device, width: int, pretrained: bool, allows_int16: bool = False) -> str:
     """Return the precision for `auto`. A pretrained network never gets fp16, as T5 overflows it."""
     if prefers_bf16(device, width):
         return "bf16"
+    if allows_int16 and width >= WIDE:
+        return "int16"
     has_tensor_cores = device.type == "cuda" and torch.cuda.get_device_capability(device) >= (7, 0)
     return "fp16" if has_tensor_cores and not pretrained else "fp32"
 

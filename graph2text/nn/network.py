@@ -49,6 +49,10 @@ class Network(nn.Module):
         """What the learning rate is multiplied by for one of its weights."""
         return 1
 
+    def train_in_int16(self) -> None:
+        """Multiply by the frozen pretrained weights in 16-bit integers. It is for those that store none."""
+        raise NotImplementedError
+
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         """After this it can be neither trained nor saved."""
         inference.pack_linear_layers(self, precision)

@@ -109,9 +109,9 @@ class Training(Encoder):
         lt=1,
         description="Decay of the moving average that is saved as the model; 0 for none.",
     )
-    precision: Resumable[Literal["auto", "fp32", "bf16", "fp16"]] = Field(
+    precision: Resumable[Literal["auto", "fp32", "bf16", "fp16", "int16"]] = Field(
         default="auto",
-        description="Precision of training's products; `auto` is bf16 or fp16 where that is faster and safe.",
+        description="Precision of training's products; `auto` is the fastest that is safe.",
     )
     deterministic: Resumable[bool] = Field(
         default=False, description="Make a run on a GPU repeat and resume exactly, at some cost in speed."

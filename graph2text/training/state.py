@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from graph2text.core.devices import DTYPES, deterministic_algorithms, training_precision
+from graph2text.core.errors import UserError
 from graph2text.nn.network import Network
+from graph2text.nn.packed import is_x86
 from graph2text.settings import Training
 from graph2text.training.distributed import Distributed
 from graph2text.training.optimizers import build_optimizer, learning_rate
@@ -52,8 +54,13 @@ class TrainState:
         self.averaged = _trainable_copy(model) if settings.average else model
         self.averages = [self.averaged.get_parameter(name).detach() for name in self.named]
         self.precision: str = settings.precision
+        allows_int16 = is_x86(model.device) and not model.stores_pretrained
         if self.precision == "auto":
-            self.precision = training_precision(model.device, model.width, pretrained)
+            self.precision = training_precision(model.device, model.width, pretrained, allows_int16)
+        if self.precision == "int16":
+            if not allows_int16:
+                raise UserError("precision=int16 is for tuning=lora on an x86 CPU; leave it out")
+            model.train_in_int16()
         self.scaler = torch.GradScaler(model.device.type, FIRST_LOSS_SCALE, enabled=self.precision == "fp16")
         self.optimizer = build_optimizer(model, settings)
         self.loss: nn.Module = Loss(model, loss)
@@ -95,7 +102,7 @@ class TrainState:
         return total
 
     def _autocast(self) -> AbstractContextManager[object]:
-        if self.precision == "fp32":
+        if self.precision in ("fp32", "int16"):
             return nullcontext()
         return torch.autocast(self.model.device.type, DTYPES[self.precision])
 

@@ -19,7 +19,7 @@ from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
 from graph2text.core.pretrained import commit_of, find_file
 from graph2text.core.storage import read_manifest, reading, write_bytes, write_manifest
-from graph2text.nn.inference import Int8Linear, is_x86
+from graph2text.nn.packed import PackedLinear, is_x86
 
 FORMAT_VERSION = 2
 MANIFEST, WEIGHTS = "checker.json", "weights.safetensors"
@@ -111,7 +111,9 @@ class Checker:
         self.network.merge()
         self.network.to(choose_device(device))
         if is_x86(self.network.roles.device):
-            replace_layers(self.network.encoder, nn.Linear, Int8Linear)
+            replace_layers(
+                self.network.encoder, nn.Linear, lambda x: PackedLinear.of(x.weight, x.bias, "int8")
+            )
         return self
 
     @torch.inference_mode()

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from graph2text.nn.layers import downcast, pad_rows
+from graph2text.nn.packed import Int16Linear
 
 
 class LowRankProduct(torch.autograd.Function):
@@ -42,6 +43,7 @@ class LowRankLinear(nn.Module):
         self.a = nn.Parameter(torch.randn(rank, layer.in_features) * layer.in_features**-0.5)
         self.b = nn.Parameter(torch.zeros(layer.out_features, rank))
         self._lowered: Tensor | None = None  # W in autocast's precision, which would convert it at each step
+        self.in_int16: Int16Linear | None = None
 
     @cached_property
     def scale(self) -> float:
@@ -53,6 +55,8 @@ class LowRankLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """(rows, inputs) -> (rows, outputs)"""
+        if self.in_int16:
+            return self.in_int16(x).addmm_(x @ self.a.T, self.b.T, alpha=self.scale)
         x = downcast(x)
         if x.dtype != self.weight.dtype and self._lowered is None:
             self._lowered = self.weight.to(x.dtype)

@@ -13,7 +13,7 @@ from graph2text.core.errors import UserError
 from graph2text.kinds.backbone import t5
 from graph2text.kinds.backbone.adapters import Adapter, EdgeBias, NeighbourEmbedding, find_paths
 from graph2text.kinds.backbone.codec import BackboneCodec
-from graph2text.kinds.backbone.lora import add_lora, merge_lora, plain_linear
+from graph2text.kinds.backbone.lora import LowRankLinear, add_lora, merge_lora, plain_linear
 from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.kinds.sequence.batch import Batch
 from graph2text.kinds.sequence.graph2seq import Graph2Seq, State
@@ -21,6 +21,7 @@ from graph2text.nn.inference import pack_linear_layers
 from graph2text.nn.layers import Dropout, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.nn.network import MAX_LAYERS
+from graph2text.nn.packed import Int16Linear
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
 from graph2text.settings import BackboneSettings
 
@@ -121,6 +122,12 @@ class GraphT5(Graph2Seq):
         if any(table is not None and weight is table.weight for table in (self.embedding, self.output)):
             return MIN_LR_SCALE
         return 2 ** round(math.log2(max(float(weight.detach().square().mean().sqrt()), MIN_LR_SCALE)))
+
+    def train_in_int16(self) -> None:
+        """The output layer stays in fp32, as most of a softmax's gradient would round to zero."""
+        for layer in self.modules():
+            if isinstance(layer, LowRankLinear):
+                layer.in_int16 = Int16Linear(layer.weight)
 
     def optimize_for_inference(self, precision: str = "fp32") -> None:
         for layer in (*self.encoder, *self.decoder):  # one at a time, so that no whole merged copy is made

@@ -20,7 +20,8 @@ from graph2text.core.storage import reading
 from graph2text.graphs.facts import Triple
 from graph2text.kinds.backbone.lora import merge_lora
 from graph2text.kinds.backbone.pretrained import read_t5
-from graph2text.nn.inference import is_x86, pack_linear_layers
+from graph2text.nn.inference import pack_linear_layers
+from graph2text.nn.packed import is_x86
 
 NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]{2,}", regex.V1)
 
