@@ -19,6 +19,7 @@ from graph2text.composing.composer import Composer
 from graph2text.composing.templates import read_templates
 from graph2text.core.errors import UserError
 from graph2text.core.example import Edge, Graph, Node
+from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import analyses
 from graph2text.english.values import spell
 from graph2text.formats.triples import graph_of
@@ -254,6 +255,7 @@ def test_every_value_is_in_its_span_and_no_word_is_invented(seed):
             w for s in statements for w in (*s.wording.sentences, s.wording.before, s.wording.after) if w
         ]
         values = [f"{spell(f.subject)} {spell(f.object)} {f.property.words}" for f in facts]
+        values += [spelt_out(fact.property.words) for fact in facts]
         allowed = lemmas(" ".join([*wordings, *values, FUNCTION_WORDS, *STANDING_FOR]))
         assert [word for word in re.findall(r"[^\W\d_]+", text) if not lemmas(word) & allowed] == [], text
         assert not re.search(r"  | [,.;]|,,|\.\.|\b(the|a) (the|a)\b|\{(subject|object|property)", text), text

@@ -9,7 +9,7 @@ import tomli
 from graph2text.composing.composer import Composer
 from graph2text.composing.lexicon import FILES, entries, hints, kinds_of, properties
 from graph2text.composing.lexicon.kinds import BROADER, with_broader
-from graph2text.composing.templates import Templates
+from graph2text.composing.templates import Templates, other_properties
 from graph2text.composing.wording import SLOT, VALUE_TYPES, read_slot
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import analyses, is_common_word
@@ -26,7 +26,9 @@ VALUES = [
     {"number", "count"},
     {"date", "year"},
 ]
-NEW_WORDS = "capita drivetrain homeworld orthologs pre superhost turbocharged"  # which the dictionary lacks
+# The dictionary lacks these.
+NEW_WORDS = """audiobook capita corequisites drivetrain ebook frugivore homeworld midfielder multi orthologs
+    piscivore pre superhost turbocharged ty underfloor"""
 GRAMMAR = """a an the its and or as is are was has had have been does not no can be never while up per that"""
 
 
@@ -157,14 +159,19 @@ SAMPLES = {
 
 
 def composed(property, entry):
-    """Its last sentence is the one that needs no other property."""
+    """By its last sentence, which needs the fewest other properties."""
     own = replace(entry, value=entry.value & {"flag"}, subject=NO_KIND, say=entry.say[-1:])
-    fact = TypedFact(Value("name", "X1", "X1"), Property(property, property), SAMPLES[min(entry.value)], 0, 1)
-    return Composer(Templates(repr((property, own)), {property: (own,)})).claim(fact)
+    others = [name for sentence in own.say for name in other_properties(sentence)]
+    facts = [
+        TypedFact(Value("name", "X1", "X1"), Property(name, name), SAMPLES[min(entry.value)], 0, node)
+        for node, name in enumerate([property, *others], 1)
+    ]
+    return Composer(Templates(repr((property, own)), {property: (own,)})).compose_facts(facts).text
 
 
 def test_every_entry_makes_a_sentence_and_a_flag_can_be_denied():
     for property, entry in {entry.sentences[0]: (property, entry) for property, entry in ENTRIES}.values():
         text = composed(property, entry)
         assert "X1" in text and not re.search(r"[{}|]|\b(\w+) \1\b|It is not true", text), text
+        assert not re.search(r"does not have (been|met|\w+ed (its|the|a))\b", text), text
         assert entry.when or "flag" not in entry.value or re.search(r"\b(not|cannot)\b", text), text

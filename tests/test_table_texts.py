@@ -33,7 +33,7 @@ def texts(tmp_path):
         ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "winner is Ada Holt"),
         (
             "Position,Appointee,Days\nChief Clerk,Ada Holt,4\nHead Cook,Bo Lind,9",
-            "For Ada Holt, the position",
+            "Ada Holt is a chief clerk",
         ),
         (YEARS, "In 1952, Zorvia had a population of 900. Its code is ZV."),
         (YEARS.replace("195", "205"), "has a population of 900"),

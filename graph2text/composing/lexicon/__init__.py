@@ -51,9 +51,9 @@ class LexiconEntry(Wording):
 
 @cache
 def entries(property: str) -> Sequence[LexiconEntry]:
-    """A property's entries, in the order in which they are tried: those for a kind of subject come first."""
+    """A property's entries, in the order in which they are tried: those for the narrowest kinds first."""
     found = [_parse(text, property) for text in _texts_by_key().get(_key(property), [])]
-    return sorted(found, key=lambda entry: not entry.subject)
+    return sorted(found, key=_narrowness, reverse=True)
 
 
 def hints(property: str, types: frozenset[str]) -> frozenset[str]:
@@ -64,6 +64,11 @@ def hints(property: str, types: frozenset[str]) -> frozenset[str]:
 def properties() -> list[str]:
     """All that have an entry."""
     return sorted({name for text in _texts() for name in _names(text)})
+
+
+def _narrowness(entry: LexiconEntry) -> int:
+    """Of its broadest kind of subject: 1 for a person, 2 for an athlete, and 0 if it has none."""
+    return min((len(with_broader(frozenset([kind]))) for kind in entry.subject), default=0)
 
 
 def _parse(text: str, property: str) -> LexiconEntry:

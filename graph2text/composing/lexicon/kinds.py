@@ -33,7 +33,7 @@ TABLE = """
     building < place: church cathedral chapel temple mosque synagogue castle palace museum
         hospital stadium arena theatre theater tower skyscraper bridge dam lighthouse monument
         memorial railway-station metro-station train-station power-station power-plant
-        clinic pharmacy supermarket cinema opera-house
+        clinic pharmacy supermarket cinema opera-house public-library fire-station police-station
     dwelling < building: house apartment condo condominium townhouse bungalow cottage villa duplex penthouse
         maisonette
     hotel < building: hostel motel guesthouse
@@ -43,7 +43,8 @@ TABLE = """
         media-player dvd-player mp3-player cd-player record-player music-player video-player audio-player
         shirt t-shirt blouse dress skirt jacket coat sweater hoodie scarf backpack handbag necklace bracelet
         smartwatch sofa armchair mattress lamp
-    food < product: dish dessert snack candy cereal cheese beer wine drink beverage soup sauce cake
+    food < product: dish dessert snack candy cereal cheese beer wine drink beverage soup sauce cake pizza
+        hot-dog ice-cream
     recipe < food:
     drug < product: medication medicine pharmaceutical-product vaccine
     computer: server virtual-machine supercomputer
@@ -63,7 +64,8 @@ TABLE = """
     game < work:
     artwork < work: painting sculpture drawing photograph
     software: app application programming-library software-library operating-system browser repository
-    event: festival conference tournament championship election concert ceremony
+    event: festival conference tournament championship election concert ceremony exhibition hackathon meetup
+        webinar earthquake hurricane
     journey: flight trip voyage
     order: purchase-order
     transaction: payment
@@ -77,8 +79,8 @@ TABLE = """
     match < event:
     battle < event: war siege
     species: taxon fungus
-    animal < species: bird fish mammal insect reptile amphibian
-    plant < species: shrub houseplant
+    animal < species: bird fish mammal insect reptile amphibian pet dog cat horse
+    plant < species: shrub houseplant tree
     substance: chemical-compound chemical-element mineral
     entry:
     celestial: asteroid planet exoplanet comet galaxy nebula
@@ -89,7 +91,7 @@ OTHERS = """data-series time-series product-series model-series golf-club night-
     sort-order religious-order court-order executive-order
     job-application patent-application third-party data-stream golf-course race-course main-course
     treatment-plant assembly-plant manufacturing-plant publishing-house auction-house fashion-house
-    indian-reservation audit-trail""".split()
+    indian-reservation audit-trail decision-tree family-tree""".split()
 
 
 def _read_table() -> tuple[dict[str, str], dict[str, str]]:
