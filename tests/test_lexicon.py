@@ -27,8 +27,8 @@ VALUES = [
     {"date", "year"},
 ]
 # The dictionary lacks these.
-NEW_WORDS = """audiobook capita corequisites drivetrain ebook frugivore homeworld midfielder multi orthologs
-    piscivore pre superhost turbocharged ty underfloor"""
+NEW_WORDS = """audiobook capita corequisites deadweight drivetrain ebook frugivore homeworld midfielder multi orthologs
+    piscivore pre superhost turbocharged underfloor"""
 GRAMMAR = """a an the its and or as is are was has had have been does not no can be never while up per that"""
 
 
