@@ -27,8 +27,8 @@ VALUES = [
     {"date", "year"},
 ]
 # The dictionary lacks these.
-NEW_WORDS = """audiobook capita corequisites deadweight drivetrain ebook frugivore homeworld midfielder multi orthologs
-    piscivore pre superhost turbocharged underfloor"""
+NEW_WORDS = """audiobook capita corequisites deadweight drivetrain ebook frugivore homeworld midfielder multi
+    orthologs piscivore pre superhost turbocharged underfloor"""
 GRAMMAR = """a an the its and or as is are was has had have been does not no can be never while up per that"""
 
 
@@ -41,7 +41,7 @@ def chosen(property, types, kinds=NO_KIND):
 
 
 def test_it_is_large():
-    assert len(properties()) > 2500
+    assert len(properties()) > 6000
 
 
 def test_every_entry_of_the_files_is_found_under_each_of_its_names():
@@ -129,6 +129,25 @@ def test_the_type_of_value_and_the_kind_of_subject_choose_the_entry():
     assert "directed" in chosen("director", {"name"}, kinds_of("film")).say[0]
     assert "directed" not in chosen("director", {"name"}, kinds_of("university")).say[0]
     assert entries("birthplace")[0].say == entries("place of birth")[0].say
+
+
+@pytest.mark.parametrize(
+    ("property", "types", "noun", "right", "wrong"),
+    [
+        ("arrival time", "number count year", "flight", "The arrival time of", "arrives"),
+        ("gender", "name", "shirt", "is for men", "is male"),
+        ("passengers", "number count", "car", "passenger count", "{passenger|"),
+        ("servings", "number count", "country", "has {object}", "makes"),
+        ("created at", "date", "customer", "The record of", "{subject} was created on"),
+        ("major", "name", "student", "has a major in", "majored"),
+        ("capital", "name", "city", "The capital status", "primary as"),
+        ("position", "name", "footballer", "plays as a guard", "{subject} is {a object}"),
+        ("species", "name", "product", "The species of", "is a dog"),
+    ],
+)
+def test_a_header_with_a_second_sense_is_not_misread(property, types, noun, right, wrong):
+    said = " ".join(sentences(chosen(property, types.split(), kinds_of(noun))))
+    assert right in said and wrong not in said
 
 
 @pytest.mark.parametrize(
