@@ -53,7 +53,7 @@ def rows_of(path, separator=","):
 def test_every_cell_stays_and_no_formula_runs(table, suffix, separator):
     decode(table, "--out", out := table.with_name(f"out.{suffix}"))
     right = [[*row, text] for row, text in zip(ROWS, ["text", *MODEL.generate(table)], strict=True)]
-    for row, column in [(2, 0), (2, 4), (2, 6), (3, 4)]:
+    for row, column in [(2, 0), (2, 4), (2, 6), (3, 4), (3, 6)]:
         right[row][column] = "'" + right[row][column]
     assert rows_of(out, separator) == right
     assert sorted(path.name for path in table.parent.iterdir()) == [out.name, table.name]

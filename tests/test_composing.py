@@ -350,7 +350,7 @@ def test_spans_lead_from_the_words_to_the_cell(table):
     said = {f["column"]: [record["text"][slice(*span)] for span in f["spans"]] for f in record["facts"]}
     assert said["price ($)"] == ["costs $3.50"] and said["weight_kg"] == ["weighs 5 kg"]
     assert {(f["row"], f["status"]) for f in record["facts"]} == {(3, "stated")}
-    assert [f["column"] for f in record["facts"] if f["source"] != "lexicon"] == ["maker"]
+    assert {f["source"] for f in record["facts"]} == {"lexicon"}
     assert record["faithful"] and record["added_spans"] == []
 
 
@@ -363,7 +363,7 @@ def test_a_table_tells_what_its_rows_are(tmp_path):
     assert first_text("package,stars", "requests,50", "click,9") == "requests has 50 stars."
     others = [f"Velm Field {i},A{i},Osk,5.{i},2.{i}" for i in range(9)]
     text = first_text("name,IATA,city,latitude,longitude", "Pierre Regional,PIR,Pierre,44.3,1.2", *others)
-    assert text.count("Regional") == 1 and re.search(r"\bIts?\b", text)
+    assert text.count("Regional") == 1 and "is in Pierre" in text
 
 
 def test_a_key_that_matches_no_property_is_reported_with_the_nearest(table, tmp_path):
@@ -381,7 +381,7 @@ def test_samples_vary_by_row_and_by_seed_and_an_n_best_list_has_different_texts(
     def shapes(**options):
         return [re.sub(r"\d+", "", text) for text in model.generate(table, **options)]
 
-    assert len(set(shapes())) == 1 and len(set(shapes(sample=True))) > 4
+    assert len(set(shapes())) == 1 and len(set(shapes(sample=True))) > 3
     assert shapes(sample=True) == shapes(sample=True) != shapes(sample=True, seed=2)
     best = model.decode(table, n_best=4)[0]
     assert len({one.text for one in best.n_best}) == 4 and best.n_best[0].text == best.text

@@ -24,18 +24,18 @@ def texts(tmp_path):
 @pytest.mark.parametrize(
     "table, words",
     [
-        (MATCHES, "This match was between the home team Zorvia and the away team Osk"),
+        (MATCHES, "A match between the home team Zorvia and the away team Osk"),
         (MATCHES, "ended 0–6"),
-        (MATCHES, "took place on 20 July 1902 in Velm"),
+        (MATCHES, "in Velm on 20 July 1902"),
         ("country,year,population\nWorld,1952,900\nChad,1952,9", "In 1952, World had a population of 900."),
         ("name,danceability\nLamp 7,0.4", "danceability"),
-        ("home_team,away_team,city\nZorvia,Osk,Velm\nTarn,Zorvia,Lind", "takes place in Velm"),
+        ("home_team,away_team,city\nZorvia,Osk,Velm\nTarn,Zorvia,Lind", "Osk in Velm"),
         ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "winner is Ada Holt"),
         (
             "Position,Appointee,Days\nChief Clerk,Ada Holt,4\nHead Cook,Bo Lind,9",
             "Ada Holt is a chief clerk",
         ),
-        (YEARS, "In 1952, Zorvia had a population of 900. Its code is ZV."),
+        (YEARS, "In 1952, Zorvia (code ZV) had a population of 900."),
         (YEARS.replace("195", "205"), "has a population of 900"),
         ("name,year,students\nOsk College,1952,900\nVelm College,1957,950", "has 900 students"),
         ("name,party\nOskin,Democratic\nLind,Democratic", "Oskin's party is Democratic."),
@@ -47,7 +47,10 @@ def texts(tmp_path):
         ("name,align\nLamp 7,Good", "is listed as Good"),
         ("name,reason\nLamp 7,Took a fall", 'is "Took a fall"'),
         ("make,model,doors\nOsk,Tourer,4\nOsk,Osk Coupe,2", "Osk Tourer has 4 doors."),
-        ("key_id,tournament_name,year,winner\n1,Velm Cup,1934,Osk\n2,Tarn Cup,1938,Lind", "Velm Cup was won"),
+        (
+            "key_id,tournament_name,year,winner\n1,Velm Cup,1934,Osk\n2,Tarn Cup,1938,Lind",
+            "took place in 1934",
+        ),
         ("year,country,spending_usd\n1970,Peru,25\n1971,Peru,29", "In 1970, Peru had spending of 25 USD."),
         ("name,exports per head\nLamp 7,1234567", "1,234,567"),
         ("name,day\nLamp 7,Sun\nLamp 8,Sat", 'is "Sun"'),
@@ -55,7 +58,7 @@ def texts(tmp_path):
         ('name,"say ""so"""\nLamp 7,4', 'say "so"'),
         (
             "name,product_id,supplier_id,category_id,doors\nLamp 7,11,12,13,4",
-            "4 doors. It is listed with the product ID 11, the supplier ID 12 and the category ID 13.",
+            "Lamp 7 (product ID 11) has 4 doors. Its supplier ID is 12 and its category ID is 13.",
         ),
     ],
 )
@@ -82,13 +85,13 @@ COSTS = "name,cost,currency,real_cost,cost_km_millions\nLine 7,28,CAD,23,4"
         (BUYER.replace("Healthcare", "Lawyer"), "28-year-old lawyer", " F "),
         (COSTS, "28 CAD", "23 CAD"),
         (COSTS, "28 CAD", "4 CAD"),
-        (COSTS, "cost km millions are 4", "4 cost"),
-        ("athlete,year,time\nMira Holt,1983,02:09:43", "is for the year 1983", "record"),
+        (COSTS, "cost km millions of 4", "4 cost"),
+        ("athlete,year,time\nMira Holt,1983,02:09:43", "In 1983, Mira Holt had a time of", "record"),
         ("case,jurisdiction\nHolt v. Osk LLC,Velm", "jurisdiction of", "has jurisdiction"),
-        ("name,quarter_finals\nVelm Cup,1\nTarn Cup,0", "is listed as 1", "1 quarter"),
+        ("name,quarter_finals\nVelm Cup,1\nTarn Cup,0", "value of 1", "1 quarter"),
         ("name,quarter_finals\nVelm Cup,1\nTarn Cup,4", "1 quarter final", "listed"),
         ("name,number_of_doors\nLamp 7,1\nLamp 8,0", "1 door", "listed"),
-        ("name,age,gender,city\nMira Holt,53,F,Velm", "city is Velm", "based"),
+        ("name,age,gender,city\nMira Holt,53,F,Velm", "is from Velm", "based"),
         ("name,stack\nLamp 7,PHP 8.1", "PHP 8.1", "8.1 PHP"),
         ("name,price\nLamp 7,PHP 80", "costs", "listed"),
         ("name,sRGB coverage\nLamp 7,99%", "sRGB coverage", "s RGB"),
@@ -101,7 +104,10 @@ def test_a_header_is_not_misread(texts, table, right, wrong):
 
 
 def test_rows_with_no_name_have_one_noun(texts):
-    assert all(text.startswith("This individual") for text in texts("mass,sex\n3.5,male\n4.5,\n4.1,female"))
+    assert all(
+        text.startswith("This") and "individual" in text
+        for text in texts("mass,sex\n3.5,male\n4.5,\n4.1,female")
+    )
 
 
 def test_a_text_does_not_open_with_a_denial(texts):
@@ -120,10 +126,10 @@ SUMS = "name,price,currency,price_usd,tax\nKettle,20,EUR,22,3\nLamp,30,GBP,38,4"
 @pytest.mark.parametrize(
     "table, right, wrong",
     [
-        (PURCHASES, "customer of this entry is Mira Holt", "is a lawyer"),
+        (PURCHASES, "record for the customer Mira Holt", "is a lawyer"),
         (PURCHASES, "gender is F", "is female"),
-        (SHOWS, "guest is Mira Holt", "Mira Holt has"),
-        (SHOWS, "viewers are 7.5", "viewers is"),
+        (SHOWS, "For the guest Mira Holt", "Mira Holt has"),
+        (SHOWS, "viewers were 7.5", "viewers was"),
         ("bill,sex,smoker\n10.5,Male,No\n12.5,Female,Yes", 'not marked as "smoker"', "individual"),
         ("order_id,manufacturer\n7,Osk\n8,Tarn", "manufacturer of Order 7 is Osk", "made by"),
         ("name,age,category\nMira Holt,35,Toys", "category is Toys", "is in the"),

@@ -203,7 +203,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("site,depth\nOsk,4.5\nOsk,3", "nameless:: site=Osk; depth=4.5"),
         ("name,depth\n,4.5\nOsk,3", "nameless:: depth=4.5"),
         ("name,depth\nOsk,\nVelm,3", "Osk"),
-        ("lat,text\n4.5,Alba Shop", "nameless:: lat=4.5; text=Alba Shop"),
+        ("lat,text\n4.5,Alba Shop", "nameless:: latitude=4.5; text=Alba Shop"),
         ("stock,maker,product\n3,Osk,Lamp", "Lamp: stock=3; maker=Osk"),
         ("sku,product_name\nA-1,Lamp", "Lamp: SKU=code:A-1"),
         ("address,city,sqft\n1 Oak Lane,Velm,90", "1 Oak Lane: city=Velm; area=90 ft2"),
@@ -211,7 +211,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("petal,species\n1.4,setosa", "nameless:: petal=1.4; species=setosa"),
         (
             "date,city,temp_max_c\n2012-01-02,Velm,9",
-            "nameless:: date=date:2012-1-2; city=Velm; temp max=9 degC",
+            "nameless:: date=date:2012-1-2; city=Velm; temperature max=9 degC",
         ),
         ("rank,city,Miles to London\n1,Velm,9", "Velm: rank=1; miles to London=9"),
         ("from,to,type,amount\nMira,Ina,refund,5", "nameless:: from=Mira; to=Ina; type=refund; amount=5"),
@@ -259,11 +259,11 @@ def test_a_layout_is_found_without_a_flag(content, first, read):
     assert read(content)[0] == first
 
 
-def test_an_unclear_subject_names_its_candidates(read):
+def test_rows_that_several_columns_could_name_have_no_name(read):
     content = "league,club,ground\nA,Osk,Velm\nA,Quill,Dunmere"
-    with pytest.raises(UserError, match="any of `club`, `ground`.*`subject='none'`"):
-        read(content)
-    assert read(content, subject="none")[0] == "nameless:: league=A; club=Osk; ground=Velm"
+    assert (
+        read(content)[0] == read(content, subject="none")[0] == "nameless:: league=A; club=Osk; ground=Velm"
+    )
 
 
 @pytest.mark.parametrize("content", ["Mira,1961,baker,Velm\nIna,1987,pilot,Osk", "4.5,3.1\n4.7,3.2"])

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from graph2text.composing import lexicon
 from graph2text.composing.looks import Look
+from graph2text.composing.rows.times import DATES
 from graph2text.composing.rules import by_rule
 from graph2text.composing.rules.nouns import PART_OF
 from graph2text.composing.rules.words import is_base_verb
@@ -13,8 +14,8 @@ from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.articles import indefinite_article
 from graph2text.english.headers import spelt_out
-from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
-from graph2text.values.keys import TIME_OF_ROW, YEAR_KEY, key_words
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, is_plural
+from graph2text.values.keys import YEAR_KEY, key_words, split_unit
 from graph2text.values.value import Property
 
 GENDER = re.compile(r"sex|gender|sex or gender|(preferred )?pronouns?")
@@ -48,12 +49,14 @@ def _wordings(property: Property, types: frozenset[str], templates: Templates) -
         yield LINK
     elif "missing" in types:
         yield _absence(words)
-    elif property.may_be_flag:
+    elif property.may_be_flag and "flag" not in types:
         yield neutral(spelt_out(words), False)
     else:
         if "nameless" in types:
             types = frozenset(["name"])
-        entries, words = lexicon.entries(words), spelt_out(words)
+        header, unit = split_unit(property.key)
+        entries = (not unit and property.column and lexicon.entries(header)) or lexicon.entries(words)
+        words = spelt_out(words)
         yield from (entry for entry in entries or lexicon.entries(words) if entry.fits(types, entry.subject))
         is_label = property.column and is_base_verb(words) and "flag" not in types  # `align` is no deed
         if not is_label and (ruled := by_rule(words, types)):
@@ -85,13 +88,18 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
 
     own = wordings(property, look.types, templates)
     if "number" in look.types and not any(wording.before for wording in own):
-        for type in ("count", "year")[: 1 if YEAR_KEY.fullmatch(property.words) else 2]:
+        kept = ["year"] * bool(YEAR_KEY.fullmatch(property.words)) + ["count"] * is_plural(property.words)
+        for type in [type for type in ("count", "year") if type not in kept]:
             look = (
                 look._replace(types=look.types - {type})
                 if said(look.types - {type}) == said(look.types)
                 else look
             )
-    if property.words not in TIME_OF_ROW:
+    if property.column is None:
+        look = look._replace(shape="")
+    elif property.may_be_flag and "count" in look.types and _is_flag_in_lexicon(property.words):
+        return Look(frozenset(["flag"]), "true" if look.is_one else "false"), ()
+    if property.words not in (*DATES, "year"):
         look = look._replace(is_ahead=False)
     if not any("|" in sentence for wording in own for sentence in wording.sentences):
         look = look._replace(is_one=False)
@@ -99,6 +107,13 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
     if "name" in look.types and (opens or GENDER.fullmatch(property.words)):
         return look, AnyValue()
     return look, {value for wording in own for value in wording.when}
+
+
+def _is_flag_in_lexicon(words: str) -> bool:
+    entries = lexicon.entries(words)
+    return any("flag" in entry.value for entry in entries) and not any(
+        "count" in entry.value for entry in entries
+    )
 
 
 def label(property: Property, wording: Wording) -> str:

@@ -9,14 +9,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from graph2text.composing.choosing import MUTUAL
-from graph2text.composing.dating import is_figure
+from graph2text.composing.choosing import GENDER, MUTUAL
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, leading_words, without_words
+from graph2text.composing.rules.words import NUMERIC
 from graph2text.composing.slots import LABELLING, SlotReader
 from graph2text.composing.statements import Statement
 from graph2text.english.inflection import analysis_as, is_mass_noun, plural
 from graph2text.english.values import spell_bare, time_preposition
 from graph2text.english.verbs import MODALS, Verb, read_verb
+from graph2text.values.keys import CODE_KEY, YEAR_KEY
 from graph2text.values.value import Value
 
 ATTRIBUTE = re.compile(
@@ -27,6 +28,7 @@ OWNED = re.compile(r"\{subject\}['’]s (?P<noun>[^,;:]+?) (?P<rest>(?:is|are|wa
 SECOND_CLAUSE = re.compile(
     r"[.!?;:] |[!?]$|, (?!\{)|\} (?:and|or|but) (?:is|are|was|were|has|have|had|\w+s) "
 )
+TIMELESS = ("origin", "place", "end", *LABELLING)  # topics
 FINAL_STOP = re.compile(r"(?<!\.[A-Za-z])(?<!\.)\.$")  # and not that of "U.S."
 
 
@@ -39,6 +41,7 @@ class Clause:
     noun: Phrase = ()
     has_plural_noun: bool = False
     link: str = "of"  # between its noun and its subject
+    stands_alone: bool = False  # it is too long a list to share a sentence
     pronoun: str = ""  # by which a predicate may follow it, if it ends in its subject's noun: "a pilot who"
 
     @property
@@ -95,8 +98,27 @@ class ClauseMaker(SlotReader):
 
     def is_dated(self, statement: Statement) -> bool:
         """Whether it tells of a figure at the time that its subject's row is for."""
-        has_time = self.entities[statement.subject].time is not None
-        return has_time and is_figure(self.facts[statement.facts[0]], statement.wording)
+        entity, fact = self.entities[statement.subject], self.facts[statement.facts[0]]
+        words, wording = fact.property.words, statement.wording
+        has_own_time = YEAR_KEY.fullmatch(words) or re.search(r"\d{4}", words) or "date" in fact.look.types
+        if not entity.is_dated or entity.is_observation or statement.is_users or has_own_time:
+            return False
+        if fact.look.types.isdisjoint(NUMERIC):
+            return wording.topic not in TIMELESS and not (
+                wording.before or GENDER.fullmatch(words) or words == "type"
+            )
+        is_label = CODE_KEY.fullmatch(words) or words.endswith((" num", " number", " no"))
+        return not is_label and words not in ("month", "day")
+
+    def is_over(self, statement: Statement) -> bool:
+        """Whether it is told in the past, as its subject or its own time is over."""
+        ends = [statement.subject]
+        if MUTUAL.fullmatch(statement.property.words) and len(statement.facts) == 1:
+            ends.append(self.facts[statement.facts[0]].object)
+        is_timeless = statement.wording.tense == "fixed" or statement.wording.topic in LABELLING
+        return (any(self.entities[node].is_past for node in ends) and not is_timeless) or self.is_dated(
+            statement
+        )
 
     def _whole(self, sentence: str, statement: Statement) -> Clause:
         if len(statement.facts) > 1:
@@ -147,12 +169,7 @@ class ClauseMaker(SlotReader):
         statement, verb = clause.statement, clause.verb
         assert verb
         verb = verb._replace(negative=verb.negative != statement.is_negated)
-        is_timeless = statement.wording.tense == "fixed" or clause.topic in LABELLING
-        ends = [statement.subject]
-        if MUTUAL.fullmatch(statement.property.words) and len(statement.facts) == 1:
-            ends.append(self.facts[statement.facts[0]].object)
-        is_over = any(self.entities[node].is_past for node in ends) and not is_timeless
-        is_over = is_over or self.is_dated(statement)
+        is_over = self.is_over(statement)
         if verb.lemma in MODALS or not (is_over or "until" in dict(statement.property.qualifiers)):
             return replace(clause, verb=verb)
         if not (verb.is_auxiliary and verb.lemma == "have"):

@@ -14,15 +14,17 @@ from functools import lru_cache, partial
 from random import Random
 
 from graph2text.composing.choosing import watched
-from graph2text.composing.entities import read_entities
+from graph2text.composing.entities import Entity, read_entities
 from graph2text.composing.filling import Composed, Pattern, fill, fill_text
 from graph2text.composing.outline import Outline, Watcher, outline
 from graph2text.composing.paragraphs import paragraphs
-from graph2text.composing.phrases import Gap, Words
+from graph2text.composing.phrases import FactIds, Gap, Words
 from graph2text.composing.planning import planned
 from graph2text.composing.referring import Referrer
+from graph2text.composing.rows.framing import frame_row
+from graph2text.composing.rows.telling import RowTeller
 from graph2text.composing.statements import Statement, statements_of
-from graph2text.composing.telling import Teller
+from graph2text.composing.telling import PlannedSentence
 from graph2text.composing.templates import Templates
 from graph2text.core.example import Graph
 from graph2text.graphs.facts import TypedFact, typed_facts
@@ -77,7 +79,7 @@ class Composer:
     def statements(self, facts: Sequence[TypedFact]) -> list[Statement]:
         """The wording and the sentence that the best text gives each fact."""
         outlined = outline(facts, _watcher(self.templates))
-        entities = read_entities(outlined, self.templates)
+        entities = _entities(outlined, self.templates)
         own = (statements_of(e, outlined.facts, entities, self.templates, None) for e in entities.values())
         return [statement for some in own for statement in some]
 
@@ -88,15 +90,34 @@ class Composer:
 
 def _plan(outlined: Outline, templates: Templates, variant: int) -> Pattern:
     facts, chance = outlined.facts, Random(variant) if variant else None
-    entities = read_entities(outlined, templates)
+    entities = _entities(outlined, templates)
     statements = {node: statements_of(e, facts, entities, templates, chance) for node, e in entities.items()}
-    sentences = list(planned(Teller(facts, entities, statements, templates, chance)))
+    teller = RowTeller(facts, entities, statements, templates, chance)
+    sentences = [_with_repeats(sentence, teller.repeats) for sentence in list(planned(teller))]
     referrer, resolved = Referrer(facts, entities), list[list[list[Words | Gap]]]()
     for paragraph in paragraphs(sentences):
         referrer.start_paragraph()
         resolved.append([referrer.resolve(sentence) for sentence in paragraph])
     sources = {i: one.wording.source for own in statements.values() for one in own for i in one.all_facts}
     return Pattern(resolved, [sources[fact.first] for fact in facts], [fact.first for fact in facts])
+
+
+def _entities(outlined: Outline, templates: Templates) -> dict[int, Entity]:
+    """A subject that nothing points to, and whose facts are all cells, is a row."""
+    entities, facts = read_entities(outlined, templates), outlined.facts
+    for node in entities.keys() - {fact.object for fact in facts} if not templates.order else ():
+        if all(facts[i].property.column is not None for i in entities[node].facts):
+            frame_row(entities[node], facts, templates)
+    return entities
+
+
+def _with_repeats(sentence: PlannedSentence, repeats: dict[int, FactIds]) -> PlannedSentence:
+    """Each value also states the facts that only repeat it."""
+    phrase = [
+        part._replace(facts=(*part.facts, *repeats.get(part.fact, ()))) if isinstance(part, Gap) else part
+        for part in sentence.phrase
+    ]
+    return sentence._replace(phrase=tuple(phrase))
 
 
 _kept_plan, _kept_large_plan = lru_cache(maxsize=2**11)(_plan), lru_cache(maxsize=2**6)(_plan)

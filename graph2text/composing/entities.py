@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from graph2text.composing import lexicon
 from graph2text.composing.choosing import GENDER, wordings
-from graph2text.composing.dating import time_of_row
 from graph2text.composing.guessing import guess_kinds, hints_at_person
 from graph2text.composing.looks import Look
 from graph2text.composing.outline import Outline, OutlineFact
+from graph2text.composing.rows.times import RowTime
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import is_plural
+from graph2text.english.nouns import is_role
 
 PRONOUNS = {
     **dict.fromkeys(["male", "m", "man", "masculine", "he", "he/him", "he/him/his"], "he"),
@@ -39,7 +40,10 @@ class Entity:
     has_position: bool = False  # it has a latitude
     is_past: bool = False
     is_former: bool = False  # its noun says that it is past: "is a former country"
-    time: int | None = None  # the fact that says when its figures held
+    is_row: bool = False
+    is_observation: bool = False  # a row that is told with no subject
+    time: RowTime | None = None  # a row's own
+    is_dated: bool = False  # its figures are those of that time
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
 
     @property
@@ -102,20 +106,18 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         if not (entity.kinds or settings.subject):
             pointed = _consistent(given[node], entity.look)
             entity.kinds = entity.look.kinds or pointed or guess_kinds(entity.look, facts)
+        if is_role(entity.noun) and "person" not in entity.kinds:
+            entity.kinds = frozenset(["person"])
         if entity.is_nameless and entity.noun == "entry":  # its facts may be of several things
             entity.kinds = frozenset(["entry"])
         if entity.look.is_lone_name and not entity.kinds and hints_at_person(facts):
             entity.look = entity.look._replace(is_personal=True)
         if entity.is_nameless and not entity.noun and node not in objects:
             _name_row(entity, facts)
-        is_introduced = entity.look.is_introduced and not entity.is_person and not settings.order
+        is_introduced = entity.look.is_introduced and not settings.order
         entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
         entity.has_position = any(fact.property.words in ("latitude", "lat") for fact in facts)
         _set_tense(entity, facts)
-        is_tracked = entity.look.recurs or "country" in entity.kinds | entity.look.kinds
-        if is_tracked and not (node in objects or settings.order):
-            time = time_of_row(entity.facts, outline.facts)
-            entity.time = None if time is None or templates.of(outline.facts[time].property) else time
         entity.keeps_name = settings.pronoun == "none"
         entity.pronoun = None if entity.keeps_name else settings.pronoun or _pronoun(entity, facts)
     return entities
@@ -132,8 +134,7 @@ def _set_tense(entity: Entity, facts: Sequence[OutlineFact]) -> None:
     entity.is_former &= not entity.is_person
     is_dead = entity.is_person and any(fact.look.is_long_ago for fact in facts)
     is_played = "match" in entity.kinds and any(SCORE.search(fact.property.words) for fact in facts)
-    is_over = "event" in entity.kinds and time_of_row(range(len(facts)), facts) is not None
-    entity.is_past |= entity.is_former or is_dead or is_played or is_over or "battle" in entity.kinds
+    entity.is_past |= entity.is_former or is_dead or is_played or "battle" in entity.kinds
 
 
 def _telling_wordings(fact: OutlineFact, templates: Templates) -> Iterator[Wording]:

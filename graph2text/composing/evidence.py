@@ -7,11 +7,12 @@ the goods. Such a wording gives way to the header's own words, as in "Its catego
 from graph2text.composing.choosing import GENDER, as_noun
 from graph2text.composing.entities import Entity
 from graph2text.composing.outline import OutlineFact
-from graph2text.composing.rules.words import HAVE, is_past, noun_class
+from graph2text.composing.rules.words import HAVE, is_past
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import analysis_as
+from graph2text.english.nouns import noun_class
 
-RECORDS = frozenset({"entry", "order"})  # kinds whose columns may tell of anything that took part
+RECORDS = frozenset({"entry", "order", "record"})  # kinds whose columns may tell of anything that took part
 UNTOLD = frozenset({"thing"})
 # Beside a person's name, these may be of what the person bought, made or entered.
 OF_THINGS = frozenset("category subcategory type kind color colour material feature use rating".split())
@@ -20,7 +21,7 @@ OF_THINGS = frozenset("category subcategory type kind color colour material feat
 def lacks_evidence(fact: OutlineFact, wording: Wording, subject: Entity) -> bool:
     if fact.property.column is None:
         return False
-    if "entry" in subject.kinds and _is_personal(fact, wording):
+    if subject.kinds & {"entry", "record"} and _is_personal(fact, wording):
         return True
     if wording.source == "lexicon":
         return _is_unfounded_entry(fact, wording, subject)
@@ -32,7 +33,10 @@ def _is_personal(fact: OutlineFact, wording: Wording) -> bool:
     if wording.source == "lexicon" and GENDER.fullmatch(fact.property.words):
         return True
     is_flag = "flag" in fact.look.types and wording.source in ("lexicon", "rule")
-    return is_flag and ("person" in wording.implies or noun_class(fact.property.words) == "person")
+    has_verb = bool(wording.say) and not wording.say[0].startswith(("The ", "{subject} has a"))
+    if "person" in wording.implies and (is_flag or has_verb):
+        return True
+    return is_flag and noun_class(fact.property.words.rpartition(" ")[2]) == "person"
 
 
 def _is_unfounded_entry(fact: OutlineFact, wording: Wording, subject: Entity) -> bool:
@@ -56,7 +60,7 @@ def _is_guessed_flag(fact: OutlineFact, wording: Wording, subject: Entity) -> bo
     """Whether a header with no verb can be read otherwise: `final`, `food other`, a person's `camera`."""
     words, sentence = fact.property.words.split(), "".join(wording.when.get("true", ())[:1])
     if sentence == f"{{subject}} is {fact.property.words}.":
-        return len(words) == 1 and not is_past(words[0]) and bool(analysis_as(words[0], "NN"))
+        return len(words) == 1 and not is_past(words[0]) and bool(analysis_as(words[0], "NN", "RB"))
     if sentence.startswith("The "):
         return not is_past(words[-1])
     return subject.may_be_person and sentence.startswith("{subject} has a") and set(HAVE).isdisjoint(words)

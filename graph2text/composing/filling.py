@@ -12,6 +12,7 @@ from graph2text.composing.phrases import Gap, Words
 from graph2text.composing.wording import WordingSource
 from graph2text.english import names, values
 from graph2text.english.articles import indefinite_article
+from graph2text.english.dates import MONTHS, month_number
 from graph2text.english.inflection import is_common_word, is_plural, plural
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.value import Value
@@ -134,8 +135,11 @@ class GapFiller:
             text = value.text if gap.of_subject else STYLES[gap.style](value)
         if not text.isprintable():
             text = " ".join(text.split())
-        if gap.noun and not text.lower().endswith((gap.noun, gap.noun.split()[-1])):
-            text = f"{text} {gap.noun}"
+        if gap.noun:
+            head, words = gap.noun.lower().rpartition(" ")[2], text.lower().split()
+            if words[:1] == [head] and "of" not in words and gap.article != "a":  # "Group B"
+                return text
+            text = text if head in words or text.lower().endswith(head) else f"{text} {gap.noun}"
         return _with_article(text, gap.article) if gap.article else text
 
     def _surname(self, value: Value, node: int) -> str:
@@ -212,6 +216,9 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "a": _indefinite,
     "plural": lambda value: plural(_lower(value)),
     "amount": _amount,
+    "figure": _plain,  # an amount that may be a year
     "count": lambda value: _amount(value._replace(text=value.text.removesuffix(".0"))),
     "on": _on,
+    "month": lambda value: MONTHS[month_number(value.text) - 1],
+    "day": lambda value: value.text.removesuffix(".0").lstrip("0"),
 }

@@ -33,14 +33,17 @@ class Placed(NamedTuple):
     is_opening: bool = False
     is_first: bool = False
     front: Phrase = ()  # what its sentence begins with: "in 1957, "
+    subject: Phrase = ()  # what stands for its subject, if that is more than a name
 
 
 def form_rank(clause: Clause) -> int:
     """Predicates, long lists, denials, neutral flags, attributes, codes, neutral attributes, and the rest."""
     if clause.verb is None:
         return 8
+    if clause.stands_alone:
+        return 4
     if clause.noun:
-        return 7 if _is_listing(clause) else 5
+        return 7 if is_listing(clause) else 5
     if is_code_list(clause):
         return 6
     if leading_words(clause.complement)[:2] == MARKED:
@@ -64,7 +67,7 @@ def cut(placed: Sequence[Placed], length: float, has_pronoun: bool) -> list[list
 def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     """Each sentence costs something, and more if the name must be repeated. So does each thing that jars."""
     clauses, size = [one.clause for one in placed], sum(one.size for one in placed)
-    if len(placed) > 1 and all(map(_is_listing, clauses)):
+    if len(placed) > 1 and all(map(is_listing, clauses)):
         size = max(size // 2, min(size, int(length)))
     cost = (1 if has_pronoun else 2) + 2 * ((size - length) / length) ** 2
     if len(placed) == 1:
@@ -78,7 +81,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     cost += 0.5 * sum(is_compound(clause.complement) for clause in clauses) ** 2
     cost += (1.8 + 1.5 * is_long) * (0 < attributes < len(placed))
     cost += 0.7 * is_long * (len({verb.past for verb in verbs}) > 1)
-    cost += 1.5 * (len(set(map(_is_listing, clauses))) - 1)
+    cost += 1.5 * (len(set(map(is_listing, clauses))) - 1)
     cost += 0.4 * any(first == second for first, second in combinations(verbs, 2))
     return cost + placed[0].is_opening * (0.7 * (not clauses[0].pronoun) + 2 * is_long + 2 * bool(attributes))
 
@@ -88,9 +91,9 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
     first, last = placed[0], placed[-1]
     if any(one.ends_sentence for one in placed[:-1]) or any(clause.verb is None for clause in clauses):
         return False
-    if all(map(_is_listing, clauses)):
+    if all(map(is_listing, clauses)):
         return True
-    if any(map(is_code_list, clauses)):
+    if any(is_code_list(clause) or clause.stands_alone for clause in clauses):
         return False
     are_attributes = [bool(clause.noun) for clause in clauses]
     if are_attributes != sorted(are_attributes) or len(placed) > MOST_JOINED + all(are_attributes):
@@ -106,8 +109,8 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
     if has_pronoun or not any(are_attributes):
         return True
     if all(are_attributes):
-        return not any(map(_is_listing, clauses)) and any(clause.topic != "people" for clause in clauses)
-    can_fold = first.is_first and not (first.is_opening or last.ends_sentence or _is_listing(last.clause))
+        return not any(map(is_listing, clauses)) and any(clause.topic != "people" for clause in clauses)
+    can_fold = first.is_first and not (first.is_opening or last.ends_sentence or is_listing(last.clause))
     return can_fold and sum(are_attributes) == 1
 
 
@@ -117,16 +120,16 @@ def sentence(clauses: Sequence[Clause], node: int, has_pronoun: bool = True) -> 
         return clauses[0].complement
     predicates = [clause for clause in clauses if clause.is_predicate]
     attributes, subject, space = clauses[len(predicates) :], Referent(node, "subject"), Words(" ")
-    is_gapped = len(attributes) > 1 and all(map(_is_listing, attributes))
+    is_gapped = len(attributes) > 1 and all(map(is_listing, attributes))
     if predicates and attributes and not has_pronoun:
         whose = relative(attributes, node, "")
         return (subject, Words(", "), *whose, Words(", "), *predicate(predicates, node))
     if len(attributes) > 1 and not (has_pronoun or is_gapped):
-        each = [(Words("the "), *clause.noun, space, *_attribute_predicate(clause)) for clause in attributes]
+        each = [(Words("the "), *clause.noun, space, *attribute_predicate(clause)) for clause in attributes]
         return (Words("for "), Referent(node, "object"), Words(", "), *listed(each))
     parts = [(subject, space, *predicate(predicates, node))] if predicates else []
     for i, clause in enumerate(attributes):
-        rest = without_words(clause.complement, 1) if i and is_gapped else _attribute_predicate(clause)
+        rest = without_words(clause.complement, 1) if i and is_gapped else attribute_predicate(clause)
         owner = (Referent(node, "possessive", clause.noun, clause.link),)
         parts.append((*(clause.noun if i and not has_pronoun else owner), space, *rest))
     if len(parts) == 2 and predicates:
@@ -154,7 +157,7 @@ def relative(clauses: Sequence[Clause], node: int, pronoun: str) -> Phrase:
     parts = [(Words(f"{pronoun} "), *predicate(predicates, node))] if predicates else []
     for clause in clauses[len(predicates) :]:
         parts.append(
-            where(clause) or (Words("whose "), *clause.noun, Words(" "), *_attribute_predicate(clause))
+            where(clause) or (Words("whose "), *clause.noun, Words(" "), *attribute_predicate(clause))
         )
     return listed(parts)
 
@@ -203,10 +206,12 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
     if is_wide or (first.is_denial and not second.is_denial):  # so that neither seems part of the other
         return (*start, Words(", and "), *end)
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
-    return listed([start, end], "but" if is_contrast and first.topic == second.topic else "and")
+    return listed(
+        [start, end], "but" if is_contrast and first.topic == second.topic and not is_opening else "and"
+    )
 
 
-def _attribute_predicate(clause: Clause) -> Phrase:
+def attribute_predicate(clause: Clause) -> Phrase:
     assert clause.verb
     space = (Words(" "),) if clause.complement else ()
     return (Words(clause.verb.spell(clause.has_plural_noun), clause.facts), *space, *clause.complement)
@@ -222,6 +227,6 @@ def _has_passive(clause: Clause) -> bool:
     return any(is_participle(word) for part in clause.complement[1:] for word in leading_words((part,))[:1])
 
 
-def _is_listing(clause: Clause) -> bool:
+def is_listing(clause: Clause) -> bool:
     is_positive = clause.verb is not None and not clause.verb.negative
     return bool(clause.noun) and is_positive and leading_words(clause.complement)[:2] == ["listed", "as"]

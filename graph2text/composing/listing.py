@@ -67,7 +67,7 @@ class Lister:
         """A list or a long value is not, and nor is a nameless entity, which a relative clause follows."""
         is_list = len(clause.facts) > 1 and is_compound(clause.complement)
         is_long = any(self.facts[i].look.is_long or self.facts[i].look.has_and for i in clause.facts)
-        return not (is_list or is_long or isinstance(clause.complement[-1], Referent))
+        return not (is_list or is_long or clause.stands_alone or isinstance(clause.complement[-1], Referent))
 
     def _lists(self, clauses: list[Clause]) -> list[Clause]:
         """A long run is cut up. Its second list has "also", and later ones become attributes if they can."""

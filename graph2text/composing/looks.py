@@ -2,12 +2,13 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from graph2text.composing.lexicon.kinds import kinds_of
 from graph2text.composing.rules.nouns import LAST_PAST_YEAR
-from graph2text.english import names
-from graph2text.english.inflection import is_adjective, is_plural, singular
+from graph2text.english import names, nouns
+from graph2text.english.dates import month_number
+from graph2text.english.inflection import analyses, is_adjective, is_common_word, is_plural, singular
 from graph2text.english.values import is_year
 from graph2text.values.value import Value
 
@@ -20,17 +21,40 @@ LAWSUIT = re.compile(r" vs?\.? ")  # its parties' names do not show what it is
 IDENTIFIED = frozenset(
     "command domain file function host library module package repo repository username".split()
 )
-# As a header, one of these says what each row is. `product` or `location` would say nothing worth reading.
-TELLING_NOUNS = frozenset(
-    """airline airport album asteroid band book brewery city company country film game hospital hotel island
-    lake magazine mountain movie museum newspaper novel planet restaurant river school ship song stadium town
-    university village volcano""".split()
+# As a header, one of these says nothing worth reading of what each row is.
+VAGUE = frozenset(
+    """account address article brand case category character client competitor contact customer description
+    entity entry group host individual item label line location make member model name object person place
+    product record region security series site source street subject system term thing topic type unit user
+    vendor word""".split()
 )
+NO_THINGS = ("act", "attribute", "person", "quantity", "relation", "time", "")  # WordNet's classes
+UNTOLD = frozenset(
+    "other others unknown none misc miscellaneous various unspecified total all yes no".split()
+)
+ORDINAL = re.compile(r"\d+(st|nd|rd|th)")
+DATING = re.compile(
+    r"\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?( [\d:]+( [AP]M)?)?|(\w{2,3} )?(19|20)\d\d([ /-](\d+|[QH]\d|\w{3}))?"
+)
+
+Shape = Literal[
+    "",
+    "mark",  # B, L5
+    "quality",  # High
+    "plain",  # Rock pigeon
+    "proper",
+    "odd",  # Other, or a long phrase
+    "ordinal",
+    "month",  # a month's name, or its number under that header
+    "day",  # a date with no time of day, or a day's number under that header
+    "dating",  # words or a code for a time: 1/10/11, 1998 Q4
+]
 
 
 class Look(NamedTuple):
     types: frozenset[str]  # of `wording.VALUE_TYPES`, or else "missing" or "nameless"
     text: str | None = None  # only where the wording depends on the value itself
+    shape: Shape = ""  # only of a table's cell
     is_one: bool = False
     is_long_ago: bool = False
     is_ahead: bool = False  # a year or a date that may be yet to come
@@ -63,7 +87,12 @@ def object_look(value: Value) -> Look:
         return _number_look(digits.isdigit(), could_be_year, digits == "1", is_ahead)
     if value.date:
         year = value.date.year
-        return _date_look(value.date.month is None, year < LONG_AGO, year > LAST_PAST_YEAR)
+        return _date_look(
+            value.date.month is None,
+            bool(value.date.day and not value.time),
+            year < LONG_AGO,
+            year > LAST_PAST_YEAR,
+        )
     return PLAIN_LOOKS.get(value.kind) or _look_of_words(value.kind, value.text)
 
 
@@ -72,14 +101,21 @@ def subject_look(value: Value) -> Look:
     name, noun = value.text, value.noun
     if value.kind in ("nameless", "code"):
         return _look_of_words(value.kind, name)
-    if noun in IDENTIFIED:
+    if noun in IDENTIFIED and not name.istitle():
         return Look(CODE)
-    if noun == "title":
-        return Look(NAME, is_title=True)
-    if noun and name.lower().startswith(f"{noun} ") and any(map(str.isdigit, name)):
+    if noun.endswith("title"):
+        noun = noun.removesuffix("title").strip()
+        return Look(
+            NAME,
+            shape="odd" if name.endswith(")") else "",
+            is_title=True,
+            noun=noun,
+            is_introduced=bool(noun),
+        )
+    if noun and name.lower().startswith(noun.lower()) and value.is_person is None and _is_numbered(value):
         return Look(CODE, noun=noun)
-    noun = singular(noun) if noun and kinds_of(noun) else ""
-    is_introduced = noun in TELLING_NOUNS and noun not in name.lower()
+    noun, is_telling = _kept_noun(noun)
+    is_introduced = is_telling and noun.rpartition(" ")[2] not in name.lower()
     if value.is_person:
         return Look(
             NAME,
@@ -87,10 +123,12 @@ def subject_look(value: Value) -> Look:
             is_surely_personal=True,
             has_comma=", " in name,
             noun=noun,
+            is_introduced=is_introduced and nouns.is_role(noun),
             recurs=value.recurs,
         )
     kinds = _shown_kinds(name)
-    if noun == "country" and not names.is_country(name):  # such a column has `World` and `Asia` too
+    # Such a column has `World` and `Puerto Rico` too.
+    if (noun == "country" and not names.is_country(name)) or (noun == "state" and not names.is_state(name)):
         kinds, noun, is_introduced = kinds_of(noun), "", False
     is_personal = value.is_person is None and not kinds and names.may_be_personal(name)
     return Look(
@@ -108,6 +146,21 @@ def subject_look(value: Value) -> Look:
     )
 
 
+def _is_numbered(value: Value) -> bool:
+    return value.text != value.written or any(map(str.isdigit, value.text))
+
+
+@lru_cache
+def _kept_noun(header: str) -> tuple[str, bool]:
+    """The noun, if it says what a thing is, and whether that is worth saying."""
+    noun = singular(header)
+    head = noun.rpartition(" ")[2]
+    is_known = kinds_of(noun) or nouns.is_role(noun) or nouns.is_occasion(noun)
+    is_thing = nouns.noun_class(head) not in NO_THINGS and all(map(is_common_word, noun.split()))
+    is_telling = bool(is_known or is_thing) and head not in VAGUE
+    return noun if is_known or is_telling else "", is_telling
+
+
 @lru_cache
 def _number_look(is_count: bool, could_be_year: bool, is_one: bool, is_ahead: bool) -> Look:
     types = frozenset(["number", *["count"] * is_count, *["year"] * could_be_year])
@@ -115,8 +168,13 @@ def _number_look(is_count: bool, could_be_year: bool, is_one: bool, is_ahead: bo
 
 
 @lru_cache
-def _date_look(is_whole_year: bool, is_long_ago: bool, is_ahead: bool) -> Look:
-    return Look(frozenset(["date", *["year"] * is_whole_year]), is_long_ago=is_long_ago, is_ahead=is_ahead)
+def _date_look(is_whole_year: bool, is_day: bool, is_long_ago: bool, is_ahead: bool) -> Look:
+    return Look(
+        frozenset(["date", *["year"] * is_whole_year]),
+        shape="day" if is_day else "",
+        is_long_ago=is_long_ago,
+        is_ahead=is_ahead,
+    )
 
 
 @lru_cache(maxsize=2**14)
@@ -129,16 +187,57 @@ def _look_of_words(kind: str, text: str) -> Look:
     if kind == "text":
         return Look(frozenset([kind]), is_long=True, has_comma=has_comma, has_and=has_and)
     if kind != "name":
-        return Look(CODE | {"url"} if WEB_ADDRESS.match(text) else CODE, has_comma=has_comma, has_and=has_and)
+        shape = (
+            _shape(text)
+            if DATING.fullmatch(text) or ORDINAL.fullmatch(text)
+            else "mark"
+            if len(text) < 8
+            else ""
+        )
+        return Look(
+            CODE | {"url"} if WEB_ADDRESS.match(text) else CODE,
+            shape=shape,
+            has_comma=has_comma,
+            has_and=has_and,
+        )
     kinds = _shown_kinds(text)
     return Look(
         _types_of_name(text),
+        shape=_shape(text),
         is_long=len(text) > LONG,
         has_comma=has_comma,
         has_and=has_and,
         is_personal=not kinds and names.may_be_personal(text),
         kinds=kinds,
     )
+
+
+def _shape(name: str) -> Shape:
+    words = name.lower().split()
+    if not words or not UNTOLD.isdisjoint(words[:1]) or words[0] in ("not", "for") or len(words) > 6:
+        return "odd"
+    if DATING.fullmatch(name):
+        return "dating"
+    if ORDINAL.fullmatch(name):
+        return "ordinal"
+    if month_number(name):
+        return "month"
+    is_word = name.istitle() or name.islower()
+    if len(words) == 1 and (
+        len(name) < 3 or not name.isalpha() and len(name) < 5 or name.isupper() and len(name) < 4
+    ):
+        return "mark"
+    if not names.as_common_noun(name).islower() or not all(map(is_common_word, re.split("[ -]", name))):
+        return "proper"
+    is_quality = len(words) == 1 and (_is_adjective(name) or (is_word and name.endswith("ed")))
+    return (
+        "quality" if is_quality else "plain" if len(words) < 3 and not is_plural(name.lower()) else "proper"
+    )
+
+
+def _is_adjective(word: str) -> bool:
+    """`Fell` can be one, but is more often a verb."""
+    return is_adjective(word) and not (analyses(word)[0].tag == "VBD" and not word.endswith("ed"))
 
 
 def _types_of_name(name: str) -> frozenset[str]:

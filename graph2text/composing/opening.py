@@ -22,7 +22,7 @@ TELLING = frozenset(
     located made manufactured painted performed published released written""".split()
 )
 QUALITY = re.compile(r"[a-z]+(-friendly|-free|proof|less)|vegan|vegetarian|organic|landlocked|radioactive")
-PLACING = ("in", "from", "near")
+PLACING = ("in", "at", "from", "near")
 WAS = Verb("be", past=True, is_auxiliary=True)
 HUMANS = {"he": "man", "she": "woman"}
 
@@ -100,10 +100,10 @@ class Opener:
             items = [(Words(HUMANS[entity.pronoun], (*items[0][0].facts, *sex.facts)),)]
         elif words == ["human"]:
             items = [(Words("person", items[0][0].facts),)]
-        first = _with_article(joined([*map(self._before, before), items[0]], " "))
+        first = with_article(joined([*map(self._before, before), items[0]], " "))
         is_plain = all(word[:1].islower() and not _has_preposition(word) for word in words)
         is_shared = is_plain and (" " not in words[0] or bool(_head(words)))  # not "a former pilot and poet"
-        return listed([first, *(items[1:] if is_shared else map(_with_article, items[1:]))])
+        return listed([first, *(items[1:] if is_shared else map(with_article, items[1:]))])
 
     def _modifiers(self, clauses: Sequence[Clause]) -> list[Clause]:
         """In the order of "a 1994 Danish drama film" and "a female Danish pilot"."""
@@ -159,12 +159,17 @@ class Opener:
             return ()
         if statement.wording.after and _is_whole(clause) and statement.sentence in statement.wording.say:
             return self.maker.phrase(statement.wording.after, statement)
+        if entity.is_row and verb == Verb("come") and leading_words(clause.complement) == ["from"]:
+            return clause.complement
         if not verb or clause.noun or verb.lemma != "be" or verb.negative or verb.adverb:
             return ()
         words = leading_words(clause.complement)
         if entity.is_person or clause.topic not in FOLDED_TOPICS or len(clause.complement) < 2:
-            return clause.complement if words[:1] in (["born"], ["based"]) else ()
-        return clause.complement if words and words[0] in (*PLACING, *TELLING) else ()
+            return (
+                clause.complement if words[:1] in (["born"], ["based"], *[["from"]] * entity.is_row) else ()
+            )
+        is_position = words[:2] == ["at", "latitude"]
+        return clause.complement if words and words[0] in (*PLACING, *TELLING) and not is_position else ()
 
 
 def _distinct(nouns: dict[int, str], entity: Entity) -> dict[int, tuple[int, ...]]:
@@ -211,7 +216,7 @@ def _is_quality(clause: Clause) -> bool:
     )
 
 
-def _with_article(phrase: Phrase) -> Phrase:
+def with_article(phrase: Phrase) -> Phrase:
     first = phrase[0]
     if isinstance(first, Gap):
         return (first._replace(style="a") if len(phrase) == 1 else first._replace(article="a"), *phrase[1:])

@@ -3,14 +3,22 @@
 The rows of a table share a few outlines, so a text is planned once for each and not once a row.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from graph2text.composing.choosing import MUTUAL
 from graph2text.composing.looks import Look, object_look, subject_look
+from graph2text.english.dates import month_number
 from graph2text.graphs.facts import TypedFact
 from graph2text.values.value import Property, Value
+
+REPEATING = frozenset("month|day|geolocation|geo location|location|coordinates|point|geometry".split("|"))
+POSITION = ("latitude", "longitude", "long", "lng")
+DAY = re.compile("0?[1-9]|[12][0-9]|3[01]")
+PAIR = re.compile(r"(?:POINT ?)?\(?(-?[0-9]+\.?[0-9]*),? ?\s(-?[0-9]+\.?[0-9]*)\)?")
 
 
 class OutlineFact(NamedTuple):
@@ -19,7 +27,7 @@ class OutlineFact(NamedTuple):
     object: int
     look: Look
     first: int  # its own place in the list, unless it repeats an earlier fact
-    within: int | None = None  # for a year, a fact of its subject with a full date in that year
+    within: int | None = None  # a fact of its subject that states it too, as a date does its year
 
 
 class Outline(NamedTuple):
@@ -56,8 +64,27 @@ def outline(facts: Sequence[TypedFact], watched: Watcher) -> Outline:
         else:
             first = firsts.setdefault((property, subject, value.kind, value.text, value.unit), i)
         within = days.get((subject, _year(value))) if days and "year" in look.types else None
+        if property.words in REPEATING and property.column:
+            look, within = _as_part(fact, look, facts)
         outlined.append(OutlineFact(subject, property, node, look, first, within))
     return Outline(tuple(outlined), tuple([(node, subject_look(value)) for node, value in subjects.items()]))
+
+
+def _as_part(fact: TypedFact, look: Look, facts: Sequence[TypedFact]) -> tuple[Look, int | None]:
+    """A month or a day with its shape, or a pair of coordinates; and a fact that states it already."""
+    words, text = fact.property.words, fact.object.text
+    own = [(i, f) for i, f in enumerate(facts) if f.subject_node == fact.subject_node and f is not fact]
+    if words in ("month", "day"):
+        digits = text.removesuffix(".0")
+        number = month_number(text) if words == "month" else int(digits) if DAY.fullmatch(digits) else 0
+        hosts = [i for i, f in own if number and f.object.date and getattr(f.object.date, words) == number]
+        return look._replace(shape=words) if number else look, next(iter(hosts), None)
+    position = {
+        i: f.object.number for i, f in own if f.property.words in POSITION and f.object.kind == "number"
+    }
+    pair = PAIR.fullmatch(text)
+    is_repeat = pair and sorted(map(Decimal, pair.groups())) == sorted(position.values())
+    return look, min(position) if is_repeat else None
 
 
 def _year(value: Value) -> int:

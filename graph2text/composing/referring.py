@@ -43,6 +43,10 @@ class Referrer:
         if is_stale or (self.focus != sentence.subject and self.focus != sentence.section[0]):
             self.focus = None
         self.run = self.run + 1 if sentence.subject == self.focus else 0
+        if sentence.introduces:
+            node = self.focus = sentence.section[0]
+            self.ordinals[node] = self.introduced[self.entities[node].noun] = 1
+            self.named.add(node)
         parts: list[Words | Gap] = []
         for part in sentence.phrase:
             if isinstance(part, Referent):
@@ -52,9 +56,9 @@ class Referrer:
                 parts.append(Words(part.verb.spell(is_plural), part.facts))
             else:
                 parts.append(self._value(part, sentence) if isinstance(part, Gap) else part)
-        self.topic = sentence.subject
+        self.topic = sentence.section[0] if sentence.introduces else sentence.subject
         is_clear = self.topic is not None and not any(self._competes(n, self.topic) for n in sentence.rivals)
-        self.focus = self.topic if is_clear else None
+        self.focus = self.topic if is_clear and sentence.keeps_focus else None
         return parts
 
     def _value(self, gap: Gap, sentence: PlannedSentence) -> Gap:

@@ -1,6 +1,7 @@
 """Giving each fact its sentence. A subject's facts that share a property and a sentence make a list."""
 
 import builtins
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -10,6 +11,7 @@ from graph2text.composing.entities import IS_A, Entity
 from graph2text.composing.evidence import lacks_evidence
 from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.outline import OutlineFact
+from graph2text.composing.rows.addresses import part_of_address
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import analysis_as, singular, split_at_head
@@ -18,6 +20,9 @@ from graph2text.values.value import Property
 MANY = 5  # facts
 # The dictionary lacks these, or has another sense first.
 WORKERS = frozenset("barista ceo cfo coo cto head lead model rep vp".split())
+WITHOUT_SUBJECT = re.compile(
+    r"The .+ of \{subject\} .+|\{subject\} has (an? [\w {}-]+ of \{object\}|\{object\} [^{]*\{[^{]+\|.+)\."
+)
 HAS = Wording("rule", ("{subject} has {object}.",), topic="parts")
 
 
@@ -50,7 +55,8 @@ def statements_of(
     chance: Random | None,
 ) -> list[Statement]:
     """With `chance`, a sentence is any of its wording's alternatives."""
-    free = _by_name(entity.facts, facts)  # those that a sentence may yet take into its other slots
+    reserved = _reserved(entity, facts, templates)
+    free = _by_name([i for i in entity.facts if i not in reserved], facts)  # for a sentence's other slots
     found: dict[object, Statement] = {}
     taken: set[int] = set()
     picks: dict[Property, float] = {}
@@ -71,6 +77,9 @@ def statements_of(
             if key in found:
                 break
             usable = [s for s in sentences if _is_usable(s, wording, fact, free, facts, templates)]
+            if wording.source != "user" or not is_users_own(wording, fact.property, fact.look.types):
+                usable = [s for s in usable if not (i in reserved and other_properties(s))]
+                usable = [s for s in usable if _needs_no_subject(s, fact) or not entity.is_observation]
             if usable:
                 slots = set(other_properties(usable[0]))
                 usable = [sentence for sentence in usable if set(other_properties(sentence)) == slots]
@@ -89,6 +98,23 @@ def statements_of(
             for name in names_of(facts[used].property):
                 free.pop(name, None)
     return sorted(found.values(), key=lambda statement: statement.facts[0])
+
+
+def _reserved(entity: Entity, facts: Sequence[OutlineFact], templates: Templates) -> set[int]:
+    """The cells of a row's time and addresses, which are joined later, unless a template takes them."""
+    if not entity.is_row:
+        return set()
+    taken = {name_of(name) for s in templates.sentences for name in other_properties(s)}
+    parts = {
+        *(entity.time.facts if entity.time else ()),
+        *(i for i in entity.facts if part_of_address(facts[i])),
+    }
+    return {i for i in parts if taken.isdisjoint(names_of(facts[i].property))}
+
+
+def _needs_no_subject(sentence: str, fact: OutlineFact) -> bool:
+    """Whether it can be said as "the speed is 3" or "there are 8 inns". A flag always needs one."""
+    return bool(WITHOUT_SUBJECT.fullmatch(sentence)) or not fact.look.types.isdisjoint(("flag", "missing"))
 
 
 def _options(

@@ -15,7 +15,7 @@ from graph2text.composing.listing import Lister, as_predicate, is_code_list, wit
 from graph2text.composing.merging import Merger, place_width
 from graph2text.composing.opening import Opener
 from graph2text.composing.outline import OutlineFact
-from graph2text.composing.phrases import Gap, Phrase, Referent, Words, is_compound, leading_words
+from graph2text.composing.phrases import FactIds, Gap, Phrase, Referent, Words, is_compound, leading_words
 from graph2text.composing.statements import Statement
 from graph2text.composing.templates import Templates, names_of
 from graph2text.composing.wording import TOPICS
@@ -38,6 +38,8 @@ class PlannedSentence(NamedTuple):
     section: tuple[int, int]  # its entity and its band of topics
     size: int
     rivals: tuple[int, ...] = ()  # other nodes that a pronoun after it could be taken for
+    introduces: bool = False  # its own words name its subject, which has no name
+    keeps_focus: bool = True  # a pronoun after it would mean its subject
 
 
 class Teller:
@@ -50,6 +52,8 @@ class Teller:
         chance: Random | None,
     ) -> None:
         self.facts, self.entities, self.order, self.chance = facts, entities, templates.order, chance
+        self.has_noun = bool(templates.subject)
+        self.repeats: dict[int, FactIds] = {}  # for a fact, those that its value states too
         self.maker = maker = ClauseMaker(facts, entities)
         self.merger, self.lister = Merger(facts, self._leads_on), Lister(facts, self._leads_on)
         self.opener = Opener(maker, self._leads_on)
@@ -62,26 +66,35 @@ class Teller:
         self._fit_for_relative = {node for node in self.untold if self._is_short_story(node)}
 
     def sentences(self, clauses: list[Clause], node: int) -> Iterator[PlannedSentence]:
-        has_pronoun = self.entities[node].pronoun is not None
-        for group in joining.cut(self._placed(clauses, node), self.length, has_pronoun):
-            told = [one.clause for one in group]
-            phrase, last = joining.sentence(told, node, has_pronoun), told[-1]
-            if group[0].front:
-                phrase = (*group[0].front, *phrase)
-            elif group[0].is_first and (self.chance.random() < 0.5 if self.chance else len(told) > 2):
-                phrase = joining.fronted(told, node, has_pronoun) or phrase
-            if not has_pronoun and told[0].is_predicate:
-                last = [clause for clause in told if clause.is_predicate][-1]
-            rivals = self._rivals(told, node)
-            if (other := self._next_node(last)) is not None and self._leads_on(last):
-                relative = self._relative(other, last)
-                phrase += relative
-                rivals += [self.facts[part.fact].object for part in relative[2:] if isinstance(part, Gap)]
-                rivals += [other] * (len(relative) > 2 or "place" in self.entities[node].kinds)
-            size = sum(one.size for one in group)
-            yield PlannedSentence(
-                phrase, self._subject(last, node), (node, group[0].band), size, tuple(rivals)
-            )
+        placed, rest = self.lead(clauses, node)
+        placed = self.arranged(placed, rest, node) if rest else placed
+        before: Sequence[Placed] = ()
+        for group in joining.cut(
+            [placed[0]._replace(is_first=True), *placed[1:]], self.length, self.has_pronoun(node)
+        ):
+            yield self.sentence(group, node, before)
+            before = group
+
+    def has_pronoun(self, node: int) -> bool:
+        return self.entities[node].pronoun is not None
+
+    def sentence(self, group: Sequence[Placed], node: int, before: Sequence[Placed]) -> PlannedSentence:
+        told, has_pronoun = [one.clause for one in group], self.has_pronoun(node)
+        phrase, last = joining.sentence(told, node, has_pronoun), told[-1]
+        if group[0].front:
+            phrase = (*group[0].front, *phrase)
+        elif group[0].is_first and (self.chance.random() < 0.5 if self.chance else len(told) > 2):
+            phrase = joining.fronted(told, node, has_pronoun) or phrase
+        if not has_pronoun and told[0].is_predicate:
+            last = [clause for clause in told if clause.is_predicate][-1]
+        rivals = self._rivals(told, node)
+        if (other := self._next_node(last)) is not None and self._leads_on(last):
+            relative = self._relative(other, last)
+            phrase += relative
+            rivals += [self.facts[part.fact].object for part in relative[2:] if isinstance(part, Gap)]
+            rivals += [other] * (len(relative) > 2 or "place" in self.entities[node].kinds)
+        size = sum(one.size for one in group)
+        return PlannedSentence(phrase, self._subject(last, node), (node, group[0].band), size, tuple(rivals))
 
     def size(self, clause: Clause) -> int:
         """About how many words it has."""
@@ -94,47 +107,33 @@ class Teller:
                 size += len(part.text.split()) if isinstance(part, Words) else 1
         return size
 
-    def _placed(self, clauses: list[Clause], node: int) -> list[Placed]:
-        """The opening, and then the other clauses by their band and their form."""
-        opening, clauses = self._opening(clauses, node)
-        dated, clauses = self._dated(clauses, node)
+    def lead(self, clauses: list[Clause], node: int) -> tuple[list[Placed], list[Clause]]:
+        """What its text begins with, and the clauses that are yet to be placed."""
+        opening, clauses = self.opening(clauses, node)
+        return [self.place(opening, 0)._replace(is_opening=True)] if opening else [], clauses
+
+    def arranged(self, placed: list[Placed], clauses: list[Clause], node: int) -> list[Placed]:
+        """Those that are placed, and then the other clauses by their band and their form."""
         clauses = with_codes_gathered(clauses, self.facts)
         prefers_predicates = not self.entities[node].pronoun or (self.chance and self.chance.random() < 0.4)
-        if prefers_predicates and len(clauses) + bool(opening) > 1:
+        if prefers_predicates and len(clauses) + len(placed) > 1:
             clauses = [as_predicate(c, self.facts[c.facts[0]].look) for c in clauses]
         is_few = len(clauses) <= FEW and not self.order
         bands: dict[int, list[Clause]] = defaultdict(list)
         for clause in clauses:
             bands[self._band(clause, is_few)].append(clause)
-        if not opening and not self.order:
+        if not placed and not self.order:
             _start_with_predicate(bands)
-        placed = [self._place(opening, 0)._replace(is_opening=True)] if opening else []
-        if dated:
-            if opening and not opening.facts and self.entities[node].look.is_introduced:
-                placed = []  # "Zorvia is a country" is too little for a sentence
-            placed = [*(one._replace(ends_sentence=True) for one in placed), *dated]
         for band in sorted(bands):
             merged = sorted(self.lister.merge(bands[band]), key=joining.form_rank)
             staying = [clause for clause in merged if not self._leads_on(clause)]
             if placed or (staying and staying[0].is_predicate) or not merged[0].is_predicate:
                 merged.sort(key=self._leads_on)
-            placed += [self._place(clause, max(band, 0)) for clause in merged]
-        if not self.order:
-            placed = _without_denial_first(placed)
-        return [placed[0]._replace(is_first=True), *placed[1:]]
+            placed += [self.place(clause, max(band, 0)) for clause in merged]
+        start = int(placed[0].is_opening and self.entities[node].is_row)
+        return placed if self.order else [*placed[:start], *_without_denial_first(placed[start:])]
 
-    def _dated(self, clauses: list[Clause], node: int) -> tuple[list[Placed], list[Clause]]:
-        """The figures that held at one time, with that time before them; and the other clauses."""
-        time = self.entities[node].time
-        figures = [clause for clause in clauses if clause.verb and self.maker.is_dated(clause.statement)]
-        rest = [clause for clause in clauses if clause not in figures and clause.facts != (time,)]
-        if time is None or not figures or len(figures) + len(rest) == len(clauses):
-            return [], clauses
-        placed = [self._place(c, 0) for c in sorted(self.lister.merge(figures), key=joining.form_rank)]
-        placed[0] = placed[0]._replace(front=(Gap(time, "on", (time,)), Words(", ")))
-        return [*placed[:-1], placed[-1]._replace(ends_sentence=True)], rest
-
-    def _opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:
+    def opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:
         shift = {topic: self.chance.random() * 3 if self.chance else 0 for topic in TOPICS}
 
         def rank(clause: Clause) -> tuple[float, bool, bool]:
@@ -156,7 +155,7 @@ class Teller:
             return BANDS["relations"]
         return 0 if is_few and clause.topic != "notes" and not is_code_list(clause) else BANDS[clause.topic]
 
-    def _place(self, clause: Clause, band: int) -> Placed:
+    def place(self, clause: Clause, band: int) -> Placed:
         size, node = self.size(clause), self._next_node(clause)
         if leads_on := self._leads_on(clause):
             assert node is not None
@@ -210,7 +209,7 @@ class Teller:
     def _relative(self, node: int, host: Clause, may_lead_on: bool = True) -> Phrase:
         """One that is a single predicate may have one more after it."""
         entity = self.entities[node]
-        opening, clauses = self._opening(self.untold.pop(node), node)
+        opening, clauses = self.opening(self.untold.pop(node), node)
         clauses = sorted(self.lister.merge(clauses), key=joining.form_rank)
         if opening and not entity.is_nameless and (not clauses or len(opening.complement) == 1):
             pronoun = "who" if entity.is_person else "that"

@@ -50,8 +50,16 @@ def spellings(date: datetime.date) -> list[str]:
     return list(dict.fromkeys([date.isoformat(), *forms]))
 
 
+def month_number(text: str) -> int:
+    """Return the month that a name, an abbreviation or a number stands for, or 0."""
+    return _MONTH_NUMBERS.get(text.lower().removesuffix(".0").rstrip("."), 0)
+
+
 def month_spellings(n: int) -> list[str]:
     return list(dict.fromkeys([MONTHS[n - 1], MONTHS[n - 1][:3], *["Sept"] * (n == 9), str(n), f"{n:02}"]))
+
+
+_MONTH_NUMBERS = {spelling.lower(): n for n in range(1, 13) for spelling in month_spellings(n)}
 
 
 def time_spellings(value: str) -> list[str]:

@@ -17,26 +17,50 @@ from graph2text.english.inflection import (
     is_plural,
     singular,
 )
+from graph2text.english.nouns import noun_class
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.replace("_", " ").split("=") for pair in text.split())
+
 
 # Each has one sense wherever it stands. `cnt`, `emp`, `est`, `min`, `pop` and `temp` have two.
-ABBREVIATIONS = dict(
-    pair.split("=")
-    for pair in """acct=account addr=address amt=amount approx=approximate avail=available avg=average
-    cust=customer dept=department dest=destination freq=frequency govt=government
-    intl=international lang=language mgr=manager natl=national nbr=number pct=percentage qty=quantity
-    tot=total txn=transaction univ=university yr=year yrs=years""".split()
+ABBREVIATIONS = _pairs(
+    """abb=abbreviation abbr=abbreviation abbrev=abbreviation acct=account addr=address amt=amount
+    approx=approximate avail=available avg=average bldg=building ctry=country cust=customer dept=department
+    descr=description dest=destination dob=date_of_birth educ=education freq=frequency
+    govt=government hrs=hours hwy=highway intl=international lang=language lvl=level
+    mfr=manufacturer mgr=manager mgmt=management msg=message natl=national nbr=number pct=percentage
+    qtr=quarter qty=quantity rnd=round sched=scheduled subcat=subcategory tot=total
+    txn=transaction univ=university wgt=weight yr=year yrs=years"""
 )
-AFTER_A_NOUN = {"wt": "weight", "percent": "percentage", "perc": "percentage", "desc": "description"}
-ACRONYMS = frozenset(
-    "bmi ch4 co2 cpi ebitda fifa gnp gni gpa hdi imf mlb n2o nba nfl nhl no2 nps oecd ppp roi so2 uk".split()
+# These are sure only over numbers.
+OF_NUMBERS = _pairs(
+    """elev=elevation ht=height lat=latitude lng=longitude lon=longitude mag=magnitude pop=population
+    precip=precipitation prob=probability pts=points temp=temperature wt=weight"""
 )
+AFTER_A_NOUN = _pairs(
+    """cd=code cnt=count desc=description dir=direction dt=date nm=name no=number no.=number num=number
+    perc=percentage percent=percentage wt=weight"""
+)
+BEFORE_A_NOUN = _pairs("arr=arrival dep=departure max=maximum min=minimum orig=original prev=previous")
+ACRONYMS = {
+    spelling.lower(): spelling
+    for spelling in """AQI ASIN BMI CH4 CO2 CPI DNA EBITDA EPA EU FIFA FIPS GNI GNP GPA HDI HTML ID IMDb IMF
+    IQ MLB MPAA MSRP N2O NBA NFL NHL NO2 NPS OECD PDF pH PhD PPP ROI SO2 SSD UK UNESCO URL USA UV
+    WiFi""".split()
+}
 # After a noun, each of these belongs before it.
-STATISTICS = {"average": "average", "mean": "mean", "median": "median", "max": "maximum"}
+STATISTICS = _pairs("average=average mean=mean median=median max=maximum min=minimum")
+# Each of these says what kind of value a column has, so it belongs last: `type_store`.
+HEADS = ("type", "name", "cost", "price")
 WHOLES = ("count", "percent", "percentage", "proportion", "share")  # `share women` has lost its "of"
 # A word that the dictionary lacks is cut before one of these. Two other words may be a name: `facebook`.
-LAST_PARTS = """age amount area category class code cost count date description group height income length
-    level name number pct percent power price rank rate rating ratio score size speed start status time total
-    type value weight width wt year""".split()
+LAST_PARTS = """addr address age amount area bill category city class code color cost count country date desc
+    description group height id income length level link name num number pct percent power price range rank
+    rate rating ratio score size speed start state status time title total type url value weight width wt
+    year""".split()
+FIRST_PARTS = ("avg", "max", "min", "num", "total", "url")
 LONGEST = 30  # letters of a word that is cut up
 
 
@@ -44,15 +68,40 @@ LONGEST = 30  # letters of a word that is cut up
 def spelt_out(header: str) -> str:
     """`header` is in lower-case words, as `keys.key_words` gives them."""
     words = [ABBREVIATIONS.get(part, part) for word in header.split(" ") for part in _parts(word)]
-    words = [word.upper() if word in ACRONYMS else word for word in words]
     if len(words) > 1 and words[0] in WHOLES and (words[1] == "population" or _is_plural(words[1])):
         words.insert(1, "of")
+    if len(words) > 1 and PREPOSITIONS.isdisjoint(words):
+        words = _in_order(words)
+    return " ".join(ACRONYMS.get(word, word) for word in words)
+
+
+def of_numbers(header: str) -> str:
+    """The words of a header whose column has numbers.
+
+    >>> of_numbers("max temp"), of_numbers("pop")
+    ('max temperature', 'population')
+    """
+    return " ".join(OF_NUMBERS.get(word, word) for word in header.split(" "))
+
+
+def _in_order(words: list[str]) -> list[str]:
+    """A compound noun's words, with the abbreviations that their places make sure spelt out."""
     *before, last = words
-    if before and PREPOSITIONS.isdisjoint(before) and analysis_as(before[-1], "NN", "NNS"):
-        if last in STATISTICS and len(before) == 1 and before[0] in (*LAST_PARTS, "temperature", "salary"):
-            return f"{STATISTICS[last]} {before[0]}"
-        words[-1] = AFTER_A_NOUN.get(last, last)
-    return " ".join(words)
+    if last in STATISTICS and len(before) == 1 and before[0] in (*LAST_PARTS, "temperature", "salary"):
+        return words if last == "min" and before[0] in ("length", "time") else [STATISTICS[last], *before]
+    if len(before) == 1 and before[0] in HEADS and noun_class(last) in ("artifact", "group", "person"):
+        return words if last in (*LAST_PARTS, "band", "center", "centre", "tier") else [last, *before]
+    if _is_noun(before[-1]) and (last != "dir" or before[-1] == "wind"):
+        last = AFTER_A_NOUN.get(last, last)
+    words = [*before, last]
+    return [
+        BEFORE_A_NOUN.get(word, word) if _is_noun(following) and following not in ("per", "max") else word
+        for word, following in zip(words, [*words[1:], ""], strict=True)
+    ]
+
+
+def _is_noun(word: str) -> bool:
+    return analysis_as(word, "NN", "NNS") is not None
 
 
 def _parts(word: str) -> list[str]:
@@ -60,9 +109,16 @@ def _parts(word: str) -> list[str]:
         return [word]
     for last in LAST_PARTS:
         start = word.removesuffix(last)
-        is_long_enough = len(start) > (4 if last in ("age", "rate") else 2)
-        if start != word and is_long_enough and (_is_frequent(start) or start in ABBREVIATIONS):
+        is_long_enough = len(start) > (4 if last in ("age", "rate", "city") else 3 if last == "id" else 2)
+        if (
+            start != word
+            and is_long_enough
+            and (_is_frequent(start) or start in (*ABBREVIATIONS, *FIRST_PARTS))
+        ):
             return [start, last]
+    for first in FIRST_PARTS:
+        if word.startswith(first) and len(rest := word.removeprefix(first)) > 3 and _is_frequent(rest):
+            return [first, rest]
     cuts = list(_cuts(word))
     if word.endswith("ability"):  # an ending, and no word
         return [word]

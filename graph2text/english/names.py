@@ -26,6 +26,7 @@ from graph2text.english.inflection import (
 WORD_LISTS = Path(__file__).with_name("names.txt")
 PARTICLES = "van der|van den|van|von|de la|de|da|di|del|dos|du|le|la"
 PERSONAL_NAME = re.compile(rf"(\w[\w-]+)((?: \w\.| \w[\w-]+)??) ((?:(?:{PARTICLES}) )?\w[\w'’-]+)")
+FAMILY_NAME_FIRST = re.compile(r"([\w'’-]+(?: [\w'’-]+)?), ([A-Z][\w.-]+(?: [A-Z][\w.-]*){0,3})")
 SMALL_WORDS = PREPOSITIONS | {"and", "or", "the", "a", "an", "&"}
 
 
@@ -83,6 +84,10 @@ def is_country(name: str) -> bool:
     return name in listed("countries")
 
 
+def is_state(name: str) -> bool:
+    return name in listed("states")
+
+
 def is_team_name(name: str) -> bool:
     """Whether it ends in a plural nickname, as "Velm Otters" and "The Sedges" do."""
     last = name.rpartition(" ")[2]
@@ -124,6 +129,29 @@ def surname(name: str, is_given_first: bool = False) -> str | None:
     is_unusual = (is_given_first or len(first) > 4) and first not in listed("family names that come first")
     is_given = is_given_name(first) or (is_unusual and first.istitle() and not is_common_word(first))
     return found[3] if is_given and is_middle_name and is_word and not re.search(r"\d", last) else None
+
+
+def given_name_first(name: str) -> str:
+    """
+    >>> [given_name_first(name) for name in ("Holt, Mira Ann", "Holt, Dr. Bo", "Holt, Jr.", "Velm, Texas")]
+    ['Mira Ann Holt', 'Dr. Bo Holt', 'Holt, Jr.', 'Velm, Texas']
+    """
+    if ", " not in name or not (found := FAMILY_NAME_FIRST.fullmatch(name)):
+        return name
+    first = found[2].partition(" ")[0].rstrip(".")
+    is_suffixed = found[2].rpartition(" ")[2].rstrip(".") in (
+        "Jr",
+        "Sr",
+        "II",
+        "III",
+        "IV",
+        "Inc",
+        "Ltd",
+        "PhD",
+    )
+    is_given = is_given_name(first) or first in listed("titles") or not is_common_word(first)
+    is_place = is_country(found[2]) or found[2] in listed("states") or found[2].isupper()
+    return f"{found[2]} {found[1]}" if is_given and not (is_suffixed or is_place) else name
 
 
 def is_surely_personal(name: str) -> bool:

@@ -15,9 +15,10 @@ import re
 from functools import lru_cache
 
 from graph2text.composing.rules import flags, nouns, predicates, questions
-from graph2text.composing.rules.words import NUMERIC, noun_class
+from graph2text.composing.rules.words import NUMERIC
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import split_at_head
+from graph2text.english.nouns import noun_class
 
 # Anything else in a property could be taken for the notation of a wording, or is not English.
 PLAIN = re.compile(r"[A-Za-zÀ-ÿ0-9 ,'’()/&#.–-]+")

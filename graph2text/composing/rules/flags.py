@@ -15,7 +15,6 @@ from graph2text.composing.rules.words import (
     is_past,
     is_quality,
     is_verb,
-    noun_class,
     with_article,
 )
 from graph2text.english.inflection import (
@@ -26,6 +25,7 @@ from graph2text.english.inflection import (
     is_mass_noun,
     is_plural,
 )
+from graph2text.english.nouns import noun_class
 
 Answers = tuple[str, str]
 

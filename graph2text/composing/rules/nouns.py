@@ -13,7 +13,6 @@ from graph2text.composing.rules.words import (
     is_past,
     is_quality,
     is_verb,
-    noun_class,
 )
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import (
@@ -27,6 +26,7 @@ from graph2text.english.inflection import (
     singular,
     split_at_head,
 )
+from graph2text.english.nouns import noun_class
 
 # A number under one of these names or places its subject, and does not measure it.
 LABELS = frozenset(
@@ -52,7 +52,7 @@ UNCOUNTED = frozenset("employment funding inflation rainfall spending unemployme
 AMOUNTS = frozenset(
     """assets benefits carbs charges costs damages dividends donations earnings emissions expenses exports
     fees funds gains imports liabilities losses odds payments proceeds profits receipts reserves returns
-    revenues sales savings sugars taxes tips tolls wages winds thousands millions billions""".split()
+    revenues sales savings sugars takings taxes tips tolls wages winds thousands millions billions""".split()
 )
 # As a property these have no singular, or one with another sense.
 ALWAYS_PLURAL = frozenset(
@@ -75,6 +75,7 @@ BOUNDS = {"max": "a maximum", "maximum": "a maximum", "minimum": "a minimum", "a
 OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
 COUNT_OF = re.compile(r"(?:(total) )?(?:(?:number|count|no\.?|num|nr|nb|#) of|num|nb|n|#) (.+)")
 PART_OF = re.compile(r"(percent|percentage|proportion|share) of ")
+CLOCK = re.compile(r"(.+ )?(arrival|departure|start|end|opening|closing) time")
 LAST_PAST_YEAR = 2025
 PERIOD = re.compile(r"(.+?),? (?:in |\()?((?:1[5-9]|20)\d\d(?: ?[-–/] ?\d{2,4})?)\)?")
 
@@ -198,7 +199,7 @@ def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
         return [f"{{subject}} has {{object}} of {phrase}."]
     has_unit = "number" not in types
     is_measure = head in MEASURES or kind in ("attribute", "possession", "relation") or has_unit
-    may_be_dated = "year" in types and head in ("point", "time")
+    may_be_dated = ("year" in types and head in ("point", "time")) or bool(CLOCK.fullmatch(phrase))
     if phrase.split()[-1] == head and head in UNCOUNTED:
         return [f"{{subject}} has {phrase} of {{object}}.", _equation(phrase)]
     if is_single and is_measure and not PART_OF.match(phrase) and head not in LABELS and not may_be_dated:

@@ -24,7 +24,6 @@ from graph2text.composing.rules.words import (
     is_past,
     is_quality,
     is_verb,
-    noun_class,
     with_article,
 )
 from graph2text.english.articles import indefinite_article
@@ -38,6 +37,7 @@ from graph2text.english.inflection import (
     plural,
     singular,
 )
+from graph2text.english.nouns import noun_class
 
 Split = tuple[str, list[str]]  # the start of a predicate, and the words that are left
 IN_DOUBT: Split = ("", [])

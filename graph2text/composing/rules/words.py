@@ -161,12 +161,6 @@ def is_noun(word: str) -> bool:
     )
 
 
-def noun_class(word: str) -> str:
-    """WordNet's class of the noun's commonest sense, such as "person" or "time"; empty for any other word."""
-    noun = analysis_as(word.rpartition("-")[2], "NN", "NNS")
-    return min(noun.features - {"mass"}, default="") if noun else ""
-
-
 def with_article(words: list[str]) -> str:
     """A noun phrase with "a" or "an", if it takes one."""
     phrase = " ".join(words)

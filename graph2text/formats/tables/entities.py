@@ -6,21 +6,23 @@ Each row is an item of its own, whatever its name. Only rows with one id, or a s
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph, Node
+from graph2text.english.headers import of_numbers
 from graph2text.formats.files import limits
 from graph2text.formats.files.grouping import grouped
 from graph2text.formats.files.selection import Selection
-from graph2text.formats.tables import inference, joining, shops, subjects
+from graph2text.formats.tables import inference, joining, nouns, shops, subjects
 from graph2text.formats.tables.cells import Cells, by_key, cells_of, keys_of, texts_of, units_of_row
+from graph2text.formats.tables.dimensions import find_dimensions
 from graph2text.formats.tables.record import Record, sampled
 from graph2text.formats.tables.roles import Roles
 from graph2text.formats.tables.rules import NO_RULE, ColumnRules
 from graph2text.formats.tables.schema import Catalogue, Draft, Schema
 from graph2text.formats.terms import UNNAMED
-from graph2text.values.value import nameless
+from graph2text.values.value import NUMERIC, nameless
 
 
 class TableRow(NamedTuple):
@@ -74,14 +76,30 @@ class EntityTable:
         columns = by_key(map(self.schema.companions.joined, sample))
         self.roles = Roles(self.schema, columns, len(sample), sound[0], selection, handle)
         self.roles.tell(path)
-        self.are_people = subjects.are_people({self._name(cells) for cells in sample} - {""})
-        self.recurs = any(
-            subjects.recurs(key, self.schema.columns, columns) for key in self.roles.subject[-1:]
-        )
-        self.noun = subjects.noun_of_rows([c.words for c in self.schema.columns.values() if c.role == "fact"])
+        self.noun = nouns.noun_of_nameless(self.roles.headers, self.roles.noun)
+        self.naming = self._naming(sample, columns) if self.roles.subject else None
+        has_noun = self.naming or self.noun not in ("", "entry")
+        dimensions = [] if has_noun else find_dimensions(self.schema.columns, sample)
+        self._reword(self.naming.noun.removesuffix(" title") if self.naming else self.noun, dimensions)
         # A table that has only a property and its value in each row lists the properties of one entity.
         is_of_pairs = set(names) <= set(self.schema.companions.keys)
         self.is_one_entity = is_of_pairs and all(len(cells) == 1 for cells in columns.values())
+
+    def _naming(self, sample: Sequence[Cells], columns: Mapping[str, Sequence[Any]]) -> subjects.Naming:
+        key = self.roles.subject[-1]
+        names = {self._name(cells) for cells in sample} - {""}
+        recurs = subjects.recurs(key, self.schema.columns, columns)
+        return subjects.naming_of(self.schema.columns[key], names, self.roles.noun, self.noun, recurs)
+
+    def _reword(self, noun: str, dimensions: Sequence[str]) -> None:
+        """Give each property the words that its header has in this table."""
+        for key, column in self.schema.columns.items():
+            words = nouns.without_noun(column.words, noun, self.roles.headers)
+            words = of_numbers(words) if column.kind in NUMERIC else words
+            property = self.catalogue.properties[column.key]
+            self.catalogue.properties[column.key] = property._replace(
+                words=words, is_dimension=key in dimensions
+            )
 
     def _cells(self, record: Record) -> Cells:
         """Return a record's cells. A skipped object goes with all that is nested in it."""
@@ -185,11 +203,9 @@ class EntityTable:
         joining.add_joined(draft, subject, numbered, own, "variant" if self.is_shop else "entry", self.schema)
 
     def _subject(self, name: str) -> Node:
-        if not name:
+        if not (name and self.naming):
             for key in self.roles.subject:
                 self.schema.columns[key].missing += 1
             return Node(UNNAMED, {}, nameless(self.noun))
-        value = subjects.name_of(
-            name, self.schema.columns[self.roles.subject[-1]], self.are_people, self.recurs
-        )
+        value = self.naming.value(name)
         return Node(value.text if "<" in name or "&" in name else name, {}, value)

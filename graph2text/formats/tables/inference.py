@@ -67,7 +67,7 @@ class Habits(NamedTuple):
 
 def habits_of(columns: Collection[Sequence[str]]) -> Habits:
     marks = {_decimal_mark(set(cells[:1000])) for cells in columns}
-    return Habits(sum(map(_is_binary, columns)) >= 3, marks - {None} == {","})
+    return Habits(sum(map(_is_binary, columns)) >= 4, marks - {None} == {","})
 
 
 NO_HABITS = Habits()
@@ -124,15 +124,15 @@ def _with_capitals(words: str, key: str) -> str:
 def _is_binary(cells: Sequence[str]) -> bool:
     """Return whether these are too many cells of 0 and 1 to be small counts by chance."""
     values = [cell for cell in cells if cell and cell not in ANY_MARK]
-    return len(values) >= 20 and set(values) <= {"0", "1"}
+    return len(values) >= 10 and set(values) <= {"0", "1"}
 
 
 def may_be_flags(column: Column, cells: Sequence[str]) -> bool:
-    """Return whether a plural header's 0 and 1 may mean no and yes, as those of `quarter finals` do."""
+    """Return whether a column's 0 and 1 may mean no and yes, as those of `quarter finals` do."""
     values = [cell for cell in cells if cell and cell not in ANY_MARK]
     is_binary = set(values) == {"0", "1"} or (len(values) >= 10 and set(values) <= {"0", "1"})
     is_open = column.kind == "number" and not keys.NO_FLAG_KEY.fullmatch(column.words)
-    return is_binary and is_open and is_plural(column.words)
+    return is_binary and is_open
 
 
 def _kind(column: Column, values: Counter[str], among_flags: bool) -> ValueKind:

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graph2text.core.errors import option
+from graph2text.english.nouns import is_record
 from graph2text.formats.files.selection import NO_SUBJECT, Selection
-from graph2text.formats.tables import subjects
+from graph2text.formats.tables import nouns, subjects
 from graph2text.formats.tables.cells import texts_in
 from graph2text.formats.tables.inference import ALWAYS_MISSING
 from graph2text.formats.tables.layouts import IDS, TEXT
@@ -40,6 +41,8 @@ class Roles:
         for key in self._free:
             if _is_index(key, sample[key], size):
                 self.columns[key].role = "index"
+        self.headers = [subjects.words_of(c) for c in self.columns.values() if c.role == "fact"]
+        self.noun = self._find_noun(sample, first.path)
         self.id = self._find_id(handle)
         self.texts = self._find_texts(first)
         self.subject = self._find_subject(sample, size, first)
@@ -50,6 +53,19 @@ class Roles:
             self.id = self.id or self.subject[0]
         ids = [cell for cell in texts_in(sample[self.id]) if cell not in ALWAYS_MISSING] if self.id else []
         self.ids_repeat = len(set(ids)) < len(ids)
+        if self.id in self._free and self.ids_repeat and not (self.subject or self.texts):
+            self.columns[self.id].role = "fact"  # it is that of something that the rows refer to
+            self.id, self.ids_repeat = None, False
+
+    def _find_noun(self, sample: Mapping[str, Sequence[Any]], path: str) -> str:
+        """Rows that share an order's id are its lines, and none is the order."""
+        noun = nouns.noun_of_rows(self.headers, path)
+        for key, column in self.columns.items():
+            if noun and subjects.noun_of(column).lower() == noun and is_record(noun):
+                ids = texts_in(sample[key])
+                if len(set(ids)) < len(ids):
+                    return f"{noun} line" if noun in ("order", "invoice") else "record"
+        return noun
 
     def _find_id(self, handle: str | None) -> str | None:
         kept = [key for key, column in self.columns.items() if column.role != "skipped"]
@@ -81,12 +97,12 @@ class Roles:
             for key, column in self.columns.items()
             if column.role in ("fact", "id") and not any(isinstance(cell, list) for cell in sample[key])
         }
-        for key in [key for key in shares if self.columns[key].words != "year"][:1]:
+        for key in [key for key in shares if not subjects.TIMES.fullmatch(self.columns[key].words)][:1]:
             if subjects.TRACKED.fullmatch(self.columns[key].words) and subjects.recurs(
                 key, self.columns, sample
             ):
                 shares[key] = 1  # with its time, the name tells every row apart
-        return subjects.choose_subject(self.columns, shares, size, first)
+        return subjects.choose_subject(self.columns, shares, size, self.noun)
 
     def tell(self, path: str) -> None:
         """Say what was decided for the user: the subject, and the columns that are no facts."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
-from graph2text.core.errors import option
-from graph2text.english.names import is_surely_personal, may_be_personal
-from graph2text.formats.tables.record import Record, listed
+from graph2text.english import nouns
+from graph2text.english.headers import spelt_out
+from graph2text.english.inflection import is_common_word
+from graph2text.english.names import given_name_first, is_surely_personal, may_be_personal
+from graph2text.formats.tables.nouns import noun_of_named
 from graph2text.values import keys
 from graph2text.values.columns import WORDS, Column
 from graph2text.values.markup import without_markup
@@ -26,9 +27,11 @@ NUMBERED = re.compile(
 ROW_NOUNS = ("key", "row", "index", "unique", "serial")  # before `id`, these say nothing of what a row is
 CARRIED = ("tag", "badge", "collar", "tracker", "transmitter")  # beside its bearer's id, one names no row
 TRADERS = ("customer", "client", "supplier", "vendor", "account")  # with a contact, each is a company
-PARTY = re.compile(r"(?:user|customer|cust|client|member|buyer|reviewer|student|patient) (?:id|name)")
-DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course|visit) id")
-BODILY = re.compile(r".*\b(age|mass|weight|height|length|species|breed|birth|born|dob)\b.*")
+# Before `number`, these say what kind of number a row has, and not what the row is.
+NUMBERINGS = frozenset(
+    """bib chassis licence license line model page plate reference registration sequence tail
+    tracking""".split()
+)
 THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
@@ -58,47 +61,98 @@ MAKERS = ("make", "manufacturer", "brand")  # with a `model`, these make a name
 NUMBERED_SIDE = re.compile(r"(team|player) ?([12ab])")
 # A table that opens with one of these may have a row for each of them and each year or date.
 TRACKED = re.compile(r"(country|state|province|region|county|city|entity|company|team|player)( name)?")
+TIMES = re.compile("date|day|weekday|month|quarter|year|time|period|hour|timestamp|date ?time")
+SHORT = re.compile("[A-Z]{2,3}")
 # The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
 DISTINCT, MOSTLY = 0.9, 0.6
 MANY_ROWS = 20  # in which names do not all differ by chance
 
 
 def choose_subject(
-    columns: Mapping[str, Column], shares: Mapping[str, float], size: int, first: Record
+    columns: Mapping[str, Column], shares: Mapping[str, float], size: int, noun: str
 ) -> list[str]:
-    """Return the column of names, or the two that make a name, or none. Refuse to choose among equals.
+    """Return the column of names, or the two that make a name, or none.
 
     `shares` has, for each column that may be chosen, its distinct values as a share of the `size` rows.
+    `noun` is what the file's name or its headers call a row.
     """
     in_order = sorted(shares, key=lambda key: not key.startswith("__index"))  # pandas stores its index last
-    words = {key: columns[key].words.lower() for key in in_order if shares[key]}
-    names = [key for key in words if columns[key].kind == "name" and not columns[key].separator]
-    if sides := [key for key in names if _is_one_side(words[key], words.values())]:
-        later = in_order[in_order.index(sides[0]) :]
-        names = [
-            key for key in names if key not in sides and not (key in later and SETTING.fullmatch(words[key]))
-        ]
-    if plain := _plainly_headed(columns, words, shares, names):
-        return plain
-    opening = next(iter(words), "")
-    if len(names) > 1 and opening == names[0] and words[opening] in MAKERS and words[names[1]] == "model":
-        return names[:2]
+    words = {key: words_of(columns[key]) for key in in_order if shares[key]}
     ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
+    own_ids = [key for key in ids if noun_of(columns[key]).lower() in ("", noun.rpartition(" ")[2])]
+    if nouns.is_record(noun):  # any name in it is that of something that took part
+        return own_ids[:1]
+    names = _possible_names(columns, words)
+    if plain := _plainly_headed(columns, words, shares, names):
+        is_referred_to = shares[plain[0]] < DISTINCT and "date" in takewhile(
+            words[plain[0]].__ne__, words.values()
+        )
+        return own_ids[:1] if is_referred_to and own_ids else plain
+    if headed_as_rows := [key for key in names if words[key] in (noun, f"{noun} name")]:
+        return headed_as_rows[:1]
+    opening, second, *_ = *words, "", ""
+    if opening in names and words[opening] in MAKERS and words.get(second) == "model":
+        return [opening, second] if columns[second].kind in WORDS else []
     names = [
         key
         for key in names
         if not DESCRIPTIVE.fullmatch(words[key]) or (key == opening and words[key] in OPENING_NAMES)
     ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
-    if _is_dealing(list(words.values())):
-        return []
-    if opening in ids and (noun := noun_of(columns[opening]).lower()) not in ("", "sku"):
-        # The table is of orders if it opens with `order_id`, whatever else has a name in it.
-        own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
-        if noun in TRADERS and any(header.startswith("contact") for header in words.values()):
-            own += [key for key in names if words[key] in ("company", "company name")]
-        bearers = [key for key in ids[1:] if noun in CARRIED and noun_of(columns[key])]
-        return own[:1] or bearers[:1] or [opening]
+    if opening in ids and noun_of(columns[opening]).lower() not in ("", "sku"):
+        return _by_opening_id(columns, words, ids, names, headed)
+    candidates = _varied_names(columns, words, shares, size, names, headed)
+    addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
+    if addresses and not headed and not (candidates and candidates[0] == opening):
+        return addresses[:1]
+    if len(candidates) == 1 or candidates[:1] == names[:1] != []:
+        return candidates[:1]
+    early = [key for key in ids if key in (opening, second, *own_ids) or NUMBERED.fullmatch(words[key])]
+    is_coded = opening and shares[opening] == 1 and keys.CODE_KEY.fullmatch(words[opening])
+    return early[:1] or [opening] * bool(is_coded)
+
+
+def words_of(column: Column) -> str:
+    return spelt_out(column.words).lower()
+
+
+def _possible_names(columns: Mapping[str, Column], words: dict[str, str]) -> list[str]:
+    """Return the columns of names, without times, the two sides of a pair, and abbreviations of the next."""
+    names = [key for key in words if columns[key].kind == "name" and not columns[key].separator]
+    names = [key for key in names if not TIMES.fullmatch(words[key])]
+    if len(names) > 1 and words[names[0]] not in PLAIN_NAMES and SHORT.fullmatch(columns[names[0]].example):
+        names = names[
+            TRACKED.fullmatch(words[names[1]]) is not None and not is_common_word(words[names[0]]) :
+        ]
+    if sides := [key for key in names if _is_one_side(words[key], words.values())]:
+        later = list(words)[list(words).index(sides[0]) :]
+        return [k for k in names if k not in sides and not (k in later and SETTING.fullmatch(words[k]))]
+    return names
+
+
+def _by_opening_id(
+    columns: Mapping[str, Column], words: dict[str, str], ids: list[str], names: list[str], headed: list[str]
+) -> list[str]:
+    """The table is of orders if it opens with `order_id`, whatever else has a name in it."""
+    noun = noun_of(columns[ids[0]]).lower()
+    own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
+    if noun in TRADERS and any(header.startswith("contact") for header in words.values()):
+        own += [key for key in names if words[key] in ("company", "company name")]
+    own += [key for key in ids[1:] if noun in CARRIED and noun_of(columns[key])]
+    is_dated = any(header in ("date", "timestamp") for header in words.values())
+    is_referred_to = is_dated and not (nouns.is_record(noun) or nouns.is_occasion(noun) or noun == "sample")
+    return own[:1] or ([] if is_referred_to else ids[:1])
+
+
+def _varied_names(
+    columns: Mapping[str, Column],
+    words: dict[str, str],
+    shares: Mapping[str, float],
+    size: int,
+    names: list[str],
+    headed: list[str],
+) -> list[str]:
+    """Return the columns whose names differ enough to be those of the rows, if no other is likelier."""
     leading = list(takewhile(lambda key: key in names or _may_precede_names(columns[key]), words))
     varied = [
         key
@@ -106,21 +160,12 @@ def choose_subject(
         if shares[key]
         >= (MOSTLY if key == names[0] and key in leading and _is_of_things(words[key]) else DISTINCT)
         and (size >= MANY_ROWS or key in leading or THING.fullmatch(words[key]))
-        and not _is_in_event(key, columns, in_order)
+        and (key in leading or not SETTING.fullmatch(words[key]))
+        and not _is_in_event(key, columns, list(words))
     ]
     things = [key for key in varied if THING.fullmatch(words[key])]
     opens_with_names = varied and varied[0] == names[0] and (names[0] in leading or not (headed or things))
-    candidates = names[:1] if opens_with_names else headed or things or varied
-    addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
-    if addresses and not headed and not (candidates and candidates[0] == opening):
-        return addresses[:1]
-    if len(candidates) > 1 and candidates[0] != names[0]:
-        raise first.error(
-            f"each row seems an entity, which any of {listed(candidates)} may name; say which, as in "
-            f"{option('subject', candidates[0])}, or give {option('subject', 'none')} if none does"
-        )
-    codes = [opening] if opening and shares[opening] == 1 and keys.CODE_KEY.fullmatch(words[opening]) else []
-    return candidates[:1] or ids[:1] or codes
+    return names[:1] if opens_with_names else headed or things or varied
 
 
 def _plainly_headed(
@@ -149,27 +194,10 @@ def _is_one_side(header: str, headers: Collection[str]) -> bool:
 def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]]) -> bool:
     """Return whether this column's names come again and again, but each only once a year or date."""
     names = list(map(str, sample[key]))
-    times = [list(map(str, sample[k])) for k in sample if columns[k].words in keys.TIME_OF_ROW]
-    if len(times) != 1 or len(times[0]) != len(names) or columns[key].kind != "name":
+    times = [list(map(str, sample[k])) for k in sample if TIMES.fullmatch(columns[k].words)]
+    if not times or any(len(cells) != len(names) for cells in times) or columns[key].kind != "name":
         return False
-    pairs = set(zip(names, times[0], strict=True))
-    return len(pairs) == len(names) and len(set(names)) <= MOSTLY * len(names)
-
-
-def noun_of_rows(headers: Collection[str]) -> str:
-    """Return what a row with no name is, if the headers' words tell."""
-    if "home team" in headers and "away team" in headers:
-        return "match"
-    if _is_dealing([header.lower() for header in headers]):
-        return "entry"
-    if "sex" in headers or "gender" in headers:  # a bill has the sex of whoever paid it
-        return "individual" if any(map(BODILY.fullmatch, headers)) else "entry"
-    return ""
-
-
-def _is_dealing(headers: Sequence[str]) -> bool:
-    """Return whether a row is what passed between a party, who opens it, and a thing with an id."""
-    return bool(headers and PARTY.fullmatch(headers[0])) and any(map(DEALT.fullmatch, headers))
+    return len(set(zip(names, *times, strict=True))) == len(names) and len(set(names)) <= MOSTLY * len(names)
 
 
 def _is_of_things(header: str) -> bool:
@@ -189,24 +217,28 @@ def _is_in_event(key: str, columns: Mapping[str, Column], in_order: list[str]) -
 
 
 def _is_id(column: Column) -> bool:
-    if column.kind not in ("code", "number") or re.search("phone|fax", column.words):
+    words = spelt_out(column.words)
+    if column.kind not in ("code", "number") or re.search("phone|fax", words):
         return False
-    if "://" in column.example and not column.words.endswith("ID"):  # such a `reference` is a source
+    if "://" in column.example and not words.endswith("ID"):  # such a `reference` is a source
         return False
-    return bool(ID_OF.fullmatch(column.words) or NUMBERED.fullmatch(column.words))
+    noun = (found := ID_OF.fullmatch(words)) and (found[1] or "").rpartition(" ")[2]
+    is_of_row = found and (not noun or (is_common_word(noun) and noun not in NUMBERINGS) or noun.isupper())
+    return bool(is_of_row or NUMBERED.fullmatch(words))
 
 
 def noun_of(column: Column) -> str:
     """Return what a column of ids numbers, if its header says: `order` for `order_id`."""
-    if NUMBERED.fullmatch(column.words):
-        return column.words
-    found = ID_OF.fullmatch(column.words)
+    words = spelt_out(column.words)
+    if NUMBERED.fullmatch(words):
+        return words
+    found = ID_OF.fullmatch(words)
     return found[1] if found and found[1] and found[1] not in ROW_NOUNS else ""
 
 
 def are_people(cells: Collection[str]) -> bool | None:
     """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
-    some = sorted(cells)[:: max(len(cells) // 200, 1)]
+    some = list(map(given_name_first, sorted(cells)[:: max(len(cells) // 200, 1)]))
     if len(some) < 8:
         return None
     if sum(map(is_surely_personal, some)) >= len(some) / 2:
@@ -215,20 +247,34 @@ def are_people(cells: Collection[str]) -> bool | None:
     return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
 
 
-def name_of(cell: str, column: Column, is_person: bool | None = None, recurs: bool = False) -> Value:
-    """A bare id takes the noun of its header, so that `7` under `order_id` is `Order 7`."""
-    if _is_id(column) and cell[:1].isalnum():
-        noun = noun_of(column) or "record"
-        if not cell.lower().startswith(noun.lower()[:3]):
-            return Value("name", cell, f"{noun[0].upper()}{noun[1:]} {cell}", noun=noun)
-    if column.kind == "code":
-        return Value("code", cell, cell)
-    value = column.read(cell) if column.kind == "name" and not column.separator else None
-    text = value.text if value and value.kind == "name" else without_markup(cell) or cell
-    return Value("name", cell, text, noun=_named_by(column.words), is_person=is_person, recurs=recurs)
+class Naming(NamedTuple):
+    """What a table shows of the names of all its rows."""
+
+    column: Column
+    noun: str  # what each row is
+    are_ids: bool
+    are_people: bool | None
+    recurs: bool
+
+    def value(self, cell: str) -> Value:
+        """A bare id takes the noun, so that `7` under `order_id` is `Order 7`."""
+        column, noun = self.column, self.noun
+        if self.are_ids and cell[:1].isalnum():
+            is_whole = cell.lower().startswith(noun.lower()) and len(cell) > len(noun)
+            return Value("name", cell, cell if is_whole else f"{noun[0].upper()}{noun[1:]} {cell}", noun=noun)
+        if column.kind == "code" and " " not in cell:
+            return Value("code", cell, cell)
+        value = column.read(cell) if column.kind == "name" and not column.separator else None
+        text = value.text if value and value.kind == "name" else without_markup(cell) or cell
+        if self.are_people:
+            text = given_name_first(text)
+        return Value("name", cell, text, "", None, None, (), noun, self.are_people, self.recurs)
 
 
-@cache
-def _named_by(header: str) -> str:
-    found = NAME_OF.fullmatch(header)
-    return (found[1] or found[2] or header) if found else header
+def naming_of(column: Column, names: Collection[str], noun: str, unnamed: str, recurs: bool) -> Naming:
+    """`noun` is what the file calls a row, and `unnamed` what it would be called with no name."""
+    if _is_id(column):
+        return Naming(column, noun_of(column) or unnamed.replace("entry", "") or "record", True, None, False)
+    found, people = NAME_OF.fullmatch(words := spelt_out(column.words)), are_people(names)
+    noun = noun_of_named((found[1] or found[2] or words) if found else words, noun, people)
+    return Naming(column, noun, False, True if people is None and nouns.is_role(noun) else people, recurs)

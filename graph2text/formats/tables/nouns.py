@@ -1,0 +1,146 @@
+"""What each row of a table is, as its headers or its file's name say.
+
+>>> [noun_of_file(name) for name in ("inspections_2012.csv", "artist_data.csv", "List of power plants.tsv")]
+['inspection', 'artist', 'power plant']
+>>> [noun_of_file(name) for name in ("food_consumption.csv", "salaries.csv", "export.csv")]
+['', '', '']
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from graph2text.english import nouns
+from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_plural, plural, singular
+from graph2text.values.keys import key_words
+
+# In a file's name, these say nothing of its rows.
+FILLERS = frozenset(
+    """all catalog catalogue clean cleaned copy csv data database dataset db demo detail details directory
+    dump example export file final full gz index info information inventory latest list log master metadata
+    new raw register sample set sheet small table test train updated v""".split()
+)
+# A file that is named after one of WordNet's classes below, or one of these, has such things as its rows.
+THINGS = frozenset(
+    """airline album app article band bank book brewery charity club college company course diamond element
+    episode film font game hurricane language magazine movie newspaper novel painting podcast property recipe
+    repository school song species startup storm team university""".split()
+)
+THING_CLASSES = ("animal", "artifact", "food", "location", "object", "plant")
+# These have several senses, or name what the rows are about: `stars`, `goods`, `routes`.
+DOUBTFUL = frozenset(
+    """address area base block board brand card case cell center centre chart component country county
+    destination device facility feature field good item key level line location machine map material
+    measure model module node object origin output part piece place plant point position region resource route
+    section site source spot star state step stock stop structure system thing track unit work zone""".split()
+)
+COMPOUNDS = frozenset(
+    (
+        "board game,car park,charging station,credit card,fire station,golf course,hot dog,ice cream,"
+        "national park,police station,police stop,power plant,power station,space mission,support ticket,"
+        "theme park,traffic stop,video game,weather station"
+    ).split(",")
+)
+OWNED = re.compile(r"(\w+) (?:id|number|date)")
+# A thing's own table may have a date and more for one of these.
+PHASES = ("launch", "opening", "review", "purchase", "contract", "lease", "subscription", "ticket", "flight")
+# A file with one of these in its name, or a header of the same kind, sums records up.
+SUMMING = frozenset("annual by daily monthly per quarterly stats summary total weekly yearly".split())
+SUMS = re.compile(r"count|n|population|(number|count) of .+|.+ (count|rate|per .+)")
+# A table of these is as often one of totals, so a header must show that it is not.
+OFTEN_SUMMED = ("expense", "measurement", "observation", "rating", "reading", "sale", "trade")
+SINGLING = re.compile(r"(.+ )?(id|number)|(customer|buyer|merchant|vendor|user)( name)?|description")
+PARTY = re.compile(r"(?:user|customer|client|member|buyer|reviewer|student|patient) (?:id|name)")
+DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course|visit) ?id")
+OWN_LABELS = ("ID", "code", "key", "name", "no", "num", "number", "reference", "title")
+BODILY = re.compile(
+    r".*\b(age|mass|weight|height|length|species|breed|birth|born|salary|income|wage|occupation)\b.*"
+)
+PAID = re.compile(r".*\b(bill|amount|price|quantity|purchase|order)\b.*")
+
+
+def noun_of_rows(headers: Sequence[str], path: str) -> str:
+    """Return what the headers' words or else the file's name call a row."""
+    if is_of_matches(headers):
+        return "match"
+    owners = [found[1] for header in headers if (found := OWNED.fullmatch(header))]
+    records = [noun for noun in owners if nouns.is_record(noun) and noun not in ("record", *PHASES)]
+    opens = records and headers[0].startswith(f"{records[0]} ")
+    file_noun = noun_of_file(path)
+    if opens or (records and not file_noun and sum(h.startswith(f"{records[0]} ") for h in headers) > 1):
+        return records[0]
+    if nouns.is_record(file_noun):
+        return "" if _are_totals(headers, file_noun) else file_noun
+    return "record" if is_dealing(headers) else file_noun
+
+
+def _are_totals(headers: Sequence[str], noun: str) -> bool:
+    """Return whether each row may sum up many such records, as one for a state or a month does."""
+    if plural(noun) in headers or f"total {plural(noun)}" in headers:
+        return True
+    if any(header in ("id", f"{noun} id", f"{noun} number") for header in headers):
+        return False
+    has_day = any(re.search("date|day|time", header) for header in headers)
+    is_of_period = not has_day and any(header in ("year", "month", "quarter") for header in headers)
+    is_doubtful = noun in OFTEN_SUMMED and not any(map(SINGLING.fullmatch, headers))
+    return is_of_period or is_doubtful or any(map(SUMS.fullmatch, headers))
+
+
+def noun_of_file(path: str) -> str:
+    """Return the noun that a file's name ends in, if each row may be such a thing."""
+    words = re.findall("[a-z]+", key_words(Path(path).stem).lower())
+    kept = [word for word in words if word not in FILLERS]
+    kept = list(takewhile(lambda word: word not in PREPOSITIONS, kept[kept[:1] == ["of"] :]))
+    noun = singular("".join(kept[-1:]))
+    is_counted = noun != "".join(kept[-1:]) or (len(kept) == 1 and (nouns.is_role(noun) or noun in THINGS))
+    if not is_counted or (nouns.is_record(noun) and SUMMING.intersection(words)):
+        return ""
+    if (compound := " ".join([*kept[-2:-1], noun])) in COMPOUNDS:
+        return compound
+    is_thing = noun in THINGS or (nouns.noun_class(noun) in THING_CLASSES and noun not in DOUBTFUL)
+    is_known = is_thing or nouns.is_record(noun) or nouns.is_occasion(noun) or nouns.is_role(noun)
+    return noun if is_known and noun != "record" else ""
+
+
+def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
+    """Return what a row with no name is. With a time, a row of `birds.csv` may be a bird's sighting."""
+    has_time = any(header in ("date", "timestamp", "time") for header in headers)
+    if nouns.is_record(noun) or nouns.is_occasion(noun) or (noun and not has_time):
+        return noun
+    if "sex" in headers or "gender" in headers:  # a bill has the sex of whoever paid it
+        is_bodily = any(map(BODILY.fullmatch, headers)) and not any(map(PAID.fullmatch, headers))
+        return "individual" if is_bodily and not has_time else "entry"
+    return ""
+
+
+def noun_of_named(header_noun: str, file_noun: str, are_people: bool | None) -> str:
+    """Return what a row with a name is. The file's noun serves where the header is only `name` or `title`."""
+    if header_noun not in ("name", "full", "display", "first", "last", "common", "label", "title"):
+        return "" if is_adjective(header_noun) else header_noun
+    is_person = nouns.is_role(file_noun)
+    if header_noun == "title":
+        is_titled = file_noun in THINGS or nouns.is_occasion(file_noun)
+        return f"{file_noun} title" if is_titled else header_noun
+    is_personal = are_people or header_noun in ("first", "last")
+    fits = are_people is not False if is_person else not (is_personal or nouns.is_record(file_noun))
+    return file_noun if fits else ""
+
+
+def without_noun(words: str, noun: str, headers: Collection[str]) -> str:
+    """Return a header's words without the noun of its rows: `type` for a brewery's `brewery type`."""
+    rest = words.removeprefix(f"{noun} ")
+    is_noun = (
+        noun and not (is_plural(rest) or is_adjective(rest)) and nouns.noun_class(rest.rpartition(" ")[2])
+    )
+    return rest if is_noun and rest not in (*headers, *OWN_LABELS) else words
+
+
+def is_of_matches(headers: Collection[str]) -> bool:
+    return "home team" in headers and "away team" in headers
+
+
+def is_dealing(headers: Sequence[str]) -> bool:
+    """Return whether a row is what passed between a party, who opens it, and a thing with an id."""
+    opens = headers and (PARTY.fullmatch(headers[0]) or (DEALT.fullmatch(headers[0]) and "rating" in headers))
+    return bool(opens) and any(map(PARTY.fullmatch, headers)) and any(map(DEALT.fullmatch, headers))
