@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
 from checkers import no_checker  # noqa: F401
 from click.testing import CliRunner
 from toys import toy  # noqa: F401
@@ -34,6 +35,20 @@ def g2t(*arguments, ok=True, stdin=None):
     result = CliRunner().invoke(main, [str(a) for a in arguments], input=stdin, catch_exceptions=False)
     assert (result.exit_code == 0) == ok, result.stderr
     return result
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("G2T_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def threads():
+    before = torch.get_num_threads()
+    yield torch.set_num_threads
+    torch.set_num_threads(before)
 
 
 @pytest.fixture(scope="session")

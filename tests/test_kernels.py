@@ -11,13 +11,6 @@ from graph2text.nn.packed import Int16Linear, PackedLinear
 ERRORS = {"fp32": 1e-5, "int16": 1e-3, "int8": 2e-2}
 
 
-@pytest.fixture
-def threads():
-    before = torch.get_num_threads()
-    yield torch.set_num_threads
-    torch.set_num_threads(before)
-
-
 @pytest.mark.parametrize("precision", ERRORS)
 @pytest.mark.parametrize("rows, inputs, outputs", [(1, 1, 1), (9, 33, 21), (128, 96, 64), (247, 50, 70)])
 def test_a_product_is_close_in_each_row_and_the_same_in_any_batch(precision, rows, inputs, outputs, threads):
@@ -28,14 +21,14 @@ def test_a_product_is_close_in_each_row_and_the_same_in_any_batch(precision, row
     expected, found = layer(x), packed(x)
     assert ((found - expected).norm(dim=1) <= ERRORS[precision] * expected.norm(dim=1)).all()
     assert all(torch.equal(packed(x[start:]), found[start:]) for start in range(min(rows, 6)))
-    threads(3)
-    assert torch.equal(packed(x[None])[0], found) and torch.get_num_threads() == 3
+    threads(2)
+    assert torch.equal(packed(x[None])[0], found) and torch.get_num_threads() == 2
 
 
 @pytest.mark.parametrize("precision", ["int16", "int8"])
 def test_the_largest_sums_do_not_overflow(precision):
     x = torch.cat([torch.ones(1, 8192), -torch.eye(8192)[:1]])
-    torch.testing.assert_close(PackedLinear.of(x, None, precision)(x), x @ x.T, rtol=5e-3, atol=0)
+    torch.testing.assert_close(PackedLinear.of(x, None, precision)(x), x @ x.T, rtol=1e-2, atol=0)
 
 
 @pytest.mark.parametrize("value", [torch.nan, torch.inf])
@@ -44,17 +37,19 @@ def test_rounding_does_not_hide_a_run_that_has_diverged(value):
     assert found.isfinite().tolist() == [[False] * 3, [True] * 3]
 
 
-@pytest.mark.parametrize("kinds, group", [(("float32", "float32"), 1), (("int16", "int8"), 2)])
+@pytest.mark.parametrize(
+    "kinds, group", [(("float32", "float32"), 1), (("int16", "int16"), 2), (("uint8", "int8"), 4)]
+)
 @pytest.mark.parametrize("width", [16, 32])
 def test_the_panels_of_both_avx2_and_avx512_are_multiplied(width, kinds, group):
     rng = np.random.default_rng(0)
     x, panel = (
-        rng.integers(-99, 99, shape).astype(kind)
-        for shape, kind in zip([(3, 7 * group), (7, width, group)], kinds, strict=True)
+        rng.integers(-63, 63, shape).astype(kind)
+        for shape, kind in zip([(3, 8 * group), (8, width, group)], kinds, strict=True)
     )
     out = np.zeros((3, width), np.float32)
-    numba.njit(lambda x, panel, out: tile(3, width, x, panel, out))(x, panel, out)
-    assert (out == np.einsum("rsg,swg->rw", x.reshape(3, 7, group), panel, dtype=float)).all()
+    numba.njit(lambda x, panel, out: tile(3, width, x, panel, out, 0, 0))(x, panel, out)
+    assert (out == np.einsum("rsg,swg->rw", x.reshape(3, 8, group), panel, dtype=float)).all()
 
 
 def test_a_frozen_layer_in_int16_has_the_gradient_of_the_real_one():

@@ -17,9 +17,11 @@ from graph2text.core.memory import enough_memory
 from graph2text.kinds.interface import Codec, Generator
 from graph2text.kinds.registry import CODEC_FILES, KINDS, MODES, kind_for
 from graph2text.models import folder as model_folder
+from graph2text.models.cache import load_in_int8
 from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
-from graph2text.models.locate import locate
+from graph2text.models.locate import locate, rounds_by_default
 from graph2text.nn.network import Network
+from graph2text.nn.packed import is_x86
 from graph2text.settings.decoding import DecodeOptions
 
 ModelFiles = dict[str, bytes]  # of one model, by name
@@ -32,6 +34,7 @@ class LoadedModel:
     folders: Sequence[Path]
     checksums: Sequence[dict[str, str]]  # of each model's files when it was loaded, by name
     options: LoadOptions
+    precision: str  # with `auto` settled
     config: ModelConfig
     networks: Sequence[Network]
     generator: Generator
@@ -48,23 +51,21 @@ class LoadedModel:
             _require_utf8(folder)
         checksums = [storage.checksums(folder, (MANIFEST, WEIGHTS, *CODEC_FILES)) for folder in folders]
         place = choose_device(device)
+        if precision == "auto":
+            precision = "int8" if is_x86(place) and all(map(rounds_by_default, models)) else "fp32"
         with enough_memory("this model is too large to load here"), torch.random.fork_rng(devices=[]):
-            loaded = [model_folder.load(folder, place) for folder in folders]
+            loaded = [_load(*model, place, precision) for model in zip(folders, checksums, strict=True)]
             configs, networks = [config for config, _ in loaded], [network for _, network in loaded]
             config = configs[0]
             if len(folders) > 1:
                 _require_ensemble(configs, folders)
-            if precision != "fp32":
-                _require_option(config, "precision", option("precision", precision), folders[0])
             if parser is not None:
                 config = replace(config, codec=_with_parser(config.codec, parser, folders[0]))
-            for network in networks:
-                network.optimize_for_inference(precision)
             generator = config.kind.generator(config.codec, networks)
             if language_model is not None:
                 _require_option(config, "language_model", option("language_model"), folders[0])
                 generator.rescore_with(language_model)
-        return cls(folders, checksums, options, config, networks, generator)
+        return cls(folders, checksums, options, precision, config, networks, generator)
 
     @property
     def codec(self) -> Codec:
@@ -95,6 +96,19 @@ class LoadedModel:
                 cause = "this model has changed since it was loaded"
                 raise UserError(f"{cause}; load it again to pickle it", folder)
         return found
+
+
+def _load(
+    folder: Path, checksums: dict[str, str], device: torch.device, precision: str
+) -> tuple[ModelConfig, Network]:
+    if precision == "int8" and is_x86(device):
+        config, network = load_in_int8(folder, checksums)
+    else:
+        config, network = model_folder.load(folder, device)
+        network.optimize_for_inference(precision)
+    if precision != "fp32":
+        _require_option(config, "precision", option("precision", precision), folder)
+    return config, network
 
 
 def _unpickle(models: Sequence[ModelFiles], keywords: dict[str, Any]) -> LoadedModel:

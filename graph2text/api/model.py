@@ -158,7 +158,7 @@ def load(
     device: str = "auto",
     ensemble: Iterable[File] = (),
     parser: str | None = None,
-    precision: str = "fp32",
+    precision: str = "auto",
     language_model: str | None = None,
 ) -> Model:
     """Open a model: a folder, a ready model's name, or hf://OWNER/NAME. The keywords are `g2t decode`'s."""

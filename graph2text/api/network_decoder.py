@@ -63,7 +63,7 @@ class NetworkDecoder(decoding.Decoder):
         return [[Candidate(one) for one in (output, *output.others)] for output in outputs]
 
     def fingerprint(self) -> object:
-        loaded = self.model.options._replace(device="")
+        loaded = self.model.options._replace(device="", precision=self.model.precision)
         checker = installed(CHECKER) if self.uses_checker and self.options.verify else None
         folders = [Path(folder) for folder in (checker, loaded.language_model) if folder]
         others = [storage.checksums(folder, storage.contents(folder)) for folder in folders]

@@ -32,7 +32,7 @@ _loading = threading.Lock()  # so that two requests to a server do not both load
 class LoadOptions(NamedTuple):
     device: str = "auto"
     parser: str | None = None
-    precision: str = "fp32"
+    precision: str = "auto"
     language_model: str | None = None
 
 

@@ -89,8 +89,9 @@ from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
 @click.option(
     "--precision",
     type=click.Choice(PRECISIONS),
-    default="fp32",
-    help="int8 speeds up large models on a CPU, and bf16 or fp16 on a GPU; fp32 by default.",
+    default="auto",
+    help="int8 speeds up large models on a CPU, and bf16 or fp16 on a GPU. "
+    "auto is int8 for a ready model with a backbone on an x86 CPU, and otherwise fp32.",
 )
 @click.option("--json", "as_json", is_flag=True, help="One object a line: id, text, score, faults and more.")
 @options.edges

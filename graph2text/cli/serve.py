@@ -41,9 +41,7 @@ from graph2text.settings.decoding import PRECISIONS
     help=f"The most graphs that may wait before requests get 503; {Limits.queue} by default.",
 )
 @click.option("--templates", metavar="FILE.toml", help="Your own wording, for requests that bring none.")
-@click.option(
-    "--precision", type=click.Choice(PRECISIONS), default="fp32", help="As in `g2t decode`; fp32 by default."
-)
+@click.option("--precision", type=click.Choice(PRECISIONS), default="auto", help="As in `g2t decode`.")
 @options.device
 def command(models: tuple[str, ...], max_nodes: int, max_queue: int, **keywords: Any) -> None:
     """Put models and the check behind HTTP, with a page to describe a spreadsheet and check texts."""

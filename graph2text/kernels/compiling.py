@@ -10,8 +10,10 @@ from numba import njit
 VECTOR_MATH = {"reassoc", "contract", "nsz"}
 
 
-def kernel(function: Callable[..., Any], parallel: bool = False) -> Any:
-    compiled = njit(function, nogil=True, fastmath=VECTOR_MATH, error_model="numpy", parallel=parallel)
+def kernel(function: Callable[..., Any], parallel: bool = False, without_nan: bool = False) -> Any:
+    """A search for the greatest value can be vectorised only `without_nan`."""
+    flags = VECTOR_MATH | {"nnan"} if without_nan else VECTOR_MATH
+    compiled = njit(function, nogil=True, fastmath=flags, error_model="numpy", parallel=parallel)
     with suppress(RuntimeError):  # if no folder can be written to, each process compiles it
         compiled.enable_caching()
     return compiled

@@ -1,7 +1,8 @@
 """The inner loop of a matrix product, written in LLVM's vector instructions.
 
 A tile is a few rows and one panel's columns of the result. Its sums stay in registers while the loop runs
-over the inputs. In integers a step takes two inputs, since x86 multiplies and adds such pairs at once.
+over the inputs. A step takes 32 bits of each row, which are one, two or four inputs, since x86 multiplies
+and adds such a group at once.
 """
 
 from itertools import product
@@ -13,77 +14,123 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 VECTORS = 2  # side by side in a panel
-AHEAD = 1024  # bytes of weights that are fetched before they are needed
+UNROLL = 4  # steps in a turn of the loop; a panel's steps are a multiple of it
 BYTE, INT16, INT32, FLOAT = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
 
 
 @intrinsic(prefer_literal=True)
-def tile(_: Any, height: Any, width: Any, x: Any, panel: Any, out: Any) -> Any:
+def tile(_: Any, height: Any, width: Any, x: Any, panel: Any, out: Any, ahead: Any, pace: Any) -> Any:
     """out[:height, :width] = x[:height] @ panel. The sizes are constants, and each row is contiguous.
 
-    `x` is in fp32 or int16. `panel` is (steps, width, inputs of a step), in fp32, int16 or int8.
+    `panel` is (steps, width, inputs of a step), in fp32, int16 or int8. `x` is alike, but its bytes have
+    no sign. Meanwhile memory is fetched from `ahead` bytes past the panel's start, `pace` bytes in each turn.
     """
     if not (isinstance(height, types.IntegerLiteral) and isinstance(width, types.IntegerLiteral)):
         return None
-    rows, lanes, in_floats = height.literal_value, width.literal_value // VECTORS, x.dtype == types.float32
-    group, number, multiply_add = (1, FLOAT, _add_floats) if in_floats else (2, INT32, _add_pairs)
+    rows, lanes, bits = height.literal_value, width.literal_value // VECTORS, panel.dtype.bitwidth
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
-        kinds = dict(zip(("x", "panel", "out"), signature.args[2:], strict=True))
-        values = zip(kinds.items(), arguments[2:], strict=True)
+        _, _, features = context.codegen().magic_tuple()
+        code = VectorCode(builder, lanes, features.split(","))
+        multiply_add = {32: code.add_floats, 16: code.add_pairs, 8: code.add_quads}[bits]
+        vector = ir.VectorType(FLOAT if bits == 32 else INT32, lanes)
+        kinds = dict(zip(("x", "panel", "out"), signature.args[2:5], strict=True))
+        values = zip(kinds.items(), arguments[2:5], strict=True)
         arrays = {name: context.make_array(kind)(context, builder, value) for (name, kind), value in values}
 
-        def address(name: str, indices: list[Any], holding: ir.Type) -> ir.Value:
-            indices = [cgutils.intp_t(i) if isinstance(i, int) else i for i in indices]
+        def start(name: str, row: int, of: ir.Type) -> ir.Value:
+            indices = [cgutils.intp_t(i) for i in (row, *[0] * (kinds[name].ndim - 1))]
             place = cgutils.get_item_pointer(context, builder, kinds[name], arrays[name], indices)
-            return builder.bitcast(place, holding.as_pointer())
+            return builder.bitcast(place, of.as_pointer())
 
-        zeros = ir.Constant(ir.VectorType(number, lanes), None)
+        zeros = ir.Constant(vector, None)
         sums = {at: cgutils.alloca_once_value(builder, zeros) for at in product(range(rows), range(VECTORS))}
-        stored = ir.VectorType(context.get_data_type(panel.dtype), lanes * group)
-        with cgutils.for_range(builder, builder.extract_value(arrays["panel"].shape, 0)) as step:
-            _prefetch(builder, address("panel", [step.index, 0, 0], BYTE))
-            places = [address("panel", [step.index, v * lanes, 0], stored) for v in range(VECTORS)]
-            weights = [builder.load(place, align=1) for place in places]
-            column = builder.mul(step.index, cgutils.intp_t(group))
-            for row in range(rows):
-                inputs = _repeat(builder, builder.load(address("x", [row, column], number), align=1), lanes)
-                for v in range(VECTORS):
-                    total = multiply_add(builder, builder.load(sums[row, v]), inputs, weights[v])
-                    builder.store(total, sums[row, v])
+        inputs, weights = [start("x", row, vector.element) for row in range(rows)], start("panel", 0, vector)
+        later = builder.gep(start("panel", 0, BYTE), [arguments[5]])
+        turns = builder.udiv(builder.extract_value(arrays["panel"].shape, 0), cgutils.intp_t(UNROLL))
+        with cgutils.for_range(builder, turns) as turn:
+            code.prefetch(builder.gep(later, [builder.mul(turn.index, arguments[6])]))
+            for step in range(UNROLL):
+                ws = [
+                    code.load(weights, turn.index, UNROLL * VECTORS, step * VECTORS + v)
+                    for v in range(VECTORS)
+                ]
+                for row in range(rows):
+                    xs = code.repeat(code.load(inputs[row], turn.index, UNROLL, step))
+                    for v, w in enumerate(ws):
+                        total = multiply_add(builder.load(sums[row, v]), xs, w)
+                        builder.store(code.settled(total), sums[row, v])
         floats = ir.VectorType(FLOAT, lanes)
         for (row, v), place in sums.items():
-            total = builder.load(place) if in_floats else builder.sitofp(builder.load(place), floats)
-            builder.store(total, address("out", [row, v * lanes], floats), align=1)
+            total = builder.load(place) if bits == 32 else builder.sitofp(builder.load(place), floats)
+            builder.store(total, builder.gep(start("out", row, floats), [INT32(v)]), align=1)
 
-    return types.void(height, width, x, panel, out), generate
-
-
-def _add_floats(builder: ir.IRBuilder, total: ir.Value, x: ir.Value, w: ir.Value) -> ir.Value:
-    kind = ir.FunctionType(x.type, [x.type] * 3)
-    fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{x.type.count}f32")
-    return builder.call(fused, [x, w, total])
+    return types.void(height, width, x, panel, out, types.intp, types.intp), generate
 
 
-def _add_pairs(builder: ir.IRBuilder, total: ir.Value, x: ir.Value, w: ir.Value) -> ir.Value:
-    """total[i] + x[2i] w[2i] + x[2i + 1] w[2i + 1], which LLVM knows as vpmaddwd or vpdpwssd."""
-    count = w.type.count
-    x = builder.bitcast(x, ir.VectorType(INT16, count))
-    products = builder.mul(*(builder.sext(factor, ir.VectorType(INT32, count)) for factor in (x, w)))
-    even, odd = (_pick(builder, products, list(range(first, count, 2))) for first in (0, 1))
-    return builder.add(total, builder.add(even, odd))
+class VectorCode:
+    """Writes operations on vectors of so many 32-bit lanes, for a CPU with these features."""
 
+    def __init__(self, builder: ir.IRBuilder, lanes: int, features: list[str]) -> None:
+        self.builder, self.lanes = builder, lanes
+        self.fits_a_register = {8: "+avx2", 16: "+avx512bw"}[lanes] in features
+        self.has_vnni = "+avx512vnni" in features or (lanes == 8 and "+avxvnni" in features)
+        self.ones = self.settled(ir.Constant(ir.VectorType(INT16, 2 * lanes), [1] * (2 * lanes)))
 
-def _repeat(builder: ir.IRBuilder, value: ir.Value, lanes: int) -> ir.Value:
-    return _pick(builder, builder.bitcast(value, ir.VectorType(value.type, 1)), [0] * lanes)
+    def add_floats(self, total: ir.Value, x: ir.Value, w: ir.Value) -> ir.Value:
+        return self._call(f"llvm.fma.v{self.lanes}f32", total.type, x, w, total)
 
+    def add_pairs(self, total: ir.Value, x: ir.Value, w: ir.Value) -> ir.Value:
+        """For int16. LLVM knows this as vpmaddwd."""
+        products = self.builder.mul(self._widened(x, INT16), self._widened(w, INT16))
+        return self.builder.add(total, self._sum_neighbours(products))
 
-def _pick(builder: ir.IRBuilder, vector: ir.Value, lanes: list[int]) -> ir.Value:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(INT32, len(lanes)), lanes))
+    def add_quads(self, total: ir.Value, x: ir.Value, w: ir.Value) -> ir.Value:
+        """For bytes. Without VNNI, vpmaddubsw first adds pairs of products, which must fit 16 bits."""
+        if self.has_vnni:
+            return self._call(f"llvm.x86.avx512.vpdpbusd.{32 * self.lanes}", total.type, total, x, w)
+        halves = ir.VectorType(INT16, 2 * self.lanes)
+        if self.fits_a_register:
+            name = {8: "llvm.x86.avx2.pmadd.ub.sw", 16: "llvm.x86.avx512.pmaddubs.w.512"}[self.lanes]
+            factors = (self.builder.bitcast(factor, ir.VectorType(BYTE, 4 * self.lanes)) for factor in (x, w))
+            pairs = self._call(name, halves, *factors)
+        else:
+            products = self.builder.mul(self._widened(x, BYTE, signed=False), self._widened(w, BYTE))
+            pairs = self.builder.trunc(self._sum_neighbours(products), halves)
+        return self.add_pairs(total, pairs, self.ones)
 
+    def settled(self, value: ir.Value) -> ir.Value:
+        """An empty instruction. It keeps LLVM from regrouping sums, for which there are too few registers."""
+        if not self.fits_a_register:
+            return value
+        kind = ir.FunctionType(value.type, [value.type])
+        return self.builder.asm(kind, "", "=x,0", [value], side_effect=True)
 
-def _prefetch(builder: ir.IRBuilder, place: ir.Value) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [place.type, INT32, INT32, INT32])
-    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    to_read, into_every_cache, as_data = INT32(0), INT32(3), INT32(1)
-    builder.call(prefetch, [builder.gep(place, [INT32(AHEAD)]), to_read, into_every_cache, as_data])
+    def load(self, start: ir.Value, turn: ir.Value, stride: int, offset: int) -> ir.Value:
+        index = self.builder.add(self.builder.mul(turn, turn.type(stride)), turn.type(offset))
+        return self.builder.load(self.builder.gep(start, [index]), align=1)
+
+    def repeat(self, value: ir.Value) -> ir.Value:
+        return self._pick(self.builder.bitcast(value, ir.VectorType(value.type, 1)), [0] * self.lanes)
+
+    def prefetch(self, place: ir.Value) -> None:
+        to_read, into_level_2, as_data = INT32(0), INT32(2), INT32(1)
+        self._call("llvm.prefetch.p0", ir.VoidType(), place, to_read, into_level_2, as_data)
+
+    def _widened(self, vector: ir.Value, part: ir.IntType, signed: bool = True) -> ir.Value:
+        count = self.lanes * 32 // part.width
+        extend = self.builder.sext if signed else self.builder.zext
+        return extend(self.builder.bitcast(vector, ir.VectorType(part, count)), ir.VectorType(INT32, count))
+
+    def _sum_neighbours(self, vector: ir.Value) -> ir.Value:
+        even, odd = (self._pick(vector, list(range(first, vector.type.count, 2))) for first in (0, 1))
+        return self.builder.add(even, odd)
+
+    def _pick(self, vector: ir.Value, lanes: list[int]) -> ir.Value:
+        return self.builder.shuffle_vector(
+            vector, vector, ir.Constant(ir.VectorType(INT32, len(lanes)), lanes)
+        )
+
+    def _call(self, name: str, returns: ir.Type, *arguments: ir.Value) -> ir.Value:
+        kind = ir.FunctionType(returns, [argument.type for argument in arguments])
+        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), arguments)

@@ -127,11 +127,16 @@ def save_weights(folder: Path, model: Network) -> None:
 
 
 def load(folder: Path, device: torch.device) -> tuple[ModelConfig, Network]:
-    config = ModelConfig.load(folder)
-    with storage.reading(folder), torch.random.fork_rng(devices=[]):  # stored sizes may be invalid
-        model = config.network()
+    config, model = load_empty(folder)
     _load_weights(folder, config, model)
     return config, model.to(device).eval()
+
+
+def load_empty(folder: Path) -> tuple[ModelConfig, Network]:
+    """With none of its stored weights."""
+    config = ModelConfig.load(folder)
+    with storage.reading(folder), torch.random.fork_rng(devices=[]):  # stored sizes may be invalid
+        return config, config.network()
 
 
 def initialize(new: ModelConfig, model: Network, start: Path | None) -> ModelConfig:

@@ -51,6 +51,12 @@ def locate(model: str | os.PathLike[str]) -> Path:
     return Path(name)
 
 
+def rounds_by_default(model: str | os.PathLike[str]) -> bool:
+    """Whether it is a ready model with a backbone. Those were measured to lose next to nothing in int8."""
+    name = os.fspath(model)
+    return name in READY and bool(READY[name].backbone) and not Path(name).exists()
+
+
 def installed(name: str) -> Path | None:
     """A ready model's folder."""
     package = find_spec(PACKAGE)

@@ -22,15 +22,17 @@ class HalfLinear(nn.Module):
         return nn.functional.linear(x.to(self.weight.dtype), self.weight, self.bias).float()
 
 
-def pack_linear_layers(network: nn.Module, precision: str) -> None:
+def pack_linear_layers(network: nn.Module, precision: str, small_too: bool = False) -> None:
     """Replace the network's large linear layers. It can then be neither trained nor saved."""
-    device = next(network.parameters()).device
-    _require_support(precision, device)
+    _require_support(precision, next(network.parameters()).device)
     for parent in list(network.modules()):
+        is_ours = type(parent).__module__.startswith(
+            "graph2text."
+        )  # a plug-in might read its layers' weights
         for name, layer in parent.named_children():
-            overflows = precision == "fp16" and name == "outer"  # T5's feed-forward layers pass 65,504
-            if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST and not overflows:
-                setattr(parent, name, _packed(layer, precision))
+            if isinstance(layer, nn.Linear) and is_ours and (small_too or layer.weight.numel() >= SMALLEST):
+                overflows = precision == "fp16" and name == "outer"  # T5's feed-forward layers pass 65,504
+                setattr(parent, name, layer if overflows else _packed(layer, precision))
 
 
 def _packed(layer: nn.Linear, precision: str) -> nn.Module:

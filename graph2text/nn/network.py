@@ -54,8 +54,16 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def optimize_for_inference(self, precision: str = "fp32") -> None:
-        """After this it can be neither trained nor saved."""
+        """After this it can be neither trained nor saved in its folder."""
         inference.pack_linear_layers(self, precision)
         if precision == "int8":  # a weight that is a view of its file keeps all of that in memory
             for weight in self.parameters():
                 weight.data = weight.data.clone()
+
+    def optimized_weights(self) -> dict[str, Tensor]:
+        """Those of a network that is optimised for inference, or none if it is quick to optimise again."""
+        return {}
+
+    def load_optimized(self, weights: Mapping[str, Tensor]) -> None:
+        """Become the network that gave these as its `optimized_weights`."""
+        raise NotImplementedError

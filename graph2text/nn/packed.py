@@ -1,9 +1,16 @@
 """Linear layers whose weights no longer change, on our own kernel for x86 CPUs."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+
+from graph2text.core.threads import free_cores, set_torch_threads
+
+if TYPE_CHECKING:
+    from graph2text.kernels.products import PackedMatrix
 
 
 def is_x86(device: torch.device) -> bool:
@@ -13,38 +20,56 @@ def is_x86(device: torch.device) -> bool:
 class PackedLinear(nn.Module):
     """x W^T + b, with no gradient. Numba is imported only when there is such a layer."""
 
-    panels: Tensor
-    scales: Tensor
     bias: Tensor | None
 
-    def __init__(self, panels: Tensor, scales: Tensor, bias: Tensor | None = None) -> None:
+    def __init__(self, matrix: "PackedMatrix", bias: Tensor | None = None) -> None:
         super().__init__()
-        for name, tensor in {"panels": panels, "scales": scales, "bias": bias}.items():
-            self.register_buffer(name, tensor)
+        self.matrix = matrix
+        self.register_buffer("bias", bias)
 
     @classmethod
     def of(cls, weight: Tensor, bias: Tensor | None, precision: str) -> "PackedLinear":
         """`precision` is fp32, int16 or int8."""
         from graph2text.kernels.products import pack
 
-        arrays = pack(weight.detach().contiguous().numpy(), precision.replace("fp", "float"))
-        panels, scales = (torch.from_numpy(array).clone() for array in arrays)  # torch aligns its memory
-        return cls(panels, scales, None if bias is None else bias.detach().clone())
+        matrix = pack(weight.detach().numpy(), precision.replace("fp", "float"))
+        return cls(matrix, None if bias is None else bias.detach().clone())
 
     def forward(self, x: Tensor) -> Tensor:
+        rows, y = x.detach().reshape(-1, x.shape[-1]), x.new_empty(*x.shape[:-1], len(self.matrix.scales))
+        self.multiply(rows.contiguous().numpy(), y.view(len(rows), -1).numpy())
+        return y if self.bias is None else y.add_(self.bias)
+
+    def multiply(self, x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        """x W^T, for (rows, inputs)."""
         from graph2text.kernels.products import multiply
 
-        rows, threads = x.detach().reshape(-1, x.shape[-1]).contiguous(), torch.get_num_threads()
-        y = rows.new_empty(*x.shape[:-1], len(self.panels) * self.panels.shape[2])
-        multiply(
-            rows.numpy(), self.panels.numpy(), self.scales.numpy(), y.view(-1, y.shape[-1]).numpy(), threads
-        )
-        if (
-            torch.get_num_threads() != threads
-        ):  # Numba's pool, as it starts, changes the count that they share
-            torch.set_num_threads(threads)
-        y = y[..., : len(self.scales)].detach()  # a view could not be changed in place
-        return y if self.bias is None else y.add_(self.bias)
+        out = np.empty((len(x), len(self.matrix.scales)), np.float32) if out is None else out
+        threads = torch.get_num_threads()
+        multiply(x, self.matrix, out, free_cores())
+        set_torch_threads(threads)  # Numba's pool, as it starts, changes the count that they share
+        return out
+
+
+def packed_weights(network: nn.Module) -> dict[str, Tensor]:
+    """Its `state_dict`, and each packed layer's arrays, as `layer:array`."""
+    layers = {name: layer for name, layer in network.named_modules() if isinstance(layer, PackedLinear)}
+    return network.state_dict() | {
+        f"{name}:{field}": torch.from_numpy(array)
+        for name, layer in layers.items()
+        for field, array in layer.matrix._asdict().items()
+    }
+
+
+def load_packed_weights(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """Put in the layers that `packed_weights` describes. No weight is copied."""
+    from graph2text.kernels.products import PackedMatrix
+
+    for name in {key.split(":")[0] for key in weights if ":" in key}:
+        matrix = PackedMatrix(*(weights[f"{name}:{field}"].numpy() for field in PackedMatrix._fields))
+        parent, _, child = name.rpartition(".")
+        setattr(network.get_submodule(parent), child, PackedLinear(matrix, weights.get(f"{name}.bias")))
+    network.load_state_dict({key: x for key, x in weights.items() if ":" not in key}, assign=True)
 
 
 class Int16Linear:

@@ -11,7 +11,7 @@ from graph2text.settings.base import Checked, Training
 
 MAX_BEAM = 1000
 OUT_FORMATS = ("text", "submission", "conllu")
-PRECISIONS = ("fp32", "bf16", "fp16", "int8")
+PRECISIONS = ("auto", "fp32", "bf16", "fp16", "int8")
 # The options whose defaults are settings of the model.
 MODEL_DEFAULTS = ("beam", "length_penalty", "break_loops", "lifting", "faithful", "verify")
 SAMPLING = ("seed", "temperature", "top_p")

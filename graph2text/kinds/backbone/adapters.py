@@ -67,13 +67,18 @@ class NeighbourEmbedding(nn.Module):
         nn.init.zeros_(self.up.weight)
 
     def forward(self, x: Tensor, layout: Layout, paths: Tensor) -> Tensor:
-        one, two = paths[:, self.one_edge].float(), paths[:, self.two_edges].float()
-        messages = layout.pad(self.down(x)).float().chunk(4, dim=-1)
-        means = [
-            (near / near.sum(dim=-1, keepdim=True).clamp(min=1)) @ message
-            for near, message in zip((one, two, one.mT, two.mT), messages, strict=True)
-        ]
-        return x + self.up(layout.pack(torch.cat(means, dim=-1)))
+        messages = layout.pad(self.down(x)).float()
+
+        def means(items: slice, length: int) -> Tensor:
+            one, two = (
+                paths[items, kind, :length, :length].float() for kind in (self.one_edge, self.two_edges)
+            )
+            pairs = zip((one, two, one.mT, two.mT), messages[items, :length].chunk(4, dim=-1), strict=True)
+            return torch.cat(
+                [near / near.sum(dim=-1, keepdim=True).clamp(min=1) @ m for near, m in pairs], dim=-1
+            )
+
+        return x + self.up(layout.pack_groups([means(*group) for group in layout.groups]))
 
 
 @torch.no_grad()

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -17,12 +17,14 @@ from graph2text.kinds.backbone.lora import LowRankLinear, add_lora, merge_lora, 
 from graph2text.kinds.backbone.pretrained import read_t5
 from graph2text.kinds.sequence.batch import Batch
 from graph2text.kinds.sequence.graph2seq import Graph2Seq, State
+from graph2text.kinds.sequence.items import Item
 from graph2text.nn.inference import pack_linear_layers
 from graph2text.nn.layers import Dropout, log_softmax
 from graph2text.nn.layout import Layout
 from graph2text.nn.network import MAX_LAYERS
-from graph2text.nn.packed import Int16Linear
+from graph2text.nn.packed import Int16Linear, PackedLinear, load_packed_weights, packed_weights
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
+from graph2text.search.beam import Scorer
 from graph2text.settings import BackboneSettings
 
 logger = logging.getLogger(__name__)
@@ -138,15 +140,36 @@ class GraphT5(Graph2Seq):
             table, self.added_output = torch.cat([table, self.added_output]), None
         self.output = plain_linear(table)  # which can be packed
         super().optimize_for_inference(precision)
+        if self.is_compiled:
+            pack_linear_layers(self, "fp32", small_too=True)
+
+    def optimized_weights(self) -> dict[str, Tensor]:
+        return packed_weights(self) if self.is_compiled else {}
+
+    def load_optimized(self, weights: Mapping[str, Tensor]) -> None:
+        self.added_output = None
+        load_packed_weights(self, weights)
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self.output, PackedLinear)
+
+    def scorer(self, items: Sequence[Item]) -> Scorer:
+        if not self.is_compiled:
+            return super().scorer(items)
+        from graph2text.kinds.backbone.compiled import CompiledDecoder
+
+        return CompiledDecoder(self, items)
 
     def read_nodes(self, batch: Batch, layout: Layout) -> Tensor:
         names = self.settings.subgraphs if self.settings.structure else ()
-        subgraphs = [read_subgraph(batch.graph, name, layout, self.settings.backend) for name in names]
+        backend = "sparse" if self.is_compiled else self.settings.backend  # which pads nothing
+        subgraphs = [read_subgraph(batch.graph, name, layout, backend) for name in names]
         paths = find_paths(batch.graph, layout) if self.biases else None
         if paths is not None and layout.length <= t5.BLOCK:
             paths = paths.float()  # once for all layers
         bias = self.encoder_bias(layout.length)
-        x = self._embed(batch.pieces)
+        x = self.embed(batch.pieces)
         if self.neighbours:
             x = self.neighbours(x, layout, paths)
         for i in range(len(self.encoder)):
@@ -158,26 +181,32 @@ class GraphT5(Graph2Seq):
     ) -> Tensor:
         padding = torch.where(layout.mask[:, None, None], 0.0, -torch.inf)
 
-        def of_graph(rows: slice) -> Tensor:
-            return padding + self.biases[i](paths[:, :, rows].float()) if self.biases else padding
+        def whole_bias(items: slice, rows: slice, keys: slice) -> Tensor:
+            of_graph = padding[items, :, :, keys]
+            if self.biases:
+                of_graph = of_graph + self.biases[i](paths[items, :, rows, keys].float())
+            return bias[:, :, rows, keys] + of_graph
 
-        x = self.encoder[i](x, layout, bias, of_graph)
+        x = self.encoder[i](x, layout, whole_bias)
         return self.adapters[i](x, subgraphs) if self.adapters else x
 
     def score_pieces(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
         bias = self.decoder_bias(state.position + 1 if stepping else layout.length, state.position)
         bias = state.history.spread(bias[0, :, 0]) if stepping else bias
-        x = self._embed(previous)
+        x = self.embed(previous)
         for i, (layer, cache) in enumerate(zip(self.decoder, state.caches, strict=True)):
             x = self._run(layer, x, layout, cache, state.nodes.mask, stepping, bias)
             x = self.text_adapters[i](x) if self.text_adapters else x
-        x = self.dropout(self.decoder_norm(x)) * (self.shape.width**-0.5 if self.shape.tied else 1)
+        return log_softmax(self.logits(self.dropout(self.decoder_norm(x))))
+
+    def logits(self, x: Tensor) -> Tensor:
+        x = x * self.shape.width**-0.5 if self.shape.tied else x
         logits = self.output(x) if self.output else nn.functional.linear(x, self.embedding.weight)
         if self.added_output is not None:
             logits = torch.cat([logits, nn.functional.linear(x, self.added_output)], dim=-1)
-        return log_softmax(logits)
+        return logits
 
-    def _embed(self, pieces: Tensor) -> Tensor:
+    def embed(self, pieces: Tensor) -> Tensor:
         size = self.shape.vocabulary
         added = nn.functional.embedding((pieces - size).clamp(min=0), self.added)
         return self.dropout(

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from graph2text.nn.decoder import Attention, DecoderLayer
 from graph2text.nn.layers import Dropout, downcast
 from graph2text.nn.layout import Layout
+from graph2text.nn.packed import PackedLinear
 from graph2text.settings import T5Shape
 
 BLOCK = 512  # places whose attention is computed at a time
@@ -80,8 +81,15 @@ class T5FeedForward(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         normed = downcast(self.norm(x))
         h = self.inner(normed)
-        h = h * nn.functional.gelu(self.gate(normed), approximate="tanh") if self.gate else h.relu_()
-        return x + self.dropout(self.outer(h))
+        return x + self.dropout(self.outer(self._gated(h, self.gate(normed)) if self.gate else h.relu_()))
+
+    def _gated(self, h: Tensor, gate: Tensor) -> Tensor:
+        if not isinstance(self.gate, PackedLinear):
+            return h * nn.functional.gelu(gate, approximate="tanh")
+        from graph2text.kernels.sublayers import gate_by_gelu
+
+        gate_by_gelu(h.numpy(), gate.numpy())  # torch's last digits depend on where in the batch a row lies
+        return h
 
 
 class EncoderLayer(nn.Module):
@@ -92,22 +100,25 @@ class EncoderLayer(nn.Module):
         self.dropout = Dropout(dropout)
         self.feed_forward = T5FeedForward(shape, dropout)
 
-    def forward(
-        self, x: Tensor, layout: Layout, bias: Tensor, more: Callable[[slice], Tensor] | None = None
-    ) -> Tensor:
-        """`bias` is (batch, heads, length, length). `more` gives what to add to some of its rows.
+    def forward(self, x: Tensor, layout: Layout, bias: Callable[[slice, slice, slice], Tensor]) -> Tensor:
+        """`bias` gives what to add to the scores of some items, rows and keys: (items, heads, rows, keys).
 
-        Attention takes a block of rows at a time, as several such tensors could fill the memory.
+        Attention takes a block of rows at a time, as several whole such tensors could fill the memory.
         """
         normed = downcast(self.text_norm(x))
         query, key_value = layout.pad(self.text.query(normed)), layout.pad(self.text.key_value(normed))
-        parts = []
-        for start in range(0, layout.length, BLOCK):
-            rows = slice(start, start + BLOCK)
-            scores = bias[:, :, rows] + more(rows) if more else bias[:, :, rows]
-            parts.append(self.text.attend(query[:, rows], key_value, scores))
-        z = torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
-        return self.feed_forward(x + self.dropout(self.text.output(layout.pack(z))))
+
+        def attend(items: slice, length: int) -> Tensor:
+            keys, parts = slice(length), []
+            for start in range(0, length, BLOCK):
+                rows = slice(start, min(start + BLOCK, length))
+                parts.append(
+                    self.text.attend(query[items, rows], key_value[items, keys], bias(items, rows, keys))
+                )
+            return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
+
+        z = layout.pack_groups([attend(*group) for group in layout.groups])
+        return self.feed_forward(x + self.dropout(self.text.output(z)))
 
 
 def empty_embedding(shape: T5Shape) -> nn.Embedding:

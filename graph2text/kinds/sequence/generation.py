@@ -1,8 +1,10 @@
 """From prepared items to texts, in the items' order."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, product
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,6 +12,7 @@ from torch import Tensor
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example
 from graph2text.core.sentence import spell
+from graph2text.core.threads import on_each_core
 from graph2text.corpus.batching import BATCH_NODES, BATCH_SIZE, by_size
 from graph2text.corpus.vocabulary import END, FIRST_SLOT
 from graph2text.graphs.anonymize import SLOTS
@@ -27,6 +30,7 @@ from graph2text.settings import DecodeOptions
 
 BROKEN = "\ufffd"  # what the bytes of half a character decode to
 TRIES = 3  # searches for n distinct texts, each for twice as many as the last
+CORE_BATCH = 16  # graphs; our kernels need no more rows than that, and memory grows with each core
 MAX_TEXTS = 1000  # of one item in one search
 
 
@@ -76,21 +80,21 @@ class ModelScorer:
     """A network with its cache. It never starts with END, nor writes a symbol or a slot with no filler."""
 
     def __init__(self, model: Graph2Seq, vocabulary: Pieces, items: Sequence[Item]) -> None:
-        self.model = model
-        self.state = model.encode(model.collate(items))
+        self.decoder, self.has_begun = model.scorer(items), False
         self.unwritable = join([vocabulary.unwritable], model.device)
         filled = join([[len(item.fillers) for item in items]], model.device)
         self.empty_slots = torch.arange(len(SLOTS), device=model.device) >= filled[:, None, None]
 
     def step(self, previous: Tensor) -> Tensor:
-        log_probs = self.model.step(previous, self.state).index_fill_(2, self.unwritable, -torch.inf)
+        log_probs = self.decoder.step(previous).index_fill_(2, self.unwritable, -torch.inf)
         log_probs[:, :, FIRST_SLOT : FIRST_SLOT + len(SLOTS)].masked_fill_(self.empty_slots, -torch.inf)
-        if self.state.position == 1:
+        if not self.has_begun:
             log_probs[:, :, END].fill_(-torch.inf)
+        self.has_begun = True
         return log_probs
 
     def select(self, items: Tensor, rows: Tensor) -> None:
-        self.state.select(items, rows)
+        self.decoder.select(items, rows)
         self.empty_slots = self.empty_slots[items]
 
 
@@ -141,9 +145,11 @@ def generate(
     samples leave those out, and an item that is then short of texts is searched again.
     `advance` is told how many items each batch finished.
     """
-    device = models[0].device
+    device, run, most = models[0].device, _runner(models), batch_size
+    if run is on_each_core:
+        most = min(batch_size or CORE_BATCH, CORE_BATCH, math.ceil(len(items) / torch.get_num_threads()))
 
-    def search(indices: list[int], count: int) -> list[list[Hypothesis]]:
+    def search(count: int, indices: list[int]) -> list[list[Hypothesis]]:
         copies = count if sampling else 1
         batch = [items[i] for i in indices for _ in range(copies)]
         limits = join([[length_limit(item) for item in batch]], device)
@@ -163,9 +169,11 @@ def generate(
     for tries_left in reversed(range(TRIES if several and not rules else 1)):
         is_last = not tries_left or 2 * count > MAX_TEXTS
         sizes = [len(items[i].nodes) * (count if sampling else max(count // 5, 1)) for i in waiting]
-        for places in _batches(sizes, batch_size, batch_multiplier(device)):
-            indices, before = [waiting[place] for place in places], len(outputs)
-            for i, hypotheses in zip(indices, search(indices, count), strict=True):
+        batches = [[waiting[i] for i in places] for places in _batches(sizes, most, batch_multiplier(device))]
+        batches.reverse()  # the longest first, so that the cores finish together
+        for indices, searched in zip(batches, run(partial(search, count), batches), strict=True):
+            before = len(outputs)
+            for i, hypotheses in zip(indices, searched, strict=True):
                 found = [as_output(hypothesis, items[i], codec) for hypothesis in hypotheses]
                 found = _distinct(found, items[i], codec) if several else found
                 if len(found) >= n_best or is_last:
@@ -174,6 +182,10 @@ def generate(
             advance(len(outputs) - before)
         waiting, count = [i for i in waiting if i not in outputs], 2 * count
     return [outputs[i] for i in range(len(items))]
+
+
+def _runner(models: Sequence[Graph2Seq]) -> Callable[..., Iterator[Any]]:
+    return on_each_core if all(model.is_compiled for model in models) else map
 
 
 def _batches(sizes: Sequence[int], most: int | None, room: int) -> Iterator[list[int]]:
@@ -216,12 +228,17 @@ def _output(text: str, hypothesis: Hypothesis, item: Item, codec: PieceCodec) ->
 @torch.inference_mode()
 def log_probabilities(models: Sequence[Graph2Seq], items: Sequence[Item]) -> list[float]:
     """Return the log-probability of each item's own target."""
-    totals: dict[int, float] = {}
-    for indices in _batches([max(len(item.nodes), len(item.target)) for item in items], len(items), 1):
+
+    def score(indices: list[int]) -> list[float]:
         batches = [model.collate([items[i] for i in indices]) for model in models]
         log_probs = mean_probability(
             [model.eval()(batch) for model, batch in zip(models, batches, strict=True)]
         )
         pieces = log_probs.gather(1, batches[0].target[:, None]).split(batches[0].lengths.tolist())
-        totals |= {i: float(part.sum()) for i, part in zip(indices, pieces, strict=True)}
+        return [float(part.sum()) for part in pieces]
+
+    run = _runner(models)
+    most = 1 if run is on_each_core else len(items)  # padding would make a score depend on its batch
+    groups = list(_batches([max(len(item.nodes), len(item.target)) for item in items], most, 1))
+    totals = dict(zip(chain(*groups), chain(*run(score, groups)), strict=True))
     return [totals[i] for i in range(len(items))]

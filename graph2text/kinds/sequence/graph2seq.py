@@ -18,6 +18,7 @@ from graph2text.nn.layers import downcast
 from graph2text.nn.layout import Grid, Layout
 from graph2text.nn.network import Network
 from graph2text.nn.watching import watching_heads
+from graph2text.search.beam import Scorer
 
 G = TypeVar("G", bound="Graph2Seq")
 
@@ -91,6 +92,15 @@ class Graph2Seq(Network):
         caches = [Cache(layout.pad(layer.graph.key_value(read)), history) for layer in self.decoder_layers]
         return State(Nodes(layout.pad(nodes), layout.pad(batch.pieces), layout.mask), caches, history)
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether its scorer runs on our kernels. Then each core is best given batches of its own."""
+        return False
+
+    def scorer(self, items: Sequence[Item]) -> Scorer:
+        """Encode the items, for a search."""
+        return EagerDecoder(self, self.encode(self.collate(items)))
+
     def step(self, previous: Tensor, state: State) -> Tensor:
         """Take each beam's newest piece (batch, beam); give log-probabilities (batch, beam, vocabulary)."""
         batch, beam = previous.shape
@@ -110,6 +120,20 @@ class Graph2Seq(Network):
         with watching_heads([layer.graph for layer in self.decoder_layers]) as seen:
             self(batch)
         return torch.stack([weights for (weights,) in seen])
+
+
+@dataclass
+class EagerDecoder:
+    """A scorer for the search, in torch."""
+
+    network: Graph2Seq
+    state: State
+
+    def step(self, previous: Tensor) -> Tensor:
+        return self.network.step(previous, self.state)
+
+    def select(self, items: Tensor, rows: Tensor) -> None:
+        self.state.select(items, rows)
 
 
 def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:

@@ -125,7 +125,7 @@ class T5Checker(nn.Module):
             if depth == self.first_tuned:  # T5's states are large, so a role counts relative to their size
                 size = x.square().mean(dim=1, keepdim=True).sqrt()
                 x = x + size * nn.functional.embedding(batch.roles, self.roles)
-            x = layer(x, batch.layout, bias)
+            x = layer(x, batch.layout, lambda items, rows, keys: bias[items, :, rows, keys])
         x = self.encoder_norm(x)
 
         numbers = torch.arange(1, batch.triples.length + 1, device=x.device)[:, None]
