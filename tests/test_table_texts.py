@@ -85,7 +85,7 @@ COSTS = "name,cost,currency,real_cost,cost_km_millions\nLine 7,28,CAD,23,4"
         (BUYER.replace("Healthcare", "Lawyer"), "28-year-old lawyer", " F "),
         (COSTS, "28 CAD", "23 CAD"),
         (COSTS, "28 CAD", "4 CAD"),
-        (COSTS, "cost km millions of 4", "4 cost"),
+        (COSTS, "of 4 million", "4 cost"),
         ("athlete,year,time\nMira Holt,1983,02:09:43", "In 1983, Mira Holt had a time of", "record"),
         ("case,jurisdiction\nHolt v. Osk LLC,Velm", "jurisdiction of", "has jurisdiction"),
         ("name,quarter_finals\nVelm Cup,1\nTarn Cup,0", "value of 1", "1 quarter"),

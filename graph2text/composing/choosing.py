@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from graph2text.composing import lexicon
 from graph2text.composing.looks import Look
-from graph2text.composing.rows.times import DATES
 from graph2text.composing.rules import by_rule
 from graph2text.composing.rules.nouns import PART_OF
-from graph2text.composing.rules.words import is_base_verb
+from graph2text.composing.rules.words import NUMERIC, is_base_verb, is_verb
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.articles import indefinite_article
@@ -58,7 +57,9 @@ def _wordings(property: Property, types: frozenset[str], templates: Templates) -
         entries = (not unit and property.column and lexicon.entries(header)) or lexicon.entries(words)
         words = spelt_out(words)
         yield from (entry for entry in entries or lexicon.entries(words) if entry.fits(types, entry.subject))
-        is_label = property.column and is_base_verb(words) and "flag" not in types  # `align` is no deed
+        is_noun, is_number = bool(analysis_as(words, "NNS")), bool(types & NUMERIC)
+        may_be_noun = is_base_verb(words) or (is_verb(words) and is_noun != is_number)
+        is_label = property.column and may_be_noun and "flag" not in types  # `align` and `uses` are no deeds
         if not is_label and (ruled := by_rule(words, types)):
             yield ruled
         yield neutral(words, "flag" in types)
@@ -86,6 +87,8 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
     def said(types: frozenset[str]) -> list[object]:
         return [(w.sentences, w.before, w.topic) for w in wordings(property, types, templates)]
 
+    if property.is_amount:
+        look = look._replace(types=look.types - {"year"})
     own = wordings(property, look.types, templates)
     if "number" in look.types and not any(wording.before for wording in own):
         kept = ["year"] * bool(YEAR_KEY.fullmatch(property.words)) + ["count"] * is_plural(property.words)
@@ -99,9 +102,11 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
         look = look._replace(shape="")
     elif property.may_be_flag and "count" in look.types and _is_flag_in_lexicon(property.words):
         return Look(frozenset(["flag"]), "true" if look.is_one else "false"), ()
-    if property.words not in (*DATES, "year"):
+    if property.column is None or not ("date" in look.types or property.words == "year"):
         look = look._replace(is_ahead=False)
-    if not any("|" in sentence for wording in own for sentence in wording.sentences):
+    if not property.may_be_flag and not any(
+        "|" in sentence for wording in own for sentence in wording.sentences
+    ):
         look = look._replace(is_one=False)
     opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
     if "name" in look.types and (opens or GENDER.fullmatch(property.words)):
@@ -144,6 +149,10 @@ def is_users_own(wording: Wording, property: Property, types: frozenset[str]) ->
         return False
     ours = wordings(property, types, Templates())
     return not {with_label(s, property, one) for one in ours for s in one.sentences} >= set(wording.sentences)
+
+
+def users_own(property: Property, types: frozenset[str], templates: Templates) -> list[Wording]:
+    return [wording for wording in templates.of(property) if is_users_own(wording, property, types)]
 
 
 def as_noun(property: str) -> str | None:

@@ -61,6 +61,12 @@ class Clause:
         return self.verb is not None and self.verb.negative
 
     @property
+    def is_possession(self) -> bool:
+        """Whether it says what its subject has, in words that can join a list."""
+        has = self.verb is not None and self.verb._replace(past=False) == Verb("have")
+        return has and not (self.noun or self.stands_alone)
+
+    @property
     def is_equation(self) -> bool:
         """Whether it is "its NOUN is VALUE", with one value."""
         return bool(self.noun and self.is_be and len(self.complement) == 1 and self.last_gap)

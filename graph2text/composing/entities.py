@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from graph2text.composing import lexicon
 from graph2text.composing.choosing import GENDER, wordings
 from graph2text.composing.guessing import guess_kinds, hints_at_person
+from graph2text.composing.lexicon.kinds import BROADER
 from graph2text.composing.looks import Look
 from graph2text.composing.outline import Outline, OutlineFact
 from graph2text.composing.rows.times import RowTime
 from graph2text.composing.templates import Templates
 from graph2text.composing.wording import Wording
 from graph2text.english.inflection import is_plural
-from graph2text.english.nouns import is_role
+from graph2text.english.nouns import is_happening, is_occasion, is_role
 
 PRONOUNS = {
     **dict.fromkeys(["male", "m", "man", "masculine", "he", "he/him", "he/him/his"], "he"),
@@ -22,7 +23,7 @@ PRONOUNS = {
     **dict.fromkeys(["they", "they/them", "they/them/theirs"], "they"),
 }
 IS_A = "{subject} is {a object}"
-THINGS = frozenset("place organisation product work event vehicle software substance celestial".split())
+THINGS = frozenset(kind for kind, broader in BROADER.items() if not broader) - {"person", "entry"}
 NAMING_KINDS = "person periodical work car ship vehicle team product species settlement company".split()
 SCORE = re.compile(r"\b(score|goals|points|result|winner)$")
 FORMER = re.compile(r"(historical|former|defunct|extinct) ", re.IGNORECASE)
@@ -55,6 +56,15 @@ class Entity:
         return "person" in self.kinds
 
     @property
+    def is_record(self) -> bool:
+        """Whether it is a row whose cells may tell of anything that took part in it."""
+        return "record" in self.kinds
+
+    @property
+    def takes_place(self) -> bool:
+        return is_happening(self.noun) or is_occasion(self.noun) or "event" in self.kinds
+
+    @property
     def may_be_person(self) -> bool:
         return self.is_person or (self.look.is_personal and not (self.kinds or self.is_given_noun))
 
@@ -64,7 +74,7 @@ class Entity:
             return is_plural(self.noun)
         if self.kinds & {"team", "band"}:
             return self.look.is_plural or self.look.is_team_name
-        return self.look.is_plural and not self.kinds & {"work", "person"}
+        return self.look.is_plural and not (self.kinds & {"work", "person"} or self.is_given_noun)
 
     @property
     def naming_kind(self) -> str:
@@ -103,6 +113,9 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
         entity.noun, entity.article = settings.subject or entity.noun, settings.article
         own[node].update(dict.fromkeys(lexicon.kinds_of(entity.noun), len(facts) + 2))
         entity.kinds = _consistent(own[node], entity.look)
+        if entity.kinds and not entity.noun and facts and facts[0].property.column:
+            guessed = guess_kinds(entity.look, facts)
+            entity.kinds = guessed if guessed > entity.kinds else entity.kinds
         if not (entity.kinds or settings.subject):
             pointed = _consistent(given[node], entity.look)
             entity.kinds = entity.look.kinds or pointed or guess_kinds(entity.look, facts)
@@ -114,7 +127,7 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
             entity.look = entity.look._replace(is_personal=True)
         if entity.is_nameless and not entity.noun and node not in objects:
             _name_row(entity, facts)
-        is_introduced = entity.look.is_introduced and not settings.order
+        is_introduced = entity.look.is_introduced and not entity.look.is_team_name and not settings.order
         entity.is_given_noun = (bool(settings.subject) or is_introduced) and not entity.is_nameless
         entity.has_position = any(fact.property.words in ("latitude", "lat") for fact in facts)
         _set_tense(entity, facts)
@@ -163,7 +176,7 @@ def _pronoun(entity: Entity, facts: Sequence[OutlineFact]) -> str | None:
     stated.sort(key=lambda fact: ("pronoun" not in fact.property.words, fact.property.words == "sex"))
     pronouns = {PRONOUNS.get((f.look.text or "").lower()) for f in stated if f.property == stated[0].property}
     has_name = "name" in entity.look.types
-    if stated and (entity.is_person or (not entity.kinds and has_name)):
+    if stated and (entity.is_person or entity.noun == "individual" or (not entity.kinds and has_name)):
         return pronouns.pop() if len(pronouns) == 1 else None
     if entity.may_be_person:
         return None

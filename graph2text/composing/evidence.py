@@ -23,6 +23,8 @@ def lacks_evidence(fact: OutlineFact, wording: Wording, subject: Entity) -> bool
         return False
     if subject.kinds & {"entry", "record"} and _is_personal(fact, wording):
         return True
+    if subject.is_person and fact.property.words in ("price", "cost") and wording.source == "lexicon":
+        return True
     if wording.source == "lexicon":
         return _is_unfounded_entry(fact, wording, subject)
     return wording.source == "rule" and "flag" in fact.look.types and _is_guessed_flag(fact, wording, subject)

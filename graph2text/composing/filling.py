@@ -202,6 +202,11 @@ def _amount(value: Value) -> str:
     return values.spell(value._replace(kind="quantity") if value.kind == "number" else value)
 
 
+def _figure(value: Value) -> str:
+    """An amount of unknown sense, which may be a year, or so long that it is more likely a code."""
+    return values.spell_bare(value) if value.text.isdigit() and len(value.text) > 9 else values.spell(value)
+
+
 def _on(value: Value) -> str:
     return f"{values.time_preposition(value)} {values.spell_bare(value)}"
 
@@ -216,7 +221,7 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "a": _indefinite,
     "plural": lambda value: plural(_lower(value)),
     "amount": _amount,
-    "figure": _plain,  # an amount that may be a year
+    "figure": _figure,
     "count": lambda value: _amount(value._replace(text=value.text.removesuffix(".0"))),
     "on": _on,
     "month": lambda value: MONTHS[month_number(value.text) - 1],

@@ -104,7 +104,7 @@ def _can_join(placed: Sequence[Placed], has_pronoun: bool) -> bool:
     ):
         return False
     second = clauses[1].verb
-    if first.is_opening and _has_passive(first.clause) and second and second.past and not second.is_auxiliary:
+    if first.is_opening and has_passive(first.clause) and second and second.past and not second.is_auxiliary:
         return False  # "a pilot born in Velm and retired in 2001"
     if has_pronoun or not any(are_attributes):
         return True
@@ -190,7 +190,7 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
     if (
         has
         and is_opening
-        and not (_has_passive(first) or first.verb.negative or "of" in leading_words(first.complement))
+        and not (has_passive(first) or first.verb.negative or "of" in leading_words(first.complement))
     ):
         return (*start, Words(" "), Words("with ", second.facts), *second.complement)
     if first.pronoun and not (second.is_be and second.starts_with_article):
@@ -202,7 +202,7 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
         and (is_short or _is_noun(first) and _is_noun(second))
     ):
         return listed([start, second.complement])
-    is_wide = second.is_be and len(second.facts) > 1 and _has_passive(second)
+    is_wide = second.is_be and len(second.facts) > 1 and has_passive(second)
     if is_wide or (first.is_denial and not second.is_denial):  # so that neither seems part of the other
         return (*start, Words(", and "), *end)
     is_contrast = second.verb.negative and first.verb == second.verb._replace(negative=False)
@@ -223,7 +223,7 @@ def _is_noun(clause: Clause) -> bool:
     return clause.starts_with_article and is_bare and not is_compound(clause.complement)
 
 
-def _has_passive(clause: Clause) -> bool:
+def has_passive(clause: Clause) -> bool:
     return any(is_participle(word) for part in clause.complement[1:] for word in leading_words((part,))[:1])
 
 

@@ -5,6 +5,7 @@ is not a wagon + is not a pickup        is not a wagon or a pickup
 """
 
 import math
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
@@ -29,6 +30,7 @@ from graph2text.english.verbs import Verb
 
 MOST_WITH_VALUES, MOST_WITHOUT = 5, 7  # items in a list
 FEWEST_CODES, MOST_CODES = 3, 8
+IN_PERIOD = re.compile(r" in \d{4}")
 MARKED = ["marked", "as"]  # a neutral flag begins so
 
 
@@ -46,8 +48,9 @@ class Lister:
             return None
         first, last = clause.complement[0], clause.complement[-1]
         if clause.is_be:
-            form = _form_after_be(clause)
-            return form and (verb, form)
+            is_cell = self.facts[clause.facts[0]].property.column is not None
+            form = _form_after_be(clause) or (is_cell and _is_short_phrase(clause) and "phrase")
+            return (verb, form) if form else None
         if verb.is_auxiliary:
             is_perfect = verb.lemma == "have" and not verb.negative and words[:1] != ["been"]
             return verb if is_perfect else None
@@ -148,11 +151,22 @@ def _form_after_be(clause: Clause) -> str | None:
     return "adjective" if is_quality else None
 
 
+def _is_short_phrase(clause: Clause) -> bool:
+    """Whether its complement is one such as "in room 4", and ends clearly."""
+    words, complement = leading_words(clause.complement), clause.complement
+    is_closed = not (is_compound(complement) or ends_in_comma_name(complement) or clause.is_denial)
+    return is_closed and not PREPOSITIONS.isdisjoint(words[:1]) and "latitude" not in words
+
+
 def _one_list(group: list[Clause], is_second: bool) -> Clause:
     verb = group[0].verb
     assert verb
     is_marked = leading_words(group[0].complement)[:2] == MARKED
     items = [without_words(clause.complement, 2) if is_marked else clause.complement for clause in group]
+    last = items[-1][-1]
+    ends = {item[-1].text if isinstance(item[-1], Words) else "" for item in items}
+    if len(ends) == 1 and IN_PERIOD.fullmatch(ends.pop()):  # "8 inns and 9 farms in 2010"
+        items = [*(item[:-1] for item in items[:-1]), (*items[-1][:-1], last._replace(facts=facts_of(group)))]
     head = (Words("marked as ", facts_of(group)),) if is_marked else ()
     whole = as_one(group, (*head, *listed(items, "or" if verb.negative else "and")))
     can_say_also = is_second and not (verb.is_auxiliary or verb.adverb or verb.negative)

@@ -24,9 +24,9 @@ IDENTIFIED = frozenset(
 # As a header, one of these says nothing worth reading of what each row is.
 VAGUE = frozenset(
     """account address article brand case category character client competitor contact customer description
-    entity entry group host individual item label line location make member model name object person place
-    product record region security series site source street subject system term thing topic type unit user
-    vendor word""".split()
+    entity entry event group host individual item label line location make member model name object person
+    place player product record region security series site source street subject system term thing topic type
+    unit user vendor word""".split()
 )
 NO_THINGS = ("act", "attribute", "person", "quantity", "relation", "time", "")  # WordNet's classes
 UNTOLD = frozenset(
@@ -37,7 +37,7 @@ DATING = re.compile(
     r"\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?( [\d:]+( [AP]M)?)?|(\w{2,3} )?(19|20)\d\d([ /-](\d+|[QH]\d|\w{3}))?"
 )
 
-Shape = Literal[
+CellShape = Literal[
     "",
     "mark",  # B, L5
     "quality",  # High
@@ -54,7 +54,7 @@ Shape = Literal[
 class Look(NamedTuple):
     types: frozenset[str]  # of `wording.VALUE_TYPES`, or else "missing" or "nameless"
     text: str | None = None  # only where the wording depends on the value itself
-    shape: Shape = ""  # only of a table's cell
+    shape: CellShape = ""  # only of a table's cell
     is_one: bool = False
     is_long_ago: bool = False
     is_ahead: bool = False  # a year or a date that may be yet to come
@@ -212,7 +212,7 @@ def _look_of_words(kind: str, text: str) -> Look:
     )
 
 
-def _shape(name: str) -> Shape:
+def _shape(name: str) -> CellShape:
     words = name.lower().split()
     if not words or not UNTOLD.isdisjoint(words[:1]) or words[0] in ("not", "for") or len(words) > 6:
         return "odd"

@@ -66,7 +66,9 @@ class Opener:
         heads = _distinct(nouns, entity)
         words = [nouns[i] for i in heads]
         items: list[Phrase] = [(Gap(i, "lower", stated),) for i, stated in heads.items()]
-        is_said = words and (entity.look.is_introduced or any(_ends_with(w, entity.noun) for w in words))
+        is_said = words and (
+            entity.look.is_introduced or entity.is_nameless or any(_ends_with(w, entity.noun) for w in words)
+        )
         if entity.is_given_noun and not is_said:
             return [entity.noun, *words], [(Words(entity.noun),), *items]
         return words, items
@@ -95,7 +97,7 @@ class Opener:
     ) -> Phrase:
         """Several short nouns share one article: "a female painter and poet"."""
         sex = next((c for c in before if GENDER.fullmatch(c.statement.property.words)), None)
-        if words == ["human"] and sex and entity.pronoun in HUMANS:
+        if words in (["human"], ["person"]) and sex and entity.pronoun in HUMANS:
             before = [clause for clause in before if clause is not sex]
             items = [(Words(HUMANS[entity.pronoun], (*items[0][0].facts, *sex.facts)),)]
         elif words == ["human"]:
@@ -155,7 +157,9 @@ class Opener:
 
     def _folded(self, clause: Clause, entity: Entity) -> Phrase:
         statement, verb = clause.statement, clause.verb
-        if not statement.is_plain or len(clause.facts) > 4:
+        if not statement.is_plain or (
+            len(clause.facts) > 4 and not (entity.is_row and clause.topic == "place")
+        ):
             return ()
         if statement.wording.after and _is_whole(clause) and statement.sentence in statement.wording.say:
             return self.maker.phrase(statement.wording.after, statement)

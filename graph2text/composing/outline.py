@@ -78,7 +78,9 @@ def _as_part(fact: TypedFact, look: Look, facts: Sequence[TypedFact]) -> tuple[L
         digits = text.removesuffix(".0")
         number = month_number(text) if words == "month" else int(digits) if DAY.fullmatch(digits) else 0
         hosts = [i for i, f in own if number and f.object.date and getattr(f.object.date, words) == number]
-        return look._replace(shape=words) if number else look, next(iter(hosts), None)
+        return look._replace(shape="month" if words == "month" else "day") if number else look, next(
+            iter(hosts), None
+        )
     position = {
         i: f.object.number for i, f in own if f.property.words in POSITION and f.object.kind == "number"
     }

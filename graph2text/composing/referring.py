@@ -140,7 +140,11 @@ class Referrer:
         entity = self.entities[node]
         if entity.is_person and "name" in entity.look.types:
             return entity.look.is_surely_personal
-        return bool(entity.noun) and self.nouns[entity.noun] <= 1 and not entity.is_plural
+        return (
+            bool(entity.noun)
+            and self.nouns[entity.noun] <= 1
+            and not (entity.is_plural or entity.noun == "series")
+        )
 
     def _competes(self, rival: int, node: int) -> bool:
         other, pronoun = self.entities[rival], self.entities[node].pronoun

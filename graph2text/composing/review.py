@@ -78,11 +78,11 @@ def usages(graphs: Iterable[Graph], composer: Composer) -> dict[str, list[Usage]
                 and statement.is_plain
                 and not (statement.property.undirected or statement.property.is_sentence)
             ):
-                usage = Usage(statement.property, wording, [facts[i] for i in statement.all_facts])
-                own = found[name_of(statement.property.key)]
-                own.setdefault(
-                    (wording.say, tuple(wording.when.items()), wording.subject), usage
-                ).types |= types
+                others = [facts[i] for i in statement.all_facts[len(statement.facts) :]]
+                for property in dict.fromkeys(facts[i].property for i in statement.facts):
+                    own = [*(facts[i] for i in statement.facts if facts[i].property == property), *others]
+                    key = wording.say, tuple(wording.when.items()), wording.subject
+                    found[name_of(property.key)].setdefault(key, Usage(property, wording, own)).types |= types
     return {name: list(own.values()) for name, own in found.items()}
 
 
@@ -160,7 +160,9 @@ def _table(usage: Usage, known: set[str], is_one: bool) -> dict[str, Any]:
         "tense": wording.tense,
     }
     if wording.source == "user":
-        table |= {"implies": sorted(wording.implies), "object": sorted(wording.object)}
+        table["implies"] = sorted(wording.implies)
+    if wording.source == "user" or "team" in wording.object:  # which decides on "the"
+        table["object"] = sorted(wording.object)
     return {key: value for key, value in table.items() if value}
 
 

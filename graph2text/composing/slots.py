@@ -20,6 +20,7 @@ LABELLING = ("names", "codes", "contact", "notes")  # topics whose values are la
 ARTICLE = re.compile(r"\b(an?|the) $", re.IGNORECASE)
 IN_NOUN_PHRASE = re.compile(rf"\b[Tt]he ((?!({'|'.join(PREPOSITIONS)}|is|are|was) )\w+ )*$")
 AMOUNT = re.compile(r"\b(per|total|number of|revenues?|sales|profits?|earnings|emissions|exports|imports)\b")
+DERIVED = re.compile(r".{3,}(able|ing|ed|ional|ment|ness|ship|tion|ity)s?")  # so it is no name
 QUOTES = ('"', "“", "'", "‘")
 
 
@@ -161,7 +162,8 @@ def _with_capitals(words: str, key: str) -> str:
     names = re.findall(r"[A-Z][^\W\dA-Z]{3,}", key) if " " in key else []
     names += re.findall(r"(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])", key) if "_" not in key else []
     for name in names:
-        if not is_common_word(name) and name.lower() not in FUNCTION_WORDS:
+        is_word = is_common_word(name) or name.lower() in (*FUNCTION_WORDS, "or")
+        if not (is_word or (name.istitle() and DERIVED.fullmatch(name))):
             words = re.sub(rf"\b{name.lower()}\b", name, words)
     return words
 

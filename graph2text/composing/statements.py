@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from graph2text.composing.choosing import as_noun, is_users_own, wordings
+from graph2text.composing.choosing import as_noun, is_users_own, users_own, wordings
 from graph2text.composing.entities import IS_A, Entity
 from graph2text.composing.evidence import lacks_evidence
 from graph2text.composing.lexicon import kinds_of
@@ -73,7 +73,11 @@ def statements_of(
             continue
         fact = facts[i]
         for wording, sentences, is_negated in options(i):
-            key = fact.property, tuple(sentences), fact.object if "nameless" in fact.look.types else None
+            key = (
+                _listed_under(fact),
+                tuple(sentences),
+                fact.object if "nameless" in fact.look.types else None,
+            )
             if key in found:
                 break
             usable = [s for s in sentences if _is_usable(s, wording, fact, free, facts, templates)]
@@ -100,11 +104,17 @@ def statements_of(
     return sorted(found.values(), key=lambda statement: statement.facts[0])
 
 
+def _listed_under(fact: OutlineFact) -> object:
+    """Columns with the same words, such as `star1` and `star2`, make one list of names."""
+    return fact.property.words if fact.property.column and "name" in fact.look.types else fact.property
+
+
 def _reserved(entity: Entity, facts: Sequence[OutlineFact], templates: Templates) -> set[int]:
     """The cells of a row's time and addresses, which are joined later, unless a template takes them."""
     if not entity.is_row:
         return set()
-    taken = {name_of(name) for s in templates.sentences for name in other_properties(s)}
+    own = [w for i in entity.facts for w in users_own(facts[i].property, facts[i].look.types, templates)]
+    taken = {name_of(name) for wording in own for s in wording.sentences for name in other_properties(s)}
     parts = {
         *(entity.time.facts if entity.time else ()),
         *(i for i in entity.facts if part_of_address(facts[i])),

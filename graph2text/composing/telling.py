@@ -66,20 +66,20 @@ class Teller:
         self._fit_for_relative = {node for node in self.untold if self._is_short_story(node)}
 
     def sentences(self, clauses: list[Clause], node: int) -> Iterator[PlannedSentence]:
-        placed, rest = self.lead(clauses, node)
-        placed = self.arranged(placed, rest, node) if rest else placed
+        first, *rest = self.placed(clauses, node)
         before: Sequence[Placed] = ()
-        for group in joining.cut(
-            [placed[0]._replace(is_first=True), *placed[1:]], self.length, self.has_pronoun(node)
-        ):
+        for group in self.cut([first._replace(is_first=True), *rest], node):
             yield self.sentence(group, node, before)
             before = group
 
-    def has_pronoun(self, node: int) -> bool:
-        return self.entities[node].pronoun is not None
+    def cut(self, placed: Sequence[Placed], node: int) -> list[list[Placed]]:
+        return joining.cut(placed, self.length, self.entities[node].pronoun is not None)
 
     def sentence(self, group: Sequence[Placed], node: int, before: Sequence[Placed]) -> PlannedSentence:
-        told, has_pronoun = [one.clause for one in group], self.has_pronoun(node)
+        told, has_pronoun = (
+            [one.clause for one in group],
+            self.entities[node].pronoun is not None or self.entities[node].is_row,
+        )
         phrase, last = joining.sentence(told, node, has_pronoun), told[-1]
         if group[0].front:
             phrase = (*group[0].front, *phrase)
@@ -107,10 +107,12 @@ class Teller:
                 size += len(part.text.split()) if isinstance(part, Words) else 1
         return size
 
-    def lead(self, clauses: list[Clause], node: int) -> tuple[list[Placed], list[Clause]]:
-        """What its text begins with, and the clauses that are yet to be placed."""
+    def placed(self, clauses: list[Clause], node: int) -> list[Placed]:
+        """In the order in which they are told."""
         opening, clauses = self.opening(clauses, node)
-        return [self.place(opening, 0)._replace(is_opening=True)] if opening else [], clauses
+        return self.arranged(
+            [self.place(opening, 0)._replace(is_opening=True)] if opening else [], clauses, node
+        )
 
     def arranged(self, placed: list[Placed], clauses: list[Clause], node: int) -> list[Placed]:
         """Those that are placed, and then the other clauses by their band and their form."""
@@ -130,7 +132,7 @@ class Teller:
             if placed or (staying and staying[0].is_predicate) or not merged[0].is_predicate:
                 merged.sort(key=self._leads_on)
             placed += [self.place(clause, max(band, 0)) for clause in merged]
-        start = int(placed[0].is_opening and self.entities[node].is_row)
+        start = int(self.entities[node].is_row and any(one.is_opening for one in placed))
         return placed if self.order else [*placed[:start], *_without_denial_first(placed[start:])]
 
     def opening(self, clauses: list[Clause], node: int) -> tuple[Clause | None, list[Clause]]:

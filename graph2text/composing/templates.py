@@ -42,12 +42,6 @@ class Templates:
     def of(self, property: Property) -> tuple[Wording, ...]:
         return tuple(wording for name in names_of(property) for wording in self.entries.get(name, ()))
 
-    @property
-    def sentences(self) -> list[str]:
-        return [
-            sentence for own in self.entries.values() for wording in own for sentence in wording.sentences
-        ]
-
     def unmatched(self, properties: Iterable[Property]) -> Iterator[str]:
         """A message for each property that the file names and the input lacks."""
         keys = {name: property.key for property in properties for name in names_of(property)}

@@ -78,10 +78,13 @@ def spelt_out(header: str) -> str:
 def of_numbers(header: str) -> str:
     """The words of a header whose column has numbers.
 
-    >>> of_numbers("max temp"), of_numbers("pop")
-    ('max temperature', 'population')
+    >>> of_numbers("max temp"), of_numbers("pop"), of_numbers("no gears")
+    ('max temperature', 'population', 'number of gears')
     """
-    return " ".join(OF_NUMBERS.get(word, word) for word in header.split(" "))
+    words = [OF_NUMBERS.get(word, word) for word in header.split(" ")]
+    if words[0] in ("no", "number") and words[1:2] not in ([], ["of"]) and _is_plural(words[-1]):
+        words[:1] = ["number", "of"]
+    return " ".join(words)
 
 
 def _in_order(words: list[str]) -> list[str]:

@@ -95,7 +95,18 @@ YEAR_KEY = re.compile(
     rf"(?i)(.+ )?(year|yr|date|inception|since|vintage)( (of|in|{_DATED})\b.*)?"
     rf"|((first|last|was|when|originally) )?({_DATED})( (in|on))?"
 )
-TIME_OF_ROW = ("year", "date")
+TIME_OF_ROW = (
+    "date",
+    "timestamp",
+    "datetime",
+    "date time",
+    "day",
+    "week",
+    "month",
+    "quarter",
+    "period",
+    "time",
+)
 MONEY_KEY = re.compile(
     r"(?i).*\b(price|cost|amount|total|subtotal|revenue|salary|wage|fee|fare|rent|value|budget|gross|profit|income"
     r"|sales|balance|payment|tax|shipping|msrp|worth|cap|funding|turnover)s?\b.*"

@@ -76,6 +76,7 @@ class Property(NamedTuple):
     qualifiers: tuple[tuple[str, Value], ...] = ()
     is_sentence: bool = False  # `words` is the source's own sentence, which states the whole fact
     may_be_flag: bool = False  # its column has only 0 and 1, which may count or may mean no and yes
+    is_amount: bool = False  # its column has numbers that are no years, so 1532 is none either
     is_dimension: bool = False  # with the others that are, its column tells a table's nameless rows apart
 
     @property

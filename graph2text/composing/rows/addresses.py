@@ -4,6 +4,7 @@ import re
 
 from graph2text.composing.outline import OutlineFact
 from graph2text.english.headers import spelt_out
+from graph2text.english.nouns import is_happening
 
 # From the narrowest to the widest.
 PARTS = {
@@ -14,6 +15,7 @@ PARTS = {
     "city": "(city|town|village|municipality|locality)( name)?",
     "county": "county( name)?",
     "state": "(state|province|state province|prefecture|canton)( name)?",
+    "region": "region",
     "postcode": "(zip|post|postal) ?code|zip",
     "country": "country( name)?",
     "continent": "continent",
@@ -38,6 +40,11 @@ def part_of_address(fact: OutlineFact) -> tuple[str, str] | None:
     elif part in ("address", "line", "postcode"):
         fits = bool(look.types & {"name", "code"}) and look.shape != "odd"
     else:  # a `state` may be open, and `CA` may be Canada or California
-        doubtful = {"state": ("plain", "quality"), "country": ("mark",), "continent": ("mark",)}.get(part, ())
+        doubtful = {
+            "state": ("plain", "quality"),
+            "region": ("plain", "quality"),
+            "country": ("mark",),
+            "continent": ("mark",),
+        }.get(part, ())
         fits = "name" in look.types and ("country" in look.types or look.shape not in ("odd", *doubtful))
-    return ("" if owner in SAME_OWNERS else owner, part) if fits else None
+    return ("" if owner in SAME_OWNERS or is_happening(owner) else owner, part) if fits else None

@@ -9,23 +9,25 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from graph2text.composing.phrases import Gap, Phrase, Words, listed
+from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, listed
 from graph2text.composing.rows.frames import is_measure, quoted
 from graph2text.composing.rows.row import RowCell, RowClauses
 from graph2text.composing.rules.words import NUMERIC
 from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import PREPOSITIONS, is_plural
+from graph2text.english.nouns import noun_class
 from graph2text.values.keys import key_words
 
 CODE_OF = re.compile(r"(?:(.+) )?(ID|code|number|abbreviation)")
 OWN_CODES = re.compile(r"(?i)(IATA|ICAO|ISO|FAA)( code)?|SKU|ticker( symbol)?|symbol|abbreviation|code|ID")
 GROUP_AND_MEASURE = re.compile(r"(.+?)(?::| -) +(.+)")
+BOUNDS = ("average", "high", "low", "maximum", "mean", "median", "minimum", "total")  # of the next word
 MOST_IN_FAMILY = 8
 
 
-def state_repeats_once(row: RowClauses) -> None:
-    """A date states its year, month and day, and a latitude and a longitude state their pair."""
-    cells, time = row.cells(), row.entity.time
+def take_repeats(row: RowClauses) -> dict[int, FactIds]:
+    """Take out the cells that another states, as a date does its year. Return them by that other fact."""
+    cells, time, repeats = row.cells(), row.entity.time, dict[int, FactIds]()
     parts = [cell for cell in cells if cell.header in ("year", "month", "day")]
     agree = len({row.facts[cell.fact].within for cell in parts}) == 1
     for cell in cells:
@@ -35,19 +37,23 @@ def state_repeats_once(row: RowClauses) -> None:
             continue
         clause = next(clause for clause in row.clauses if host in clause.facts)
         if any(isinstance(part, Gap) and part.fact == host for part in clause.complement):
-            row.repeats[host] = (*row.repeats.get(host, ()), cell.fact)
+            repeats[host] = (*repeats.get(host, ()), cell.fact)
             row.remove([cell])
+    return repeats
 
 
-def own_code(row: RowClauses) -> Phrase:
-    """Take out the code of the row's own subject, to stand after its name: " (SKU A7)"."""
-    for cell in row.cells():
+def take_own_code(row: RowClauses) -> Phrase:
+    """Take out the code of the row's own subject, to stand after its name: "SKU A7"."""
+    entity = row.entity
+    for cell in row.cells() if "name" in entity.look.types and entity.look.shape != "odd" else ():
         found = CODE_OF.fullmatch(cell.noun)
-        is_own = OWN_CODES.fullmatch(cell.noun) or (found and found[1] == row.entity.noun)
-        is_first = found and found[2] == "ID" and cell.fact == row.entity.facts[0]
-        if (is_own or is_first) and cell.value and cell.look.types & {"code", "count", "label"}:
+        is_own = OWN_CODES.fullmatch(cell.noun) or (found and found[1] == entity.noun)
+        if found and found[2] == "ID" and cell.fact == entity.facts[0]:
+            is_own = is_own or (noun_class(found[1] or "") == "person") == entity.may_be_person
+        if is_own and cell.value and cell.look.types & {"code", "number", "label"}:
             row.remove([cell])
-            return Words(" ("), Words(f"{cell.noun} ", (cell.fact,)), cell.gap("bare"), Words(")")
+            noun = cell.noun.removeprefix(f"{entity.noun} ") if entity.is_given_noun else cell.noun
+            return Words(f"{noun} ", (cell.fact,)), cell.gap("bare")
     return ()
 
 
@@ -59,7 +65,7 @@ def attach_codes(row: RowClauses) -> None:
             found
             and (name := names.pop(found[1], None))
             and name.value
-            and cell.look.types & {"code", "count"}
+            and cell.look.types & {"code", "number"}
         ):
             aside = (Words(" ("), Words(f"{found[2]} ", (cell.fact,)), cell.gap("bare"), Words(")"))
             facts, complement = (name.fact, cell.fact), (*name.clause.complement, *aside)
@@ -92,6 +98,12 @@ def _measure_and_member(cell: RowCell, row: RowClauses) -> tuple[str, str] | Non
         return spelt_out(re.sub("^% ", "percentage ", key_words(found[2]))), found[1]
     measure, *member = cell.header.split()
     is_qualifier = member and not (is_measure(member[-1]) or PREPOSITIONS.intersection(member))
-    if cell.value and is_qualifier and is_measure(measure) and not is_plural(member[-1]):
+    if (
+        cell.value
+        and is_qualifier
+        and is_measure(measure)
+        and measure not in BOUNDS
+        and not is_plural(member[-1])
+    ):
         return measure, quoted(" ".join(member))
     return None

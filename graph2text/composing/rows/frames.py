@@ -11,6 +11,7 @@ import re
 from dataclasses import replace
 from typing import TypeVar
 
+from graph2text.composing import lexicon
 from graph2text.composing.clauses import Clause
 from graph2text.composing.evidence import OF_THINGS
 from graph2text.composing.phrases import Gap, Phrase, Words, listed
@@ -31,6 +32,15 @@ GROUPS = frozenset(
     zone""".split()
 )
 STAGES = GROUPS | {"episode", "generation", "phase", "round", "season", "stage", "week"}  # numbered groups
+# A name under one of these needs no noun before it.
+SELF_EVIDENT = frozenset(
+    """business club company entity establishment facility location organisation organization restaurant
+    school site team""".split()
+)
+# A record may be in one of these. Any other is more likely that of someone who took part.
+OF_RECORDS = STAGES - set(
+    "band bracket class cohort department division group industry sector segment".split()
+)
 PARTS = frozenset("cooling drivetrain engine finish frame fuel gearbox heating roof transmission".split())
 # Beside a record, these are those of a person who took part in it.
 PERSONAL = re.compile(r".*\b(age|height|weight|income|salary|education|experience|children)\b.*")
@@ -45,6 +55,7 @@ MEASURING = (
     "relation",
     "state",
 )
+QUALIFIED = (*MEASURING, "artifact", "body", "cognition", "shape", "time")  # classes of nouns
 FIGURES = ("amount", "figure")  # styles
 MOST_VALUES, MOST_GROUPS = 7, 3  # in one list
 
@@ -70,15 +81,17 @@ def reframe(row: RowClauses) -> None:
         row.say(cells, "be", (start, *listed([phrase for _, phrase in some])), "identity")
     for cells in in_parts(values, MOST_VALUES):
         _say_values(cells, row)
+    if not row.entity.is_observation:
+        row.clauses = [_as_possession(clause, row) for clause in row.clauses]
 
 
-def as_possession(clause: Clause, row: RowClauses) -> Clause:
+def _as_possession(clause: Clause, row: RowClauses) -> Clause:
     """From "its delay is 3", "has a delay of 3". A clause of any other form is given back."""
     first, noun = clause.complement[0] if clause.complement else None, _words(clause.noun)
     if not (noun and isinstance(first, Gap) and clause.is_be) or clause.is_users or clause.is_denial:
         return clause
     is_date = "date" in row.facts[first.fact].look.types and noun.endswith(" date") and clause.topic == "time"
-    is_foreign = "record" in row.entity.kinds and PERSONAL.fullmatch(noun)
+    is_foreign = row.entity.is_record and PERSONAL.fullmatch(noun)
     is_awkward = " of " in noun or noun.endswith(")") or (clause.has_plural_noun and not _is_amount(noun))
     if (
         not (first.style in FIGURES or is_date or noun == "time")
@@ -94,18 +107,18 @@ def as_possession(clause: Clause, row: RowClauses) -> Clause:
     return replace(clause, noun=(), verb=verb, complement=(start, *clause.complement), has_plural_noun=False)
 
 
-def naming(cell: RowCell) -> Phrase:
+def naming(cell: RowCell, is_alone: bool) -> Phrase:
     """The value with its header's noun: "business 41", "the Western division", "the disease Measles"."""
     noun, facts = cell.header.removesuffix(" name"), (cell.fact,)
     if noun == "name":
         return (cell.gap(""),)
-    if "name" not in cell.look.types or cell.look.shape == "mark":
+    if cell.look.types.isdisjoint(("name", "text")) or cell.look.shape == "mark":
         return Words(f"{noun.removesuffix(' ID')} ", facts), cell.gap("bare")
-    if noun.rpartition(" ")[2] in GROUPS and cell.look.shape != "odd":
+    if noun.rpartition(" ")[2] in GROUPS and cell.look.shape != "odd" and not cell.look.has_comma:
         return (cell.gap()._replace(article="the", noun=noun),)
-    if noun in ("company", "club", "team", "school", "organization", "organisation", "location", "site"):
+    if is_alone and noun in SELF_EVIDENT:
         return (cell.gap(""),)
-    is_word = cell.look.shape in ("odd", "quality")
+    is_word = cell.look.shape in ("odd", "quality") or cell.look.has_comma or "text" in cell.look.types
     return Words(f"the {quoted(noun)} ", facts), cell.gap("quoted" if is_word else "plain")
 
 
@@ -117,7 +130,7 @@ def quoted(header: str) -> str:
     """In quotation marks, unless it is a plain noun phrase or an abbreviation."""
     words = header.split()
     is_plain = all(is_common_word(word) or word.isupper() for word in words) and is_noun_phrase(words)
-    return header if is_plain and not is_quality(words[-1]) and len(words[-1]) > 1 else f'"{header}"'
+    return header if is_plain and not is_quality(words[-1]) and len(words[-1]) > 2 else f'"{header}"'
 
 
 def _group(cell: RowCell, row: RowClauses) -> Phrase:
@@ -127,6 +140,7 @@ def _group(cell: RowCell, row: RowClauses) -> Phrase:
         "person",
         "artifact",
     )
+    is_foreign = is_foreign or (row.entity.is_record and head not in OF_RECORDS)
     if row.entity.is_observation or cell.is_neutral or is_foreign or not cell.noun.endswith(head):
         return ()
     if cell.look.shape == "ordinal":
@@ -155,10 +169,14 @@ def _say_amount(cell: RowCell, row: RowClauses) -> bool:
     """Whether its noun can be said to be a number: a delay can, and a tunnel cannot."""
     noun, head = cell.noun, cell.head
     value = (cell.gap("amount" if is_measure(head) or is_plural(noun) else "figure"),)
+    is_none = row.facts[cell.fact].property.may_be_flag and is_plural(noun) and not cell.look.is_one
     is_acronym = noun.isupper() and noun.isalpha() and len(noun) > 1
-    is_worded = cell.clause.statement.wording.source == "lexicon" or "number" not in cell.look.types
+    is_worded = lexicon.entries(cell.header) or "number" not in cell.look.types
     is_noun = is_measure(head) or noun_class(head) in (*MEASURING, "time") or is_plural(noun) or is_worded
-    is_plain = not cell.is_neutral or (is_measure(head) and noun.endswith(head) and noun[0].isalpha())
+    is_noun = is_noun and len(noun) > 2
+    is_plain = (
+        not cell.is_neutral or is_none or (is_measure(head) and noun.endswith(head) and noun[0].isalpha())
+    )
     if not (is_acronym or PART_OF.match(noun) or (is_noun and is_plain) or COUNT_OF.fullmatch(noun)):
         return False
     is_count = "count" in cell.look.types and is_plural(noun) and not _is_amount(noun)
@@ -182,11 +200,7 @@ def _say_values(cells: list[RowCell], row: RowClauses) -> None:
 
 def _say_name(cell: RowCell, row: RowClauses) -> None:
     """An adjective loses its capital, and stands before a part: "has an automatic transmission"."""
-    if (
-        cell.look.shape != "quality"
-        or noun_class(cell.head) in ("person", "location", "group")
-        or cell.head == "race"
-    ):
+    if cell.look.shape != "quality" or cell.head == "race" or noun_class(cell.head) not in QUALIFIED:
         return
     if cell.noun not in PARTS or row.entity.is_observation:
         row.equate([cell], cell.noun, (cell.gap("lower"),))

@@ -25,9 +25,9 @@ def join_places(row: RowClauses) -> Clause | None:
     for owner, parts in addresses.items():
         position = [parts.pop(part) for part in POSITION if part in parts]
         position = position if len(position) == len(POSITION) else []
-        if "address" not in parts:
-            parts = {part: cell for part, cell in parts.items() if part not in ("line", "postcode")}
-        parts = {part: parts[part] for part in PARTS if part in parts}
+        unfit = [] if "address" in parts else ["line", "postcode"]
+        unfit += [] if "city" in parts and "state" not in parts else ["region"]
+        parts = {part: parts[part] for part in PARTS if part in parts and part not in unfit}
         cells = list(parts.values())
         preposition = "" if owner or not cells else _preposition(row, parts)
         if preposition and preposition != "from":
@@ -57,7 +57,7 @@ def _say_position(cells: Sequence[RowCell], owner: str, row: RowClauses) -> Clau
         row.equate(cells, f"{owner} position".strip(), phrase, "relations")
         return None
     clause = row.say(cells, "be", (Words("at "), *phrase), "relations")
-    return clause if nouns.is_happening(entity.noun) or entity.is_observation else None
+    return clause if entity.is_record and (entity.takes_place or entity.is_observation) else None
 
 
 def _position(cells: Sequence[RowCell], separator: str) -> Phrase:
@@ -69,17 +69,17 @@ def _preposition(row: RowClauses, parts: dict[str, RowCell]) -> str:
     """Empty if the place may be that of something else, or the lexicon says more of it."""
     entity, first = row.entity, next(iter(parts.values()))
     at = "at" if "address" in parts else "in"
-    if "record" in entity.kinds:
+    if entity.is_record:
         is_dimension = any(row.facts[cell.fact].property.is_dimension for cell in parts.values())
         is_sited = entity.noun == "entry" and entity.has_position
-        return at if is_dimension or is_sited or nouns.is_happening(entity.noun) else ""
+        return at if is_dimension or is_sited or entity.takes_place else ""
     if entity.may_be_person:
-        return "" if "address" in parts else "from"
+        return "" if "address" in parts or entity.is_nameless else "from"
     if entity.kinds & MOVABLE:
-        return ""
+        return "from" if "food" in entity.kinds and len(parts) > 1 and "address" not in parts else ""
     if _says_based(list(parts.values())) or (entity.kinds & {"company", "band"} and not entity.has_position):
         return f"based {at}"
-    is_placed = entity.kinds & {"place", "event", "organisation"} or nouns.is_occasion(entity.noun)
+    is_placed = entity.kinds & {"place", "organisation"} or entity.takes_place
     is_narrow = not parts.keys().isdisjoint(("address", "suburb", "borough", "city"))
     return at if is_placed or is_narrow or entity.has_position or not first.value else ""
 
@@ -94,6 +94,6 @@ def _address(parts: dict[str, RowCell], is_placing: bool) -> Phrase:
         gap = cell.gap("plain" if phrase or part == "address" else "")
         if part == "county" and (phrase or is_placing):
             gap = gap._replace(noun=part)
-        separator = " " if part == "postcode" and "state" in parts else ", "
+        separator = " " if part == "postcode" and parts.keys() & {"state", "region"} else ", "
         phrase += (Words(separator), gap) if phrase else (gap,)
     return (*phrase[:-1], gap._replace(has_comma=gap.has_comma or len(parts) > 1))

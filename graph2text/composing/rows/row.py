@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from graph2text.composing.clauses import Clause, ClauseMaker
-from graph2text.composing.entities import Entity
 from graph2text.composing.looks import Look
 from graph2text.composing.merging import facts_of
-from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, leading_words, without_words
+from graph2text.composing.phrases import Gap, Phrase, Words, leading_words, without_words
 from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import is_plural, split_at_head
 from graph2text.english.verbs import Verb
@@ -49,10 +48,10 @@ class RowCell(NamedTuple):
 
 
 class RowClauses:
-    def __init__(self, maker: ClauseMaker, entity: Entity, clauses: Sequence[Clause]) -> None:
-        self.maker, self.facts, self.entity, self.clauses = maker, maker.facts, entity, list(clauses)
+    def __init__(self, maker: ClauseMaker, node: int, clauses: Sequence[Clause]) -> None:
+        self.maker, self.facts, self.node, self.entity = maker, maker.facts, node, maker.entities[node]
+        self.clauses = list(clauses)
         self.statement = clauses[0].statement
-        self.repeats: dict[int, FactIds] = {}  # for a fact, those that its value states too
         self._untouched = [
             c for c in clauses if len(c.facts) == 1 and c.statement.is_plain and not c.is_users
         ]
@@ -65,6 +64,11 @@ class RowClauses:
     def remove(self, cells: Sequence[RowCell]) -> None:
         gone = [cell.clause for cell in cells]
         self.clauses = [clause for clause in self.clauses if clause not in gone]
+
+    def take(self, clause: Clause) -> Phrase:
+        """Take a clause out, and return what follows its verb."""
+        self.clauses.remove(clause)
+        return clause.complement
 
     def say(self, cells: Sequence[RowCell], verb: str, complement: Phrase, topic: str = "") -> Clause:
         """Put one predicate in the place of these cells' clauses."""

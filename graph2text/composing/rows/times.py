@@ -1,14 +1,11 @@
 """The cells that give a row's own time, which may be spread over several columns."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from graph2text.composing.outline import OutlineFact
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, joined
-
-if TYPE_CHECKING:
-    from graph2text.composing.outline import OutlineFact
-
-DATES = ("date", "timestamp", "datetime", "date time", "day", "week", "month", "period", "quarter", "time")
+from graph2text.values.keys import TIME_OF_ROW
 
 
 class RowTime(NamedTuple):
@@ -46,7 +43,7 @@ class RowTime(NamedTuple):
         return joined(parts, " ")
 
 
-def time_of_row(own: Sequence[int], facts: Sequence["OutlineFact"]) -> RowTime | None:
+def time_of_row(own: Sequence[int], facts: Sequence[OutlineFact]) -> RowTime | None:
     """None if no column is plainly headed as a date or a year."""
     headers = [facts[i].property.words for i in own]
     single = {header: i for header, i in zip(headers, own, strict=True) if headers.count(header) == 1}
@@ -55,7 +52,7 @@ def time_of_row(own: Sequence[int], facts: Sequence["OutlineFact"]) -> RowTime |
         look = facts[single[header]].look if header in single else None
         return single[header] if look and (look.types.intersection(types) or look.shape in types) else None
 
-    dates = [i for header in DATES if (i := find(header, "date", "dating")) is not None]
+    dates = [i for header in TIME_OF_ROW if (i := find(header, "date", "dating")) is not None]
     dates += [i for i in [find("year", "day")] if i is not None]
     year, month, day = find("year", "year", "date", "dating"), find("month", "month"), find("day", "day")
     if dates:

@@ -98,7 +98,10 @@ def are_rows(first: Record, selection: Selection) -> bool:
     keys = list(first.fields)
     if selection.graph_key or _are_named_rows(keys, selection):
         return not selection.graph_key
-    if find_key(["nodes", "edges", *GRAPH_KEYS[: GRAPH_KEYS.index("graph")], "meaning_representation"], keys):
+    key = find_key(
+        ["nodes", "edges", *GRAPH_KEYS[: GRAPH_KEYS.index("graph")], "meaning_representation"], keys
+    )
+    if key and not str(first.fields[key]).isdigit():  # a batter's `triples` are a count
         return False
     others = {key.casefold() for key in keys}.difference(GRAPH_KEYS, TEXT_KEYS, ID_KEYS, ["category"])
     if (find_key(GRAPH_KEYS, keys) and not others) or {"entity", "properties"} <= set(keys) or len(keys) < 2:

@@ -65,6 +65,7 @@ class MeaningRecord(BaseModel):
     qualifiers: list[tuple[str, ValueRecord]] = []
     is_sentence: bool = False
     may_be_flag: bool = False
+    is_amount: bool = False
     is_dimension: bool = False
 
     def property(self, label: str) -> Property:

@@ -26,6 +26,11 @@ def find_dimensions(columns: Mapping[str, Column], sample: Sequence[Cells]) -> l
     leading = list(takewhile(lambda key: key not in measures, words))
     choices = [[key for key in labels if key in leading]]
     choices += [labels] * (len(measures) <= FEW_MEASURES and bool(times))
+    if (
+        len(labels) > MOST_DIMENSIONS + 2 * bool(times)
+        or sum(columns[key].kind == "flag" for key in measures) > 1
+    ):
+        return []  # so many labels or flags describe a thing
     for own in choices if measures else ():
         found = [*own, *times]
         if (

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Example, Graph, Node
-from graph2text.english.headers import of_numbers
 from graph2text.formats.files import limits
 from graph2text.formats.files.grouping import grouped
 from graph2text.formats.files.selection import Selection
 from graph2text.formats.tables import inference, joining, nouns, shops, subjects
 from graph2text.formats.tables.cells import Cells, by_key, cells_of, keys_of, texts_of, units_of_row
 from graph2text.formats.tables.dimensions import find_dimensions
+from graph2text.formats.tables.header_words import header_words
 from graph2text.formats.tables.record import Record, sampled
 from graph2text.formats.tables.roles import Roles
 from graph2text.formats.tables.rules import NO_RULE, ColumnRules
 from graph2text.formats.tables.schema import Catalogue, Draft, Schema
 from graph2text.formats.terms import UNNAMED
-from graph2text.values.value import NUMERIC, nameless
+from graph2text.values.value import nameless
 
 
 class TableRow(NamedTuple):
@@ -80,7 +80,12 @@ class EntityTable:
         self.naming = self._naming(sample, columns) if self.roles.subject else None
         has_noun = self.naming or self.noun not in ("", "entry")
         dimensions = [] if has_noun else find_dimensions(self.schema.columns, sample)
-        self._reword(self.naming.noun.removesuffix(" title") if self.naming else self.noun, dimensions)
+        noun = self.naming.noun.removesuffix(" title") if self.naming else self.noun
+        for key, words in header_words(self.schema.columns, noun).items():
+            column = self.schema.columns[key]
+            self.catalogue.properties[column.key] = self.catalogue.properties[column.key]._replace(
+                words=words, is_dimension=key in dimensions
+            )
         # A table that has only a property and its value in each row lists the properties of one entity.
         is_of_pairs = set(names) <= set(self.schema.companions.keys)
         self.is_one_entity = is_of_pairs and all(len(cells) == 1 for cells in columns.values())
@@ -90,16 +95,6 @@ class EntityTable:
         names = {self._name(cells) for cells in sample} - {""}
         recurs = subjects.recurs(key, self.schema.columns, columns)
         return subjects.naming_of(self.schema.columns[key], names, self.roles.noun, self.noun, recurs)
-
-    def _reword(self, noun: str, dimensions: Sequence[str]) -> None:
-        """Give each property the words that its header has in this table."""
-        for key, column in self.schema.columns.items():
-            words = nouns.without_noun(column.words, noun, self.roles.headers)
-            words = of_numbers(words) if column.kind in NUMERIC else words
-            property = self.catalogue.properties[column.key]
-            self.catalogue.properties[column.key] = property._replace(
-                words=words, is_dimension=key in dimensions
-            )
 
     def _cells(self, record: Record) -> Cells:
         """Return a record's cells. A skipped object goes with all that is nested in it."""

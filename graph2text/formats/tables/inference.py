@@ -46,6 +46,12 @@ MAY_BE_YEAR_KEY = re.compile(
 )
 DATE_FORMAT = re.compile(r"(?i)\s*[(\[](dd?|mm?)[-/. ](dd?|mm?)[-/. ]y+[)\]]")
 LEADING_ZERO = re.compile(r"0[0-9]+|\+[0-9]{7,}")
+SCALED = re.compile(
+    r"(?i)(?P<words>.+?)[ _]*[( _](?:in[ _])?(?P<sign>\$ ?)?"
+    r"(?P<scale>(?<=\$)[BM]|(?:thousand|[mb]illion)s)\)?"
+)
+SCALES = {"t": "thousand", "m": "million", "b": "billion"}
+LAST_YEAR = 2100
 COUNTED = frozenset("gold silver bronze red yellow won lost drawn tied played sold scored".split())
 FLAG_PAIRS = (
     {"true", "false"},
@@ -67,7 +73,9 @@ class Habits(NamedTuple):
 
 def habits_of(columns: Collection[Sequence[str]]) -> Habits:
     marks = {_decimal_mark(set(cells[:1000])) for cells in columns}
-    return Habits(sum(map(_is_binary, columns)) >= 4, marks - {None} == {","})
+    binary = sum(map(_is_binary, columns))
+    is_long = max(map(len, columns), default=0) >= 20
+    return Habits(binary >= 3 and (is_long or 4 * binary >= len(columns)), marks - {None} == {","})
 
 
 NO_HABITS = Habits()
@@ -124,7 +132,7 @@ def _with_capitals(words: str, key: str) -> str:
 def _is_binary(cells: Sequence[str]) -> bool:
     """Return whether these are too many cells of 0 and 1 to be small counts by chance."""
     values = [cell for cell in cells if cell and cell not in ANY_MARK]
-    return len(values) >= 10 and set(values) <= {"0", "1"}
+    return len(values) >= 10 and set(values) <= {"0", "1"} and (len(values) >= 20 or "1" in values)
 
 
 def may_be_flags(column: Column, cells: Sequence[str]) -> bool:
@@ -133,6 +141,11 @@ def may_be_flags(column: Column, cells: Sequence[str]) -> bool:
     is_binary = set(values) == {"0", "1"} or (len(values) >= 10 and set(values) <= {"0", "1"})
     is_open = column.kind == "number" and not keys.NO_FLAG_KEY.fullmatch(column.words)
     return is_binary and is_open
+
+
+def are_amounts(column: Column, cells: Sequence[str]) -> bool:
+    """Return whether its numbers are no years, as some cannot be."""
+    return column.kind == "number" and not all(read_year(cell) for cell in cells if cell[:1].isdigit())
 
 
 def _kind(column: Column, values: Counter[str], among_flags: bool) -> ValueKind:
@@ -166,7 +179,8 @@ def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
     if set(values) <= {"NO", "N", "T", "F"} and keys.CODE_KEY.fullmatch(words):
         return False
     if not any(lower <= pair for pair in FLAG_PAIRS):
-        return asks and share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
+        is_answered = asks or ({"yes", "no"} <= lower and not keys.NO_FLAG_KEY.fullmatch(words))
+        return is_answered and share(values, lambda value: value.lower() in ("yes", "no", "y", "n")) > 0.5
     if asks and (len(lower) > 1 or keys.asks_plainly(words) or set(values) <= {"yes", "no", "Yes", "No"}):
         return True
     if keys.NO_FLAG_KEY.fullmatch(words) or keys.NAME_KEY.fullmatch(words):
@@ -175,7 +189,7 @@ def _is_flag(words: str, values: Counter[str], among_flags: bool) -> bool:
         return set(values) != {"NO"} or not PLACE_CODE_KEY.search(words)
     if not lower & {"0", "1", "0.0", "1.0"}:
         return len(lower) == 2 or _is_quality(words)
-    return (among_flags and not is_plural(words)) or _is_quality(words)
+    return (among_flags and not (is_plural(words) or keys.MEASURE_KEY.search(words))) or _is_quality(words)
 
 
 def _is_quality(words: str) -> bool:
@@ -204,6 +218,8 @@ def _kind_of_time(column: Column, values: Counter[str]) -> ValueKind | None:
     is_headed = keys.YEAR_KEY.fullmatch(words) or (
         MAY_BE_YEAR_KEY.fullmatch(words) and all(map(read_year, values))
     )
+    has_counts = any(value.isdigit() and int(value) > LAST_YEAR for value in values if value.isascii())
+    is_headed = is_headed and not (has_counts and not re.search("year|yr|date", words))  # `opened` may count
     may_be_year = has_days or (is_headed and not keys.split_unit(column.key)[1])
     are_seasons = all(
         v[:4].isdigit() and v[4:] == f"-{(int(v[:4]) + 1) % 100:02}" for v in values if v.isascii()
@@ -284,6 +300,9 @@ def _settle_unit(column: Column, values: Counter[str], rule: ColumnRule) -> None
     amounts = [amount for value in values if (amount := column.fit(value))]
     if unit == "%" and "(" not in column.key and all(abs(amount.number) <= 1 for amount in amounts):
         unit = ""  # a `win_pct` of .625 is a fraction
+    if not unit and (scaled := SCALED.fullmatch(column.key)) and amounts and not any(a.unit for a in amounts):
+        scale = SCALES[scaled["scale"][0].lower()]
+        words, unit = keys.key_words(scaled["words"]), f"{scale} dollars" if scaled["sign"] else scale
     if rule.unit is not None or (rule.type == "percentage" and not unit):
         given = "%" if rule.unit is None else rule.unit.strip()
         unit = found.id if (found := find_unit(given)) else given

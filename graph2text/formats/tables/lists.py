@@ -61,7 +61,7 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
         return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
     if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or share(values, _is_sentence) > 0.2:
         return False
-    if any(read_amount(value) or dates.read_date(value) for value in values if "," in value):
+    if any(read_amount(value.rstrip("+")) or dates.read_date(value) for value in values if "," in value):
         return False
     if all(len(parts) == 2 for parts in split):  # `Holt, Mira`, `Velm, Zorvia` and `1,5` are no lists
         are_words = all(member.islower() for member in members) or LIST_KEY.fullmatch(words)

@@ -12,7 +12,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from graph2text.english import nouns
-from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_plural, plural, singular
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, plural, singular
 from graph2text.values.keys import key_words
 
 # In a file's name, these say nothing of its rows.
@@ -23,9 +23,11 @@ FILLERS = frozenset(
 )
 # A file that is named after one of WordNet's classes below, or one of these, has such things as its rows.
 THINGS = frozenset(
-    """airline album app article band bank book brewery charity club college company course diamond element
-    episode film font game hurricane language magazine movie newspaper novel painting podcast property recipe
-    repository school song species startup storm team university""".split()
+    """aircraft airline album apartment app article band bank beer bike book brewery car cat charity club
+    college company course cow diamond dog element episode film flat font game home horse hotel house
+    hurricane language laptop magazine movie newspaper novel painting penguin pet phone plane podcast property
+    recipe repository restaurant school song species startup storm team tree university vehicle
+    wine""".split()
 )
 THING_CLASSES = ("animal", "artifact", "food", "location", "object", "plant")
 # These have several senses, or name what the rows are about: `stars`, `goods`, `routes`.
@@ -51,12 +53,15 @@ SUMS = re.compile(r"count|n|population|(number|count) of .+|.+ (count|rate|per .
 # A table of these is as often one of totals, so a header must show that it is not.
 OFTEN_SUMMED = ("expense", "measurement", "observation", "rating", "reading", "sale", "trade")
 SINGLING = re.compile(r"(.+ )?(id|number)|(customer|buyer|merchant|vendor|user)( name)?|description")
+TRADER = re.compile("company|country|state|region|county|city|category|product|agency|department")
+OTHERS_OWN = re.compile(r"(candidate|company|country|county|player|school|state|team) (id\w*|name)")
+ROOMS = re.compile("bed(room)?s?"), re.compile("bath(room)?s?")
 PARTY = re.compile(r"(?:user|customer|client|member|buyer|reviewer|student|patient) (?:id|name)")
 DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course|visit) ?id")
-OWN_LABELS = ("ID", "code", "key", "name", "no", "num", "number", "reference", "title")
 BODILY = re.compile(
     r".*\b(age|mass|weight|height|length|species|breed|birth|born|salary|income|wage|occupation)\b.*"
 )
+HUMAN = re.compile(r".*\b(salary|income|wage|occupation)\b.*")
 PAID = re.compile(r".*\b(bill|amount|price|quantity|purchase|order)\b.*")
 
 
@@ -79,9 +84,15 @@ def _are_totals(headers: Sequence[str], noun: str) -> bool:
     """Return whether each row may sum up many such records, as one for a state or a month does."""
     if plural(noun) in headers or f"total {plural(noun)}" in headers:
         return True
-    if any(header in ("id", f"{noun} id", f"{noun} number") for header in headers):
+    if any(header == "id" or re.fullmatch(f"{noun} (?!count|rate|total).+", header) for header in headers):
         return False
+    if OTHERS_OWN.fullmatch(headers[0]) and not any(
+        header in ("date", "amount", "type") for header in headers
+    ):
+        return True
     has_day = any(re.search("date|day|time", header) for header in headers)
+    if not has_day and TRADER.fullmatch(headers[0]):
+        return True
     is_of_period = not has_day and any(header in ("year", "month", "quarter") for header in headers)
     is_doubtful = noun in OFTEN_SUMMED and not any(map(SINGLING.fullmatch, headers))
     return is_of_period or is_doubtful or any(map(SUMS.fullmatch, headers))
@@ -93,31 +104,44 @@ def noun_of_file(path: str) -> str:
     kept = [word for word in words if word not in FILLERS]
     kept = list(takewhile(lambda word: word not in PREPOSITIONS, kept[kept[:1] == ["of"] :]))
     noun = singular("".join(kept[-1:]))
-    is_counted = noun != "".join(kept[-1:]) or (len(kept) == 1 and (nouns.is_role(noun) or noun in THINGS))
+    is_counted = noun != "".join(kept[-1:]) or (len(kept) == 1 and _is_listed(noun))
     if not is_counted or (nouns.is_record(noun) and SUMMING.intersection(words)):
         return ""
     if (compound := " ".join([*kept[-2:-1], noun])) in COMPOUNDS:
         return compound
-    is_thing = noun in THINGS or (nouns.noun_class(noun) in THING_CLASSES and noun not in DOUBTFUL)
-    is_known = is_thing or nouns.is_record(noun) or nouns.is_occasion(noun) or nouns.is_role(noun)
-    return noun if is_known and noun != "record" else ""
+    is_thing = nouns.noun_class(noun) in THING_CLASSES and noun not in DOUBTFUL
+    return noun if (is_thing or _is_listed(noun)) and noun != "record" else ""
+
+
+def _is_listed(noun: str) -> bool:
+    return noun in THINGS or nouns.is_record(noun) or nouns.is_occasion(noun) or nouns.is_role(noun)
 
 
 def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
     """Return what a row with no name is. With a time, a row of `birds.csv` may be a bird's sighting."""
-    has_time = any(header in ("date", "timestamp", "time") for header in headers)
-    if nouns.is_record(noun) or nouns.is_occasion(noun) or (noun and not has_time):
+    has_time = any(header in ("timestamp", "time") or "date" in header.split() for header in headers)
+    is_thing = noun in COMPOUNDS or _is_listed(noun)  # a row of `dinosaurs.csv` may be a sample of rock
+    if nouns.is_record(noun) or nouns.is_occasion(noun) or (is_thing and not has_time):
         return noun
+    if all(any(map(room.fullmatch, headers)) for room in ROOMS):
+        return "property"
     if "sex" in headers or "gender" in headers:  # a bill has the sex of whoever paid it
         is_bodily = any(map(BODILY.fullmatch, headers)) and not any(map(PAID.fullmatch, headers))
-        return "individual" if is_bodily and not has_time else "entry"
+        is_human = any(map(HUMAN.fullmatch, headers))
+        is_event = any(re.fullmatch(r"(?!birth|hire).*(timestamp|date ?time)|date", h) for h in headers)
+        return "entry" if is_event or not is_bodily else "person" if is_human else "individual"
     return ""
 
 
 def noun_of_named(header_noun: str, file_noun: str, are_people: bool | None) -> str:
     """Return what a row with a name is. The file's noun serves where the header is only `name` or `title`."""
     if header_noun not in ("name", "full", "display", "first", "last", "common", "label", "title"):
-        return "" if is_adjective(header_noun) else header_noun
+        is_quality = analysis_as(header_noun, "JJ") and not _is_listed(header_noun)  # `current name`
+        return (
+            ""
+            if is_quality and header_noun not in ("animal", "country", "plant", "state", "subject")
+            else header_noun
+        )
     is_person = nouns.is_role(file_noun)
     if header_noun == "title":
         is_titled = file_noun in THINGS or nouns.is_occasion(file_noun)
@@ -125,15 +149,6 @@ def noun_of_named(header_noun: str, file_noun: str, are_people: bool | None) -> 
     is_personal = are_people or header_noun in ("first", "last")
     fits = are_people is not False if is_person else not (is_personal or nouns.is_record(file_noun))
     return file_noun if fits else ""
-
-
-def without_noun(words: str, noun: str, headers: Collection[str]) -> str:
-    """Return a header's words without the noun of its rows: `type` for a brewery's `brewery type`."""
-    rest = words.removeprefix(f"{noun} ")
-    is_noun = (
-        noun and not (is_plural(rest) or is_adjective(rest)) and nouns.noun_class(rest.rpartition(" ")[2])
-    )
-    return rest if is_noun and rest not in (*headers, *OWN_LABELS) else words
 
 
 def is_of_matches(headers: Collection[str]) -> bool:

@@ -97,6 +97,9 @@ class Roles:
             for key, column in self.columns.items()
             if column.role in ("fact", "id") and not any(isinstance(cell, list) for cell in sample[key])
         }
+        shares |= {
+            key: 0 for key in shares if subjects.differ_by_chance(self.columns[key], texts_in(sample[key]))
+        }
         for key in [key for key in shares if not subjects.TIMES.fullmatch(self.columns[key].words)][:1]:
             if subjects.TRACKED.fullmatch(self.columns[key].words) and subjects.recurs(
                 key, self.columns, sample

@@ -110,8 +110,16 @@ class Schema:
         self._readers[key] = _reader(column)
         self.catalogue.columns.append(column)
         may_be_flag = not rule.type and inference.may_be_flags(column, texts)
+        is_amount = inference.are_amounts(column, texts)
         self.catalogue.properties.setdefault(
-            column.key, Property(column.key, column.words, column=name or column.key, may_be_flag=may_be_flag)
+            column.key,
+            Property(
+                column.key,
+                column.words,
+                column=name or column.key,
+                may_be_flag=may_be_flag,
+                is_amount=is_amount,
+            ),
         )
         objects = [member for cell in cells for member in members(cell) if isinstance(member, dict)]
         if objects and not rule.skip:

@@ -20,11 +20,18 @@ PLAIN_NAMES = ("name", "full name", "display name", "title", "label")  # best fi
 FIRST_NAME = re.compile("(first|given|fore) ?name|name (first|given)")
 LAST_NAME = re.compile("(last|family|sur) ?name|name (last|family)")
 NAME_OF = re.compile(r"(?i)(.*?) ?(?:name|title)|(?:name|title) of (?:the )?(.+)")
-ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference)")
+ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference|(?<=unique )key)")
 NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
-ROW_NOUNS = ("key", "row", "index", "unique", "serial")  # before `id`, these say nothing of what a row is
+ROW_NOUNS = (
+    "ID",
+    "key",
+    "row",
+    "index",
+    "unique",
+    "serial",
+)  # before `id`, these say nothing of what a row is
 CARRIED = ("tag", "badge", "collar", "tracker", "transmitter")  # beside its bearer's id, one names no row
 TRADERS = ("customer", "client", "supplier", "vendor", "account")  # with a contact, each is a company
 # Before `number`, these say what kind of number a row has, and not what the row is.
@@ -37,12 +44,16 @@ ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domai
 # However varied their cells are, these describe an entity and do not name it.
 DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
-    r"|reason|result|method|job title|role|grade|level|condition|weather|by|key|value|tags?|priority"
-    r"|occupation|profession|position|genre|origin|destination|nationality)"
+    r"|reason|result|method|(job|official|contact|current) title|abbreviation|role|grade|level|condition"
+    r"|weather|by|key|value|tags?|priority|occupation|profession|position|genre|origin|destination"
+    r"|nationality|(indicator|measure|metric|variable)( name)?)"
 )
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
 SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species|brand)")
+WIDER = re.compile(r"(continent|region|country|state|province|iso\w*)( (name|code))?")
+ORDERED = re.compile("customer|item|product|quantity|ship|total$|^date|status|amount")
+PERSONAL = re.compile("sex|gender|age")
 EVENT = re.compile(r"(?i)event|holiday|headline|episode|film|movie|song|book|album")  # a date is its own
 LEADING = re.compile(r"(?i)(.+ )?(rank|ranking|position|pos|place|year)")  # numbers that may precede a name
 # Where a row has two parties, it is about what passed between them, and neither names it.
@@ -54,13 +65,20 @@ SIDES = [
         ("winner", "loser"),
         ("winning", "losing"),
     ],
-    *[("origin", "destination"), ("departure", "arrival"), ("pickup", "dropoff"), ("start", "end")],
+    *[
+        ("origin", "destination"),
+        ("source", "destination"),
+        ("departure", "arrival"),
+        ("pickup", "dropoff"),
+        ("start", "end"),
+    ],
     *[("sender", "recipient"), ("sender", "receiver"), ("buyer", "seller"), ("exporter", "importer")],
 ]
 MAKERS = ("make", "manufacturer", "brand")  # with a `model`, these make a name
 NUMBERED_SIDE = re.compile(r"(team|player) ?([12ab])")
 # A table that opens with one of these may have a row for each of them and each year or date.
 TRACKED = re.compile(r"(country|state|province|region|county|city|entity|company|team|player)( name)?")
+LASTING = re.compile(r"(country|state|province|region|county|entity)( name)?")  # no `year` is its own
 TIMES = re.compile("date|day|weekday|month|quarter|year|time|period|hour|timestamp|date ?time")
 SHORT = re.compile("[A-Z]{2,3}")
 # The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
@@ -79,18 +97,22 @@ def choose_subject(
     in_order = sorted(shares, key=lambda key: not key.startswith("__index"))  # pandas stores its index last
     words = {key: words_of(columns[key]) for key in in_order if shares[key]}
     ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
+    if size > 1 and not any(map(ORDERED.search, words.values())):  # a bare `order` is then a rank
+        ids = [key for key in ids if words[key] != "order"]
     own_ids = [key for key in ids if noun_of(columns[key]).lower() in ("", noun.rpartition(" ")[2])]
     if nouns.is_record(noun):  # any name in it is that of something that took part
         return own_ids[:1]
     names = _possible_names(columns, words)
-    if plain := _plainly_headed(columns, words, shares, names):
+    headed_as_rows = [key for key in names if words[key] in (noun, f"{noun} name")]
+    plain = _plainly_headed(columns, words, shares, names)
+    if plain and not (headed_as_rows and words[plain[0]] == "label"):
         is_referred_to = shares[plain[0]] < DISTINCT and "date" in takewhile(
             words[plain[0]].__ne__, words.values()
         )
         return own_ids[:1] if is_referred_to and own_ids else plain
-    if headed_as_rows := [key for key in names if words[key] in (noun, f"{noun} name")]:
-        return headed_as_rows[:1]
     opening, second, *_ = *words, "", ""
+    if headed_as_rows or (opening in names and nouns.is_role(words[opening])):
+        return headed_as_rows[:1] or [opening]
     if opening in names and words[opening] in MAKERS and words.get(second) == "model":
         return [opening, second] if columns[second].kind in WORDS else []
     names = [
@@ -125,8 +147,8 @@ def _possible_names(columns: Mapping[str, Column], words: dict[str, str]) -> lis
             TRACKED.fullmatch(words[names[1]]) is not None and not is_common_word(words[names[0]]) :
         ]
     if sides := [key for key in names if _is_one_side(words[key], words.values())]:
-        later = list(words)[list(words).index(sides[0]) :]
-        return [k for k in names if k not in sides and not (k in later and SETTING.fullmatch(words[k]))]
+        own = [key for key in names if NAME_OF.fullmatch(words[key]) or EVENT.fullmatch(words[key])]
+        return [key for key in own if key not in sides and not SETTING.match(words[key])]
     return names
 
 
@@ -154,16 +176,19 @@ def _varied_names(
 ) -> list[str]:
     """Return the columns whose names differ enough to be those of the rows, if no other is likelier."""
     leading = list(takewhile(lambda key: key in names or _may_precede_names(columns[key]), words))
-    varied = [
-        key
-        for key in names
-        if shares[key]
-        >= (MOSTLY if key == names[0] and key in leading and _is_of_things(words[key]) else DISTINCT)
-        and (size >= MANY_ROWS or key in leading or THING.fullmatch(words[key]))
-        and (key in leading or not SETTING.fullmatch(words[key]))
-        and not _is_in_event(key, columns, list(words))
-    ]
+
+    def may_name(key: str) -> bool:
+        header, earlier = words[key], names[: names.index(key)]
+        if SETTING.fullmatch(header):  # only a wider place may stand before it
+            is_first = key in leading and all(WIDER.fullmatch(words[other]) for other in earlier)
+            return is_first and shares[key] >= DISTINCT and not any(map(PERSONAL.fullmatch, words.values()))
+        is_first = not earlier and key in leading and _is_of_things(header)
+        is_likely = size >= MANY_ROWS or key in leading or THING.fullmatch(header)
+        return bool(is_likely) and shares[key] >= (MOSTLY if is_first else DISTINCT)
+
+    varied = [key for key in names if may_name(key) and not _is_in_event(key, columns, list(words))]
     things = [key for key in varied if THING.fullmatch(words[key])]
+    headed = [key for key in headed if key in leading or size >= MANY_ROWS or THING.match(words[key])]
     opens_with_names = varied and varied[0] == names[0] and (names[0] in leading or not (headed or things))
     return names[:1] if opens_with_names else headed or things or varied
 
@@ -191,13 +216,20 @@ def _is_one_side(header: str, headers: Collection[str]) -> bool:
     return any(other + space + rest in headers for other in others)
 
 
+def differ_by_chance(column: Column, cells: Sequence[str]) -> bool:
+    """Return whether a few rows' codes of places may all differ though the rows are not those places."""
+    is_code = SHORT.fullmatch(column.example) and SETTING.fullmatch(column.words)
+    return bool(is_code) and len(cells) < MANY_ROWS and list(cells) != sorted(cells)
+
+
 def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]]) -> bool:
     """Return whether this column's names come again and again, but each only once a year or date."""
     names = list(map(str, sample[key]))
     times = [list(map(str, sample[k])) for k in sample if TIMES.fullmatch(columns[k].words)]
     if not times or any(len(cells) != len(names) for cells in times) or columns[key].kind != "name":
         return False
-    return len(set(zip(names, *times, strict=True))) == len(names) and len(set(names)) <= MOSTLY * len(names)
+    is_repeated = len(set(names)) <= MOSTLY * len(names) or LASTING.fullmatch(columns[key].words)
+    return len(set(zip(names, *times, strict=True))) == len(names) and bool(is_repeated)
 
 
 def _is_of_things(header: str) -> bool:
@@ -275,6 +307,8 @@ def naming_of(column: Column, names: Collection[str], noun: str, unnamed: str, r
     """`noun` is what the file calls a row, and `unnamed` what it would be called with no name."""
     if _is_id(column):
         return Naming(column, noun_of(column) or unnamed.replace("entry", "") or "record", True, None, False)
-    found, people = NAME_OF.fullmatch(words := spelt_out(column.words)), are_people(names)
+    if keys.CODE_KEY.fullmatch(words := spelt_out(column.words)) and words.endswith((" code", " ID")):
+        return Naming(column, "record" if words.endswith("ID") else words, True, None, False)
+    found, people = NAME_OF.fullmatch(words), are_people(names)
     noun = noun_of_named((found[1] or found[2] or words) if found else words, noun, people)
     return Naming(column, noun, False, True if people is None and nouns.is_role(noun) else people, recurs)

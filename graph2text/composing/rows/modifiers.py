@@ -1,0 +1,87 @@
+"""The cells that can stand round a row's noun: "a routine inspection of business 41 in Velm"."""
+
+import re
+from dataclasses import replace
+
+from graph2text.composing.clauses import Clause
+from graph2text.composing.entities import IS_A
+from graph2text.composing.phrases import Phrase, Words, joined, leading_words
+from graph2text.composing.rows.dating import take_time, time_cells
+from graph2text.composing.rows.frames import naming
+from graph2text.composing.rows.row import RowCell, RowClauses
+
+# What a record is for. The first group is also what an inspection or a sale is of.
+OBJECTS = """book building business company establishment facility film item movie name product property
+    restaurant vehicle""".split()
+PARTIES = """account applicant client club customer employee invoice member order organisation organization
+    patient project recipient school shop store student team""".split()
+TAKES_OF = ("audit", "inspection", "launch", "purchase", "rating", "review", "sale")
+PARTY = re.compile(r"(.+?)(?: (?:ID|name|number))?")
+OF_A_YEAR = frozenset({"film", "book", "album", "song", "game", "artwork", "car"})  # "a 1994 film"
+
+
+def record_phrase(row: RowClauses, where: Clause | None) -> Phrase:
+    """Take out what stands round the noun of a record with no name, and return it all, with no article."""
+    entity, before, after = row.entity, list[Phrase](), list[Phrase]()
+    if cell := _type_cell(row):
+        before.append((cell.gap("lower"),))
+        row.remove([cell])
+    for clause in [c for c in row.clauses if c.is_be and leading_words(c.complement)[:1] == ["between"]]:
+        after.append(row.take(clause))
+    whole, _, noun = entity.noun.rpartition(" ")
+    if noun == "line" and (ids := [cell for cell in row.cells() if cell.header == f"{whole} ID"]):
+        entity.noun = noun
+        after.append((Words("of "), *naming(ids[0], True)))
+        row.remove(ids[:1])
+        say_party(row)
+    elif party := _party(row):
+        after.append(party[1])
+        row.remove(party[:1])
+    if where:
+        after.append(row.take(where))
+    if entity.takes_place:
+        after.append(take_time(row))
+    elif entity.time and entity.time.noun == "date" and (date := take_time(row, has_preposition=False)):
+        after.append((Words("dated ", entity.time.facts), *date))
+    return joined([*before, (Words(entity.noun),), *filter(None, after)], " ")
+
+
+def say_party(row: RowClauses) -> None:
+    """As in "Order 7 is for customer 41"."""
+    if party := _party(row):
+        row.say(party[:1], "be", party[1], "identity")
+
+
+def mark_modifiers(row: RowClauses) -> None:
+    """Let a type, or a work's year, stand before the noun of the opening."""
+    marked = {cell: "{lower object}" for cell in [_type_cell(row)] if cell}
+    is_only_date = sum("date" in row.facts[i].look.types for i in row.entity.facts) == 1
+    if row.entity.kinds & OF_A_YEAR and row.entity.time and row.entity.time.is_year and is_only_date:
+        marked |= dict.fromkeys(time_cells(row), "{object}")
+    for cell, before in marked.items():
+        statement = cell.clause.statement
+        statement = replace(statement, wording=replace(statement.wording, before=before))
+        row.swap(cell.clause, replace(cell.clause, statement=statement))
+
+
+def _type_cell(row: RowClauses) -> RowCell | None:
+    """One whose value can stand before the row's noun: a `routine` inspection."""
+    noun = row.entity.noun
+    for cell in row.cells() if noun not in ("entry", "record") and not row.entity.may_be_person else ():
+        is_noun = cell.clause.statement.sentence == f"{IS_A}." or noun in (cell.look.text or "").lower()
+        if cell.header in ("type", "kind") and cell.look.shape in ("quality", "plain") and not is_noun:
+            return cell
+    return None
+
+
+def _party(row: RowClauses) -> tuple[RowCell, Phrase] | None:
+    """The first cell that names what a record is of or for, and the words for that."""
+    noun = row.entity.noun
+    for cell in row.cells():
+        found = PARTY.fullmatch(cell.header)
+        is_named = cell.look.types & {"name", "code"} or cell.header.endswith((" ID", " number"))
+        if not (found and is_named and cell.value) or cell.look.shape == "odd" or found[1] == noun:
+            continue
+        if found[1] in OBJECTS or (found[1] in PARTIES and noun not in TAKES_OF):
+            return cell, (Words("of " if noun in TAKES_OF else "for ", (cell.fact,)), *naming(cell, True))
+    return None

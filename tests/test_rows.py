@@ -1,0 +1,184 @@
+"""What a table's row is taken for, and how each kind of row is told."""
+
+import csv
+import io
+import random
+import re
+
+import pytest
+
+import graph2text
+from graph2text.composing import review
+from graph2text.composing.composer import Composer
+from graph2text.composing.templates import read_templates
+from graph2text.english.values import spell
+from graph2text.graphs.facts import typed_facts
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, table):
+        """The table's lines are parted by semicolons."""
+        (tmp_path / name).write_text(table.replace("; ", "\n"), encoding="utf-8")
+        return graph2text.read(tmp_path / name)
+
+    return read
+
+
+INSPECTIONS = "business_id,score,date,type; 41,100,2012-06-02,routine; 52,96,2012-06-03,routine"
+FOODS = "country,food,year,consumption; Peru,Pork,2018,10.5; Peru,Beef,2018,4.2; Chad,Pork,2018,0.3"
+TEXTS = [
+    # A record refers to other things, and none of them is its subject.
+    (
+        "inspections.csv",
+        INSPECTIONS,
+        "A routine inspection of business 41 on 2 June 2012 had a score of 100.",
+    ),
+    ("t.csv", INSPECTIONS, "For business 41 on 2 June 2012, the score was 100 and the type was routine."),
+    (
+        "grants.csv",
+        "amount,club,rnd; 2840,Velm Tennis Club,1; 900,Osk Rowing Club,1",
+        "This grant for Velm Tennis Club has an amount of 2,840 and is in round 1.",
+    ),
+    (
+        "t.csv",
+        "order_id,product,quantity; 7,Lamp,2; 7,Desk,1",
+        "This line of order 7 is for the product Lamp and has a quantity of 2.",
+    ),
+    # An observation has its dimensions first.
+    ("t.csv", FOODS, "For the food Pork in Peru in 2018, the consumption was 10.5."),
+    (
+        "t.csv",
+        "year,month,day,rainfall,temp_max,temp_min; 2012,1,4,20.3,12.2,5.6; 2012,1,5,1.3,8.9,2.8",
+        "On 4 January 2012, the rainfall was 20.3, the maximum temperature 12.2 "
+        "and the minimum temperature 5.6.",
+    ),
+    (
+        "t.csv",
+        "date,Buses: Total Ridership,Trams: Total Ridership; 2020-03-01,9000,400; 2020-03-02,8000,300",
+        "On 1 March 2020, the total ridership was 9,000 for Buses and 400 for Trams.",
+    ),
+    (
+        "t.csv",
+        "id,date,level; 3,2020-03-01,4.5; 3,2020-03-02,4.7",
+        "For ID 3 on 1 March 2020, the level was 4.5.",
+    ),
+    (
+        "sales.csv",
+        "year,car,sales; 1988,Tourer,90; 1989,Tourer,95",
+        "For the car Tourer in 1988, the sales were 90.",
+    ),
+    # A thing opens with what it is.
+    (
+        "t.csv",
+        "LIBRARY_NAME,LAT,LON,ADDRESS,CITY; Tarnside,49.25,-123.04,4 Mill Lane,Velm",
+        "Tarnside is a library at 4 Mill Lane, Velm (latitude 49.25, longitude -123.04).",
+    ),
+    (
+        "meteorites.csv",
+        'name,class,mass,lat,long,geolocation; Velm,L5,21,50.7,6.0,"(50.7, 6)"',
+        "Velm is a meteorite in class L5. It has a mass of 21 and is at latitude 50.7 and longitude 6.0.",
+    ),
+    (
+        "films.csv",
+        "title,year,director; Low Tide,1994,Ada Holt",
+        "Low Tide is a 1994 film directed by Ada Holt.",
+    ),
+    (
+        "artist_data.csv",
+        'name,gender,birth_year; "Holt, Mira",Female,1930',
+        "Mira Holt is a female artist born in 1930.",
+    ),
+    (
+        "t.csv",
+        "name,sku,supplier_code,supplier_name; Lamp 7,A-100,41,Osk",
+        "Lamp 7 (SKU A-100) is supplied by Osk, and its supplier code is 41.",
+    ),
+    ("t.csv", "name,jci,tmis; Lamp 7,12,20", 'Lamp 7 has values of 12 for "jci" and 20 for "tmis".'),
+    ("t.csv", "name,type1,type2; Lamp 7,Grass,Poison", "The types of Lamp 7 are Grass and Poison."),
+    ("t.csv", "name,Valuation ($B); Osk Air,95", "Osk Air has a valuation of 95 billion dollars."),
+]
+
+
+@pytest.mark.parametrize("name, table, text", TEXTS)
+def test_the_first_row(read, name, table, text):
+    assert Composer().text(read(name, table)[0].graph) == text
+
+
+@pytest.mark.parametrize("name, table, text", TEXTS)
+def test_an_unedited_file_of_templates_changes_no_text(read, tmp_path, name, table, text):
+    graphs = [item.graph for item in read(name, table)]
+    (tmp_path / "t.toml").write_text(review.as_toml(review.usages(graphs, Composer()), {}), encoding="utf-8")
+    assert Composer(read_templates(tmp_path / "t.toml")).text(graphs[0]) == text
+
+
+@pytest.mark.parametrize(
+    "name, table, wrong",
+    [
+        ("murders.csv", "state,population,total; Ohio,900,3; Utah,400,1", "murder"),
+        ("birds.csv", "date,operator,height; 1993-10-07,Osk Air,100; 1993-10-08,Osk Air,50", "bird"),
+        ("hoops.csv", "points,steals; 91,23; 80,12", "hoop"),
+        ("oscars.csv", "name,age; Mira Holt,63", "oscar"),
+        ("t.csv", "current_name,acres; Tarn Cave,900", "a current"),
+        ("t.csv", "tailnum,year,seats; N1,1999,182; N2,2004,55", "[Ii]n 1999"),
+        ("t.csv", "storenum,opendate,year,floors; 1,7/1/62,1962,2; 2,8/1/64,1964,3", "([Ii]n|for) 1962"),
+        ("t.csv", "breed,butterfat; Osk,3.7; Osk,4.0; Tarn,4.1; Tarn,4.4; Osk,3.9", "For the breed"),
+        ("t.csv", "state,age,sex; MD,41,M; VA,30,F; DC,52,F", "^(In )?MD"),
+        ("t.csv", "airline,source,destination; Osk Air,DFW,RDU; Tarn Air,RDU,DFW", "^Osk Air"),
+        ("t.csv", "campaign,opened; Spring Sale,1532; Fall Sale,120; Winter Sale,4100", "in 1532"),
+        ("t.csv", "movie,length_hrs,length_min; Low Tide,1,55", "1 hour long"),
+        ("t.csv", 'name,installs; Lamp 7,"50,000,000+"', "000 and"),
+        (
+            "arrests.csv",
+            "arrest_id,date,age,sex; 1,2020-03-01,25,M",
+            r"\b([Hh]e|[Ii]ts age|an age|years old)\b",
+        ),
+    ],
+)
+def test_a_row_is_not_taken_for_what_it_is_not(read, name, table, wrong):
+    assert not re.search(wrong, Composer().text(read(name, table)[0].graph))
+
+
+def test_a_batters_triples_are_no_graph(read):
+    assert "4 triples" in Composer().text(read("t.csv", "name,doubles,triples; Mira Holt,30,4")[0].graph)
+
+
+def test_a_repeated_cell_has_the_span_of_the_words_that_state_it(read):
+    [item] = read("t.csv", "name,date,year,month; Lamp 7,2012-06-02,2012,6")
+    composed = Composer().compose(item.graph)
+    assert composed.text.count("2012") == 1
+    assert {composed.text[slice(*own[0])] for own in composed.value_spans} == {"2 June 2012"}
+
+
+CELLS = {
+    "name title customer club city state country address category type division status": (
+        "Velm|Mira Holt|Peru|Other|High|B|Group B|Paris, Texas|青禾书局|=1"
+    ),
+    "id order_id sku supplier_id zip": "7|41|A-100|00731",
+    "date ship_date": "1974-06-02|2030-01-01|1994-05-01T09:30:00Z",
+    "year": "1974|2012",
+    "month day hour round score jci latitude longitude age price beds cost_a cost_b": "1|6|12|31|4.5|-3|2130",
+    "sex": "F|male",
+    "time": "09:30",
+    "paid": "yes|no",
+}
+FILES = ["t.csv", "inspections.csv", "orders.csv", "cars.csv", "students.csv", "events.csv"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_cell_of_a_random_table_is_in_its_span(read, seed):
+    chance = random.Random(seed)
+    choices = {header: cells.split("|") for headers, cells in CELLS.items() for header in headers.split()}
+    for _ in range(60):
+        headers, table = chance.sample(sorted(choices), chance.randint(2, 9)), io.StringIO()
+        rows = [[chance.choice([*choices[h], *choices[h], ""]) for h in headers] for _ in range(5)]
+        csv.writer(table).writerows([headers, [choices[header][0] for header in headers], *rows])
+        for item in read(chance.choice(FILES), table.getvalue()):
+            facts, composed = typed_facts(item.graph), Composer().compose(item.graph, chance.choice([0, 5]))
+            text = composed.text.lower().replace(",", "")
+            for fact, spans, own in zip(facts, composed.spans, composed.value_spans, strict=True):
+                said = " ".join(composed.text[start:end] for start, end in own).lower().replace(",", "")
+                assert spans and fact.subject.written.lower().replace(",", "") in text, (composed.text, fact)
+                if own and fact.property.words != "month":
+                    assert spell(fact.object).lower().replace(",", "") in said, (composed.text, fact)
+            assert not re.search(r"  | [,.;]|,,|\b(the|a) (the|a)\b", composed.text), composed.text
