@@ -10,6 +10,8 @@ import common
 import torch
 from common import BATCH, BEAM
 
+WANT = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :polarity - :ARG0 b))"
+
 
 def train_hetgt(count: str) -> None:
     sizes = {"width": common.WIDTH, "feed_forward": common.FEED_FORWARD, "heads": common.HEADS}
@@ -60,13 +62,20 @@ def decode(model: str, data: str, precision: str, count: str) -> None:
     common.race_decoding(list(read_items([f"{data}-graphs.jsonl"])), int(count), texts)
 
 
-def first_text(model: str) -> None:
+def first_text() -> None:
     """Print the seconds from having imported torch to having a text."""
     start = time.perf_counter()
     import graph2text
 
-    graph2text.load(model, device="cpu").generate("one.jsonl", mode="sequence")
+    graph2text.load("en-amr", device="cpu").generate([WANT])
     print(time.perf_counter() - start)
+
+
+def round_weights(model: str) -> None:
+    """Fill the cache, as the peer's model is converted beforehand too."""
+    from graph2text.api.loading import LoadedModel
+
+    LoadedModel.open([model], device="cpu", precision="int8")
 
 
 if __name__ == "__main__":

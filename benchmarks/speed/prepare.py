@@ -99,7 +99,6 @@ def ready(corpora: str, name: str) -> None:
     config, model = model_folder.load(locate(name), CPU)
     examples = shuffled(list(graph2text.read(Path(corpora, "webnlg", "v3.0-en", "dev.tar.gz"))))
     write_inputs("ready", examples, config.codec)
-    write("one.jsonl", [dumps(examples[0])])
 
     merge_lora(model)
     ours, backbone = model.state_dict(), config.codec.settings.backbone

@@ -15,6 +15,7 @@ from graph2text.api.decoding import Decoder
 from graph2text.composing.templates import Templates
 from graph2text.core.environment import temporary_variables
 from graph2text.core.errors import UserError, option
+from graph2text.corpus.workers import without_gc
 from graph2text.settings.decoding import PRECISIONS, DecodeOptions
 
 if TYPE_CHECKING:
@@ -59,11 +60,14 @@ class OpenModel:
     def network(self) -> "LoadedModel":
         with _loading:
             if self._network is None:
-                with temporary_variables():  # some libraries set their own as they are imported
-                    from graph2text.api.loading import LoadedModel
-
-                self._network = LoadedModel.open(self.names, **self.options._asdict())
+                self._network = without_gc(self._load)  # the imports make a million objects, and no garbage
         return self._network
+
+    def _load(self) -> "LoadedModel":
+        with temporary_variables():  # some libraries set their own as they are imported
+            from graph2text.api.loading import LoadedModel
+
+        return LoadedModel.open(self.names, **self.options._asdict())
 
     def decoder(self, *, templates: File | Templates | None = None, **keywords: Any) -> Decoder:
         """The keywords are those of `DecodeOptions`."""

@@ -48,7 +48,7 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
 
 
 def without_gc(function: Callable[..., R], *arguments: Any) -> R:
-    """Call the function with garbage collection off, as it is slow on a chunk's many small objects."""
+    """Call the function with garbage collection off, as it is slow on many small objects."""
     enabled = gc.isenabled()
     gc.disable()
     try:
