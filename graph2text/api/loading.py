@@ -15,14 +15,14 @@ from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
 from graph2text.core.memory import enough_memory
 from graph2text.kinds.interface import Codec, Generator
-from graph2text.kinds.registry import CODEC_FILES, KINDS, MODES, kind_for
+from graph2text.kinds.registry import CODEC_FILES, KINDS, kind_for
 from graph2text.models import folder as model_folder
 from graph2text.models.cache import load_in_int8
 from graph2text.models.folder import MANIFEST, WEIGHTS, ModelConfig
 from graph2text.models.locate import locate, rounds_by_default
 from graph2text.nn.network import Network
 from graph2text.nn.packed import is_x86
-from graph2text.settings.decoding import DecodeOptions
+from graph2text.settings.decoding import MODES, DecodeOptions
 
 ModelFiles = dict[str, bytes]  # of one model, by name
 

@@ -22,11 +22,12 @@ from graph2text.evaluation import variants as comparison
 from graph2text.evaluation.groups import of_graphs
 from graph2text.evaluation.options import ScoringOptions
 from graph2text.evaluation.scoring import Evaluation, System
-from graph2text.kinds.registry import MODES, kind_for
+from graph2text.kinds.registry import kind_for
 from graph2text.models.folder import WEIGHTS
 from graph2text.models.locate import locate
 from graph2text.nn.parts import plugins_of
 from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.settings.decoding import MODES
 from graph2text.training import schedule
 from graph2text.training.choices import choose_settings
 from graph2text.training.runs import RunRecord, SweepRun, claim_sweep, folder_name

@@ -11,9 +11,10 @@ from graph2text.api.model import Model, load
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
 from graph2text.formats.trees.unimorph import read_paradigms
-from graph2text.kinds.registry import MODES, kind_for
+from graph2text.kinds.registry import kind_for
 from graph2text.models.locate import locate
 from graph2text.prepared.corpus import PreparedCorpus
+from graph2text.settings.decoding import MODES
 from graph2text.training import snapshots
 from graph2text.training.choices import choose_settings, stored_run
 from graph2text.training.distributed import init_distributed

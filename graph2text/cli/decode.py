@@ -10,8 +10,7 @@ from graph2text.cli.console import emit, progress_bar
 from graph2text.cli.reading import selection_options
 from graph2text.core.errors import UserError
 from graph2text.formats import Selection
-from graph2text.kinds.registry import MODES
-from graph2text.settings.decoding import OUT_FORMATS, PRECISIONS, DecodeOptions
+from graph2text.settings.decoding import MODES, OUT_FORMATS, PRECISIONS, DecodeOptions
 
 
 @click.command("decode", epilog=options.MODEL_HELP)

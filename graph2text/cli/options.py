@@ -8,8 +8,8 @@ import click
 
 from graph2text.core.plugins import load_file
 from graph2text.formats import GRAPH_FORMATS, TEXT_FORMATS
-from graph2text.kinds.registry import MODES
 from graph2text.settings import Preprocessing, SequenceSettings
+from graph2text.settings.decoding import MODES
 
 PATH = click.Path(path_type=Path)
 MODEL_HELP = "MODEL is a folder, the name of a ready model (see `g2t models`), or hf://OWNER/NAME."

@@ -127,10 +127,8 @@ class GapFiller:
             text = self._surname(value, fact.subject_node if gap.of_subject else fact.object_node)
         elif gap.unit and value.unit and _is_same_unit(value, gap.unit):
             text = values.spell_number(value)
-        elif gap.style == "label" and value.kind == "name" and names.is_label(value.text):
-            text = f'"{value.text}"'
-        elif gap.style in ("", "label") and value.kind == "name":
-            text = f"the {value.text}" if names.takes_the(value.text, gap.kind) else value.text
+        elif value.kind == "name" and gap.style in ("", "label"):
+            text = _name(value.text, gap)
         else:
             text = value.text if gap.of_subject else STYLES[gap.style](value)
         if not text.isprintable():
@@ -163,6 +161,12 @@ class GapFiller:
             for value in (fact.subject, fact.object)[: 1 if fact.property.words.endswith("name") else 2]:
                 found[value.text.rpartition(" ")[2]].add(value.text)
         return found
+
+
+def _name(name: str, gap: Gap) -> str:
+    if gap.style == "label" and names.is_label(name):
+        return f'"{name}"'
+    return f"the {name}" if names.takes_the(name, gap.kind) else name
 
 
 def _is_same_unit(value: Value, unit: str) -> bool:
@@ -199,7 +203,12 @@ def _countable(name: str) -> str:
 
 def _amount(value: Value) -> str:
     """With separators, even if it looks like a year."""
-    return values.spell(value._replace(kind="quantity") if value.kind == "number" else value)
+    could_be_year = value.kind == "number" and values.is_year(value)
+    return values.spell(value._replace(kind="quantity") if could_be_year else value)
+
+
+def _count(value: Value) -> str:
+    return _amount(value._replace(text=value.text[:-2]) if value.text.endswith(".0") else value)
 
 
 def _figure(value: Value) -> str:
@@ -222,7 +231,7 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "plural": lambda value: plural(_lower(value)),
     "amount": _amount,
     "figure": _figure,
-    "count": lambda value: _amount(value._replace(text=value.text.removesuffix(".0"))),
+    "count": _count,
     "on": _on,
     "month": lambda value: MONTHS[month_number(value.text) - 1],
     "day": lambda value: value.text.removesuffix(".0").lstrip("0"),

@@ -82,7 +82,7 @@ PLAIN_LOOKS = {
 def object_look(value: Value) -> Look:
     if value.kind == "number":
         digits = value.text.removesuffix(".0")
-        could_be_year = is_year(value)
+        could_be_year = len(digits) == 4 and is_year(value)
         is_ahead = could_be_year and value.number > LAST_PAST_YEAR
         return _number_look(digits.isdigit(), could_be_year, digits == "1", is_ahead)
     if value.date:

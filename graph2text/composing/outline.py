@@ -7,13 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph2text.composing.choosing import MUTUAL
 from graph2text.composing.looks import Look, object_look, subject_look
 from graph2text.english.dates import month_number
 from graph2text.graphs.facts import TypedFact
-from graph2text.values.value import Property, Value
+from graph2text.values.value import Property
 
 REPEATING = frozenset("month|day|geolocation|geo location|location|coordinates|point|geometry".split("|"))
 POSITION = ("latitude", "longitude", "long", "lng")
@@ -48,26 +49,43 @@ def outline(facts: Sequence[TypedFact], watched: Watcher) -> Outline:
         subjects |= {
             f.object_node: f.object for f in facts if counts[f.object_node] > 2 and f.object.kind == "name"
         }
-    days = {
-        (f.subject_node, date.year): i for i, f in enumerate(facts) if (date := f.object.date) and date.day
-    }
     firsts: dict[object, int] = {}
-    outlined = []
+    may_repeat = len({fact.property.key for fact in facts}) < len(facts)  # the cells of most rows cannot
+    outlined, days = [], None
     for i, fact in enumerate(facts):
-        property, value, subject, node = fact[1:5]
+        _, property, value, subject, node, _ = fact
         look, values = watched(property, object_look(value))
         if values and look.text is None and value.text.lower() in values:
-            look = look._replace(text=value.text)
-        if node in subjects or value.kind == "nameless":
-            ends = frozenset([subject, node]) if MUTUAL.fullmatch(property.words) else (subject, node)
-            first = firsts.setdefault((property, ends), i)
-        else:
-            first = firsts.setdefault((property, subject, value.kind, value.text, value.unit), i)
-        within = days.get((subject, _year(value))) if days and "year" in look.types else None
+            look = _with_text(look, value.text)
+        within = None
+        if "year" in look.types:
+            days = _days(facts) if days is None else days
+            within = days.get((subject, value.date.year if value.date else int(value.number)))
         if property.words in REPEATING and property.column:
             look, within = _as_part(fact, look, facts)
+        first = firsts.setdefault(_content(fact, subjects), i) if may_repeat else i
         outlined.append(OutlineFact(subject, property, node, look, first, within))
     return Outline(tuple(outlined), tuple([(node, subject_look(value)) for node, value in subjects.items()]))
+
+
+def _content(fact: TypedFact, subjects: Container[int]) -> object:
+    """The same for two facts if one repeats the other."""
+    _, property, value, subject, node, _ = fact
+    if node not in subjects and value.kind != "nameless":
+        return property, subject, value.kind, value.text, value.unit
+    return property, frozenset([subject, node]) if MUTUAL.fullmatch(property.words) else (subject, node)
+
+
+@lru_cache(maxsize=2**12)
+def _with_text(look: Look, text: str) -> Look:
+    return look._replace(text=text)
+
+
+def _days(facts: Sequence[TypedFact]) -> dict[tuple[int, int], int]:
+    """For each subject and year, a fact that has a full date in that year."""
+    return {
+        (f.subject_node, date.year): i for i, f in enumerate(facts) if (date := f.object.date) and date.day
+    }
 
 
 def _as_part(fact: TypedFact, look: Look, facts: Sequence[TypedFact]) -> tuple[Look, int | None]:
@@ -87,7 +105,3 @@ def _as_part(fact: TypedFact, look: Look, facts: Sequence[TypedFact]) -> tuple[L
     pair = PAIR.fullmatch(text)
     is_repeat = pair and sorted(map(Decimal, pair.groups())) == sorted(position.values())
     return look, min(position) if is_repeat else None
-
-
-def _year(value: Value) -> int:
-    return value.date.year if value.date else int(value.number)

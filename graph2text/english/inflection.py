@@ -41,7 +41,7 @@ NOUN_START = re.compile(
 )
 SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]*|.*qu)[aeiou][bdfgklmnprtvz]")
 # The head of a noun phrase is its last word before one of these.
-AFTER_HEAD = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) | \(|,|$")
+AFTER_HEAD = re.compile(rf" (?=[a-z(])(?:(?:{'|'.join(sorted(PREPOSITIONS))}) |\()|,")
 
 
 class Analysis(NamedTuple):
@@ -161,7 +161,7 @@ def split_at_head(phrase: str) -> tuple[str, str, str]:
     >>> split_at_head("main place of work")
     ('main ', 'place', ' of work')
     """
-    end = next(AFTER_HEAD.finditer(phrase)).start()
+    end = found.start() if (found := AFTER_HEAD.search(phrase)) else len(phrase)
     start = phrase.rfind(" ", 0, end) + 1
     return phrase[:start], phrase[start:end], phrase[end:]
 

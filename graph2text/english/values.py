@@ -15,13 +15,14 @@ from graph2text.values.units import unit_of
 from graph2text.values.value import NUMERIC, Date, Time, Value
 
 EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")
+SHORT_NUMBER = re.compile(r"\d{1,3}(\.\d+)?")
 DAY = re.compile(r"\d+[-/.]\d+[-/.]\d|(?<![-/.\w])\d\d?(st|nd|rd|th)?(?![-/.\w])(?! century)|day\b")
 JOINED_SYMBOLS = ("%", "‰", "°")  # no space stands before these
 
 
 def spell(value: Value) -> str:
     if value.kind in NUMERIC:
-        return _with_unit(spell_number(value), value)
+        return _with_unit(spell_number(value), value) if value.unit else spell_number(value)
     if value.date:
         return f"{_date(value.date)} at {_time(value.time)}" if value.time else _date(value.date)
     if value.time:
@@ -40,6 +41,8 @@ def spell_bare(value: Value) -> str:
 
 def spell_number(value: Value) -> str:
     """The number alone, with the digits that were written. From 1,000 on, a final `.0` is left out."""
+    if value.written == value.text and SHORT_NUMBER.fullmatch(value.text):  # as most are
+        return value.text
     if "e" in value.written.lower() and EXPONENT.fullmatch(value.written):
         return value.written
     whole, point, fraction = value.text.partition(".")
@@ -67,8 +70,6 @@ def time_preposition(value: Value) -> str:
 
 
 def _with_unit(number: str, value: Value) -> str:
-    if not value.unit:
-        return number
     unit = unit_of(value.unit)
     if value.kind == "money":
         if not unit.symbol or (unit.id.isalpha() and (unit.id in value.written or len(unit.symbol) > 1)):

@@ -48,14 +48,16 @@ def read_triples(graph: Graph) -> list[Triple]:
 def typed_facts(graph: Graph) -> list[TypedFact]:
     """Return a fact for each edge, in order. A node that has no value is typed by its label."""
     values = [node.value for node in graph.nodes]
-    namesakes = _namesakes(graph) if None in values else set()
+    is_untyped = not all(values)
+    namesakes = _namesakes(graph) if is_untyped else set()
 
     def read(node: int, key: str | None) -> Value:
         is_literal = bool(graph.nodes[node].attributes.get("constant"))
         return _read_label(graph.nodes[node].label, key, is_literal, node in namesakes)
 
-    for edge in graph.edges:  # whatever has facts of its own is an entity, even if it is called `1984`
-        values[edge.source] = values[edge.source] or read(edge.source, None)
+    if is_untyped:  # whatever has facts of its own is an entity, even if it is called `1984`
+        for edge in graph.edges:
+            values[edge.source] = values[edge.source] or read(edge.source, None)
     facts = []
     for (source, label, target, _), row in zip(
         graph.edges, graph.rows or itertools.repeat(None), strict=False

@@ -13,18 +13,17 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example, Graph
-from graph2text.corpus.store import Store, StoredItems
 from graph2text.formats.trees.unimorph import Paradigms
 from graph2text.settings import DecodeOptions, Preprocessing, Training
 from graph2text.tasks import TASKS, Task
 
 if TYPE_CHECKING:
+    import numpy as np
     from torch import Tensor
 
+    from graph2text.corpus.store import Store, StoredItems
     from graph2text.nn.network import Network
 
 Advance = Callable[[int], None]  # called with the number of items just finished
@@ -62,10 +61,10 @@ class Insight(NamedTuple):
     text: str
     nodes: list[str]  # as the encoder reads them
     edges: list[tuple[int, int]]  # those of type `default`
-    encoder: dict[str, np.ndarray]  # by subgraph: (layers, heads, nodes, nodes)
+    encoder: dict[str, "np.ndarray"]  # by subgraph: (layers, heads, nodes, nodes)
     steps: list[str]  # the pieces that the decoder wrote, or the words that the pointer picked
-    decoder: np.ndarray | None = None  # (layers, heads, steps, nodes)
-    pointer: np.ndarray | None = None  # (steps, nodes)
+    decoder: "np.ndarray | None" = None  # (layers, heads, steps, nodes)
+    pointer: "np.ndarray | None" = None  # (steps, nodes)
     picked: list[int] | None = None  # the node of each of the pointer's steps
     families: list[int] | None = None  # the node whose family it was ordering, or -1 for the roots
 
@@ -81,7 +80,7 @@ class InputView(NamedTuple):
 class Codec(ABC):
     """Examples to arrays. It is learnt from the training graphs, and stored with a corpus and its models."""
 
-    store: ClassVar[Store]  # how its training items are stored
+    store: ClassVar["Store"]  # how its training items are stored
     files: ClassVar[tuple[str, ...]]  # the files that `save` may write
     is_pretrained: ClassVar[bool] = False  # its vocabulary is a pretrained model's
     settings: Preprocessing
@@ -136,7 +135,7 @@ class Codec(ABC):
 
     @staticmethod
     @abstractmethod
-    def sizes(items: StoredItems) -> np.ndarray:
+    def sizes(items: "StoredItems") -> "np.ndarray":
         """Return the stored items' sizes, as `batch_tokens` and `max_length` count them."""
 
     @property
@@ -167,11 +166,11 @@ class Codec(ABC):
 class Objective(ABC):
     """Training's batches, loss and validation. It is made of a codec, items, dev examples and settings."""
 
-    sizes: np.ndarray  # of the training items, as `batch_tokens` counts them
-    tokens: np.ndarray  # for each item, the number of tokens in its loss
+    sizes: "np.ndarray"  # of the training items, as `batch_tokens` counts them
+    tokens: "np.ndarray"  # for each item, the number of tokens in its loss
 
     @abstractmethod
-    def item(self, index: int, rng: np.random.Generator) -> Any:
+    def item(self, index: int, rng: "np.random.Generator") -> Any:
         """A training item, with this epoch's random changes."""
 
     @abstractmethod
@@ -243,7 +242,7 @@ class Kind:
         return resolve_name(self.network_class).build(codec, settings)
 
     def objective(
-        self, codec: Codec, items: StoredItems, dev: Sequence[Example], settings: Training
+        self, codec: Codec, items: "StoredItems", dev: Sequence[Example], settings: Training
     ) -> Objective:
         return resolve_name(self.objective_class)(codec, items, dev, settings)
 

@@ -8,7 +8,6 @@ from graph2text.kinds.tree.kind import TREE
 from graph2text.settings import Preprocessing
 
 KINDS = {kind.name: kind for kind in (SEQUENCE, TREE, BACKBONE)}
-MODES = tuple(dict.fromkeys(kind.mode for kind in KINDS.values()))
 CODEC_FILES = tuple(dict.fromkeys(name for kind in KINDS.values() for name in kind.codec.files))
 
 

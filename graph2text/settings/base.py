@@ -23,7 +23,7 @@ def split_names(value: Any) -> Any:
 
 
 class Checked(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def marked(cls, mark: Literal["shape", "resumable"]) -> list[str]:

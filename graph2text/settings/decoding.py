@@ -11,6 +11,7 @@ from graph2text.settings.base import Checked, Training
 
 MAX_BEAM = 1000
 OUT_FORMATS = ("text", "submission", "conllu")
+MODES = ("sequence", "tree")  # of the networks
 PRECISIONS = ("auto", "fp32", "bf16", "fp16", "int8")
 # The options whose defaults are settings of the model.
 MODEL_DEFAULTS = ("beam", "length_penalty", "break_loops", "lifting", "faithful", "verify")

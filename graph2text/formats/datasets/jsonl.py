@@ -32,7 +32,7 @@ def _without_nulls(fields: Any) -> Any:
     return fields
 
 
-class NodeRecord(BaseModel):
+class NodeRecord(BaseModel, defer_build=True):
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
     label: str
     constant: bool = False
@@ -50,7 +50,7 @@ class NodeRecord(BaseModel):
     omitted: bool = False
 
 
-class TextRecord(BaseModel):
+class TextRecord(BaseModel, defer_build=True):
     """All that scoring needs, and so all that a line of `decode --json` must have."""
 
     text: str | List[str] | None = None

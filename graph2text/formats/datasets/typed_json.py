@@ -17,7 +17,7 @@ Hour = Annotated[int, Field(ge=0, le=23)]
 Minute = Annotated[int, Field(ge=0, le=59)]
 
 
-class ValueRecord(BaseModel):
+class ValueRecord(BaseModel, defer_build=True):
     """`written` and `text` are left out where they equal the node's label."""
 
     type: ValueKind
@@ -54,7 +54,7 @@ class ValueRecord(BaseModel):
         )
 
 
-class MeaningRecord(BaseModel):
+class MeaningRecord(BaseModel, defer_build=True):
     """`key` is left out where it equals the edges' label."""
 
     words: str

@@ -59,6 +59,7 @@ PAIR_NAME = re.compile(
 RESTATED = re.compile(
     r"\b((thousand|million|billion)s?|[kmb]|[mb]n|real|ppp|constant|adjusted|converted)\b", re.I
 )
+PLAIN_CELL = re.compile(r"[\w.-]+(?: [\w.-]+)*", re.ASCII)  # it needs no tidying
 UNIT_COLUMN = re.compile(r"(?i)(?:(.+) )?(units?|uom|unit of measure(?:ment)?|currency(?: code)?)")
 AMOUNT_KEY = re.compile(r"(?i)(.+ )?(value|amount|quantity|qty|result|measurement|reading|dose|size)")
 
@@ -66,7 +67,7 @@ AMOUNT_KEY = re.compile(r"(?i)(.+ )?(value|amount|quantity|qty|result|measuremen
 def cells_of(fields: Mapping[str, Any]) -> Cells:
     cells: Cells = {}
     for key, value in fields.items():
-        if type(value) is str and value.isascii() and value.isalnum() and key not in cells:
+        if type(value) is str and PLAIN_CELL.fullmatch(value) and key not in cells:
             cells[key] = value
         elif type(value) is str and isinstance(held := _held(key, value), str):
             put(cells, key, _text(held))

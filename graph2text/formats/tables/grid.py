@@ -60,7 +60,10 @@ def read_records(
 
 def _is_filled(cells: list[Any]) -> bool:
     """Return whether a row is neither empty nor a rule of dashes."""
-    return any(cell.strip(" \t\xa0-:=") if isinstance(cell, str) else cell is not None for cell in cells)
+    for cell in cells:  # noqa: SIM110  (the first decides most rows, and a generator costs more)
+        if cell.strip(" \t\xa0-:=") if isinstance(cell, str) else cell is not None:
+            return True
+    return False
 
 
 def _without_margin(grid: Iterable[GridRow], margin: int) -> Iterator[GridRow]:

@@ -140,7 +140,7 @@ class Schema:
                 column.missing += 1
             for node in nodes:
                 draft.add(subject, column.key, node, row)
-                if column.kind not in WORDS and node.value and node.value.kind == "text":
+                if node.value and node.value.kind == "text" and column.kind not in WORDS:
                     self._note_misfit(column, node.label)
 
     def _add_members(self, draft: Draft, subject: int, key: str, listed: list[object], row: int) -> None:
