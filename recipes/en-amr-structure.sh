@@ -17,7 +17,7 @@ for seed in ${SEEDS:-1 2 3}; do
         run=$out/${way/=/-}/$seed
         [[ ! -f $run/shuffled.txt ]] || continue
         g2t train "$out/data" --out "$run/model" --preset lora --seed "$seed" --steps "$steps" \
-            --set decay_until="$steps" --set warmup=20 --set learning_rate=0.004 --set batch_tokens=900 \
+            --set decay_until="$steps" --set warmup=20 --set learning_rate=0.008 --set batch_tokens=900 \
             --set max_length=300 --set average=0 --set dropout=0 --set validate_every="$steps" --set patience=0 \
             --set snapshots=0 "$@" --set "$way"
         g2t decode "$run/model" "$out/shuffled.jsonl" --beam 1 --no-faithful --out "$run/shuffled.txt"

@@ -4,14 +4,14 @@
 set -euo pipefail
 corpora=$1 out=$2
 shift 2
-compare() { SEEDS=1 bash "$(dirname "$0")/en-amr-structure.sh" "$corpora" "$@"; }
+flags=(--set neighbour_embeddings=true --set learning_rate=0.004 "$@")
+compare() { SEEDS=1 bash "$(dirname "$0")/en-amr-structure.sh" "$corpora" "$1" "${flags[@]}"; }
 
-WAYS="neighbour_embeddings=true learning_rate=0.002 learning_rate=0.008 rank=4" \
-    compare "$out" --set neighbour_embeddings=true "$@"
+WAYS="learning_rate=0.004 learning_rate=0.002 learning_rate=0.008 rank=4" compare "$out"
 
 echo "With no parser-made graphs:"
 if [[ ! -d $out/gold/corpus ]]; then
     python3 -m recipes.amr.corpus "$corpora" "$out/gold/corpus" --times 2
     mv "$out/gold/corpus/gold.jsonl" "$out/gold/corpus/train.jsonl"
 fi
-WAYS=neighbour_embeddings=true compare "$out/gold" "$@"
+WAYS=learning_rate=0.004 compare "$out/gold"

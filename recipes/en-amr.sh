@@ -6,12 +6,12 @@ set -euo pipefail
 corpora=$1 out=$2
 shift 2
 
-[[ -f $out/corpus/train.jsonl ]] || python3 -m recipes.amr.corpus "$corpora" "$out/corpus" --times "${TIMES:-4}"
-STEPS=${STEPS:-2000} GOLD_STEPS=${GOLD_STEPS:-200} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
+[[ -f $out/corpus/train.jsonl ]] || python3 -m recipes.amr.corpus "$corpora" "$out/corpus" --times "${TIMES:-3}"
+STEPS=${STEPS:-2700} GOLD_STEPS=${GOLD_STEPS:-500} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
     --set faithful=true --set max_length=320 "$@"
 
 for name in {little-prince,massive,bio}{,-shuffled} edits; do
-    g2t decode "$out/en-amr" "$out/corpus/$name.jsonl" --precision int8 --out "$out/texts/$name.txt"
+    g2t decode "$out/en-amr" "$out/corpus/$name.jsonl" --out "$out/texts/$name.txt"
 done
 python3 -m recipes.amr.scores "$out/corpus" "$out/texts"
 python3 -m recipes.amr.faults "$out"/corpus/{little-prince,massive,bio}.jsonl --texts "$out/texts"
