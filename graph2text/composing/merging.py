@@ -75,6 +75,10 @@ class Merger:
         return (verb, word) if word in ONCE or (word in FIRST_TIME and role != "place") else None
 
     def _event(self, clauses: list[Clause]) -> list[Clause]:
+        places = sorted((clause for clause in clauses if self._role(clause) == "place"), key=place_width)
+        widths = list(map(place_width, places))
+        if len(set(widths)) == len(widths) > 1 and min(widths) >= 0:  # a city of birth and its country
+            clauses = [_address(places), *(clause for clause in clauses if clause not in places)]
         by_role = {self._role(clause): clause for clause in reversed(clauses)}
         order = [by_role[role] for role in ("name", "place", "time", "agent") if role in by_role]
         order.sort(key=lambda clause: self._role(clause) != "name" and self._is_better_last(clause))
@@ -157,11 +161,18 @@ def _place_key(clause: Clause) -> Hashable:
 def _place(clauses: list[Clause]) -> list[Clause]:
     if len(set(map(place_width, clauses))) < len(clauses):
         return clauses
-    first, *wider = sorted(clauses, key=place_width)
+    return [_address(sorted(clauses, key=place_width))]
+
+
+def _address(clauses: list[Clause]) -> Clause:
+    first, *wider = clauses
     tails = [
         tuple(p._replace(style="plain") if isinstance(p, Gap) else p for p in c.complement[1:]) for c in wider
     ]
-    return [as_one([first, *wider], joined([first.complement, *tails], ", "))]
+    *start, last = joined([first.complement, *tails], ", ")
+    if first.statement.property.column and isinstance(last, Gap):
+        last = last._replace(has_comma=True)
+    return as_one(clauses, (*start, last))
 
 
 def _agent(clauses: list[Clause]) -> list[Clause]:

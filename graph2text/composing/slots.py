@@ -12,7 +12,7 @@ from graph2text.composing.statements import Statement
 from graph2text.composing.wording import SLOT, read_slot
 from graph2text.english.articles import indefinite_article
 from graph2text.english.forms import FUNCTION_WORDS
-from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, plural
 from graph2text.values.keys import CODE_KEY, YEAR_KEY
 from graph2text.values.units import find_unit
 
@@ -86,7 +86,8 @@ class SlotReader:
         noun = re.fullmatch(r" ([a-z]+(?: [a-z]+)?)", after)
         is_modifier = "name" in looks[-1].types and (gaps[0].article or style == "lower")
         if noun and is_modifier and _is_noun(noun[1].split()):
-            after, gaps[-1] = "", gaps[-1]._replace(noun=noun[1])
+            is_list = len(own) > 1 and gaps[0].article == "the" and statement.property.column
+            after, gaps[-1] = "", gaps[-1]._replace(noun=plural(noun[1]) if is_list else noun[1])
         countries = ["country" in look.types for look in looks]
         if sorted(countries) == [False, True] and re.search(r"\b(born|died) in \{object", statement.sentence):
             town, country = sorted(gaps, key=lambda gap: countries[gaps.index(gap)])

@@ -14,7 +14,7 @@ from graph2text.composing.outline import OutlineFact
 from graph2text.composing.rows.addresses import part_of_address
 from graph2text.composing.templates import Templates, name_of, names_of, other_properties
 from graph2text.composing.wording import Wording
-from graph2text.english.inflection import analysis_as, singular, split_at_head
+from graph2text.english.inflection import analysis_as, is_plural, singular, split_at_head
 from graph2text.values.value import Property
 
 MANY = 5  # facts
@@ -180,6 +180,8 @@ def _is_no_noun(fact: OutlineFact, wording: Wording, subject: Entity, object: En
     if "person" in wording.implies and subject.look.noun and not subject.is_person:
         return True
     if "person" in wording.implies and property.column and value and not _is_worker(value):
+        return True
+    if property.column and value and is_plural(value.lower()) and not subject.is_plural:
         return True
     if object.is_person or (object.facts and "place" in object.kinds):
         return True

@@ -116,7 +116,11 @@ def _parts(word: str) -> list[str]:
         if (
             start != word
             and is_long_enough
-            and (_is_frequent(start) or start in (*ABBREVIATIONS, *FIRST_PARTS))
+            and (
+                _is_frequent(start)
+                or start in (*ABBREVIATIONS, *FIRST_PARTS)
+                or (len(start) > 3 and _is_noun(start))
+            )
         ):
             return [start, last]
     for first in FIRST_PARTS:
@@ -126,7 +130,7 @@ def _parts(word: str) -> list[str]:
     if word.endswith("ability"):  # an ending, and no word
         return [word]
     is_sure = len(cuts) == 1 and (
-        len(cuts[0]) > 2 or (len(cuts[0][1]) > 6 and all(map(_is_frequent, cuts[0])))
+        len(cuts[0]) > 2 or (max(len(cuts[0][1]), len(word) - 4) > 6 and all(map(_is_frequent, cuts[0])))
     )
     return cuts[0] if is_sure else [word]
 

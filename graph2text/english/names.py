@@ -149,8 +149,10 @@ def given_name_first(name: str) -> str:
         "Ltd",
         "PhD",
     )
-    is_given = is_given_name(first) or first in listed("titles") or not is_common_word(first)
-    is_place = is_country(found[2]) or found[2] in listed("states") or found[2].isupper()
+    is_given = is_given_name(first.title()) or first in listed("titles") or not is_common_word(first)
+    is_place = (
+        is_country(found[2]) or found[2] in listed("states") or (found[2].isupper() and len(found[2]) < 4)
+    )
     return f"{found[2]} {found[1]}" if is_given and not (is_suffixed or is_place) else name
 
 

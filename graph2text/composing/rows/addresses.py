@@ -8,7 +8,9 @@ from graph2text.english.nouns import is_happening
 
 # From the narrowest to the widest.
 PARTS = {
+    "number": "(street|house) number",
     "address": r"(street |full )?address( ?(line ?)?1)?|street( name)?",
+    "suffix": "street (suffix|type)",
     "line": r"address ?(line ?)?2",
     "suburb": "neighbou?rhood|suburb",
     "borough": "borough",
@@ -37,7 +39,9 @@ def part_of_address(fact: OutlineFact) -> tuple[str, str] | None:
     part = next(part for part in PARTS if found[part])
     if part in ("latitude", "longitude"):
         fits = "number" in look.types
-    elif part in ("address", "line", "postcode"):
+    elif part == "number":
+        fits = bool(look.types & {"number", "code"})
+    elif part in ("address", "suffix", "line", "postcode"):
         fits = bool(look.types & {"name", "code"}) and look.shape != "odd"
     else:  # a `state` may be open, and `CA` may be Canada or California
         doubtful = {

@@ -3,6 +3,8 @@
 from graph2text.composing.phrases import Phrase, Words, leading_words
 from graph2text.composing.rows.row import RowCell, RowClauses
 
+LASTING = ("campaign", "contract", "lease", "subscription")
+
 
 def time_cells(row: RowClauses) -> list[RowCell]:
     """Empty unless all the cells of the row's time are yet to be worded."""
@@ -16,6 +18,15 @@ def take_time(row: RowClauses, has_preposition: bool = True) -> Phrase:
     cells = time_cells(row)
     row.remove(cells)
     return row.entity.time.phrase(has_preposition) if cells and row.entity.time else ()
+
+
+def say_period(row: RowClauses) -> None:
+    """A start and an end, of something that lasts: "ran from 4 June to 9 June"."""
+    cells = {cell.header: cell for cell in row.cells() if cell.value and cell.look.types & {"date", "time"}}
+    for ending in ("", " date", " time") if row.entity.takes_place or row.entity.noun in LASTING else ():
+        if (start := cells.get(f"start{ending}")) and (end := cells.get(f"end{ending}")):
+            phrase = Words("from ", (start.fact,)), start.gap(), Words(" to ", (end.fact,)), end.gap()
+            row.say([start, end], "run", phrase, "origin")
 
 
 def say_time(row: RowClauses) -> None:

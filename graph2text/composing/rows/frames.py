@@ -113,7 +113,7 @@ def naming(cell: RowCell, is_alone: bool) -> Phrase:
     if noun == "name":
         return (cell.gap(""),)
     if cell.look.types.isdisjoint(("name", "text")) or cell.look.shape == "mark":
-        return Words(f"{noun.removesuffix(' ID')} ", facts), cell.gap("bare")
+        return Words(f"{re.sub(' (ID|number)$', '', noun)} ", facts), cell.gap("bare")
     if noun.rpartition(" ")[2] in GROUPS and cell.look.shape != "odd" and not cell.look.has_comma:
         return (cell.gap()._replace(article="the", noun=noun),)
     if is_alone and noun in SELF_EVIDENT:
@@ -171,7 +171,8 @@ def _say_amount(cell: RowCell, row: RowClauses) -> bool:
     value = (cell.gap("amount" if is_measure(head) or is_plural(noun) else "figure"),)
     is_none = row.facts[cell.fact].property.may_be_flag and is_plural(noun) and not cell.look.is_one
     is_acronym = noun.isupper() and noun.isalpha() and len(noun) > 1
-    is_worded = lexicon.entries(cell.header) or "number" not in cell.look.types
+    is_listed = any("number" in entry.value for entry in lexicon.entries(cell.header))
+    is_worded = is_listed or "number" not in cell.look.types
     is_noun = is_measure(head) or noun_class(head) in (*MEASURING, "time") or is_plural(noun) or is_worded
     is_noun = is_noun and len(noun) > 2
     is_plain = (

@@ -31,6 +31,8 @@ def frame_row(entity: Entity, facts: Sequence[OutlineFact], templates: Templates
     is_worded = time and any(users_own(facts[i].property, facts[i].look.types, templates) for i in time.facts)
     entity.time = None if is_worded else time
     is_over = time is not None and not any(facts[i].look.is_ahead for i in time.facts)
+    dates = [fact.look for fact in own if "date" in fact.look.types]
+    has_happened = is_over or (bool(dates) and not any(look.is_ahead for look in dates))
     guessed = next((noun for kind, noun in NOUNS.items() if kind in entity.kinds), "")
     has_no_noun = entity.is_nameless and not (entity.look.noun or templates.subject)
     if entity.is_nameless and any(fact.property.is_dimension for fact in own) and not templates.subject:
@@ -41,13 +43,11 @@ def frame_row(entity: Entity, facts: Sequence[OutlineFact], templates: Templates
     elif guessed and has_no_noun:
         entity.noun, entity.kinds = guessed, entity.kinds - {"entry"}
     elif _is_record(entity):
-        dates = [fact.look for fact in own if "date" in fact.look.types]
-        is_over = is_over or (bool(dates) and not any(look.is_ahead for look in dates))
         entity.kinds = lexicon.kinds_of(entity.noun) | {"record"}
-        entity.is_past = entity.takes_place and (is_over or entity.is_past)
+        entity.is_past = entity.takes_place and (has_happened or entity.is_past)
         entity.pronoun = None if entity.keeps_name else templates.pronoun or "it"
     elif entity.takes_place:
-        entity.is_past |= is_over
+        entity.is_past |= has_happened
     else:
         entity.is_dated = is_over and entity.time is not None and _is_tracked(entity, own)
 

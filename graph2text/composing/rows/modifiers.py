@@ -14,7 +14,7 @@ from graph2text.composing.rows.row import RowCell, RowClauses
 OBJECTS = """book building business company establishment facility film item movie name product property
     restaurant vehicle""".split()
 PARTIES = """account applicant client club customer employee invoice member order organisation organization
-    patient project recipient school shop store student team""".split()
+    patient project recipient school sensor shop station store student team""".split()
 TAKES_OF = ("audit", "inspection", "launch", "purchase", "rating", "review", "sale")
 PARTY = re.compile(r"(.+?)(?: (?:ID|name|number))?")
 OF_A_YEAR = frozenset({"film", "book", "album", "song", "game", "artwork", "car"})  # "a 1994 film"
@@ -29,7 +29,9 @@ def record_phrase(row: RowClauses, where: Clause | None) -> Phrase:
     for clause in [c for c in row.clauses if c.is_be and leading_words(c.complement)[:1] == ["between"]]:
         after.append(row.take(clause))
     whole, _, noun = entity.noun.rpartition(" ")
-    if noun == "line" and (ids := [cell for cell in row.cells() if cell.header == f"{whole} ID"]):
+    if noun == "line" and (
+        ids := [cell for cell in row.cells() if cell.header in (f"{whole} ID", f"{whole} number")]
+    ):
         entity.noun = noun
         after.append((Words("of "), *naming(ids[0], True)))
         row.remove(ids[:1])
@@ -58,10 +60,26 @@ def mark_modifiers(row: RowClauses) -> None:
     is_only_date = sum("date" in row.facts[i].look.types for i in row.entity.facts) == 1
     if row.entity.kinds & OF_A_YEAR and row.entity.time and row.entity.time.is_year and is_only_date:
         marked |= dict.fromkeys(time_cells(row), "{object}")
+    row.entity.is_given_noun |= bool(marked) and "name" in row.entity.look.types
     for cell, before in marked.items():
         statement = cell.clause.statement
         statement = replace(statement, wording=replace(statement.wording, before=before))
         row.swap(cell.clause, replace(cell.clause, statement=statement))
+
+
+def take_year(row: RowClauses) -> Phrase:
+    """Take out a year to stand after a name, as in "Low Tide (1994)". After a person's it would be a birth's."""
+    entity, cells = row.entity, time_cells(row)
+    is_living = entity.may_be_person or entity.kinds & {"organisation", "place"} or entity.takes_place
+    if is_living or not (entity.time and entity.time.is_year and cells and cells[0].value):
+        return ()
+    if (
+        "name" not in entity.look.types
+        or entity.look.shape == "odd"
+        or not any(c.is_predicate for c in row.clauses)
+    ):
+        return ()
+    return take_time(row, has_preposition=False)
 
 
 def _type_cell(row: RowClauses) -> RowCell | None:

@@ -1,5 +1,6 @@
 """A row of measurements, told with no subject: "In Velm in 2018, the yield was 3 and there were 8 farms"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,12 +8,13 @@ from graph2text.composing import joining
 from graph2text.composing.clauses import Clause
 from graph2text.composing.listing import as_attribute
 from graph2text.composing.merging import as_one
-from graph2text.composing.phrases import Gap, Phrase, Words, joined, listed, without_words
+from graph2text.composing.phrases import Gap, Phrase, Words, ends_in_comma_name, joined, listed, without_words
 from graph2text.composing.rows.dating import take_time
 from graph2text.composing.rows.frames import FIGURES, MOST_VALUES, in_parts, naming
 from graph2text.composing.rows.row import RowClauses
 from graph2text.english.verbs import Verb
 
+PLACE_CODE = re.compile(r"(?i)(fips|iso\w*|geoid)( code)?|(country|state|county) (code|ID)|code")
 THERE = (Words("there"),)
 
 
@@ -21,8 +23,10 @@ def take_scope(row: RowClauses, where: Clause | None) -> Phrase:
     place = row.take(where) if where else ()
     time = take_time(row) if row.entity.is_dated else ()
     cells = [cell for cell in row.cells() if row.facts[cell.fact].property.is_dimension]
+    cells = [cell for cell in cells if not (place and PLACE_CODE.fullmatch(cell.header))]
     row.remove(cells)
     labels = (Words("for "), *listed([naming(cell, len(cells) == 1) for cell in cells])) if cells else ()
+    place += (Words(","),) * bool(time and ends_in_comma_name(place))
     return joined(filter(None, [labels, place, time]), " ")
 
 

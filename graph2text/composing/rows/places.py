@@ -26,6 +26,11 @@ def join_places(row: RowClauses) -> Clause | None:
         position = [parts.pop(part) for part in POSITION if part in parts]
         position = position if len(position) == len(POSITION) else []
         unfit = [] if "address" in parts else ["line", "postcode"]
+        unfit += (
+            []
+            if "address" in parts and parts["address"].header.startswith("street")
+            else ["number", "suffix"]
+        )
         unfit += [] if "city" in parts and "state" not in parts else ["region"]
         parts = {part: parts[part] for part in PARTS if part in parts and part not in unfit}
         cells = list(parts.values())
@@ -75,7 +80,7 @@ def _preposition(row: RowClauses, parts: dict[str, RowCell]) -> str:
         return at if is_dimension or is_sited or entity.takes_place else ""
     if entity.may_be_person:
         return "" if "address" in parts or entity.is_nameless else "from"
-    if entity.kinds & MOVABLE:
+    if entity.kinds & MOVABLE and not (entity.has_position and "address" in parts):
         return "from" if "food" in entity.kinds and len(parts) > 1 and "address" not in parts else ""
     if _says_based(list(parts.values())) or (entity.kinds & {"company", "band"} and not entity.has_position):
         return f"based {at}"
@@ -91,9 +96,12 @@ def _says_based(cells: Sequence[RowCell]) -> bool:
 def _address(parts: dict[str, RowCell], is_placing: bool) -> Phrase:
     phrase: Phrase = ()
     for part, cell in parts.items():
-        gap = cell.gap("plain" if phrase or part == "address" else "")
+        gap = cell.gap("bare" if phrase or "address" in parts else "")
         if part == "county" and (phrase or is_placing):
             gap = gap._replace(noun=part)
-        separator = " " if part == "postcode" and parts.keys() & {"state", "region"} else ", "
+        is_close = part in ("address", "suffix") or (
+            part == "postcode" and parts.keys() & {"state", "region"}
+        )
+        separator = " " if is_close else ", "
         phrase += (Words(separator), gap) if phrase else (gap,)
     return (*phrase[:-1], gap._replace(has_comma=gap.has_comma or len(parts) > 1))

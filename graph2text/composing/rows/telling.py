@@ -1,6 +1,8 @@
 """The sentences about a row, which begin with what it is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from graph2text.composing import joining
 from graph2text.composing.clauses import Clause
@@ -18,11 +20,12 @@ from graph2text.composing.phrases import (
     without_words,
 )
 from graph2text.composing.rows import companions, frames, modifiers, observations
-from graph2text.composing.rows.dating import say_time, take_time
+from graph2text.composing.rows.dating import say_period, say_time, take_time
 from graph2text.composing.rows.places import join_places
 from graph2text.composing.rows.row import RowClauses
 from graph2text.composing.rules.words import NUMERIC
 from graph2text.composing.telling import PlannedSentence, Teller
+from graph2text.english.inflection import is_participle
 
 LONGER = 1.4  # sentences are so much longer where each must repeat the name
 
@@ -50,7 +53,14 @@ class RowTeller(Teller):
         entity = self.entities[node]
         if not entity.is_row:
             return super().cut(placed, node)
-        return joining.cut(placed, self.length * (1 if entity.pronoun else LONGER), has_pronoun=True)
+        groups = joining.cut(placed, self.length * (1 if entity.pronoun else LONGER), has_pronoun=True)
+        for (before, group), after in zip(pairwise(groups), [*groups[2:], []], strict=False):
+            first, last = group[0].clause, before[-1].clause
+            is_next = any(one.clause.verb and one.clause.verb.adverb for one in after)
+            is_again = first.verb == last.verb == before[0].clause.verb and _has(first) and _has(last)
+            if first.verb and is_again and not is_next:
+                group[0] = group[0]._replace(clause=replace(first, verb=first.verb._replace(adverb="also")))
+        return groups
 
     def _observation(self, row: RowClauses, where: Clause | None) -> list[Placed]:
         """Its scope comes first, then its measures, and then the rest."""
@@ -73,8 +83,9 @@ class RowTeller(Teller):
         if entity.is_record:
             modifiers.say_party(row)
         time = take_time(row) if any(map(self._is_dated, row.clauses)) else ()
-        if entity.is_nameless or entity.is_given_noun:
+        if entity.noun:
             modifiers.mark_modifiers(row)
+        aside = aside or modifiers.take_year(row)
         _reword(row)
         dated = list(filter(self._is_dated, row.clauses)) if time else []
         rest = [clause for clause in row.clauses if clause not in dated]
@@ -93,7 +104,12 @@ class RowTeller(Teller):
         name = Referent(row.node, "subject")
         if placed and placed[0].clause.is_predicate:
             return [placed[0]._replace(subject=(name, Words(" ("), *aside, Words(")"))), *placed[1:]]
-        return [self._alone((name, Words(" has the "), *aside), row), *placed]
+        return [
+            self._alone(
+                (name, Words(" has the "), *(aside if len(aside) > 1 else (Words("year "), *aside))), row
+            ),
+            *placed,
+        ]
 
     def _is_dated(self, clause: Clause) -> bool:
         return clause.verb is not None and self.maker.is_dated(clause.statement)
@@ -110,8 +126,9 @@ class RowTeller(Teller):
         """A nameless row's noun phrase is the subject of its first predicate, or else follows "This is"."""
         placed = self.arranged([], self.merger.merge(row.clauses), row.node)
         first = placed[0].clause if placed else None
-        has_agent = any(leading_words((part,))[-1:] == ["by"] for part in noun)
-        if first and first.is_predicate and not (first.is_denial or has_agent):
+        is_heavy = any(is_participle(word) for part in noun[1:] for word in leading_words((part,))[:1])
+        is_heavy = is_heavy and not row.entity.is_record  # "this car made by Osk has"
+        if first and first.is_predicate and not (first.is_denial or is_heavy):
             is_told_when = row.entity.takes_place and row.entity.time
             subject = with_article(noun) if is_told_when else (Words("this "), *noun)
             subject += (Words(","),) * ends_in_comma_name(noun)
@@ -169,8 +186,13 @@ class RowTeller(Teller):
         return len(told) if entity.pronoun else max(predicates, 1)
 
 
+def _has(clause: Clause) -> bool:
+    return replace(clause, stands_alone=False).is_possession and not clause.is_users
+
+
 def _reword(row: RowClauses) -> None:
     say_time(row)
+    say_period(row)
     companions.attach_codes(row)
     companions.join_families(row)
     frames.reframe(row)

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from graph2text.formats.tables.cells import Cells
-from graph2text.formats.tables.subjects import TIMES, words_of
+from graph2text.formats.tables.subjects import KEYED, TIMES, words_of
 from graph2text.values.columns import Column
+from graph2text.values.keys import CODE_KEY
 
 NUMBERED = re.compile(r"(.+ )?(id|season|series|episode|round|week|district|station|store|site|zone|group)")
 MOST_DIMENSIONS = 3  # besides the time
@@ -23,24 +24,23 @@ def find_dimensions(columns: Mapping[str, Column], sample: Sequence[Cells]) -> l
     times = [key for key in words if TIMES.fullmatch(words[key]) and _is_time(columns[key], words[key])]
     labels = [key for key in words if key not in times and _is_label(columns[key], words[key])]
     measures = [key for key in words if key not in (*times, *labels)]
-    leading = list(takewhile(lambda key: key not in measures, words))
-    choices = [[key for key in labels if key in leading]]
-    choices += [labels] * (len(measures) <= FEW_MEASURES and bool(times))
-    if (
-        len(labels) > MOST_DIMENSIONS + 2 * bool(times)
-        or sum(columns[key].kind == "flag" for key in measures) > 1
-    ):
+    flags = [key for key in measures if columns[key].kind == "flag"]
+    if not measures or len(flags) > 1 or len(labels) > MOST_DIMENSIONS + 2 * bool(times):
         return []  # so many labels or flags describe a thing
-    for own in choices if measures else ():
-        found = [*own, *times]
-        if (
-            (times or (own and len(sample) >= FEWEST_ROWS))
-            and len(own) <= MOST_DIMENSIONS
-            and _count(found, sample) == len(sample)
-        ):
-            is_made_then = _count(own, sample) == len(sample) and [words[key] for key in times] == ["year"]
-            return own if is_made_then and _count(times, sample) > 1 else found
-    return []
+    choices = [[key for key in takewhile(lambda key: key not in measures, words) if key in labels]]
+    choices += [labels] * (len(measures) <= FEW_MEASURES and bool(times))
+    choices += [[]] * (next(iter(words)) in times)
+    own = next(
+        (own for own in choices if len(own) <= MOST_DIMENSIONS and _differ([*own, *times], sample)), None
+    )
+    if own is None:
+        return []
+    if not times:
+        is_numbered = any(CODE_KEY.fullmatch(words[key]) and _differ([key], sample) for key in own)
+        return own if len(sample) >= FEWEST_ROWS and not is_numbered else []
+    is_year = [words[key] for key in times] == ["year"] and len({str(c.get(times[0])) for c in sample}) > 1
+    is_made_then = is_year and len(own) == 1 and _differ(own, sample)  # `tail number` and `year`
+    return [] if is_made_then else [*own, *times]
 
 
 def _is_time(column: Column, words: str) -> bool:
@@ -52,5 +52,6 @@ def _is_label(column: Column, words: str) -> bool:
     return is_word or (column.kind == "number" and bool(NUMBERED.fullmatch(words)))
 
 
-def _count(keys: Sequence[str], sample: Sequence[Cells]) -> int:
-    return len({tuple(str(cells.get(key)) for key in keys) for cells in sample})
+def _differ(keys: Sequence[str], sample: Sequence[Cells]) -> bool:
+    """Return whether these cells tell the rows apart, but for a few that are repeated."""
+    return bool(keys) and len({tuple(str(row.get(k)) for k in keys) for row in sample}) >= KEYED * len(sample)

@@ -36,8 +36,7 @@ def header_words(columns: Mapping[str, Column], noun: str) -> dict[str, str]:
             words = column.key
         elif column.key == "#":
             words = "number"
-        words = _without_noun(words, noun, headers)
-        worded[key] = of_numbers(words) if column.kind in NUMERIC else words
+        worded[key] = _without_noun(of_numbers(words) if column.kind in NUMERIC else words, noun, headers)
     return worded
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from graph2text.english.inflection import is_plural
+from graph2text.english.inflection import is_adjective, is_plural
 from graph2text.english.names import is_country
 from graph2text.formats.tables.record import share
 from graph2text.formats.tables.rules import ColumnRule
@@ -59,6 +59,9 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
         return True
     if mark != ",":
         return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
+    is_tight = all(member[0].isalpha() for member in members) and not any(", " in value for value in values)
+    if is_tight or all(member.islower() and is_adjective(member) for member in members):  # `creamy, firm`
+        return True
     if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or share(values, _is_sentence) > 0.2:
         return False
     if any(read_amount(value.rstrip("+")) or dates.read_date(value) for value in values if "," in value):

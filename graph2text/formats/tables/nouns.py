@@ -24,7 +24,7 @@ FILLERS = frozenset(
 # A file that is named after one of WordNet's classes below, or one of these, has such things as its rows.
 THINGS = frozenset(
     """aircraft airline album apartment app article band bank beer bike book brewery car cat charity club
-    college company course cow diamond dog element episode film flat font game home horse hotel house
+    college company course cow diamond dog element episode film flat font game home horse hospital hotel house
     hurricane language laptop magazine movie newspaper novel painting penguin pet phone plane podcast property
     recipe repository restaurant school song species startup storm team tree university vehicle
     wine""".split()
@@ -41,7 +41,7 @@ COMPOUNDS = frozenset(
     (
         "board game,car park,charging station,credit card,fire station,golf course,hot dog,ice cream,"
         "national park,police station,police stop,power plant,power station,space mission,support ticket,"
-        "theme park,traffic stop,video game,weather station"
+        "theme park,traffic stop,video game,weather station,wind turbine"
     ).split(",")
 )
 OWNED = re.compile(r"(\w+) (?:id|number|date)")
@@ -61,7 +61,7 @@ DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course
 BODILY = re.compile(
     r".*\b(age|mass|weight|height|length|species|breed|birth|born|salary|income|wage|occupation)\b.*"
 )
-HUMAN = re.compile(r".*\b(salary|income|wage|occupation)\b.*")
+HUMAN = re.compile(r".*\b(salary|income|wage|occupation|bmi|smoker)\b.*")
 PAID = re.compile(r".*\b(bill|amount|price|quantity|purchase|order)\b.*")
 
 
@@ -104,10 +104,11 @@ def noun_of_file(path: str) -> str:
     kept = [word for word in words if word not in FILLERS]
     kept = list(takewhile(lambda word: word not in PREPOSITIONS, kept[kept[:1] == ["of"] :]))
     noun = singular("".join(kept[-1:]))
-    is_counted = noun != "".join(kept[-1:]) or (len(kept) == 1 and _is_listed(noun))
+    compound = " ".join([*kept[-2:-1], noun])
+    is_counted = noun != "".join(kept[-1:]) or (len(kept) == 1 and _is_listed(noun)) or compound in COMPOUNDS
     if not is_counted or (nouns.is_record(noun) and SUMMING.intersection(words)):
         return ""
-    if (compound := " ".join([*kept[-2:-1], noun])) in COMPOUNDS:
+    if compound in COMPOUNDS:
         return compound
     is_thing = nouns.noun_class(noun) in THING_CLASSES and noun not in DOUBTFUL
     return noun if (is_thing or _is_listed(noun)) and noun != "record" else ""
@@ -135,6 +136,8 @@ def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
 
 def noun_of_named(header_noun: str, file_noun: str, are_people: bool | None) -> str:
     """Return what a row with a name is. The file's noun serves where the header is only `name` or `title`."""
+    if header_noun in ("facility", "item", "product", "site") and file_noun in THINGS:
+        return file_noun
     if header_noun not in ("name", "full", "display", "first", "last", "common", "label", "title"):
         is_quality = analysis_as(header_noun, "JJ") and not _is_listed(header_noun)  # `current name`
         return (

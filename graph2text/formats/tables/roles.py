@@ -61,7 +61,7 @@ class Roles:
         """Rows that share an order's id are its lines, and none is the order."""
         noun = nouns.noun_of_rows(self.headers, path)
         for key, column in self.columns.items():
-            if noun and subjects.noun_of(column).lower() == noun and is_record(noun):
+            if noun and subjects.noun_of(column).lower() == noun and is_record(noun) and noun != "flight":
                 ids = texts_in(sample[key])
                 if len(set(ids)) < len(ids):
                     return f"{noun} line" if noun in ("order", "invoice") else "record"

@@ -9,6 +9,8 @@ from typing import Any
 
 from graph2text.core.example import Edge, Node
 from graph2text.english.inflection import singular
+from graph2text.english.names import given_name_first
+from graph2text.english.nouns import is_role
 from graph2text.formats.tables import inference
 from graph2text.formats.tables.cells import (
     NAME_KEYS,
@@ -193,6 +195,8 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
     value = column.read(text, unit)
     if value.kind in NUMERIC and not unit:
         return (Node(text, {}, value),)
+    if value.kind == "name" and ", " in text and is_role(column.words):
+        value = value._replace(text=given_name_first(value.text))
     if value.kind not in ("list", "missing"):
         return (node_of(value, unit),)
     values = value.parts if value.kind == "list" else [value]

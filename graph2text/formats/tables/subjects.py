@@ -24,14 +24,8 @@ ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference|(?
 NUMBERED = re.compile(
     r"(?i)order|invoice|ticket|booking|room|gate|flight|sample|patient|case|episode|sku|lot"
 )
-ROW_NOUNS = (
-    "ID",
-    "key",
-    "row",
-    "index",
-    "unique",
-    "serial",
-)  # before `id`, these say nothing of what a row is
+# Before `id`, these say nothing of what a row is.
+ROW_NOUNS = ("ID", "key", "object", "row", "index", "unique", "serial")
 CARRIED = ("tag", "badge", "collar", "tracker", "transmitter")  # beside its bearer's id, one names no row
 TRADERS = ("customer", "client", "supplier", "vendor", "account")  # with a contact, each is a company
 # Before `number`, these say what kind of number a row has, and not what the row is.
@@ -46,7 +40,8 @@ DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
     r"|reason|result|method|(job|official|contact|current) title|abbreviation|role|grade|level|condition"
     r"|weather|by|key|value|tags?|priority|occupation|profession|position|genre|origin|destination"
-    r"|nationality|(indicator|measure|metric|variable)( name)?)"
+    r"|nationality|host|winner|champion|runner up|second|third|fourth"
+    r"|(indicator|measure|metric|variable)( name)?)"
 )
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
@@ -55,7 +50,9 @@ WIDER = re.compile(r"(continent|region|country|state|province|iso\w*)( (name|cod
 ORDERED = re.compile("customer|item|product|quantity|ship|total$|^date|status|amount")
 PERSONAL = re.compile("sex|gender|age")
 EVENT = re.compile(r"(?i)event|holiday|headline|episode|film|movie|song|book|album")  # a date is its own
-LEADING = re.compile(r"(?i)(.+ )?(rank|ranking|position|pos|place|year)")  # numbers that may precede a name
+LEADING = re.compile(
+    r"(?i)(.+ )?(rank|ranking|position|pos|place|year|lat|lon|long|lng|latitude|longitude)"
+)  # numbers that may precede a name
 # Where a row has two parties, it is about what passed between them, and neither names it.
 SIDES = [
     *[
@@ -83,6 +80,7 @@ TIMES = re.compile("date|day|weekday|month|quarter|year|time|period|hour|timesta
 SHORT = re.compile("[A-Z]{2,3}")
 # The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
 DISTINCT, MOSTLY = 0.9, 0.6
+KEYED = 0.95  # of the rows, which must differ in the columns that tell them apart
 MANY_ROWS = 20  # in which names do not all differ by chance
 
 
@@ -109,7 +107,7 @@ def choose_subject(
         is_referred_to = shares[plain[0]] < DISTINCT and "date" in takewhile(
             words[plain[0]].__ne__, words.values()
         )
-        return own_ids[:1] if is_referred_to and own_ids else plain
+        return own_ids[:1] if is_referred_to and (own_ids or shares[plain[0]] < MOSTLY) else plain
     opening, second, *_ = *words, "", ""
     if headed_as_rows or (opening in names and nouns.is_role(words[opening])):
         return headed_as_rows[:1] or [opening]
@@ -122,7 +120,7 @@ def choose_subject(
     ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
     if opening in ids and noun_of(columns[opening]).lower() not in ("", "sku"):
-        return _by_opening_id(columns, words, ids, names, headed)
+        return _by_opening_id(columns, words, ids, names, headed, is_own=opening in own_ids)
     candidates = _varied_names(columns, words, shares, size, names, headed)
     addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
     if addresses and not headed and not (candidates and candidates[0] == opening):
@@ -153,7 +151,12 @@ def _possible_names(columns: Mapping[str, Column], words: dict[str, str]) -> lis
 
 
 def _by_opening_id(
-    columns: Mapping[str, Column], words: dict[str, str], ids: list[str], names: list[str], headed: list[str]
+    columns: Mapping[str, Column],
+    words: dict[str, str],
+    ids: list[str],
+    names: list[str],
+    headed: list[str],
+    is_own: bool,
 ) -> list[str]:
     """The table is of orders if it opens with `order_id`, whatever else has a name in it."""
     noun = noun_of(columns[ids[0]]).lower()
@@ -162,7 +165,9 @@ def _by_opening_id(
         own += [key for key in names if words[key] in ("company", "company name")]
     own += [key for key in ids[1:] if noun in CARRIED and noun_of(columns[key])]
     is_dated = any(header in ("date", "timestamp") for header in words.values())
-    is_referred_to = is_dated and not (nouns.is_record(noun) or nouns.is_occasion(noun) or noun == "sample")
+    is_referred_to = is_dated and not (
+        is_own or nouns.is_record(noun) or nouns.is_occasion(noun) or noun == "sample"
+    )
     return own[:1] or ([] if is_referred_to else ids[:1])
 
 
@@ -228,8 +233,10 @@ def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequenc
     times = [list(map(str, sample[k])) for k in sample if TIMES.fullmatch(columns[k].words)]
     if not times or any(len(cells) != len(names) for cells in times) or columns[key].kind != "name":
         return False
-    is_repeated = len(set(names)) <= MOSTLY * len(names) or LASTING.fullmatch(columns[key].words)
-    return len(set(zip(names, *times, strict=True))) == len(names) and bool(is_repeated)
+    header, opening = columns[key].words, next(iter(sample))
+    is_listed_by_time = TIMES.fullmatch(columns[opening].words) and TRACKED.fullmatch(header)
+    is_repeated = len(set(names)) <= MOSTLY * len(names) or LASTING.fullmatch(header) or is_listed_by_time
+    return len(set(zip(names, *times, strict=True))) >= KEYED * len(names) and bool(is_repeated)
 
 
 def _is_of_things(header: str) -> bool:
@@ -238,7 +245,9 @@ def _is_of_things(header: str) -> bool:
 
 
 def _may_precede_names(column: Column) -> bool:
-    return column.kind not in NUMERIC or bool(_is_id(column) or LEADING.fullmatch(column.words))
+    return column.kind not in NUMERIC or bool(
+        _is_id(column) or column.key.endswith("ID") or LEADING.fullmatch(column.words)
+    )
 
 
 def _is_in_event(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
@@ -270,7 +279,8 @@ def noun_of(column: Column) -> str:
 
 def are_people(cells: Collection[str]) -> bool | None:
     """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
-    some = list(map(given_name_first, sorted(cells)[:: max(len(cells) // 200, 1)]))
+    some = sorted(cells)[:: max(len(cells) // 200, 1)]
+    some = [given_name_first(name.title() if name.isupper() else name) for name in some]
     if len(some) < 8:
         return None
     if sum(map(is_surely_personal, some)) >= len(some) / 2:
@@ -310,5 +320,6 @@ def naming_of(column: Column, names: Collection[str], noun: str, unnamed: str, r
     if keys.CODE_KEY.fullmatch(words := spelt_out(column.words)) and words.endswith((" code", " ID")):
         return Naming(column, "record" if words.endswith("ID") else words, True, None, False)
     found, people = NAME_OF.fullmatch(words), are_people(names)
-    noun = noun_of_named((found[1] or found[2] or words) if found else words, noun, people)
+    header = "last" if LAST_NAME.fullmatch(words) else (found[1] or found[2] or words) if found else words
+    noun = noun_of_named(header, noun, people)
     return Naming(column, noun, False, True if people is None and nouns.is_role(noun) else people, recurs)
