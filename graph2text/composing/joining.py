@@ -71,7 +71,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
         size = max(size // 2, min(size, int(length)))
     cost = (1 if has_pronoun else 2) + 2 * ((size - length) / length) ** 2
     if len(placed) == 1:
-        return cost
+        return cost + 3 * (placed[0].is_opening and not clauses[0].facts)  # "Velm is a town."
     if not _can_join(placed, has_pronoun):
         return NEVER
     is_long = len(placed) > 2

@@ -125,6 +125,8 @@ class Opener:
             return False
         if len(look.text or "") == 1 and "name" in look.types:  # the `F` of a gender
             return False
+        if look.text is None and look.shape in ("quality", "plain"):
+            return True
         words = (look.text or "").split()
         is_short = 0 < len(words) <= 3 and not (
             look.has_comma or look.has_and or _has_preposition(look.text or "")

@@ -98,7 +98,9 @@ def _in_order(words: list[str]) -> list[str]:
         last = AFTER_A_NOUN.get(last, last)
     words = [*before, last]
     return [
-        BEFORE_A_NOUN.get(word, word) if _is_noun(following) and following not in ("per", "max") else word
+        BEFORE_A_NOUN.get(word, word)
+        if analysis_as(following, "NN", "NNS", "VBG") and following != "max"
+        else word
         for word, following in zip(words, [*words[1:], ""], strict=True)
     ]
 

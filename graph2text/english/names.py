@@ -27,6 +27,7 @@ WORD_LISTS = Path(__file__).with_name("names.txt")
 PARTICLES = "van der|van den|van|von|de la|de|da|di|del|dos|du|le|la"
 PERSONAL_NAME = re.compile(rf"(\w[\w-]+)((?: \w\.| \w[\w-]+)??) ((?:(?:{PARTICLES}) )?\w[\w'’-]+)")
 FAMILY_NAME_FIRST = re.compile(r"([\w'’-]+(?: [\w'’-]+)?), ([A-Z][\w.-]+(?: [A-Z][\w.-]*){0,3})")
+SUFFIXES = ("Jr", "Sr", "II", "III", "IV", "Inc", "LLC", "Ltd", "PhD")
 SMALL_WORDS = PREPOSITIONS | {"and", "or", "the", "a", "an", "&"}
 
 
@@ -131,29 +132,23 @@ def surname(name: str, is_given_first: bool = False) -> str | None:
     return found[3] if is_given and is_middle_name and is_word and not re.search(r"\d", last) else None
 
 
-def given_name_first(name: str) -> str:
-    """
+def given_name_first(name: str, is_one_person: bool = True) -> str:
+    """Unless it is known to be one person's name, its given name must be a known one.
+
     >>> [given_name_first(name) for name in ("Holt, Mira Ann", "Holt, Dr. Bo", "Holt, Jr.", "Velm, Texas")]
     ['Mira Ann Holt', 'Dr. Bo Holt', 'Holt, Jr.', 'Velm, Texas']
+    >>> [given_name_first(name, False) for name in ("Holt, Frank", "Holt, Marr", "Frank Holt, John Lind")]
+    ['Frank Holt', 'Holt, Marr', 'Frank Holt, John Lind']
     """
     if ", " not in name or not (found := FAMILY_NAME_FIRST.fullmatch(name)):
         return name
-    first = found[2].partition(" ")[0].rstrip(".")
-    is_suffixed = found[2].rpartition(" ")[2].rstrip(".") in (
-        "Jr",
-        "Sr",
-        "II",
-        "III",
-        "IV",
-        "Inc",
-        "Ltd",
-        "PhD",
-    )
-    is_given = is_given_name(first.title()) or first in listed("titles") or not is_common_word(first)
-    is_place = (
-        is_country(found[2]) or found[2] in listed("states") or (found[2].isupper() and len(found[2]) < 4)
-    )
-    return f"{found[2]} {found[1]}" if is_given and not (is_suffixed or is_place) else name
+    family, given = found.groups()
+    first, last = given.split()[0].rstrip("."), given.split()[-1].rstrip(".")
+    is_known = is_given_name(first.title()) or first in listed("titles")
+    is_given = (is_known or not is_common_word(first)) if is_one_person else (is_known and " " not in family)
+    is_place = is_country(given) or is_state(given) or (given.isupper() and len(given) < 4)
+    is_two = " " in family and " " in given and is_given_name(family.split()[0])
+    return f"{given} {family}" if is_given and not (is_place or is_two or last in SUFFIXES) else name
 
 
 def is_surely_personal(name: str) -> bool:

@@ -210,7 +210,7 @@ def _follows_in(suffix: str, unit: Unit) -> bool:
 
 def _is_suffix(stem: str, suffix: str, unit: Unit) -> bool:
     """Return whether a last word is a unit. One such as `in` or `g` must follow what it measures."""
-    if re.search(r"\b(per|of|by|(within|under|over|above|below|at|per) \d+)$", stem) or rules_out(stem, unit.id):
+    if re.search(r"\b(per|of|by|(within|under|over|above|below|per) \d+)$", stem) or rules_out(stem, unit.id):
         return False
     if SURE_SUFFIX.fullmatch(suffix):
         return True

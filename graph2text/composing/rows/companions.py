@@ -12,6 +12,7 @@ from dataclasses import replace
 from graph2text.composing.phrases import FactIds, Gap, Phrase, Words, listed
 from graph2text.composing.rows.frames import is_measure, quoted
 from graph2text.composing.rows.row import RowCell, RowClauses
+from graph2text.composing.rules.nouns import LABELS
 from graph2text.composing.rules.words import NUMERIC
 from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import PREPOSITIONS, is_plural
@@ -48,6 +49,7 @@ def take_own_code(row: RowClauses) -> Phrase:
     for cell in row.cells() if "name" in entity.look.types and entity.look.shape != "odd" else ():
         found = CODE_OF.fullmatch(cell.noun)
         is_own = OWN_CODES.fullmatch(cell.noun) or (found and found[1] == entity.noun)
+        is_own = is_own and (cell.noun != "code" or cell.fact in entity.facts[:3])
         if found and found[2] == "ID" and cell.fact == entity.facts[0]:
             is_own = is_own or (noun_class(found[1] or "") == "person") == entity.may_be_person
         if is_own and cell.value and cell.look.types & {"code", "number", "label"}:
@@ -97,7 +99,9 @@ def _measure_and_member(cell: RowCell, row: RowClauses) -> tuple[str, str] | Non
     ):
         return spelt_out(re.sub("^% ", "percentage ", key_words(found[2]))), found[1]
     measure, *member = cell.header.split()
-    is_qualifier = member and not (is_measure(member[-1]) or PREPOSITIONS.intersection(member))
+    is_qualifier = member and not (
+        is_measure(member[-1]) or member[-1] in LABELS or PREPOSITIONS.intersection(member)
+    )
     if (
         cell.value
         and is_qualifier

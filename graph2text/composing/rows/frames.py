@@ -18,6 +18,7 @@ from graph2text.composing.phrases import Gap, Phrase, Words, listed
 from graph2text.composing.rows.row import RowCell, RowClauses
 from graph2text.composing.rules.nouns import AMOUNTS, CLOCK, COUNT_OF, LABELS, MEASURES, PART_OF, UNCOUNTED
 from graph2text.composing.rules.words import NUMERIC, is_noun_phrase, is_quality
+from graph2text.composing.slots import LABELLING
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, is_plural, singular
 from graph2text.english.nouns import noun_class
@@ -55,7 +56,7 @@ MEASURING = (
     "relation",
     "state",
 )
-QUALIFIED = (*MEASURING, "artifact", "body", "cognition", "shape", "time")  # classes of nouns
+QUALIFIED = (*MEASURING, "cognition", "shape", "time")  # classes of nouns
 FIGURES = ("amount", "figure")  # styles
 MOST_VALUES, MOST_GROUPS = 7, 3  # in one list
 
@@ -162,6 +163,7 @@ def _is_label(cell: RowCell) -> bool:
         CODE_KEY.fullmatch(cell.noun) or YEAR_KEY.fullmatch(cell.noun) or re.search("timestamp|ID", cell.noun)
     )
     is_label = (cell.head in (*LABELS, "hour", "minute") and not COUNT_OF.fullmatch(cell.noun)) or is_coded
+    is_label = is_label or (cell.clause.topic in LABELLING and not cell.is_neutral)
     return "number" in cell.look.types and bool(is_label or CLOCK.fullmatch(cell.noun))
 
 
@@ -201,7 +203,11 @@ def _say_values(cells: list[RowCell], row: RowClauses) -> None:
 
 def _say_name(cell: RowCell, row: RowClauses) -> None:
     """An adjective loses its capital, and stands before a part: "has an automatic transmission"."""
-    if cell.look.shape != "quality" or cell.head == "race" or noun_class(cell.head) not in QUALIFIED:
+    if (
+        cell.look.shape != "quality"
+        or cell.head == "race"
+        or not (noun_class(cell.head) in QUALIFIED or cell.noun in PARTS)
+    ):
         return
     if cell.noun not in PARTS or row.entity.is_observation:
         row.equate([cell], cell.noun, (cell.gap("lower"),))

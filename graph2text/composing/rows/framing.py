@@ -21,6 +21,7 @@ NOUNS = {
     "song": "song",
     "course": "course",
 }
+OF_RECORDS = frozenset({"journey", "order", "review", "task", "transaction"})  # kinds
 # Beside a year, one of these shows that the year is that of a result.
 RESULT = re.compile(r"(.+ )?(time|score|points|goals|wins|medal|position|place|rank|salary|revenue|sales)")
 
@@ -43,7 +44,7 @@ def frame_row(entity: Entity, facts: Sequence[OutlineFact], templates: Templates
     elif guessed and has_no_noun:
         entity.noun, entity.kinds = guessed, entity.kinds - {"entry"}
     elif _is_record(entity):
-        entity.kinds = lexicon.kinds_of(entity.noun) | {"record"}
+        entity.kinds = lexicon.kinds_of(entity.noun) | (entity.kinds & OF_RECORDS) | {"record"}
         entity.is_past = entity.takes_place and (has_happened or entity.is_past)
         entity.pronoun = None if entity.keeps_name else templates.pronoun or "it"
     elif entity.takes_place:

@@ -68,7 +68,7 @@ def mark_modifiers(row: RowClauses) -> None:
 
 
 def take_year(row: RowClauses) -> Phrase:
-    """Take out a year to stand after a name, as in "Low Tide (1994)". After a person's it would be a birth's."""
+    """Take out a year to stand after a name: "Low Tide (1994)". After a person's it would be a birth's."""
     entity, cells = row.entity, time_cells(row)
     is_living = entity.may_be_person or entity.kinds & {"organisation", "place"} or entity.takes_place
     if is_living or not (entity.time and entity.time.is_year and cells and cells[0].value):
@@ -86,7 +86,10 @@ def _type_cell(row: RowClauses) -> RowCell | None:
     """One whose value can stand before the row's noun: a `routine` inspection."""
     noun = row.entity.noun
     for cell in row.cells() if noun not in ("entry", "record") and not row.entity.may_be_person else ():
-        is_noun = cell.clause.statement.sentence == f"{IS_A}." or noun in (cell.look.text or "").lower()
+        sentence = cell.clause.statement.sentence
+        is_noun = (
+            sentence == f"{IS_A}." or "object}" not in sentence or noun in (cell.look.text or "").lower()
+        )
         if cell.header in ("type", "kind") and cell.look.shape in ("quality", "plain") and not is_noun:
             return cell
     return None

@@ -97,6 +97,7 @@ def _address(parts: dict[str, RowCell], is_placing: bool) -> Phrase:
     phrase: Phrase = ()
     for part, cell in parts.items():
         gap = cell.gap("bare" if phrase or "address" in parts else "")
+        gap = gap._replace(kind="settlement") if part in ("city", "suburb") else gap
         if part == "county" and (phrase or is_placing):
             gap = gap._replace(noun=part)
         is_close = part in ("address", "suffix") or (

@@ -148,7 +148,7 @@ class RowTeller(Teller):
         lead, rest = placed[:start], placed[start:]
         if entity.is_record:
             rest.sort(key=lambda one: (one.clause.topic == "notes", max(joining.form_rank(one.clause), 3)))
-        elif entity.is_row and lead and rest and not (lead[-1].clause.facts or rest[0].clause.is_predicate):
+        elif entity.is_row and lead and rest and not lead[-1].clause.facts and rest[0].clause.is_be:
             first = [one._replace(band=0) for one in rest if one.clause.is_possession][:1]
             rest = [*first, *(one for one in rest if not first or one.clause is not first[0].clause)]
         return [*lead, *rest]

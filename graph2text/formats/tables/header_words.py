@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from graph2text.english.headers import of_numbers, spelt_out
-from graph2text.english.inflection import is_adjective, is_plural
+from graph2text.english.inflection import PREPOSITIONS, is_adjective, is_plural
 from graph2text.english.nouns import noun_class
 from graph2text.values.columns import Column
 from graph2text.values.keys import key_words
@@ -48,4 +48,5 @@ def _without_noun(words: str, noun: str, headers: list[str]) -> str:
     """Return `type` for a brewery's `brewery type`."""
     rest = words.removeprefix(f"{noun} ")
     is_noun = noun and not (is_plural(rest) or is_adjective(rest)) and noun_class(rest.rpartition(" ")[2])
+    is_noun = is_noun and PREPOSITIONS.isdisjoint(rest.split()[:1])
     return rest if is_noun and rest not in (*headers, *OWN_LABELS) else words

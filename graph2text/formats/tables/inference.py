@@ -47,7 +47,7 @@ MAY_BE_YEAR_KEY = re.compile(
 DATE_FORMAT = re.compile(r"(?i)\s*[(\[](dd?|mm?)[-/. ](dd?|mm?)[-/. ]y+[)\]]")
 LEADING_ZERO = re.compile(r"0[0-9]+|\+[0-9]{7,}")
 SCALED = re.compile(
-    r"(?i)(?P<words>.+?)[ _]*[( _](?:in[ _])?(?P<sign>\$ ?)?"
+    r"(?i)(?P<words>.+?)(?<!per)(?<!of)(?<![ _])[ _]*[( _](?:in[ _])?(?P<sign>\$ ?)?"
     r"(?P<scale>(?<=\$)[BM]|(?:thousand|[mb]illion)s)\)?"
 )
 SCALES = {"t": "thousand", "m": "million", "b": "billion"}

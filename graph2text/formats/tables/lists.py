@@ -18,6 +18,7 @@ NO_LIST_KEY = re.compile(r"(?i)(.+ )?(address|coordinates|headquarters|hours|det
 LIST_KEY = re.compile(
     r"(?i)(.+ )?(genre|cast|listed in|temperament|language|skill|tag|keyword|cuisine|list)|.*\(s\)"
 )
+PLACE_KEY = re.compile("location|place|city|town|site|venue|origin")
 MAX_MEMBER_WORDS = 8
 NAME_SUFFIX = re.compile(r"(?i)(jr|sr|inc|ltd|llc|co|ii|iii|phd|the)\.?")
 
@@ -60,7 +61,8 @@ def _parts_lists(mark: str, words: str, values: Counter[str]) -> bool:
     if mark != ",":
         return not any(map(is_prose, values)) and (is_many or any(member in values for member in members))
     is_tight = all(member[0].isalpha() for member in members) and not any(", " in value for value in values)
-    if is_tight or all(member.islower() and is_adjective(member) for member in members):  # `creamy, firm`
+    are_qualities = all(member.islower() and is_adjective(member) for member in members)  # `creamy, firm`
+    if are_qualities or (is_tight and max(map(len, split)) > 2 and not PLACE_KEY.search(words)):
         return True
     if not is_many or any(map(NAME_SUFFIX.fullmatch, members)) or share(values, _is_sentence) > 0.2:
         return False

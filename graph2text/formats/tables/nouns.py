@@ -52,7 +52,10 @@ SUMMING = frozenset("annual by daily monthly per quarterly stats summary total w
 SUMS = re.compile(r"count|n|population|(number|count) of .+|.+ (count|rate|per .+)")
 # A table of these is as often one of totals, so a header must show that it is not.
 OFTEN_SUMMED = ("expense", "measurement", "observation", "rating", "reading", "sale", "trade")
-SINGLING = re.compile(r"(.+ )?(id|number)|(customer|buyer|merchant|vendor|user)( name)?|description")
+SINGLING = re.compile(
+    r"(order|invoice|receipt|review|sensor|transaction) (id|number)|description|timestamp"
+    r"|(buyer|customer|merchant|user|vendor)( id| name)?"
+)
 TRADER = re.compile("company|country|state|region|county|city|category|product|agency|department")
 OTHERS_OWN = re.compile(r"(candidate|company|country|county|player|school|state|team) (id\w*|name)")
 ROOMS = re.compile("bed(room)?s?"), re.compile("bath(room)?s?")

@@ -196,7 +196,7 @@ def _nodes(column: Column, cell: str | Measured) -> tuple[Node, ...]:
     if value.kind in NUMERIC and not unit:
         return (Node(text, {}, value),)
     if value.kind == "name" and ", " in text and is_role(column.words):
-        value = value._replace(text=given_name_first(value.text))
+        value = value._replace(text=given_name_first(value.text, is_one_person=False))
     if value.kind not in ("list", "missing"):
         return (node_of(value, unit),)
     values = value.parts if value.kind == "list" else [value]
