@@ -243,7 +243,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--graphs", type=int, help="how many; by default 320 from a file, or 3,000 rows")
     parser.add_argument("--mixed", type=int, default=10_000, help="how many mixed requests; 0 for none")
     parser.add_argument("--no-verify", action="store_true")
-    parser.add_argument("--precision", default="fp32")
+    parser.add_argument("--precision", default="auto")
     given = parser.parse_args(arguments)
     logging.getLogger("graph2text").setLevel(logging.ERROR)
     graphs = (

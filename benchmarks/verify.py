@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--model", default="en-kg")
-    parser.add_argument("--precision", default="fp32")
+    parser.add_argument("--precision", default="auto")
     parser.add_argument("--every", type=int, default=1, help="take every Nth graph of WebNLG")
     parser.add_argument("--sizes", type=int, nargs="+", default=[12, 25, 50, 1000])
     options = parser.parse_args()

@@ -13,11 +13,11 @@ STEPS=${STEPS:-1500} GOLD_STEPS=${GOLD_STEPS:-300} bash "$(dirname "$0")/ready.s
 awk "NR % 4 == 0" "$out/corpus/webnlg-dev.jsonl" >"$out/webnlg.jsonl"
 cp "$out/corpus/rel2text-dev.jsonl" "$out/rel2text.jsonl"
 for name in webnlg rel2text; do
-    g2t decode "$out/en-kg" "$out/$name.jsonl" --no-verify --precision int8 --device cpu --out "$out/$name.txt"
+    g2t decode "$out/en-kg" "$out/$name.jsonl" --no-verify --device cpu --out "$out/$name.txt"
     echo "$name"
     g2t evaluate "$out/$name.txt" --ref "$out/$name.jsonl" --lowercase --metrics bleu,chrf++
 done
 
 # Texts to read one by one, of model-written company graphs and of Wikidata entities.
 head -n 50 "$out/corpus/quintd.jsonl" | cat recipes/kg/company.jsonl - >"$out/read.jsonl"
-g2t decode "$out/en-kg" "$out/read.jsonl" --no-verify --precision int8 --device cpu --out "$out/read.txt"
+g2t decode "$out/en-kg" "$out/read.jsonl" --no-verify --device cpu --out "$out/read.txt"

@@ -22,7 +22,7 @@ VISIT = """(v / visit-01 :ARG0 (p / person :name (n / name :op1 "Mira" :op2 "Hol
 
 
 def test_the_network_of_en_kg_and_its_checker():
-    model = graph2text.load("en-kg", device="cpu")
+    model = graph2text.load("en-kg", device="cpu", precision="fp32")
     results = model.decode([PILOT, CAMERA], mode="sequence", verify=False)
     assert [result.text for result in results] == [
         "Mira Holt was born on 2nd June 1974 in Oslo.",
@@ -34,7 +34,7 @@ def test_the_network_of_en_kg_and_its_checker():
 
 
 def test_en_amr():
-    results = graph2text.load("en-amr", device="cpu").decode([WANT, VISIT])
+    results = graph2text.load("en-amr", device="cpu", precision="fp32").decode([WANT, VISIT])
     texts = ["The boy wanted not to go.", "Mira Holt visited Oslo on June 2, 1974."]
     assert [result.text for result in results] == texts
     assert [result.score for result in results] == pytest.approx([-0.0533, -0.0425], abs=1e-3)

@@ -142,6 +142,8 @@ class GraphT5(Graph2Seq):
         super().optimize_for_inference(precision)
         if self.is_compiled:
             pack_linear_layers(self, "fp32", small_too=True)
+            if precision == "int8":
+                self.embedding.half()
 
     def optimized_weights(self) -> dict[str, Tensor]:
         return packed_weights(self) if self.is_compiled else {}
@@ -209,9 +211,8 @@ class GraphT5(Graph2Seq):
     def embed(self, pieces: Tensor) -> Tensor:
         size = self.shape.vocabulary
         added = nn.functional.embedding((pieces - size).clamp(min=0), self.added)
-        return self.dropout(
-            torch.where(pieces[:, None] < size, self.embedding(pieces.clamp(max=size - 1)), added)
-        )
+        own = self.embedding(pieces.clamp(max=size - 1)).float()
+        return self.dropout(torch.where(pieces[:, None] < size, own, added))
 
     def _run(self, block: Callable[..., Tensor], *arguments: Any) -> Tensor:
         if self.settings.checkpointing and self.training:
