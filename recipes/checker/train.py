@@ -20,6 +20,7 @@ from graph2text.checking.checker.model import Checker, by_length
 from graph2text.checking.checker.network import CheckerLogits, PassageBatch
 from graph2text.checking.passages import MARKS, Passage
 from graph2text.graphs.facts import read_triples
+from graph2text.nn.packed import is_x86
 from recipes.checker.dev import read_cases
 from recipes.checker.drafts import ANY_MARK, Sample
 from recipes.checker.sampling import Sampler
@@ -120,6 +121,8 @@ def train(checker: Checker, options: argparse.Namespace) -> None:
     """The rate falls to nothing by the last step, or by the last second if that comes first."""
     device, path = torch.device(options.device), options.out / "state.pt"
     network = checker.network.to(device)
+    if is_x86(device):
+        network.train_in_int16()
     trained = network.trained()
     optimizer = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     state = (

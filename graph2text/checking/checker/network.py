@@ -11,6 +11,7 @@ from graph2text.checking.checker.deberta import Deberta, DebertaShape
 from graph2text.checking.checker.encoding import ROLES, EncodedPassage
 from graph2text.checking.passages import MARKS
 from graph2text.nn.layout import Layout
+from graph2text.nn.packed import Int16Linear
 
 POINTER_WIDTH = 64
 ENTAILMENT = ("entailment", "neutral", "contradiction")  # the backbone's names for `STATUSES`
@@ -56,9 +57,10 @@ class UpdatedLinear(nn.Module):
         self.layer = layer
         self.a = nn.Parameter(torch.randn(rank, layer.in_features) * (3 * layer.in_features) ** -0.5)
         self.b = nn.Parameter(torch.zeros(layer.out_features, rank))
+        self.in_int16: Int16Linear | None = None
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.addmm(self.layer(x), x @ self.a.T, self.b.T)
+        return torch.addmm((self.in_int16 or self.layer)(x), x @ self.a.T, self.b.T)
 
     def merged(self) -> nn.Linear:
         self.layer.weight.data = torch.addmm(self.layer.weight, self.b, self.a).detach()
@@ -88,6 +90,12 @@ class CheckerNetwork(nn.Module):
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def train_in_int16(self) -> None:
+        """Multiply by the encoder's frozen weights in 16-bit integers, which is faster on an x86 CPU."""
+        for updated in self.encoder.modules():
+            if isinstance(updated, UpdatedLinear):
+                updated.in_int16 = Int16Linear(updated.layer.weight, updated.layer.bias)
 
     def merge(self) -> None:
         """Add the updates into their matrices. The network can then be neither trained nor saved."""
