@@ -56,7 +56,7 @@ MEASURING = (
     "relation",
     "state",
 )
-QUALIFIED = (*MEASURING, "cognition", "shape", "time")  # classes of nouns
+QUALIFIED = ("attribute", "phenomenon", "relation", "state", "cognition", "shape", "time")  # classes of nouns
 FIGURES = ("amount", "figure")  # styles
 MOST_VALUES, MOST_GROUPS = 7, 3  # in one list
 

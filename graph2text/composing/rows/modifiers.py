@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from graph2text.composing.clauses import Clause
 from graph2text.composing.entities import IS_A
+from graph2text.composing.lexicon import kinds_of
 from graph2text.composing.phrases import Phrase, Words, joined, leading_words
 from graph2text.composing.rows.dating import take_time, time_cells
 from graph2text.composing.rows.frames import naming
@@ -61,6 +62,8 @@ def mark_modifiers(row: RowClauses) -> None:
     if row.entity.kinds & OF_A_YEAR and row.entity.time and row.entity.time.is_year and is_only_date:
         marked |= dict.fromkeys(time_cells(row), "{object}")
     row.entity.is_given_noun |= bool(marked) and "name" in row.entity.look.types
+    if any(_is_narrower_noun(cell, row.entity.noun) for cell in row.cells()):
+        row.entity.is_given_noun = False  # "is a brewpub" says more than "is a brewery"
     for cell, before in marked.items():
         statement = cell.clause.statement
         statement = replace(statement, wording=replace(statement.wording, before=before))
@@ -80,6 +83,14 @@ def take_year(row: RowClauses) -> Phrase:
     ):
         return ()
     return take_time(row, has_preposition=False)
+
+
+def _is_narrower_noun(cell: RowCell, noun: str) -> bool:
+    """Whether its clause says in fixed words what kind of such a thing the row is."""
+    clause = cell.clause
+    is_noun = clause.is_be and clause.starts_with_article and len(clause.complement) == 1
+    is_kind = not kinds_of(noun).isdisjoint(kinds_of(" ".join(leading_words(clause.complement)[1:])))
+    return is_noun and not clause.is_denial and (is_kind or cell.header == "type")
 
 
 def _type_cell(row: RowClauses) -> RowCell | None:
