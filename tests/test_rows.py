@@ -105,6 +105,16 @@ TEXTS = [
         "name,birth_city,birth_country; Mira Holt,Velm,Peru",
         "Mira Holt was born in Velm, Peru.",
     ),
+    (
+        "t.csv",
+        "name,year_1960,year_1970; Velm,2010,20605",
+        "Velm has values of 2,010 for 1960 and 20,605 for 1970.",
+    ),
+    (
+        "t.csv",
+        "date,births,wday; 2015-01-04,1,Sun; 2015-01-05,7065,Mon",
+        "On 4 January 2015, there was 1 birth and the wday is listed as Sun.",
+    ),
     ("t.csv", "name,jci,tmis; Lamp 7,12,20", 'Lamp 7 has values of 12 for "jci" and 20 for "tmis".'),
     ("t.csv", "name,type1,type2; Lamp 7,Grass,Poison", "The types of Lamp 7 are Grass and Poison."),
     ("t.csv", "name,Valuation ($B); Osk Air,95", "Osk Air has a valuation of 95 billion dollars."),
@@ -128,6 +138,7 @@ def test_an_unedited_file_of_templates_changes_no_text(read, tmp_path, name, tab
     [
         ("murders.csv", "state,population,total; Ohio,900,3; Utah,400,1", "murder"),
         ("birds.csv", "date,operator,height; 1993-10-07,Osk Air,100; 1993-10-08,Osk Air,50", "bird"),
+        ("admissions.csv", "major,admitted,applicants; A,33,417; B,35,375", "admission"),
         ("hoops.csv", "points,steals; 91,23; 80,12", "hoop"),
         ("oscars.csv", "name,age; Mira Holt,63", "oscar"),
         ("t.csv", "current_name,acres; Tarn Cave,900", "a current"),

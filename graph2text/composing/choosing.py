@@ -104,9 +104,8 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
         return Look(frozenset(["flag"]), "true" if look.is_one else "false"), ()
     if property.column is None or not ("date" in look.types or property.words == "year"):
         look = look._replace(is_ahead=False)
-    if not property.may_be_flag and not any(
-        "|" in sentence for wording in own for sentence in wording.sentences
-    ):
+    is_counted = property.may_be_flag or (property.column and is_plural(spelt_out(property.words)))
+    if not (is_counted or any("|" in sentence for wording in own for sentence in wording.sentences)):
         look = look._replace(is_one=False)
     opens = any(wording.before or any("{a " in s for s in wording.say[:1]) for wording in own)
     if "name" in look.types and (opens or GENDER.fullmatch(property.words)):

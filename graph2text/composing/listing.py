@@ -77,9 +77,7 @@ class Lister:
         count = math.ceil(
             len(clauses) / (MOST_WITH_VALUES if any(map(_has_value, clauses)) else MOST_WITHOUT)
         )
-        clauses = sorted(
-            clauses, key=lambda clause: bool(as_attribute(clause))
-        )  # not "a size of 3 and 4 doors"
+        clauses = sorted(clauses, key=_ends_in_amount)  # not "a size of 3 and 4 doors"
         lists: list[Clause] = []
         for i in range(count):
             group = clauses[i * len(clauses) // count : (i + 1) * len(clauses) // count]
@@ -149,6 +147,11 @@ def _form_after_be(clause: Clause) -> str | None:
         return None
     is_quality = not _has_value(clause) or any(map(is_adjective, last.text.split()[-1:]))  # "18 cm wide"
     return "adjective" if is_quality else None
+
+
+def _ends_in_amount(clause: Clause) -> bool:
+    is_bare = leading_words(clause.complement)[-1:] == ["of"] and clause.statement.property.column is not None
+    return bool(as_attribute(clause)) or is_bare
 
 
 def _is_short_phrase(clause: Clause) -> bool:

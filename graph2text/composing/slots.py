@@ -130,7 +130,7 @@ class SlotReader:
             if is_label or is_unknown or CODE_KEY.fullmatch(words) or YEAR_KEY.fullmatch(words):
                 return "bare"
             return "amount" if before.endswith(" of ") else ""
-        if before.endswith(QUOTES):
+        if before.endswith(QUOTES) or (self.facts[fact].property.column and words.endswith("day")):  # `Sun`
             return "bare"
         is_equated = statement.sentence.endswith(("} is {object}.", "} is listed as {object}."))
         if is_equated and not statement.is_users and not self.entities[self.facts[fact].object].facts:

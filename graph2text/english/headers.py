@@ -126,7 +126,7 @@ def _parts(word: str) -> list[str]:
         ):
             return [start, last]
     for first in FIRST_PARTS:
-        if word.startswith(first) and len(rest := word.removeprefix(first)) > 3 and _is_frequent(rest):
+        if word.startswith(first) and len(rest := word.removeprefix(first)) > 3 and _is_noun(rest):
             return [first, rest]
     cuts = list(_cuts(word))
     if word.endswith("ability"):  # an ending, and no word

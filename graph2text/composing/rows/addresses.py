@@ -27,7 +27,21 @@ PARTS = {
 HEADER = re.compile(
     rf"(?i)(?:(?P<owner>\w+) )??(?:{'|'.join(f'(?P<{part}>{words})' for part, words in PARTS.items())})"
 )
-NO_OWNERS = ("email", "ip", "mac", "web", "wallet", "birth", "death", "home", "capital", "largest")
+NO_OWNERS = (
+    "delta",
+    "maximum",
+    "minimum",
+    "email",
+    "ip",
+    "mac",
+    "web",
+    "wallet",
+    "birth",
+    "death",
+    "home",
+    "capital",
+    "largest",
+)
 SAME_OWNERS = ("address", "location", "site", "street")
 
 

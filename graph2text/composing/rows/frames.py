@@ -57,16 +57,19 @@ MEASURING = (
     "state",
 )
 QUALIFIED = ("attribute", "phenomenon", "relation", "state", "cognition", "shape", "time")  # classes of nouns
+YEAR_HEADER = re.compile(r"(?i)(?:year|yr|x|y)? ?((?:1[89]|20)\d\d)")
 FIGURES = ("amount", "figure")  # styles
 MOST_VALUES, MOST_GROUPS = 7, 3  # in one list
 
 
 def reframe(row: RowClauses) -> None:
-    groups, values = [], []
+    groups, values, years = [], [], []
     for cell in row.cells():
         if not cell.value:
             continue
-        if phrase := _group(cell, row):
+        if YEAR_HEADER.fullmatch(cell.header) and cell.look.types & NUMERIC:
+            years.append(cell)
+        elif phrase := _group(cell, row):
             groups.append((cell, phrase))
         elif cell.look.types & NUMERIC and not _is_label(cell):
             values += [] if _say_amount(cell, row) else [cell]
@@ -80,7 +83,7 @@ def reframe(row: RowClauses) -> None:
         cells = [cell for cell, _ in some]
         start = Words("in ", tuple(cell.fact for cell in cells))
         row.say(cells, "be", (start, *listed([phrase for _, phrase in some])), "identity")
-    for cells in in_parts(values, MOST_VALUES):
+    for cells in [*in_parts(years, MOST_VALUES), *in_parts(values, MOST_VALUES)]:
         _say_values(cells, row)
     if not row.entity.is_observation:
         row.clauses = [_as_possession(clause, row) for clause in row.clauses]
@@ -160,7 +163,9 @@ def _group(cell: RowCell, row: RowClauses) -> Phrase:
 def _is_label(cell: RowCell) -> bool:
     """Whether its number names or places its subject, and measures nothing."""
     is_coded = (
-        CODE_KEY.fullmatch(cell.noun) or YEAR_KEY.fullmatch(cell.noun) or re.search("timestamp|ID", cell.noun)
+        CODE_KEY.fullmatch(cell.noun)
+        or YEAR_KEY.fullmatch(cell.noun)
+        or re.search("timestamp|ID|code$", cell.noun)
     )
     is_label = (cell.head in (*LABELS, "hour", "minute") and not COUNT_OF.fullmatch(cell.noun)) or is_coded
     is_label = is_label or (cell.clause.topic in LABELLING and not cell.is_neutral)
@@ -183,8 +188,9 @@ def _say_amount(cell: RowCell, row: RowClauses) -> bool:
     if not (is_acronym or PART_OF.match(noun) or (is_noun and is_plain) or COUNT_OF.fullmatch(noun)):
         return False
     is_count = "count" in cell.look.types and is_plural(noun) and not _is_amount(noun)
-    if is_count and not row.entity.is_observation and not re.search(r"\b(min|max|average|mean)", noun):
-        row.say([cell], "have", (cell.gap("count"), Words(f" {noun}", (cell.fact,))), "measures")
+    if is_count and not re.search(r"\b(min|max|average|mean)", noun):
+        counted = singular(noun) if cell.look.is_one else noun
+        row.say([cell], "have", (cell.gap("count"), Words(f" {counted}", (cell.fact,))), "measures")
     else:
         row.equate([cell], noun, value, "measures" if cell.clause.topic in ("codes", "other") else "")
     return True
@@ -192,11 +198,15 @@ def _say_amount(cell: RowCell, row: RowClauses) -> bool:
 
 def _say_values(cells: list[RowCell], row: RowClauses) -> None:
     """The header says what the number is for, and no more."""
+    years = [found[1] for cell in cells if (found := YEAR_HEADER.fullmatch(cell.header))]
+    labels = years or [quoted(cell.noun) for cell in cells]
+    gaps = [cell.gap("amount" if years else "figure") for cell in cells]
     if len(cells) == 1:
-        noun = f"{quoted(cells[0].noun).removesuffix(' value')} value"
-        row.equate(cells, noun, (cells[0].gap("figure"),), "measures")
+        row.equate(cells, f"{labels[0].removesuffix(' value')} value", (gaps[0],), "measures")
         return
-    items = [(cell.gap("figure"), Words(f" for {quoted(cell.noun)}", (cell.fact,))) for cell in cells]
+    if any(label.startswith('"') for label in labels):
+        labels = [f'"{cell.noun}"' for cell in cells]
+    items = [(gap, Words(f" for {label}", gap.facts)) for gap, label in zip(gaps, labels, strict=True)]
     clause = row.equate(cells, "values", listed(items), "relations")
     row.swap(clause, replace(clause, stands_alone=True))
 

@@ -108,6 +108,7 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
         return [f"{{subject}} has {BOUNDS[words[0]]} of {{object}} {counted}."]
     is_scaled = "count" not in types and noun_class(words[-1].removesuffix("s")) == "person"  # 7.5 viewers
+    is_scaled |= "count" not in types and noun_class(split_at_head(phrase)[1]) in ("cognition", "feeling")
     if "number" in types and not is_scaled and (counted := _count(phrase)):
         return [_in_period(f"{{subject}} has {{object}} {counted}.", period)]
     if len(words) > 1 and is_past(words[-1]) and not COUNT_OF.fullmatch(phrase):

@@ -36,7 +36,10 @@ def header_words(columns: Mapping[str, Column], noun: str) -> dict[str, str]:
             words = column.key
         elif column.key == "#":
             words = "number"
-        worded[key] = _without_noun(of_numbers(words) if column.kind in NUMERIC else words, noun, headers)
+        if column.kind in NUMERIC:
+            apart = spelt_out(words)  # `avgtemp` hides its abbreviation
+            words = of_numbers(apart if of_numbers(words) == words and of_numbers(apart) != apart else words)
+        worded[key] = _without_noun(words, noun, headers)
     return worded
 
 

@@ -59,6 +59,7 @@ SINGLING = re.compile(
 TRADER = re.compile("company|country|state|region|county|city|category|product|agency|department")
 OTHERS_OWN = re.compile(r"(candidate|company|country|county|player|school|state|team) (id\w*|name)")
 ROOMS = re.compile("bed(room)?s?"), re.compile("bath(room)?s?")
+OF_ONE_RECORD = re.compile(r"date|day|time|\b(id|number|amount|price|name|title|latitude|description)\b")
 PARTY = re.compile(r"(?:user|customer|client|member|buyer|reviewer|student|patient) (?:id|name)")
 DEALT = re.compile(r"(?:product|item|order|invoice|transaction|movie|book|course|visit) ?id")
 BODILY = re.compile(
@@ -98,6 +99,7 @@ def _are_totals(headers: Sequence[str], noun: str) -> bool:
         return True
     is_of_period = not has_day and any(header in ("year", "month", "quarter") for header in headers)
     is_doubtful = noun in OFTEN_SUMMED and not any(map(SINGLING.fullmatch, headers))
+    is_doubtful = is_doubtful or not any(map(OF_ONE_RECORD.search, headers))
     return is_of_period or is_doubtful or any(map(SUMS.fullmatch, headers))
 
 
@@ -124,7 +126,8 @@ def _is_listed(noun: str) -> bool:
 def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
     """Return what a row with no name is. With a time, a row of `birds.csv` may be a bird's sighting."""
     has_time = any(header in ("timestamp", "time") or "date" in header.split() for header in headers)
-    is_thing = noun in COMPOUNDS or _is_listed(noun)  # a row of `dinosaurs.csv` may be a sample of rock
+    # A row of `dinosaurs.csv` may be a sample of rock, and one with a column `airline` is about an airline.
+    is_thing = (noun in COMPOUNDS or _is_listed(noun)) and noun not in headers
     if nouns.is_record(noun) or nouns.is_occasion(noun) or (is_thing and not has_time):
         return noun
     if all(any(map(room.fullmatch, headers)) for room in ROOMS):

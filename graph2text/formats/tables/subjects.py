@@ -119,6 +119,9 @@ def choose_subject(
         if not DESCRIPTIVE.fullmatch(words[key]) or (key == opening and words[key] in OPENING_NAMES)
     ]
     headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
+    if noun:  # the rows of `turbines.csv` are not the projects that several of them share
+        names = [key for key in names if shares[key] >= DISTINCT or key not in headed]
+        headed = [key for key in headed if key in names]
     if opening in ids and noun_of(columns[opening]).lower() not in ("", "sku"):
         return _by_opening_id(columns, words, ids, names, headed, is_own=opening in own_ids)
     candidates = _varied_names(columns, words, shares, size, names, headed)
@@ -234,9 +237,15 @@ def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequenc
     if not times or any(len(cells) != len(names) for cells in times) or columns[key].kind != "name":
         return False
     header, opening = columns[key].words, next(iter(sample))
-    is_listed_by_time = TIMES.fullmatch(columns[opening].words) and TRACKED.fullmatch(header)
+    is_listed_by_time = TIMES.fullmatch(columns[opening].words) and _is_lasting(header)
     is_repeated = len(set(names)) <= MOSTLY * len(names) or LASTING.fullmatch(header) or is_listed_by_time
     return len(set(zip(names, *times, strict=True))) >= KEYED * len(names) and bool(is_repeated)
+
+
+def _is_lasting(header: str) -> bool:
+    """Return whether it heads places or organisations, which have figures for many a year."""
+    noun = spelt_out(header).removesuffix(" name")
+    return bool(TRACKED.fullmatch(header)) or nouns.noun_class(noun) in ("group", "location")
 
 
 def _is_of_things(header: str) -> bool:
