@@ -23,6 +23,7 @@ MUTUAL = re.compile(
     r"(is )?(.+ with|(married|related|connected|linked|similar|adjacent|next|close|equal) to|borders"
     r"|(friend|sibling|spouse|cousin|colleague|neighbou?r|co ?author|partner)( of)?)"
 )
+SHAPED = re.compile(r"type|kind|.*(state|region)")  # only under these is a plain word told from a name
 NOUN_FRAME = re.compile(r"The (.+) of \{subject\} (?:is|are) \{object\}\.")
 LINK = Wording("neutral", ('{subject} is linked with {object} by the relation "{property}".',))
 OWN_SENTENCE = Wording("user", ("{property}",))
@@ -100,6 +101,8 @@ def watched(property: Property, look: Look, templates: Templates) -> tuple[Look,
             )
     if property.column is None:
         look = look._replace(shape="")
+    elif look.shape == "plain" and not SHAPED.fullmatch(property.words):
+        look = look._replace(shape="proper")
     elif property.may_be_flag and "count" in look.types and _is_flag_in_lexicon(property.words):
         return Look(frozenset(["flag"]), "true" if look.is_one else "false"), ()
     if property.column is None or not ("date" in look.types or property.words == "year"):

@@ -168,8 +168,8 @@ def _is_label(cell: RowCell) -> bool:
         or re.search("timestamp|ID|code$", cell.noun)
     )
     is_label = (cell.head in (*LABELS, "hour", "minute") and not COUNT_OF.fullmatch(cell.noun)) or is_coded
-    is_label = is_label or (cell.clause.topic in LABELLING and not cell.is_neutral)
-    return "number" in cell.look.types and bool(is_label or CLOCK.fullmatch(cell.noun))
+    is_listed = cell.clause.topic in LABELLING and not cell.is_neutral
+    return "number" in cell.look.types and bool(is_label or is_listed or CLOCK.fullmatch(cell.noun))
 
 
 def _say_amount(cell: RowCell, row: RowClauses) -> bool:

@@ -50,6 +50,6 @@ def _is_word(words: str) -> bool:
 def _without_noun(words: str, noun: str, headers: list[str]) -> str:
     """Return `type` for a brewery's `brewery type`."""
     rest = words.removeprefix(f"{noun} ")
-    is_noun = noun and not (is_plural(rest) or is_adjective(rest)) and noun_class(rest.rpartition(" ")[2])
-    is_noun = is_noun and PREPOSITIONS.isdisjoint(rest.split()[:1])
-    return rest if is_noun and rest not in (*headers, *OWN_LABELS) else words
+    if not noun or is_plural(rest) or is_adjective(rest) or rest.partition(" ")[0] in PREPOSITIONS:
+        return words
+    return rest if noun_class(rest.rpartition(" ")[2]) and rest not in (*headers, *OWN_LABELS) else words
