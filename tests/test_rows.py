@@ -115,6 +115,7 @@ TEXTS = [
         "date,births,wday; 2015-01-04,1,Sun; 2015-01-05,7065,Mon",
         "On 4 January 2015, there was 1 birth and the wday is listed as Sun.",
     ),
+    ("rides.csv", "name,speed; Velm Fury,120", "Velm Fury has a speed of 120."),
     ("t.csv", "name,jci,tmis; Lamp 7,12,20", 'Lamp 7 has values of 12 for "jci" and 20 for "tmis".'),
     ("t.csv", "name,type1,type2; Lamp 7,Grass,Poison", "The types of Lamp 7 are Grass and Poison."),
     ("t.csv", "name,Valuation ($B); Osk Air,95", "Osk Air has a valuation of 95 billion dollars."),

@@ -49,7 +49,7 @@ def spell_number(value: Value) -> str:
     if len(whole.lstrip("-")) > 3 and fraction == "0":
         point = fraction = ""
     if len(whole) > 3 and not (value.kind == "number" and is_year(value) and "," not in value.written):
-        whole = format(Decimal(whole), ",f")
+        whole = f"{int(whole):,}" if whole.isdecimal() and len(whole) < 19 else format(Decimal(whole), ",f")
     return ("+" if value.written.startswith("+") else "") + whole + point + fraction
 
 

@@ -17,6 +17,7 @@ from graph2text.formats.tables import inference, joining, nouns, shops, subjects
 from graph2text.formats.tables.cells import Cells, by_key, cells_of, keys_of, texts_of, units_of_row
 from graph2text.formats.tables.dimensions import find_dimensions
 from graph2text.formats.tables.header_words import header_words
+from graph2text.formats.tables.naming import Naming, naming_of
 from graph2text.formats.tables.record import Record, sampled
 from graph2text.formats.tables.roles import Roles
 from graph2text.formats.tables.rules import NO_RULE, ColumnRules
@@ -90,11 +91,11 @@ class EntityTable:
         is_of_pairs = set(names) <= set(self.schema.companions.keys)
         self.is_one_entity = is_of_pairs and all(len(cells) == 1 for cells in columns.values())
 
-    def _naming(self, sample: Sequence[Cells], columns: Mapping[str, Sequence[Any]]) -> subjects.Naming:
+    def _naming(self, sample: Sequence[Cells], columns: Mapping[str, Sequence[Any]]) -> Naming:
         key = self.roles.subject[-1]
         names = {self._name(cells) for cells in sample} - {""}
         recurs = subjects.recurs(key, self.schema.columns, columns)
-        return subjects.naming_of(self.schema.columns[key], names, self.roles.noun, self.noun, recurs)
+        return naming_of(self.schema.columns[key], names, self.roles.noun, self.noun, recurs)
 
     def _cells(self, record: Record) -> Cells:
         """Return a record's cells. A skipped object goes with all that is nested in it."""

@@ -35,6 +35,8 @@ logger = logging.getLogger(__name__)
 CACHED = 1024  # cells of each column whose nodes are kept
 ENTITY_IRI = re.compile(r"<.*>|.*/(resource|entity)/.*")
 
+_edge = lru_cache(2**12)(Edge)  # a table's rows have the same edges
+
 
 @dataclass
 class Draft:
@@ -46,10 +48,11 @@ class Draft:
 
     def add(self, source: int, label: str, node: Node, row: int) -> int:
         """Return the new node's number."""
-        self.edges.append(Edge(source, label, len(self.nodes)))
+        target = len(self.nodes)
+        self.edges.append(_edge(source, label, target))
         self.nodes.append(node)
         self.rows.append(row)
-        return len(self.nodes) - 1
+        return target
 
 
 @dataclass

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from graph2text.english import nouns
 from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import is_common_word
-from graph2text.english.names import given_name_first, is_surely_personal, may_be_personal
-from graph2text.formats.tables.nouns import noun_of_named
 from graph2text.values import keys
 from graph2text.values.columns import WORDS, Column
-from graph2text.values.markup import without_markup
-from graph2text.values.value import NUMERIC, Value
+from graph2text.values.value import NUMERIC
 
 # These are matched against a header's words.
 PLAIN_NAMES = ("name", "full name", "display name", "title", "label")  # best first
@@ -94,20 +91,19 @@ def choose_subject(
     """
     in_order = sorted(shares, key=lambda key: not key.startswith("__index"))  # pandas stores its index last
     words = {key: words_of(columns[key]) for key in in_order if shares[key]}
-    ids = [key for key in words if shares[key] == 1 and _is_id(columns[key])]
+    ids = [key for key in words if shares[key] == 1 and is_id(columns[key])]
     if size > 1 and not any(map(ORDERED.search, words.values())):  # a bare `order` is then a rank
         ids = [key for key in ids if words[key] != "order"]
     own_ids = [key for key in ids if noun_of(columns[key]).lower() in ("", noun.rpartition(" ")[2])]
-    if nouns.is_record(noun):  # any name in it is that of something that took part
+    if nouns.is_record(noun) and not _has_own_name(list(words.values())):
         return own_ids[:1]
     names = _possible_names(columns, words)
     headed_as_rows = [key for key in names if words[key] in (noun, f"{noun} name")]
     plain = _plainly_headed(columns, words, shares, names)
     if plain and not (headed_as_rows and words[plain[0]] == "label"):
-        is_referred_to = shares[plain[0]] < DISTINCT and "date" in takewhile(
-            words[plain[0]].__ne__, words.values()
-        )
-        return own_ids[:1] if is_referred_to and (own_ids or shares[plain[0]] < MOSTLY) else plain
+        follows_date = "date" in list(words.values())[: list(words).index(plain[0])]
+        is_referred_to = follows_date and shares[plain[0]] < (DISTINCT if own_ids else MOSTLY)
+        return own_ids[:1] if is_referred_to else plain
     opening, second, *_ = *words, "", ""
     if headed_as_rows or (opening in names and nouns.is_role(words[opening])):
         return headed_as_rows[:1] or [opening]
@@ -128,7 +124,7 @@ def choose_subject(
     addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
     if addresses and not headed and not (candidates and candidates[0] == opening):
         return addresses[:1]
-    if len(candidates) == 1 or candidates[:1] == names[:1] != []:
+    if candidates and (len(candidates) == 1 or candidates[0] == names[0]):
         return candidates[:1]
     early = [key for key in ids if key in (opening, second, *own_ids) or NUMBERED.fullmatch(words[key])]
     is_coded = opening and shares[opening] == 1 and keys.CODE_KEY.fullmatch(words[opening])
@@ -137,6 +133,13 @@ def choose_subject(
 
 def words_of(column: Column) -> str:
     return spelt_out(column.words).lower()
+
+
+def _has_own_name(headers: Sequence[str]) -> bool:
+    """Return whether a record's name is its own, as a ride's is. An inspection's is that of a business."""
+    is_dealt = any(re.search("date|time|amount|score|result", header) for header in headers)
+    is_dealt = is_dealt or any(header.endswith(" id") for header in headers[1:])
+    return not is_dealt and not {"name", "title"}.isdisjoint(headers[:2])
 
 
 def _possible_names(columns: Mapping[str, Column], words: dict[str, str]) -> list[str]:
@@ -255,7 +258,7 @@ def _is_of_things(header: str) -> bool:
 
 def _may_precede_names(column: Column) -> bool:
     return column.kind not in NUMERIC or bool(
-        _is_id(column) or column.key.endswith("ID") or LEADING.fullmatch(column.words)
+        is_id(column) or column.key.endswith("ID") or LEADING.fullmatch(column.words)
     )
 
 
@@ -266,7 +269,7 @@ def _is_in_event(key: str, columns: Mapping[str, Column], in_order: list[str]) -
     return is_dated and not NAME_OF.fullmatch(columns[key].words) and not EVENT.fullmatch(columns[key].words)
 
 
-def _is_id(column: Column) -> bool:
+def is_id(column: Column) -> bool:
     words = spelt_out(column.words)
     if column.kind not in ("code", "number") or re.search("phone|fax", words):
         return False
@@ -284,51 +287,3 @@ def noun_of(column: Column) -> str:
         return words
     found = ID_OF.fullmatch(words)
     return found[1] if found and found[1] and found[1] not in ROW_NOUNS else ""
-
-
-def are_people(cells: Collection[str]) -> bool | None:
-    """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
-    some = sorted(cells)[:: max(len(cells) // 200, 1)]
-    some = [given_name_first(name.title() if name.isupper() else name) for name in some]
-    if len(some) < 8:
-        return None
-    if sum(map(is_surely_personal, some)) >= len(some) / 2:
-        return True
-    is_rare = sum(map(may_be_personal, some)) < len(some) / 3
-    return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
-
-
-class Naming(NamedTuple):
-    """What a table shows of the names of all its rows."""
-
-    column: Column
-    noun: str  # what each row is
-    are_ids: bool
-    are_people: bool | None
-    recurs: bool
-
-    def value(self, cell: str) -> Value:
-        """A bare id takes the noun, so that `7` under `order_id` is `Order 7`."""
-        column, noun = self.column, self.noun
-        if self.are_ids and cell[:1].isalnum():
-            is_whole = cell.lower().startswith(noun.lower()) and len(cell) > len(noun)
-            return Value("name", cell, cell if is_whole else f"{noun[0].upper()}{noun[1:]} {cell}", noun=noun)
-        if column.kind == "code" and " " not in cell:
-            return Value("code", cell, cell)
-        value = column.read(cell) if column.kind == "name" and not column.separator else None
-        text = value.text if value and value.kind == "name" else without_markup(cell) or cell
-        if self.are_people:
-            text = given_name_first(text)
-        return Value("name", cell, text, "", None, None, (), noun, self.are_people, self.recurs)
-
-
-def naming_of(column: Column, names: Collection[str], noun: str, unnamed: str, recurs: bool) -> Naming:
-    """`noun` is what the file calls a row, and `unnamed` what it would be called with no name."""
-    if _is_id(column):
-        return Naming(column, noun_of(column) or unnamed.replace("entry", "") or "record", True, None, False)
-    if keys.CODE_KEY.fullmatch(words := spelt_out(column.words)) and words.endswith((" code", " ID")):
-        return Naming(column, "record" if words.endswith("ID") else words, True, None, False)
-    found, people = NAME_OF.fullmatch(words), are_people(names)
-    header = "last" if LAST_NAME.fullmatch(words) else (found[1] or found[2] or words) if found else words
-    noun = noun_of_named(header, noun, people)
-    return Naming(column, noun, False, True if people is None and nouns.is_role(noun) else people, recurs)
