@@ -30,7 +30,7 @@ def texts(tmp_path):
         ("country,year,population\nWorld,1952,900\nChad,1952,9", "In 1952, World had a population of 900."),
         ("name,danceability\nLamp 7,0.4", "danceability"),
         ("home_team,away_team,city\nZorvia,Osk,Velm\nTarn,Zorvia,Lind", "Osk in Velm"),
-        ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "winner is Ada Holt"),
+        ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "won by Ada Holt"),
         (
             "Position,Appointee,Days\nChief Clerk,Ada Holt,4\nHead Cook,Bo Lind,9",
             "Ada Holt is a chief clerk",

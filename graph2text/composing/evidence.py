@@ -4,6 +4,8 @@ A triple says whose its property is. A column does not: a `category` beside a bu
 the goods. Such a wording gives way to the header's own words, as in "Its category is Toys".
 """
 
+import re
+
 from graph2text.composing.choosing import GENDER, as_noun
 from graph2text.composing.entities import Entity
 from graph2text.composing.outline import OutlineFact
@@ -13,6 +15,7 @@ from graph2text.english.inflection import analysis_as
 from graph2text.english.nouns import noun_class
 
 RECORDS = frozenset({"entry", "order", "record"})  # kinds whose columns may tell of anything that took part
+ACHIEVED = re.compile(r"\{subject\} has (?!been )(\w+ed|won|lost|hit) ")  # by whoever took part in a record
 UNTOLD = frozenset({"thing"})
 # Beside a person's name, these may be of what the person bought, made or entered.
 OF_THINGS = frozenset("category subcategory type kind color colour material feature use rating".split())
@@ -23,6 +26,8 @@ def lacks_evidence(fact: OutlineFact, wording: Wording, subject: Entity) -> bool
         return False
     if subject.kinds & {"entry", "record"} and _is_personal(fact, wording):
         return True
+    if subject.is_record and not wording.subject and ACHIEVED.match("".join(wording.say[:1])):
+        return wording.source == "lexicon"
     if subject.is_person and fact.property.words in ("price", "cost") and wording.source == "lexicon":
         return True
     if wording.source == "lexicon":

@@ -11,6 +11,7 @@ from graph2text.composing.phrases import (
     Phrase,
     Referent,
     Words,
+    ends_in_comma_name,
     is_compound,
     leading_words,
     listed,
@@ -83,6 +84,7 @@ def _cost(placed: Sequence[Placed], length: float, has_pronoun: bool) -> float:
     cost += 0.7 * is_long * (len({verb.past for verb in verbs}) > 1)
     cost += 1.5 * (len(set(map(is_listing, clauses))) - 1)
     cost += 0.4 * any(first == second for first, second in combinations(verbs, 2))
+    cost += 3 * (is_long and placed[0].is_opening and not clauses[0].facts)
     return cost + placed[0].is_opening * (0.7 * (not clauses[0].pronoun) + 2 * is_long + 2 * bool(attributes))
 
 
@@ -192,7 +194,8 @@ def _pair(first: Clause, second: Clause, start: Phrase, end: Phrase) -> Phrase:
         and is_opening
         and not (has_passive(first) or first.verb.negative or "of" in leading_words(first.complement))
     ):
-        return (*start, Words(" "), Words("with ", second.facts), *second.complement)
+        space = Words(", " if first.statement.property.column and ends_in_comma_name(start) else " ")
+        return (*start, space, Words("with ", second.facts), *second.complement)
     if first.pronoun and not (second.is_be and second.starts_with_article):
         return (*start, Words(f" {first.pronoun} "), *end)
     is_short = has and not (is_compound(first.complement) or is_compound(second.complement))

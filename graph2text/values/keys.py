@@ -63,7 +63,7 @@ QUESTION = re.compile(
 NO_FLAG_KEY = re.compile(
     r"(?i)(.+ )?(answer|response|reply|vote|choice|result|decision|opinion|outcome|status|side|direction"
     r"|sex|gender|class|label|target|group|type|category|level|grade|score|rating|rank|floor|value|count"
-    r"|number|total|amount|quantity|qty|stock|index|age|code|ID|initial|letter|symbol|axis)"
+    r"|number|total|amount|quantity|qty|stock|index|age|code|ID|initial|letter|symbol|axis|round)"
     r"|(how|number|num|no|n|count|total) .*"
 )
 NAME_KEY = re.compile(r"(?i)(.*(?<!user)(?<!file)(?<!host)name|(.+ )?title)")

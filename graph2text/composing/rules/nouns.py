@@ -31,9 +31,9 @@ from graph2text.english.nouns import noun_class
 # A number under one of these names or places its subject, and does not measure it.
 LABELS = frozenset(
     """address category class classification code column day district division edition floor grade group ID
-    identifier issue key line lot month no no. number order page period phase position quarter rank ranking
-    reference region room round row season section series stage status step tier type unit version ward week
-    year zone""".split()
+    identifier issue key line lot month no no. number order page period phase place position quarter rank
+    ranking reference region room round row season section series stage status step tier type unit version
+    ward week year zone""".split()
 )
 # With a number, these read well as "has a ... of". So do WordNet's attributes, possessions and relations.
 MEASURES = frozenset(

@@ -71,7 +71,7 @@ PAID = re.compile(r".*\b(bill|amount|price|quantity|purchase|order)\b.*")
 
 def noun_of_rows(headers: Sequence[str], path: str) -> str:
     """Return what the headers' words or else the file's name call a row."""
-    if is_of_matches(headers):
+    if is_of_matches(headers) and not {"name", "player"}.intersection(headers):
         return "match"
     owners = [found[1] for header in headers if (found := OWNED.fullmatch(header))]
     records = [noun for noun in owners if nouns.is_record(noun) and noun not in ("record", *PHASES)]
@@ -127,7 +127,7 @@ def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
     """Return what a row with no name is. With a time, a row of `birds.csv` may be a bird's sighting."""
     has_time = any(header in ("timestamp", "time") or "date" in header.split() for header in headers)
     # A row of `dinosaurs.csv` may be a sample of rock, and one with a column `airline` is about an airline.
-    is_thing = (noun in COMPOUNDS or _is_listed(noun)) and noun not in headers
+    is_thing = (noun in COMPOUNDS or _is_listed(noun)) and {noun, plural(noun)}.isdisjoint(headers)
     if nouns.is_record(noun) or nouns.is_occasion(noun) or (is_thing and not has_time):
         return noun
     if all(any(map(room.fullmatch, headers)) for room in ROOMS):
@@ -136,6 +136,7 @@ def noun_of_nameless(headers: Sequence[str], noun: str) -> str:
         is_bodily = any(map(BODILY.fullmatch, headers)) and not any(map(PAID.fullmatch, headers))
         is_human = any(map(HUMAN.fullmatch, headers))
         is_event = any(re.fullmatch(r"(?!birth|hire).*(timestamp|date ?time)|date", h) for h in headers)
+        is_event = is_event or any(SUMS.fullmatch(header) and " " not in header for header in headers)
         return "entry" if is_event or not is_bodily else "person" if is_human else "individual"
     return ""
 
@@ -161,7 +162,10 @@ def noun_of_named(header_noun: str, file_noun: str, are_people: bool | None) -> 
 
 
 def is_of_matches(headers: Collection[str]) -> bool:
-    return "home team" in headers and "away team" in headers
+    named = {header.removesuffix(" name") for header in headers}
+    return any(
+        named >= sides for sides in ({"home team", "away team"}, {"winner", "loser"}, {"team", "opponent"})
+    )
 
 
 def is_dealing(headers: Sequence[str]) -> bool:

@@ -38,7 +38,7 @@ DESCRIPTIVE = re.compile(
     r"|reason|result|method|(job|official|contact|current) title|abbreviation|role|grade|level|condition"
     r"|weather|by|key|value|tags?|priority|occupation|profession|position|genre|origin|destination"
     r"|nationality|host|winner|champion|runner up|second|third|fourth"
-    r"|(indicator|measure|metric|variable)( name)?)"
+    r"|assignee|author|creator|inspector|observer|owner|reporter|(indicator|measure|metric|variable)( name)?)"
 )
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
