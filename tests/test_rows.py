@@ -31,14 +31,18 @@ TEXTS = [
     # A record refers to other things, and none of them is its subject.
     (
         "inspections.csv",
-        INSPECTIONS,
+        INSPECTIONS.replace("date", "inspection_date"),
         "A routine inspection of business 41 on 2 June 2012 had a score of 100.",
     ),
-    ("t.csv", INSPECTIONS, "For business 41 on 2 June 2012, the score was 100 and the type was routine."),
+    (
+        "inspections.csv",  # its rows may be totals
+        INSPECTIONS,
+        "For business 41 on 2 June 2012, the score was 100 and the type was routine.",
+    ),
     (
         "grants.csv",
         "amount,club,rnd; 2840,Velm Tennis Club,1; 900,Osk Rowing Club,1",
-        "This grant for Velm Tennis Club has an amount of 2,840 and is in round 1.",
+        "This entry for Velm Tennis Club has an amount of 2,840, and the round is 1.",
     ),
     (
         "t.csv",
@@ -82,7 +86,7 @@ TEXTS = [
     (
         "films.csv",
         "title,year,director; Low Tide,1994,Ada Holt",
-        "Low Tide is a 1994 film directed by Ada Holt.",
+        "Low Tide (1994) is a film directed by Ada Holt.",
     ),
     (
         "artist_data.csv",
@@ -175,6 +179,91 @@ def test_an_unedited_file_of_templates_changes_no_text(read, tmp_path, name, tab
 )
 def test_a_row_is_not_taken_for_what_it_is_not(read, name, table, wrong):
     assert not re.search(wrong, Composer().text(read(name, table)[0].graph))
+
+
+@pytest.mark.parametrize(
+    "name, table, right, wrong",
+    [
+        # The row is a dealing with what it names.
+        ("holdings.csv", "company,shares; Osk Air,60; Tarn Oil,25", "entry for Osk Air", "company with"),
+        ("t.csv", "firm,shares,purchase_date; Osk,60,2024-10-01", "firm is Osk", "^Osk"),
+        ("t.csv", "guest_name,rating; Mira Holt,5; Jon Bell,2", "guest is Mira Holt", "Holt has"),
+        ("t.csv", "customer,product,color; Mira Holt,Lamp,Red", "the color is red", "Holt's|[Pp]laced"),
+        ("t.csv", "film,actor,age; Low Tide,Mira Holt,30; Ebb,Jon Bell,41", "the age is 30", "^Low Tide"),
+        (
+            "t.csv",
+            "manufacturer,carline,mpg; Osk,Tourer,25; Tarn,Coupe,31",
+            "manufacturer is Osk",
+            "^(The )?Osk",
+        ),
+        ("t.csv", "hostname,ip,os,cores; web-01,10.0.0.1,Ubuntu,8", "^web-01", "^Ubuntu"),
+        ("t.csv", "name,variable,estimate; Ohio,rent,9; Ohio,income,70", "entry for Ohio", "^Ohio"),
+        # The file's name is not what each row is.
+        ("murders.csv", "forename,age,date; Lee,19,2006-01-02; Ann,40,2006-01-05", "forename", "^Lee"),
+        ("credit_card.csv", "owner,income; yes,4.5; no,2.4", "This entry", "card"),
+        ("cars.csv", "name,plate; John Smith,AB12; Mary Jones,CD34", "^John Smith", "a car"),
+        ("sea_lions.csv", "name,mass; Velm,90", "^Velm has", "lion"),
+        ("houses.csv", "district,price; Velm,900; Osk,700", "This entry", "house"),
+        ("t.csv", "stage_name,age; Lady Velm,30", "^Lady Velm", "a stage"),
+        # A year, an age or a place may be that of something else.
+        (
+            "t.csv",
+            "name,year,price; Swift,2015,9; Swift,2017,8; Swift,2012,7; Alto,2010,6; Alto,2018,5",
+            "2015",
+            "In 2015",
+        ),
+        ("t.csv", "name,year,salary; Mira Holt,1983,900; Jon Bell,1990,700", "year is 1983", "In 1983"),
+        ("t.csv", "name,award_year,age; Mira Holt,1929,22", "an age of 22", "years? old"),
+        ("t.csv", "name,year,city; Mira Holt,1983,Velm; Jon Bell,1990,Osk", "city is Velm", "from|based"),
+        ("t.csv", "state,city,lat,lon; Ohio,Columbus,39.9,-83.0", "city is Columbus", "in Columbus"),
+        ("t.csv", "title,author,location; Low Tide,Ada Holt,Velm", "location is Velm", "located"),
+        ("t.csv", "visit_id,date,status; 1,2024-03-01,Cancelled", "is dated 1 March 2024", "took place"),
+        ("t.csv", "date,name,storage; 2020-06-22,Velm,9; 2020-06-22,Osk,8", "On 22 June 2020, Velm", "dated"),
+        # A verb or a pronoun would say more than the header.
+        ("t.csv", "arrest_id,employed; 1,yes; 2,no", 'marked as "employed"', "is employed"),
+        ("riots.csv", "first_name,last_name,age; Mira,Holt,18", "^Mira Holt", "entry"),
+        ("t.csv", "name,degree; Mira Holt,PhD", "degree is PhD", "holds"),
+        ("t.csv", "name,award; Mira Holt,Best Actress", "award is Best Actress", "received"),
+        ("t.csv", "name,age,partner; Mira Holt,30,yes", 'marked as "partner"', "a partner"),
+        ("t.csv", "name,has_medical; Velm Hall,true", 'marked as "has medical"', "a medical"),
+        ("t.csv", "course_id,gender; 1,female; 2,male", "gender", "is female$|[Ss]he"),
+        (
+            "shoes.csv",
+            "name,gender,price; Air Zoom,Male,90; Ebb,Male,8; Tide,Male,7",
+            "its gender",
+            r"\b(He|His)\b",
+        ),
+        ("ais.csv", "sex,ht; f,195; m,180", "This entry", r"\bai\b"),
+        # A value keeps its sense.
+        ("t.csv", "name,npi,ccn; Mira Holt,1234567890,11500", "1234567890.*11500", r"\d,\d"),
+        ("t.csv", "name,monday; Velm Library,08:30-12:00", "08:30-12:00", "UTC"),
+        ("t.csv", "name,ozone,units,index_value; Velm,5.9,ug/m3 LC,19", "19", "19 ug"),
+        ("t.csv", "name,change_1991_2020; Velm,84", "1991.2020", "in 2020|2020 change"),
+    ],
+)
+def test_a_text_claims_only_what_is_sure(read, name, table, right, wrong):
+    text = Composer().text(read(name, table)[0].graph)
+    assert re.search(right, text)
+    assert not re.search(wrong, text)
+
+
+@pytest.mark.parametrize(
+    "table, text",
+    [("city; Velm; Osk", "Velm."), ("height_cm; 170; 182", "This entry has a height of 170 cm.")],
+)
+def test_a_table_may_have_one_column(read, table, text):
+    assert Composer().text(read("t.csv", table)[0].graph) == text
+
+
+def test_only_an_edited_entry_of_the_templates_is_used(read, tmp_path):
+    graphs = [item.graph for item in read("t.csv", "name,hp,hp_rpm,cylinders; Tourer,647,6250,4")]
+    written, path = review.as_toml(review.usages(graphs, Composer()), {}), tmp_path / "t.toml"
+    path.write_text(written, encoding="utf-8")
+    assert not read_templates(path).entries
+    path.write_text(written.replace("{cylinder|cylinders}", "pots"), encoding="utf-8")
+    assert list(read_templates(path).entries) == ["cylinders"]
+    path.write_text(re.sub("(?m)^ours = .*", "", written), encoding="utf-8")
+    assert len(read_templates(path).entries) == 3
 
 
 def test_a_batters_triples_are_no_graph(read):

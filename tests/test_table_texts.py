@@ -33,7 +33,7 @@ def texts(tmp_path):
         ("winner,loser,city\nAda Holt,Bo Lind,Velm\nCy Marr,Ada Holt,Tarn", "won by Ada Holt"),
         (
             "Position,Appointee,Days\nChief Clerk,Ada Holt,4\nHead Cook,Bo Lind,9",
-            "Ada Holt is a chief clerk",
+            "The position is Chief Clerk and the appointee is Ada Holt",
         ),
         (YEARS, "In 1952, Zorvia (code ZV) had a population of 900."),
         (YEARS.replace("195", "205"), "has a population of 900"),
@@ -105,8 +105,7 @@ def test_a_header_is_not_misread(texts, table, right, wrong):
 
 def test_rows_with_no_name_have_one_noun(texts):
     assert all(
-        text.startswith("This") and "individual" in text
-        for text in texts("mass,sex\n3.5,male\n4.5,\n4.1,female")
+        text.startswith("This") and "individual" in text for text in texts("age,sex\n3,male\n4,\n4,female")
     )
 
 

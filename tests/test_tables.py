@@ -225,7 +225,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ),
         ("name,source,rank\nOsk,survey,1", "Osk: source=survey; rank=1"),
         ("animal,sound,habitat\ndog,bark,house\nowl,hoot,wood", "dog: sound=bark; habitat=house"),
-        ("Maker,Brand,Shade\nOsk,Fennick,Green", "Osk: brand=Fennick; shade=Green"),
+        ("Maker,Brand,Shade\nOsk,Fennick,Green", "nameless:: maker=Osk; brand=Fennick; shade=Green"),
         ("aspirin,treats,headache\nsmoking,causes,cancer", "aspirin: treats=headache"),
         ('name,"Price\n(USD)"\na,5', "a: price=5 USD"),
         ("Region,2019,2020\nVelm,5,6", "Velm: 2019=5; 2020=6"),

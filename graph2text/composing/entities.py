@@ -44,6 +44,8 @@ class Entity:
     is_row: bool = False
     is_observation: bool = False  # a row that is told with no subject
     time: RowTime | None = None  # a row's own
+    may_be_off: bool = False  # a row has a status, which may be that it was cancelled or is yet to come
+    has_time: bool = False  # a row has a date or a year, and its age or its city may be those of that time
     is_dated: bool = False  # its figures are those of that time
     facts: list[int] = field(default_factory=list)  # those of which it is the subject
 
@@ -61,8 +63,14 @@ class Entity:
         return "record" in self.kinds
 
     @property
+    def is_territory(self) -> bool:
+        """Whether it has cities in it."""
+        return "country" in self.kinds or self.noun in ("county", "province", "region", "state")
+
+    @property
     def takes_place(self) -> bool:
-        return is_happening(self.noun) or is_occasion(self.noun) or "event" in self.kinds
+        is_event = is_happening(self.noun) or is_occasion(self.noun) or "event" in self.kinds
+        return is_event and not self.may_be_off
 
     @property
     def may_be_person(self) -> bool:
@@ -111,6 +119,8 @@ def read_entities(outline: Outline, templates: Templates) -> dict[int, Entity]:
             Templates() if node in objects else templates,
         )
         entity.noun, entity.article = settings.subject or entity.noun, settings.article
+        if entity.is_nameless and node not in objects and facts and facts[0].property.column:
+            entity.noun = entity.noun or "entry"  # nothing in its table says what it is
         own[node].update(dict.fromkeys(lexicon.kinds_of(entity.noun), len(facts) + 2))
         entity.kinds = _consistent(own[node], entity.look)
         if entity.kinds and not entity.noun and facts and facts[0].property.column:
@@ -175,8 +185,9 @@ def _pronoun(entity: Entity, facts: Sequence[OutlineFact]) -> str | None:
     stated = [fact for fact in facts if GENDER.fullmatch(fact.property.words) and not fact.property.negated]
     stated.sort(key=lambda fact: ("pronoun" not in fact.property.words, fact.property.words == "sex"))
     pronouns = {PRONOUNS.get((f.look.text or "").lower()) for f in stated if f.property == stated[0].property}
-    has_name = "name" in entity.look.types
-    if stated and (entity.is_person or entity.noun == "individual" or (not entity.kinds and has_name)):
+    is_sold = any(fact.property.words in ("brand", "price") for fact in facts)  # a shoe has a `gender` too
+    is_named = "name" in entity.look.types and not (entity.kinds or is_sold)
+    if stated and (entity.is_person or entity.noun == "individual" or is_named):
         return pronouns.pop() if len(pronouns) == 1 else None
     if entity.may_be_person:
         return None

@@ -231,6 +231,7 @@ STYLES: dict[str, Callable[[Value], str]] = {
     "plural": lambda value: plural(_lower(value)),
     "amount": _amount,
     "figure": _figure,
+    "digits": values.spell_bare,
     "count": _count,
     "on": _on,
     "month": lambda value: MONTHS[month_number(value.text) - 1],

@@ -30,7 +30,10 @@ from graph2text.composing.rules.nouns import PERIOD
 # These happen once, so their time, their place and their agent are those of one event.
 ONCE = frozenset("born die founded established formed built constructed created discovered signed".split())
 # These may happen again elsewhere, so only a time and an agent are merged.
-FIRST_TIME = frozenset("published released launched opened acquired placed completed designed".split())
+FIRST_TIME = frozenset(
+    """acquired added approved closed completed deployed designed inspected issued launched modified opened
+    placed posted published released reported resolved reviewed submitted updated uploaded""".split()
+)
 ROLES = {"in": "place", "at": "place", "by": "agent"}
 # From the narrowest place to the widest. A property that names none of them is narrower than all.
 PLACES = [

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import tomli
 import tomlkit
 
 from graph2text.composing.choosing import with_label
 from graph2text.composing.composer import Composer
 from graph2text.composing.looks import object_look
-from graph2text.composing.templates import Templates, name_of, names_of, other_properties
+from graph2text.composing.templates import STAMP, Templates, name_of, names_of, other_properties, stamp_of
 from graph2text.composing.wording import VALUE_TYPES, Wording, WordingSource
 from graph2text.core.example import Graph
 from graph2text.graphs.facts import TypedFact, typed_facts
@@ -37,6 +38,7 @@ INTRODUCTION = """\
 #
 # `topic` places a fact in the text. `before` and `after` take the place of `say` in an opening such as
 # "a 1994 film directed by Ada Holt", so change or delete them with it.
+# `ours` marks an entry as unedited, so that it changes no text. Delete that line to enforce the entry.
 """
 SETTINGS = """\
 # [text]
@@ -116,6 +118,9 @@ def _entries(own: Sequence[Usage], known: set[str]) -> Iterator[str]:
         ]
         header = f"[{tomlkit.key(key).as_string()}]"
         lines = [f"{name} = {tomlkit.item(value).as_string()}" for name, value in table.items()]
+        if usage.wording.source != "user":
+            stamp = stamp_of(key, tomli.loads("\n".join(lines)))
+            lines.append(f'{STAMP} = "{stamp}"')
         yield "\n".join(
             [
                 *map(_comment, comments),

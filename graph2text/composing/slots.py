@@ -134,7 +134,7 @@ class SlotReader:
             return "bare"
         is_equated = statement.sentence.endswith(("} is {object}.", "} is listed as {object}."))
         if is_equated and not statement.is_users and not self.entities[self.facts[fact].object].facts:
-            return "label"
+            return "quoted" if self.facts[fact].look.shape == "odd" else "label"
         is_modified = ARTICLE.search(before) or IN_NOUN_PHRASE.search(before) or before.endswith(", ")
         return "plain" if is_modified or is_label else ""
 

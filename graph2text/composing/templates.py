@@ -8,6 +8,8 @@ order = ["origin", "weight"]    these properties come first, in this order
 """
 
 import difflib
+import json
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,6 +25,7 @@ from graph2text.values.value import Property
 
 CHOICES = {"pronoun": ("it", "he", "she", "they", "none"), "article": ("the", "none")}
 TEXT_KEYS = ("subject", "pronoun", "article", "order")
+STAMP = "ours"  # the key of an entry's checksum
 OWN_SLOTS = ("subject", "object", "property")
 
 
@@ -91,7 +94,7 @@ def templates_of(table: Layer) -> Templates:
             if is_settings and key == "text":
                 text = _checked_settings(value)
             elif not (is_settings and key == "columns"):  # the reader of tables takes that one
-                wordings = _wordings(value)
+                wordings = _wordings(key, value)
                 if name_of(key) in map(name_of, spellings.keys() & table.keys() - {key}):
                     raise ValueError("is a second one for this property, under another spelling")
                 for wording in wordings:
@@ -110,9 +113,25 @@ def templates_of(table: Layer) -> Templates:
     )
 
 
-def _wordings(value: object) -> list[Wording]:
+def _wordings(key: str, value: Any) -> list[Wording]:
+    """An entry that is still as `g2t templates` wrote it is left out, so that it can change no text."""
     is_several = isinstance(value, list) and value and all(isinstance(entry, dict) for entry in value)
-    return [read_entry(entry, "user") for entry in (value if is_several else [value])]  # type: ignore[attr-defined]
+    wordings = []
+    for entry in value if is_several else [value]:
+        own = (
+            {name: item for name, item in entry.items() if name != STAMP}
+            if isinstance(entry, dict)
+            else entry
+        )
+        wording = read_entry(own, "user")
+        if own == entry or entry[STAMP] != stamp_of(key, own):
+            wordings.append(wording)
+    return wordings
+
+
+def stamp_of(key: str, entry: Mapping[str, Any]) -> str:
+    """A checksum, which shows whether an entry has been edited."""
+    return f"{zlib.crc32(json.dumps([name_of(key), entry], sort_keys=True, default=str).encode()):08x}"
 
 
 def _checked_settings(table: dict[str, Any]) -> dict[str, Any]:

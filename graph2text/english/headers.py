@@ -43,7 +43,8 @@ AFTER_A_NOUN = _pairs(
     """cd=code cnt=count desc=description dir=direction dt=date nm=name no=number no.=number num=number
     perc=percentage percent=percentage wt=weight"""
 )
-BEFORE_A_NOUN = _pairs("arr=arrival dep=departure max=maximum min=minimum orig=original prev=previous")
+BEFORE_A_NOUN = _pairs("max=maximum min=minimum prev=previous")
+BEFORE_A_TIME = _pairs("arr=arrival dep=departure")  # `dep name` is a department's
 ACRONYMS = {
     spelling.lower(): spelling
     for spelling in """AQI ASIN BMI CH4 CO2 CPI DNA EBITDA EPA EU FIFA FIPS GNI GNP GPA HDI HTML ID IMDb IMF
@@ -98,7 +99,7 @@ def _in_order(words: list[str]) -> list[str]:
         last = AFTER_A_NOUN.get(last, last)
     words = [*before, last]
     return [
-        BEFORE_A_NOUN.get(word, word)
+        (BEFORE_A_NOUN | (BEFORE_A_TIME if following in ("date", "delay", "time") else {})).get(word, word)
         if analysis_as(following, "NN", "NNS", "VBG") and following != "max"
         else word
         for word, following in zip(words, [*words[1:], ""], strict=True)

@@ -9,10 +9,10 @@ from graph2text.english.inflection import analysis_as, split_at_head
 # One of these takes place, and has no name.
 HAPPENINGS = frozenset(
     """accident admission appointment arrest attack auction audit bout call collision consultation crash crime
-    delivery detection earthquake encounter eruption fight fixture flight homicide incident injury inspection
-    interview journey landing launch match measurement meeting murder observation outage outbreak poll
-    quake reading ride robbery session shift shooting sighting spill strike theft tornado trip visit voyage
-    workout""".split()
+    delivery detection earthquake encounter eruption fight fixture flight hike homicide incident injury
+    inspection interview journey landing launch match measurement meeting murder observation outage outbreak
+    poll quake reading ride robbery session shift shooting sighting spill strike theft tornado trip visit
+    voyage workout""".split()
 )
 # One of these takes place, and may have a name.
 OCCASIONS = frozenset(

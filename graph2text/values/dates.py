@@ -100,8 +100,10 @@ def _days_in(year: int, month: int) -> int:
 
 
 def read_time(text: str) -> Value | None:
+    """With no date and no seconds, `09:00-13:00` is a span of hours, and has no offset from UTC."""
     time = _time(text)
-    return Value("time", text, text, time=time) if time else None
+    is_span = time and time.zone.startswith("-") and not time.second
+    return Value("time", text, text, time=time) if time and not is_span else None
 
 
 def _time(text: str) -> Time | None:

@@ -34,7 +34,7 @@ def say_time(row: RowClauses) -> None:
     entity, cells = row.entity, time_cells(row)
     if not (time := entity.time) or not cells:
         return
-    can_be_dated = not (entity.may_be_person or entity.is_observation or "place" in entity.kinds)
+    can_be_dated = (entity.is_record and not entity.is_observation) or entity.naming_kind == "work"
     if entity.takes_place:
         venues = [cell for cell in row.cells() if leading_words(cell.clause.complement) == ["place", "at"]]
         start = venues[0].clause.complement if venues else (Words("place", time.facts),)

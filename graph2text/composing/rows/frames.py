@@ -16,8 +16,17 @@ from graph2text.composing.clauses import Clause
 from graph2text.composing.evidence import OF_THINGS
 from graph2text.composing.phrases import Gap, Phrase, Words, listed
 from graph2text.composing.rows.row import RowCell, RowClauses
-from graph2text.composing.rules.nouns import AMOUNTS, CLOCK, COUNT_OF, LABELS, MEASURES, PART_OF, UNCOUNTED
-from graph2text.composing.rules.words import NUMERIC, is_noun_phrase, is_quality
+from graph2text.composing.rules.nouns import (
+    AMOUNTS,
+    CLOCK,
+    COUNT_OF,
+    LABELS,
+    LEFT,
+    MEASURES,
+    PART_OF,
+    UNCOUNTED,
+)
+from graph2text.composing.rules.words import NUMERIC, is_noun_phrase, is_past, is_quality
 from graph2text.composing.slots import LABELLING
 from graph2text.english.articles import indefinite_article
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_common_word, is_plural, singular
@@ -58,7 +67,7 @@ MEASURING = (
 )
 QUALIFIED = ("attribute", "phenomenon", "relation", "state", "cognition", "shape", "time")  # classes of nouns
 YEAR_HEADER = re.compile(r"(?i)(?:year|yr|x|y)? ?((?:1[89]|20)\d\d)")
-FIGURES = ("amount", "figure")  # styles
+FIGURES = ("amount", "figure", "digits")  # styles
 MOST_VALUES, MOST_GROUPS = 7, 3  # in one list
 
 
@@ -95,8 +104,10 @@ def _as_possession(clause: Clause, row: RowClauses) -> Clause:
     if not (noun and isinstance(first, Gap) and clause.is_be) or clause.is_users or clause.is_denial:
         return clause
     is_date = "date" in row.facts[first.fact].look.types and noun.endswith(" date") and clause.topic == "time"
+    is_date = is_date and row.entity.noun != "entry"
     is_foreign = row.entity.is_record and PERSONAL.fullmatch(noun)
     is_awkward = " of " in noun or noun.endswith(")") or (clause.has_plural_noun and not _is_amount(noun))
+    is_awkward = is_awkward or _ends_in_participle(noun)
     if (
         not (first.style in FIGURES or is_date or noun == "time")
         or is_foreign
@@ -145,7 +156,7 @@ def _group(cell: RowCell, row: RowClauses) -> Phrase:
         "artifact",
     )
     is_foreign = is_foreign or (row.entity.is_record and head not in OF_RECORDS)
-    if row.entity.is_observation or cell.is_neutral or is_foreign or not cell.noun.endswith(head):
+    if row.entity.noun == "entry" or cell.is_neutral or is_foreign or not cell.noun.endswith(head):
         return ()
     if cell.look.shape == "ordinal":
         return (cell.gap("bare")._replace(article="the", noun=cell.noun),) if head in STAGES else ()
@@ -157,7 +168,9 @@ def _group(cell: RowCell, row: RowClauses) -> Phrase:
     if "country" in cell.look.types and head == "region":
         return (cell.gap(""),)
     is_name = head in GROUPS and "name" in cell.look.types and cell.look.shape not in ("odd", "dating")
-    return (cell.gap()._replace(article="the", noun=cell.noun),) if is_name else ()
+    return (
+        (cell.gap()._replace(article="the", noun=cell.noun),) if is_name and not cell.look.has_comma else ()
+    )
 
 
 def _is_label(cell: RowCell) -> bool:
@@ -175,7 +188,10 @@ def _is_label(cell: RowCell) -> bool:
 def _say_amount(cell: RowCell, row: RowClauses) -> bool:
     """Whether its noun can be said to be a number: a delay can, and a tunnel cannot."""
     noun, head = cell.noun, cell.head
-    value = (cell.gap("amount" if is_measure(head) or is_plural(noun) else "figure"),)
+    value = (cell.gap("amount" if is_measure(head) or is_plural(noun) else _figure(cell)),)
+    if _ends_in_participle(noun) and not row.facts[cell.fact].property.may_be_flag:
+        row.equate([cell], noun, value, "measures")
+        return True
     is_none = row.facts[cell.fact].property.may_be_flag and is_plural(noun) and not cell.look.is_one
     is_acronym = noun.isupper() and noun.isalpha() and len(noun) > 1
     is_listed = any("number" in entry.value for entry in lexicon.entries(cell.header))
@@ -196,11 +212,19 @@ def _say_amount(cell: RowCell, row: RowClauses) -> bool:
     return True
 
 
+def _figure(cell: RowCell) -> str:
+    """The style of a number of unknown sense. Under an abbreviation it may be a code, and gains no comma."""
+    words = cell.noun.split()
+    is_abbreviation = words[-1].isalpha() and not (is_common_word(words[-1]) or any(map(is_measure, words)))
+    return "digits" if is_abbreviation and not lexicon.entries(cell.header) else "figure"
+
+
 def _say_values(cells: list[RowCell], row: RowClauses) -> None:
     """The header says what the number is for, and no more."""
     years = [found[1] for cell in cells if (found := YEAR_HEADER.fullmatch(cell.header))]
     labels = years or [quoted(cell.noun) for cell in cells]
-    gaps = [cell.gap("amount" if years else "figure") for cell in cells]
+    style = "amount" if years else "digits" if "digits" in map(_figure, cells) else "figure"
+    gaps = [cell.gap(style) for cell in cells]
     if len(cells) == 1:
         row.equate(cells, f"{labels[0].removesuffix(' value')} value", (gaps[0],), "measures")
         return
@@ -225,6 +249,13 @@ def _say_name(cell: RowCell, row: RowClauses) -> None:
     noun = analysis_as(cell.noun, "NN")
     gap = cell.gap("lower")._replace(noun=cell.noun, article="" if noun and "mass" in noun.features else "a")
     row.say([cell], "have", (gap,), "features")
+
+
+def _ends_in_participle(header: str) -> bool:
+    """Whether it is such as `fuel used`, which can be the subject of "is"."""
+    *noun, last = header.split()
+    is_singular = len(noun) == 1 and is_noun_phrase(noun) and not (is_plural(noun[0]) or is_quality(noun[0]))
+    return is_singular and (is_past(last) or last in LEFT)
 
 
 def _is_amount(noun: str) -> bool:

@@ -8,22 +8,12 @@ from graph2text.composing.choosing import users_own
 from graph2text.composing.entities import Entity
 from graph2text.composing.outline import OutlineFact
 from graph2text.composing.rows.times import time_of_row
-from graph2text.composing.rules.words import NUMERIC
 from graph2text.composing.templates import Templates
 from graph2text.english import nouns
 
-# A row of one of these kinds is called by its noun, if nothing else gives it one. The narrowest come first.
-NOUNS = {
-    "car": "car",
-    "dwelling": "property",
-    "film": "film",
-    "book": "book",
-    "song": "song",
-    "course": "course",
-}
 OF_RECORDS = frozenset({"journey", "order", "review", "task", "transaction"})  # kinds
-# Beside a year, one of these shows that the year is that of a result.
-RESULT = re.compile(r"(.+ )?(time|score|points|goals|wins|medal|position|place|rank|salary|revenue|sales)")
+STATUS = re.compile(r"(.+ )?(status|cancell?ed|postponed|no.?show|attended)")
+PERIOD = re.compile(r"(?!birth|born|hire|join|last|per|start)(\w+ )?(year|season)")
 
 
 def frame_row(entity: Entity, facts: Sequence[OutlineFact], templates: Templates) -> None:
@@ -34,37 +24,25 @@ def frame_row(entity: Entity, facts: Sequence[OutlineFact], templates: Templates
     is_over = time is not None and not any(facts[i].look.is_ahead for i in time.facts)
     dates = [fact.look for fact in own if "date" in fact.look.types]
     has_happened = is_over or (bool(dates) and not any(look.is_ahead for look in dates))
-    guessed = next((noun for kind, noun in NOUNS.items() if kind in entity.kinds), "")
-    has_no_noun = entity.is_nameless and not (entity.look.noun or templates.subject)
+    entity.may_be_off = any(STATUS.fullmatch(fact.property.words) for fact in own)
+    entity.has_time = time is not None or any(PERIOD.fullmatch(fact.property.words) for fact in own)
     if entity.is_nameless and any(fact.property.is_dimension for fact in own) and not templates.subject:
         entity.is_observation, entity.noun = True, "entry"
         entity.kinds = entity.kinds - {"person"} | {"entry", "record"}
         entity.is_dated = time is not None and facts[time.facts[0]].property.is_dimension
         entity.is_past, entity.pronoun = entity.is_dated and is_over, "it"
-    elif guessed and has_no_noun:
-        entity.noun, entity.kinds = guessed, entity.kinds - {"entry"}
     elif _is_record(entity):
-        entity.kinds = lexicon.kinds_of(entity.noun) | (entity.kinds & OF_RECORDS) | {"record"}
+        guessed = entity.kinds & OF_RECORDS if entity.noun != "record" else frozenset()
+        entity.kinds = lexicon.kinds_of(entity.noun) | guessed | {"record"}
         entity.is_past = entity.takes_place and (has_happened or entity.is_past)
         entity.pronoun = None if entity.keeps_name else templates.pronoun or "it"
     elif entity.takes_place:
         entity.is_past |= has_happened
     else:
-        entity.is_dated = is_over and entity.time is not None and _is_tracked(entity, own)
+        entity.is_dated = is_over and entity.time is not None and entity.look.recurs
 
 
 def _is_record(entity: Entity) -> bool:
     """One with a name of its own, such as the flight `Velm Express`, is a thing like any other."""
     has_no_name = entity.is_nameless or "code" in entity.look.types
     return has_no_name and (entity.noun == "entry" or nouns.is_record(entity.noun))
-
-
-def _is_tracked(entity: Entity, own: Sequence[OutlineFact]) -> bool:
-    """Whether its figures are those of the row's time. Another thing's year may be that of its making."""
-    if entity.look.recurs or "country" in entity.kinds | entity.look.kinds:
-        return True
-    time = entity.time
-    if time and not time.is_year and ("settlement" in entity.kinds or time.hour is not None):
-        return any(fact.look.types & NUMERIC for fact in own)
-    has_result = any(RESULT.fullmatch(f.property.words) and "date" not in f.look.types for f in own)
-    return has_result and (entity.may_be_person or "team" in entity.kinds)

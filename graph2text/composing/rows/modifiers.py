@@ -18,7 +18,6 @@ PARTIES = """account applicant client club customer employee invoice member orde
     patient project recipient school sensor shop station store student team""".split()
 TAKES_OF = ("audit", "inspection", "launch", "purchase", "rating", "review", "sale")
 PARTY = re.compile(r"(.+?)(?: (?:ID|name|number))?")
-OF_A_YEAR = frozenset({"film", "book", "album", "song", "game", "artwork", "car"})  # "a 1994 film"
 
 
 def record_phrase(row: RowClauses, where: Clause | None) -> Phrase:
@@ -56,18 +55,15 @@ def say_party(row: RowClauses) -> None:
 
 
 def mark_modifiers(row: RowClauses) -> None:
-    """Let a type, or a work's year, stand before the noun of the opening."""
-    marked = {cell: "{lower object}" for cell in [_type_cell(row)] if cell}
-    is_only_date = sum("date" in row.facts[i].look.types for i in row.entity.facts) == 1
-    if row.entity.kinds & OF_A_YEAR and row.entity.time and row.entity.time.is_year and is_only_date:
-        marked |= dict.fromkeys(time_cells(row), "{object}")
-    row.entity.is_given_noun |= bool(marked) and "name" in row.entity.look.types
+    """Let a type stand before the noun of the opening."""
+    typed = _type_cell(row)
+    row.entity.is_given_noun |= bool(typed) and "name" in row.entity.look.types
     if any(_is_narrower_noun(cell, row.entity.noun) for cell in row.cells()):
         row.entity.is_given_noun = False  # "is a brewpub" says more than "is a brewery"
-    for cell, before in marked.items():
-        statement = cell.clause.statement
-        statement = replace(statement, wording=replace(statement.wording, before=before))
-        row.swap(cell.clause, replace(cell.clause, statement=statement))
+    if typed:
+        statement = typed.clause.statement
+        statement = replace(statement, wording=replace(statement.wording, before="{lower object}"))
+        row.swap(typed.clause, replace(typed.clause, statement=statement))
 
 
 def take_year(row: RowClauses) -> Phrase:

@@ -79,13 +79,15 @@ def _preposition(row: RowClauses, parts: dict[str, RowCell]) -> str:
         is_sited = entity.noun == "entry" and entity.has_position
         return at if is_dimension or is_sited or entity.takes_place else ""
     if entity.may_be_person:
-        return "" if "address" in parts or entity.is_nameless else "from"
+        return "" if "address" in parts or entity.is_nameless or entity.has_time else "from"
+    is_narrow = not parts.keys().isdisjoint(("address", "suburb", "borough", "city"))
+    if entity.is_territory and is_narrow:  # the city may be its capital
+        return ""
     if entity.kinds & MOVABLE and not (entity.has_position and "address" in parts):
         return "from" if "food" in entity.kinds and len(parts) > 1 and "address" not in parts else ""
     if _says_based(list(parts.values())) or (entity.kinds & {"company", "band"} and not entity.has_position):
         return f"based {at}"
     is_placed = entity.kinds & {"place", "organisation"} or entity.takes_place
-    is_narrow = not parts.keys().isdisjoint(("address", "suburb", "borough", "city"))
     return at if is_placed or is_narrow or entity.has_position or not first.value else ""
 
 

@@ -119,6 +119,8 @@ def _noun(words: list[str]) -> Answers | None:
     head, phrase = words[-1], " ".join(words)
     if head in FITTINGS or is_mass_noun(phrase) and noun_class(head) not in ("act", "cognition", "group"):
         return _have("has", words)
+    if is_plural(head) and noun_class(head) == "artifact":
+        return _have("has", words)
     if head in ("parking", "shipping", "heating", "seating", "conditioning", "delivery", "access"):
         return _have("has", words)
     is_kind = head in KINDS or head == "car" and len(words) > 1 or noun_class(head) == "person"

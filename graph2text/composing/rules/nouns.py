@@ -33,7 +33,8 @@ LABELS = frozenset(
     """address category class classification code column day district division edition floor grade group ID
     identifier issue key line lot month no no. number order page period phase place position quarter rank
     ranking reference region room round row season section series stage status step tier type unit version
-    ward week year zone""".split()
+    ward week year zone account badge batch beat bin card extension flight invoice pin route seat serial
+    ticket episode""".split()
 )
 # With a number, these read well as "has a ... of". So do WordNet's attributes, possessions and relations.
 MEASURES = frozenset(
@@ -70,6 +71,7 @@ UNDERGONE = frozenset(
 PLURAL_MODIFIERS = frozenset(
     "arms awards benefits claims parts points records results rights sports works".split()
 )
+LEFT = ("available", "due", "outstanding", "overdue", "remaining")  # these follow their noun
 BOUNDS = {"max": "a maximum", "maximum": "a maximum", "minimum": "a minimum", "average": "an average"}
 # Before "name", these are no other person: a "user name" is the subject's own.
 OWN_NAMES = frozenset("author baby character child given host maiden native player saint user".split())
@@ -103,6 +105,8 @@ def sentences(words: list[str], types: frozenset[str]) -> list[str]:
     if found := PERIOD.fullmatch(phrase):
         phrase, period = found.groups()
         words = phrase.split()
+        if words[-1].isdigit():  # `change 1996 2001`
+            return []
     if period and types & NUMERIC and words[:2] == ["change", "in"] and is_noun_phrase(words[2:]):
         return [f"The {' '.join(words[2:])} of {{subject}} changed by {{object}} in {period}."]
     if "number" in types and words[0] in BOUNDS and (counted := _count(" ".join(words[1:]))) and not period:
@@ -166,7 +170,7 @@ def _count(phrase: str) -> str | None:
     explicit = COUNT_OF.fullmatch(phrase)
     counted = explicit[2] if explicit else phrase
     noun, _, participle = counted.rpartition(" ")
-    if not (noun and is_past(participle)):
+    if not (noun and (is_past(participle) or participle in LEFT)):
         noun, participle = counted, ""
     before, head, after = split_at_head(noun)
     if (
@@ -194,7 +198,7 @@ def _count(phrase: str) -> str | None:
 def _measure(phrase: str, head: str, types: frozenset[str]) -> list[str]:
     kind = noun_class(head)
     is_single = not is_plural(phrase) and not COUNT_OF.fullmatch(phrase)
-    if "percentage" in types and kind == "person" and is_plural(phrase):
+    if "percentage" in types and ((kind == "person" and is_plural(phrase)) or kind == "substance"):
         return [f"{{subject}} has {{object}} {phrase}."]
     if "quantity" in types and kind in ("substance", "food") and head == phrase.split()[-1]:
         return [f"{{subject}} has {{object}} of {phrase}."]

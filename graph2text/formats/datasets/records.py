@@ -104,7 +104,8 @@ def are_rows(first: Record, selection: Selection) -> bool:
     if key and not str(first.fields[key]).isdigit():  # a batter's `triples` are a count
         return False
     others = {key.casefold() for key in keys}.difference(GRAPH_KEYS, TEXT_KEYS, ID_KEYS, ["category"])
-    if (find_key(GRAPH_KEYS, keys) and not others) or {"entity", "properties"} <= set(keys) or len(keys) < 2:
+    is_lone = len(keys) < 2 and not (first.header and others)  # a table may have only one column
+    if (find_key(GRAPH_KEYS, keys) and not others) or {"entity", "properties"} <= set(keys) or is_lone:
         return False
     return not any(
         notations.is_graph(value, key.casefold() in GRAPH_KEYS) for key, value in first.fields.items()

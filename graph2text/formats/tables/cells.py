@@ -61,7 +61,9 @@ RESTATED = re.compile(
 )
 PLAIN_CELL = re.compile(r"[\w.-]+(?: [\w.-]+)*", re.ASCII)  # it needs no tidying
 UNIT_COLUMN = re.compile(r"(?i)(?:(.+) )?(units?|uom|unit of measure(?:ment)?|currency(?: code)?)")
-AMOUNT_KEY = re.compile(r"(?i)(.+ )?(value|amount|quantity|qty|result|measurement|reading|dose|size)")
+AMOUNT_KEY = re.compile(
+    r"(?i)(.+ )?(value|amount|quantity|qty|result|measurement|reading|dose|size|concentration)"
+)
 
 
 def cells_of(fields: Mapping[str, Any]) -> Cells:
@@ -302,7 +304,7 @@ def _beside(unit_key: str, names: list[str], amounts: list[str], spellings: set[
     near = [
         key for key in [*names[max(place - 1, 0) : place], *names[place + 1 : place + 2]] if key in amounts
     ]
-    for key in near or (amounts if len(amounts) == 1 else []):
+    for key in near[:1] or (amounts if len(amounts) == 1 else []):
         words = keys.key_words(key)
         is_amount = AMOUNT_KEY.fullmatch(words)
         if is_amount or (are_known and (are_currencies or not keys.MONEY_KEY.fullmatch(words))):

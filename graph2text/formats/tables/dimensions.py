@@ -6,6 +6,7 @@ country  food  year  consumption        the first three are dimensions, and the 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from typing import Any
 
 from graph2text.formats.tables.cells import Cells
 from graph2text.formats.tables.subjects import KEYED, TIMES, words_of
@@ -13,6 +14,7 @@ from graph2text.values.columns import Column
 from graph2text.values.keys import CODE_KEY
 
 NUMBERED = re.compile(r"(.+ )?(id|season|series|episode|round|week|district|station|store|site|zone|group)")
+MADE = ("make", "model", "title", "wine")  # beside one of these, a `year` is that of its making
 MOST_DIMENSIONS = 3  # besides the time
 FEWEST_ROWS = 5  # in which labels do not all differ by chance
 FEW_MEASURES = 2  # these may stand before the dimensions
@@ -39,8 +41,20 @@ def find_dimensions(columns: Mapping[str, Column], sample: Sequence[Cells]) -> l
         is_numbered = any(CODE_KEY.fullmatch(words[key]) and _differ([key], sample) for key in own)
         return own if len(sample) >= FEWEST_ROWS and not is_numbered else []
     is_year = [words[key] for key in times] == ["year"] and len({str(c.get(times[0])) for c in sample}) > 1
-    is_made_then = is_year and len(own) == 1 and _differ(own, sample)  # `tail number` and `year`
+    is_made_then = is_year and (
+        (len(own) == 1 and _differ(own, sample)) or any(words[key] in MADE for key in own)
+    )
     return [] if is_made_then else [*own, *times]
+
+
+def may_be_totals(columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]]) -> bool:
+    """Return whether each row may sum up a group. A few labels, or its first number, then tell it apart."""
+    words = {key: words_of(column) for key, column in columns.items() if column.role == "fact"}
+    times = [key for key in words if TIMES.fullmatch(words[key])]
+    labels = [key for key in words if key not in times and _is_label(columns[key], words[key])]
+    first = [key for key in list(words)[:1] if columns[key].example.isdigit()]
+    rows = list(zip(*(map(str, sample[key]) for key in (*labels, *times, *first)), strict=False))
+    return bool(rows) and len(labels) <= MOST_DIMENSIONS and len(set(rows)) >= KEYED * len(rows)
 
 
 def _is_time(column: Column, words: str) -> bool:

@@ -77,9 +77,9 @@ class EntityTable:
         columns = by_key(map(self.schema.companions.joined, sample))
         self.roles = Roles(self.schema, columns, len(sample), sound[0], selection, handle)
         self.roles.tell(path)
-        self.noun = nouns.noun_of_nameless(self.roles.headers, self.roles.noun)
+        self.noun = nouns.noun_of_nameless(self.roles.headers, self.roles.noun, self.roles.may_be_totals)
         self.naming = self._naming(sample, columns) if self.roles.subject else None
-        has_noun = self.naming or self.noun not in ("", "entry")
+        has_noun = self.naming or self.noun
         dimensions = [] if has_noun else find_dimensions(self.schema.columns, sample)
         noun = self.naming.noun.removesuffix(" title") if self.naming else self.noun
         for key, words in header_words(self.schema.columns, noun).items():

@@ -5,25 +5,13 @@ from typing import NamedTuple
 
 from graph2text.english import nouns
 from graph2text.english.headers import spelt_out
-from graph2text.english.names import given_name_first, is_surely_personal, may_be_personal
+from graph2text.english.names import given_name_first, is_surely_personal
 from graph2text.formats.tables.nouns import noun_of_named
-from graph2text.formats.tables.subjects import LAST_NAME, NAME_OF, is_id, noun_of
+from graph2text.formats.tables.subjects import LAST_NAME, NAME_OF, are_people, is_id, noun_of
 from graph2text.values import keys
 from graph2text.values.columns import Column
 from graph2text.values.markup import without_markup
 from graph2text.values.value import Value
-
-
-def are_people(cells: Collection[str]) -> bool | None:
-    """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
-    some = sorted(cells)[:: max(len(cells) // 200, 1)]
-    some = [given_name_first(name.title() if name.isupper() else name) for name in some]
-    if len(some) < 8:
-        return None
-    if sum(map(is_surely_personal, some)) >= len(some) / 2:
-        return True
-    is_rare = sum(map(may_be_personal, some)) < len(some) / 3
-    return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
 
 
 class Naming(NamedTuple):
@@ -53,10 +41,11 @@ class Naming(NamedTuple):
 def naming_of(column: Column, names: Collection[str], noun: str, unnamed: str, recurs: bool) -> Naming:
     """`noun` is what the file calls a row, and `unnamed` what it would be called with no name."""
     if is_id(column):
-        return Naming(column, noun_of(column) or unnamed.replace("entry", "") or "record", True, None, False)
+        return Naming(column, noun_of(column) or unnamed or "record", True, None, False)
     if keys.CODE_KEY.fullmatch(words := spelt_out(column.words)) and words.endswith((" code", " ID")):
         return Naming(column, "record" if words.endswith("ID") else words, True, None, False)
     found, people = NAME_OF.fullmatch(words), are_people(names)
     header = "last" if LAST_NAME.fullmatch(words) else (found[1] or found[2] or words) if found else words
-    noun = noun_of_named(header, noun, people)
+    has_people = people is None and 2 * sum(map(is_surely_personal, names)) >= len(names)
+    noun = noun_of_named(header, noun, has_people or people)
     return Naming(column, noun, False, True if people is None and nouns.is_role(noun) else people, recurs)

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graph2text.core.errors import option
-from graph2text.english.nouns import is_record
+from graph2text.english.nouns import is_record, noun_class
 from graph2text.formats.files.selection import NO_SUBJECT, Selection
 from graph2text.formats.tables import nouns, subjects
 from graph2text.formats.tables.cells import texts_in
+from graph2text.formats.tables.dimensions import may_be_totals
 from graph2text.formats.tables.inference import ALWAYS_MISSING
 from graph2text.formats.tables.layouts import IDS, TEXT
 from graph2text.formats.tables.record import Record, find_key, require_key
@@ -42,6 +43,7 @@ class Roles:
             if _is_index(key, sample[key], size):
                 self.columns[key].role = "index"
         self.headers = [subjects.words_of(c) for c in self.columns.values() if c.role == "fact"]
+        self.may_be_totals = may_be_totals(self.columns, sample)
         self.noun = self._find_noun(sample, first.path)
         self.id = self._find_id(handle)
         self.texts = self._find_texts(first)
@@ -59,7 +61,7 @@ class Roles:
 
     def _find_noun(self, sample: Mapping[str, Sequence[Any]], path: str) -> str:
         """Rows that share an order's id are its lines, and none is the order."""
-        noun = nouns.noun_of_rows(self.headers, path)
+        noun = nouns.noun_of_rows(self.headers, path, self.may_be_totals)
         for key, column in self.columns.items():
             if noun and subjects.noun_of(column).lower() == noun and is_record(noun) and noun != "flight":
                 ids = texts_in(sample[key])
@@ -101,11 +103,17 @@ class Roles:
             key: 0 for key in shares if subjects.differ_by_chance(self.columns[key], texts_in(sample[key]))
         }
         for key in [key for key in shares if not subjects.TIMES.fullmatch(self.columns[key].words)][:1]:
-            if subjects.TRACKED.fullmatch(self.columns[key].words) and subjects.recurs(
-                key, self.columns, sample
-            ):
+            is_tracked = subjects.TRACKED.fullmatch(self.columns[key].words)
+            if is_tracked and subjects.recurs(key, self.columns, sample):
                 shares[key] = 1  # with its time, the name tells every row apart
-        return subjects.choose_subject(self.columns, shares, size, self.noun)
+        chosen = subjects.choose_subject(self.columns, shares, size, self.noun)
+        is_other = len(chosen) == 1 and subjects.may_be_other_party(
+            chosen[0], self.columns, sample, self.noun
+        )
+        if not is_other:
+            return chosen
+        is_where = self.noun and noun_class(subjects.words_of(self.columns[chosen[0]])) == "location"
+        return [] if is_where or nouns.is_of_dealings(self.headers, first.path) else chosen
 
     def tell(self, path: str) -> None:
         """Say what was decided for the user: the subject, and the columns that are no facts."""

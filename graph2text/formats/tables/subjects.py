@@ -1,4 +1,9 @@
-"""Which column names each row, in a table with one entity a row."""
+"""Which column names each row, in a table with one entity a row.
+
+Every cell is told as a fact about the subject, so a wrong subject makes them all false, while a row with none
+is still told rightly. A column is chosen only if it tells the rows apart, and its header or its place at the
+start of the table shows that the rows are its things.
+"""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -8,6 +13,7 @@ from typing import Any
 from graph2text.english import nouns
 from graph2text.english.headers import spelt_out
 from graph2text.english.inflection import is_common_word
+from graph2text.english.names import given_name_first, is_surely_personal, may_be_personal
 from graph2text.values import keys
 from graph2text.values.columns import WORDS, Column
 from graph2text.values.value import NUMERIC
@@ -16,6 +22,7 @@ from graph2text.values.value import NUMERIC
 PLAIN_NAMES = ("name", "full name", "display name", "title", "label")  # best first
 FIRST_NAME = re.compile("(first|given|fore) ?name|name (first|given)")
 LAST_NAME = re.compile("(last|family|sur) ?name|name (last|family)")
+HOLDER = re.compile("(contact|employee|lead|person|staff)( name)?|(first|last) name")  # a `title` is theirs
 NAME_OF = re.compile(r"(?i)(.*?) ?(?:name|title)|(?:name|title) of (?:the )?(.+)")
 ID_OF = re.compile(r"(?i)(?:(.+?) )?(?:id|number|num|no\.?|nr|#|ref|reference|(?<=unique )key)")
 NUMBERED = re.compile(
@@ -31,18 +38,22 @@ NUMBERINGS = frozenset(
     tracking""".split()
 )
 THING = re.compile(r"(?i)product|item|company|firm|person|player|employee|student|book|film|movie|song|dish")
+# Beside one of these, a company or a person may only be who made, sold or bought it.
+GOODS = re.compile(r"(product|item|book|film|movie|song|track|dish|model)( name| title)?")
 ADDRESS = re.compile(r"(?i)(street )?address|street|(host|user|file) ?name|domain|login|slug")
 # However varied their cells are, these describe an entity and do not name it.
 DESCRIPTIVE = re.compile(
     r"(?i)(.+ )?(from|to|status|type|category|class|kind|colou?r|sex|gender|size|address|street|unit|currency"
     r"|reason|result|method|(job|official|contact|current) title|abbreviation|role|grade|level|condition"
     r"|weather|by|key|value|tags?|priority|occupation|profession|position|genre|origin|destination"
-    r"|nationality|host|winner|champion|runner up|second|third|fourth"
+    r"|nationality|host|winner|champion|runner up|second|third|fourth|maker?|manufacturer|brand|publisher"
+    r"|comment|note|description|message|question|answer|action|activity"
     r"|assignee|author|creator|inspector|observer|owner|reporter|(indicator|measure|metric|variable)( name)?)"
 )
+MEASURE = re.compile("(indicator|measure|metric|variable)( name| title)?")  # a name has a row for each
 OPENING_NAMES = ("job title", "occupation", "profession", "genre")  # unless the table opens with them
 # These name the rows of a table that opens with them. In any other they say where or what a row is.
-SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species|brand)")
+SETTING = re.compile(r"(?i)(.+ )?(city|town|place|location|country|state|region|county|site|species)")
 WIDER = re.compile(r"(continent|region|country|state|province|iso\w*)( (name|code))?")
 ORDERED = re.compile("customer|item|product|quantity|ship|total$|^date|status|amount")
 PERSONAL = re.compile("sex|gender|age")
@@ -68,6 +79,7 @@ SIDES = [
     ],
     *[("sender", "recipient"), ("sender", "receiver"), ("buyer", "seller"), ("exporter", "importer")],
 ]
+CODED = ("animal", "artifact", "food", "group", "location", "plant")  # classes of nouns that follow a code
 MAKERS = ("make", "manufacturer", "brand")  # with a `model`, these make a name
 NUMBERED_SIDE = re.compile(r"(team|player) ?([12ab])")
 # A table that opens with one of these may have a row for each of them and each year or date.
@@ -75,10 +87,11 @@ TRACKED = re.compile(r"(country|state|province|region|county|city|entity|company
 LASTING = re.compile(r"(country|state|province|region|county|entity)( name)?")  # no `year` is its own
 TIMES = re.compile("date|day|weekday|month|quarter|year|time|period|hour|timestamp|date ?time")
 SHORT = re.compile("[A-Z]{2,3}")
-# The share of a column's cells that must differ. Less will do if it comes first, or is headed as names.
+# The share of a column's cells that must differ. Less will do if it is headed as the rows' names.
 DISTINCT, MOSTLY = 0.9, 0.6
 KEYED = 0.95  # of the rows, which must differ in the columns that tell them apart
 MANY_ROWS = 20  # in which names do not all differ by chance
+FULL = 0.7  # of all pairs of a name and a year, which a table of yearly figures has
 
 
 def choose_subject(
@@ -95,40 +108,32 @@ def choose_subject(
     if size > 1 and not any(map(ORDERED.search, words.values())):  # a bare `order` is then a rank
         ids = [key for key in ids if words[key] != "order"]
     own_ids = [key for key in ids if noun_of(columns[key]).lower() in ("", noun.rpartition(" ")[2])]
-    if nouns.is_record(noun) and not _has_own_name(list(words.values())):
+    if (nouns.is_record(noun) or noun == "entry") and not _has_own_name(list(words.values())):
         return own_ids[:1]
     names = _possible_names(columns, words)
-    headed_as_rows = [key for key in names if words[key] in (noun, f"{noun} name")]
+    opening, second, *_ = *words, "", ""
+    has_id = bool(own_ids) or opening in ids or any(column.role == "id" for column in columns.values())
+    headed_as_rows = [
+        key for key in names if words[key] in (noun, f"{noun} name") and (has_id or shares[key] >= MOSTLY)
+    ]
     plain = _plainly_headed(columns, words, shares, names)
     if plain and not (headed_as_rows and words[plain[0]] == "label"):
         follows_date = "date" in list(words.values())[: list(words).index(plain[0])]
         is_referred_to = follows_date and shares[plain[0]] < (DISTINCT if own_ids else MOSTLY)
-        return own_ids[:1] if is_referred_to else plain
-    opening, second, *_ = *words, "", ""
-    if headed_as_rows or (opening in names and nouns.is_role(words[opening])):
-        return headed_as_rows[:1] or [opening]
+        is_measured = shares[plain[0]] < MOSTLY and any(map(MEASURE.fullmatch, words.values()))
+        return own_ids[:1] if is_referred_to or is_measured else plain
+    if headed_as_rows:
+        return headed_as_rows[:1]
     if opening in names and words[opening] in MAKERS and words.get(second) == "model":
         return [opening, second] if columns[second].kind in WORDS else []
-    names = [
-        key
-        for key in names
-        if not DESCRIPTIVE.fullmatch(words[key]) or (key == opening and words[key] in OPENING_NAMES)
-    ]
-    headed = [key for key in names if NAME_OF.fullmatch(words[key]) and shares[key] >= MOSTLY]
-    if noun:  # the rows of `turbines.csv` are not the projects that several of them share
-        names = [key for key in names if shares[key] >= DISTINCT or key not in headed]
-        headed = [key for key in headed if key in names]
     if opening in ids and noun_of(columns[opening]).lower() not in ("", "sku"):
-        return _by_opening_id(columns, words, ids, names, headed, is_own=opening in own_ids)
-    candidates = _varied_names(columns, words, shares, size, names, headed)
+        return _by_opening_id(columns, words, ids, names, is_own=opening in own_ids)
+    if leading := _leading_names(columns, words, shares, names):
+        return [leading]
     addresses = [key for key in list(words)[:2] if shares[key] >= DISTINCT and ADDRESS.fullmatch(words[key])]
-    if addresses and not headed and not (candidates and candidates[0] == opening):
-        return addresses[:1]
-    if candidates and (len(candidates) == 1 or candidates[0] == names[0]):
-        return candidates[:1]
-    early = [key for key in ids if key in (opening, second, *own_ids) or NUMBERED.fullmatch(words[key])]
+    early = [key for key in ids if key in (opening, second, *own_ids)]
     is_coded = opening and shares[opening] == 1 and keys.CODE_KEY.fullmatch(words[opening])
-    return early[:1] or [opening] * bool(is_coded)
+    return addresses[:1] or early[:1] or [opening] * bool(is_coded)
 
 
 def words_of(column: Column) -> str:
@@ -137,7 +142,7 @@ def words_of(column: Column) -> str:
 
 def _has_own_name(headers: Sequence[str]) -> bool:
     """Return whether a record's name is its own, as a ride's is. An inspection's is that of a business."""
-    is_dealt = any(re.search("date|time|amount|score|result", header) for header in headers)
+    is_dealt = any(re.search("date|time|amount|score|result|rating|quantity", h) for h in headers)
     is_dealt = is_dealt or any(header.endswith(" id") for header in headers[1:])
     return not is_dealt and not {"name", "title"}.isdisjoint(headers[:2])
 
@@ -157,16 +162,11 @@ def _possible_names(columns: Mapping[str, Column], words: dict[str, str]) -> lis
 
 
 def _by_opening_id(
-    columns: Mapping[str, Column],
-    words: dict[str, str],
-    ids: list[str],
-    names: list[str],
-    headed: list[str],
-    is_own: bool,
+    columns: Mapping[str, Column], words: dict[str, str], ids: list[str], names: list[str], is_own: bool
 ) -> list[str]:
     """The table is of orders if it opens with `order_id`, whatever else has a name in it."""
     noun = noun_of(columns[ids[0]]).lower()
-    own = [key for key in names if words[key] == noun or (key in headed and words[key][:3] == noun[:3])]
+    own = [k for k in names if words[k] == noun or (NAME_OF.fullmatch(words[k]) and words[k][:3] == noun[:3])]
     if noun in TRADERS and any(header.startswith("contact") for header in words.values()):
         own += [key for key in names if words[key] in ("company", "company name")]
     own += [key for key in ids[1:] if noun in CARRIED and noun_of(columns[key])]
@@ -177,31 +177,36 @@ def _by_opening_id(
     return own[:1] or ([] if is_referred_to else ids[:1])
 
 
-def _varied_names(
-    columns: Mapping[str, Column],
-    words: dict[str, str],
-    shares: Mapping[str, float],
-    size: int,
-    names: list[str],
-    headed: list[str],
-) -> list[str]:
-    """Return the columns whose names differ enough to be those of the rows, if no other is likelier."""
-    leading = list(takewhile(lambda key: key in names or _may_precede_names(columns[key]), words))
+def _leading_names(
+    columns: Mapping[str, Column], words: dict[str, str], shares: Mapping[str, float], names: list[str]
+) -> str | None:
+    """Return the first column whose names all differ, if only ids, ranks and groups stand before it."""
+    leading = list(takewhile(lambda key: _may_precede_names(columns[key]), words))
+    distinct = [key for key in names if shares[key] >= DISTINCT and not _describes(key, words)]
+    if not distinct or _is_in_event(key := distinct[0], columns, list(words)):
+        return None
+    if key not in leading:
+        return key if words[key] in ("product", "product name") else None
+    header, groups = words[key], [words[other] for other in names[: names.index(key)]]
+    if not GOODS.fullmatch(header) and any(GOODS.fullmatch(words[other]) for other in distinct):
+        return None
+    is_personal = any(map(PERSONAL.fullmatch, words.values()))
+    if is_personal and GOODS.fullmatch(header) and any(map(nouns.is_role, words.values())):
+        return None  # the age is the actor's, and not the film's
+    if SETTING.fullmatch(header):  # only a wider place may stand before it
+        is_sure = all(map(WIDER.fullmatch, groups)) and not is_personal
+    else:
+        codes = [
+            k for k in leading[: leading.index(key)] if columns[k].kind == "code" and not is_id(columns[k])
+        ]
+        is_coded_thing = not groups and len(codes) == 1 and nouns.noun_class(header) in CODED
+        is_sure = not (groups or codes) or is_coded_thing or (len(groups) < 3 and _is_of_things(header))
+    return key if is_sure else None
 
-    def may_name(key: str) -> bool:
-        header, earlier = words[key], names[: names.index(key)]
-        if SETTING.fullmatch(header):  # only a wider place may stand before it
-            is_first = key in leading and all(WIDER.fullmatch(words[other]) for other in earlier)
-            return is_first and shares[key] >= DISTINCT and not any(map(PERSONAL.fullmatch, words.values()))
-        is_first = not earlier and key in leading and _is_of_things(header)
-        is_likely = size >= MANY_ROWS or key in leading or THING.fullmatch(header)
-        return bool(is_likely) and shares[key] >= (MOSTLY if is_first else DISTINCT)
 
-    varied = [key for key in names if may_name(key) and not _is_in_event(key, columns, list(words))]
-    things = [key for key in varied if THING.fullmatch(words[key])]
-    headed = [key for key in headed if key in leading or size >= MANY_ROWS or THING.match(words[key])]
-    opens_with_names = varied and varied[0] == names[0] and (names[0] in leading or not (headed or things))
-    return names[:1] if opens_with_names else headed or things or varied
+def _describes(key: str, words: dict[str, str]) -> bool:
+    opens_with_names = key == next(iter(words)) and words[key] in OPENING_NAMES
+    return bool(DESCRIPTIVE.fullmatch(words[key])) and not opens_with_names
 
 
 def _plainly_headed(
@@ -213,6 +218,8 @@ def _plainly_headed(
         if wanted == "title" and len(person) == 2:
             return person
         plain = [key for key in words if words[key] == wanted and (wanted != "label" or shares[key] == 1)]
+        if wanted == "title" and plain and any(map(HOLDER.fullmatch, words.values())):
+            continue
         if plain and columns[plain[0]].kind in WORDS:
             return plain[:1]
     return []
@@ -233,16 +240,51 @@ def differ_by_chance(column: Column, cells: Sequence[str]) -> bool:
     return bool(is_code) and len(cells) < MANY_ROWS and list(cells) != sorted(cells)
 
 
+def may_be_other_party(
+    key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]], noun: str
+) -> bool:
+    """Return whether only its place makes it the subject: it is no id, nor headed as the rows' name."""
+    header = words_of(columns[key])
+    is_own = (
+        header in (*PLAIN_NAMES, noun, f"{noun} name") or header.endswith(" title") or is_id(columns[key])
+    )
+    return not (is_own or recurs(key, columns, sample))
+
+
 def recurs(key: str, columns: Mapping[str, Column], sample: Mapping[str, Sequence[Any]]) -> bool:
-    """Return whether this column's names come again and again, but each only once a year or date."""
-    names = list(map(str, sample[key]))
-    times = [list(map(str, sample[k])) for k in sample if TIMES.fullmatch(columns[k].words)]
-    if not times or any(len(cells) != len(names) for cells in times) or columns[key].kind != "name":
+    """Return whether each row has the figures of this column's name at the row's time.
+
+    If not, a date may be that of a thing's making, and a year that of a founding or of a car's model.
+    """
+    names, header = list(map(str, sample[key])), columns[key].words
+    timed = [other for other in sample if TIMES.fullmatch(columns[other].words)]
+    if not timed or any(len(sample[other]) != len(names) for other in timed) or columns[key].kind != "name":
         return False
-    header, opening = columns[key].words, next(iter(sample))
-    is_listed_by_time = TIMES.fullmatch(columns[opening].words) and _is_lasting(header)
-    is_repeated = len(set(names)) <= MOSTLY * len(names) or LASTING.fullmatch(header) or is_listed_by_time
-    return len(set(zip(names, *times, strict=True))) >= KEYED * len(names) and bool(is_repeated)
+    times = list(zip(*(map(str, sample[other]) for other in timed), strict=True))
+    if len(set(zip(names, times, strict=True))) < KEYED * len(names):
+        return False
+    units, opens_with_time = [columns[other].words for other in timed], next(iter(sample)) in timed
+    is_lasting = bool(_is_lasting(header) or nouns.is_role(header) or are_people(set(names)))
+    is_repeated = len(set(names)) <= MOSTLY * len(names)
+    if units != ["year"]:
+        is_logged = opens_with_time or not {"hour", "timestamp"}.isdisjoint(units)
+        return is_lasting or is_repeated or (is_logged and header == "name")
+    if is_repeated:
+        return is_lasting or len(names) >= FULL * len(set(names)) * len(set(times))
+    is_of_one_year = len(set(times)) == 1 and len(names) > 2
+    return bool(LASTING.fullmatch(header)) or (is_lasting and (is_of_one_year or opens_with_time))
+
+
+def are_people(cells: Collection[str]) -> bool | None:
+    """What a column's names show together, so that one such as `Pierre Regional` misleads no text."""
+    some = sorted(cells)[:: max(len(cells) // 200, 1)]
+    some = [given_name_first(name.title() if name.isupper() else name) for name in some]
+    if len(some) < 8:
+        return None
+    if sum(map(is_surely_personal, some)) >= len(some) / 2:
+        return True
+    is_rare = sum(map(may_be_personal, some)) < len(some) / 3
+    return False if is_rare and 2 * sum(" " in name for name in some) >= len(some) else None
 
 
 def _is_lasting(header: str) -> bool:
@@ -252,8 +294,8 @@ def _is_lasting(header: str) -> bool:
 
 
 def _is_of_things(header: str) -> bool:
-    """Return whether a header says that its cells name things, so that a few may come twice."""
-    return any(kind.fullmatch(header) for kind in (NAME_OF, THING, TRACKED)) or header in ("model", "car")
+    """Return whether a header says that its cells name things."""
+    return nouns.is_role(header) or any(kind.fullmatch(header) for kind in (NAME_OF, THING, GOODS, TRACKED))
 
 
 def _may_precede_names(column: Column) -> bool:
@@ -265,8 +307,9 @@ def _may_precede_names(column: Column) -> bool:
 def _is_in_event(key: str, columns: Mapping[str, Column], in_order: list[str]) -> bool:
     """Return whether this follows a row's date, as the city of a day's weather or a show's guest does."""
     before = [columns[other] for other in in_order[: in_order.index(key)]]
-    is_dated = any(column.kind in ("date", "time") and column.words != "year" for column in before)
-    return is_dated and not NAME_OF.fullmatch(columns[key].words) and not EVENT.fullmatch(columns[key].words)
+    times = [column for column in before if column.kind in ("date", "time") or column.words.endswith("date")]
+    is_dated = any(column.words != "year" for column in times)
+    return is_dated and not EVENT.fullmatch(re.sub(" (name|title)$", "", columns[key].words))
 
 
 def is_id(column: Column) -> bool:

@@ -25,6 +25,7 @@ from graph2text.formats.tables.layouts import PARTS
 from graph2text.formats.tables.record import GridRow, Record, find_key
 
 SEPARATORS = "\t;,|"
+SUFFIX = re.compile(r"(?i)\.([ct])sv(\.\w+)?$")
 HEAD = 24  # lines in which a known header is looked for
 SNIFFED = 200  # lines by which the separator is chosen
 MAX_HEADER = 100_000  # characters
@@ -52,7 +53,7 @@ def recognizes(source: Source, may_be_text: bool) -> bool:
     lines = _filled(source.peek(HEAD))
     if any(header_of(line, source.selection) for line in lines) or _has_ids(lines):
         return True
-    return not may_be_text and bool(_separator(list(source.peek(SNIFFED))))
+    return not may_be_text and bool(_separator(list(source.peek(SNIFFED))) or _lone_separator(source))
 
 
 def may_open_with(source: Source) -> bool:
@@ -122,6 +123,13 @@ def _separator(lines: Sequence[str]) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
+def _lone_separator(source: Source) -> str | None:
+    """Return the separator that the file's name shows, if its first line is the header of one column."""
+    named, header = SUFFIX.search(source.path), source.first_line
+    is_lone = header and not set(SEPARATORS).intersection(header) and not is_sentence(header)
+    return ("\t" if named[1] in "tT" else ",") if named and is_lone else None
+
+
 def _filled(lines: Iterable[str]) -> list[str]:
     return [line for line in lines if line.strip(SEPARATORS + " ")]
 
@@ -145,7 +153,7 @@ def read_records(source: Source) -> Iterator[Record]:
         return
     known = next(filter(None, (header_of(line, selection) for line in lines)), None)
     names = ["id", *PARTS, "text"] if not known and not selection.keys and _has_ids(lines) else None
-    separator = "\t" if names else _separator(head)
+    separator = "\t" if names else _separator(head) or _lone_separator(source)
     if known and (
         len(known.names) > 1 or not separator or len(lines) == 1 or known == header_of(lines[0], selection)
     ):
