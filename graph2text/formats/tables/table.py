@@ -126,7 +126,8 @@ def _separator(lines: Sequence[str]) -> str | None:
 def _lone_separator(source: Source) -> str | None:
     """Return the separator that the file's name shows, if its first line is the header of one column."""
     named, header = SUFFIX.search(source.path), source.first_line
-    is_lone = header and not set(SEPARATORS).intersection(header) and not is_sentence(header)
+    has_rows = len(_filled(source.peek(HEAD))) > 1
+    is_lone = has_rows and not set(SEPARATORS).intersection(header) and not is_sentence(header)
     return ("\t" if named[1] in "tT" else ",") if named and is_lone else None
 
 
