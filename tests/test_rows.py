@@ -309,3 +309,16 @@ def test_every_cell_of_a_random_table_is_in_its_span(read, seed):
                 if own and fact.property.words != "month":
                     assert spell(fact.object).lower().replace(",", "") in said, (composed.text, fact)
             assert not re.search(r"  | [,.;]|,,|\b(the|a) (the|a)\b", composed.text), composed.text
+
+
+@pytest.mark.parametrize(
+    "table, words",
+    [
+        ("city,day,pop,lat; Velm,Monday,40,23.5; Osk,Tuesday,80,41.2", []),
+        ("host,lat,pop; web1,23.5,0.4; web2,41.2,0.8", []),
+        ("town,county,pop,lat,lon; Velm,Osk,40,23.5,4.1; Tarn,Osk,80,41.2,4.2", ["latitude", "population"]),
+    ],
+)
+def test_an_abbreviation_with_two_senses_needs_another_column_to_show_which(read, table, words):
+    text = Composer().compose(read("t.csv", table)[0].graph).text
+    assert [word for word in ("latitude", "population") if word in text] == words

@@ -17,6 +17,11 @@ SMALLER_UNIT = re.compile(r"(.+) (min|mins|minutes|sec|secs|seconds|in|inches|oz
 NUMBERED = re.compile(
     r"(ability|actor|author|category|colou?r|genre|ingredient|language|skill|star|tag|type) ?\d"
 )
+# `lat` may be a latency, and `pop` a chance of rain. Each is spelt out only beside one of these words.
+COMPANIONS = {
+    "lat": {"lng", "lon", "long", "longitude"},
+    "pop": {"area", "capital", "continent", "county", "gdp", "income", "nation", "province"},
+}
 
 
 def header_words(columns: Mapping[str, Column], noun: str) -> dict[str, str]:
@@ -25,6 +30,8 @@ def header_words(columns: Mapping[str, Column], noun: str) -> dict[str, str]:
     has_lower_case = any(not column.key.isupper() for column in columns.values())
     stems = Counter(found[1] for words in headers if (found := NUMBERED.fullmatch(words)))
     split = {found[1] for c in columns.values() if (found := SMALLER_UNIT.fullmatch(key_words(c.key)))}
+    present = {word for words in headers for word in words.lower().split()}
+    unsure = {word for word, companions in COMPANIONS.items() if present.isdisjoint(companions)}
     worded = {}
     for key, column in columns.items():
         words, numbered = column.words, NUMBERED.fullmatch(column.words)
@@ -36,7 +43,7 @@ def header_words(columns: Mapping[str, Column], noun: str) -> dict[str, str]:
             words = column.key
         elif column.key == "#":
             words = "number"
-        if column.kind in NUMERIC:
+        if column.kind in NUMERIC and unsure.isdisjoint(spelt_out(words).split()):
             apart = spelt_out(words)  # `avgtemp` hides its abbreviation
             words = of_numbers(apart if of_numbers(words) == words and of_numbers(apart) != apart else words)
         worded[key] = _without_noun(words, noun, headers)
