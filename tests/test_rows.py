@@ -322,3 +322,10 @@ def test_every_cell_of_a_random_table_is_in_its_span(read, seed):
 def test_an_abbreviation_with_two_senses_needs_another_column_to_show_which(read, table, words):
     text = Composer().compose(read("t.csv", table)[0].graph).text
     assert [word for word in ("latitude", "population") if word in text] == words
+
+
+def test_a_nested_record_with_its_owners_name_is_not_taken_for_the_owner(read):
+    hours = '"[{""name"": ""Velm Bay"", ""season"": ""summer""}]"'
+    (item,) = read("t.csv", f"name,operating hours; Velm Bay,{hours}")
+    text = Composer().compose(item.graph).text
+    assert "an operating hours entry whose season is summer and whose name is Velm Bay" in text

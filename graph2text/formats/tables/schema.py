@@ -27,7 +27,7 @@ from graph2text.formats.tables.rules import NO_RULE, ColumnRule, ColumnRules
 from graph2text.formats.terms import LITERAL, UNNAMED, term_of
 from graph2text.values.columns import WORDS, Column, Role
 from graph2text.values.markup import without_markup
-from graph2text.values.units import unit_of
+from graph2text.values.units import find_unit, unit_of
 from graph2text.values.value import NUMERIC, Property, Value, nameless
 
 logger = logging.getLogger(__name__)
@@ -166,11 +166,14 @@ class Schema:
         name_key = find_key(
             NAME_KEYS, [key for key in named if not self.catalogue.rules[self.prefix + key].skip]
         )
+        if name_key and cells[name_key] == draft.nodes[owner].label:
+            name_key = None  # opening hours that are filed under their shop's name are not that shop
         if name_key:
             name = cells.pop(name_key)
             node = node_of(Value("name", name, without_markup(name) or name))
         else:
-            node = nameless_node(singular(under.words))
+            is_unit = find_unit(under.words.rpartition(" ")[2])  # one of `opening hours` is no hour
+            node = nameless_node(f"{under.words} entry" if is_unit else singular(under.words))
         target = draft.add(owner, under.key, node, row)
         self.add_facts(draft, target, cells, row)
         if not name_key and target == len(draft.nodes) - 1:  # all its cells are missing
