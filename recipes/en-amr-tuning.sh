@@ -4,7 +4,7 @@
 set -euo pipefail
 corpora=$1 out=$2
 shift 2
-flags=(--set neighbour_embeddings=true --set learning_rate=0.004 "$@")
+flags=(--set learning_rate=0.004 "$@")
 compare() { SEEDS=1 bash "$(dirname "$0")/en-amr-structure.sh" "$corpora" "$1" "${flags[@]}"; }
 
 WAYS="learning_rate=0.004 learning_rate=0.002 learning_rate=0.008 rank=4" compare "$out"

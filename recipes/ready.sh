@@ -6,7 +6,7 @@
 set -euo pipefail
 task=$1 out=$2 export=$3
 shift 3
-common=(--seed 1 --set rank=24 --set neighbour_embeddings=true --set batch_tokens=900
+common=(--seed 1 --set rank=24 --set batch_tokens=900
     --set dropout=0.05 --set average=0 --set patience=0 --set snapshots=1)
 
 [[ -f $out/data/corpus.json ]] || g2t preprocess --task "$task" --backbone "${BACKBONE:-google/flan-t5-base}" \

@@ -150,9 +150,8 @@ def test_neighbour_embeddings_are_means_over_one_and_two_edges(example, backbone
         torch.testing.assert_close(seen["output"][i], x + layer.up(torch.cat(means)), atol=1e-4, rtol=1e-4)
 
 
-def test_neighbour_embeddings_need_the_edges():
-    with pytest.raises(ValueError, match="needs the edges"):
-        BackboneSettings(neighbour_embeddings=True, structure=False)
+def test_the_baseline_without_edges_has_no_neighbour_embeddings(backbone):
+    assert network(backbone, neighbour_embeddings=True, structure=False)[1].neighbours is None
 
 
 def test_checkpointing_leaves_the_gradients_alone(backbone):

@@ -35,7 +35,7 @@ class BackboneSettings(SequenceSettings):
         default=True, description="Give the encoder the graph's edges; false is the baseline."
     )
     neighbour_embeddings: Shape[bool] = Field(
-        default=False, description="Add the embeddings of a piece's neighbours in the graph to its own."
+        default=False, description="With `structure`: add the embeddings of a piece's neighbours to its own."
     )
     tuning: Literal["layers", "full", "adapters", "lora"] = Field(
         default="layers",
@@ -59,12 +59,6 @@ class BackboneSettings(SequenceSettings):
                 raise ValueError(f"`{key}` is only for models that train from scratch, with no backbone")
         return self
 
-    @model_validator(mode="after")
-    def _neighbours_need_edges(self) -> "BackboneSettings":
-        if self.neighbour_embeddings and not self.structure:
-            raise ValueError("`neighbour_embeddings` needs the edges, which structure=false leaves out")
-        return self
-
 
 PRESETS: dict[str, dict[str, Any]] = {
     "small": {
@@ -85,4 +79,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 PRESETS["large"] = PRESETS["small"] | {"batch_tokens": 4000, "learning_rate": 1e-3, "checkpointing": True}
-PRESETS["lora"] = PRESETS["small"] | {"tuning": "lora", "width": 64, "feed_forward": 64, "dropout": 0.05}
+PRESETS["lora"] = PRESETS["small"] | {
+    "tuning": "lora",
+    "width": 64,
+    "feed_forward": 64,
+    "dropout": 0.05,
+    "neighbour_embeddings": True,
+}

@@ -69,9 +69,8 @@ class GraphT5(Graph2Seq):
         self.text_adapters = nn.ModuleList(
             Adapter(shape.width, settings, False) for _ in self.decoder if alone
         )
-        self.neighbours = (
-            NeighbourEmbedding(shape.width, self.edge_types) if settings.neighbour_embeddings else None
-        )
+        has_neighbours = settings.structure and settings.neighbour_embeddings
+        self.neighbours = NeighbourEmbedding(shape.width, self.edge_types) if has_neighbours else None
         self.biases = nn.ModuleList(
             EdgeBias(len(self.edge_types), shape.heads) for _ in self.encoder if settings.structure
         )
