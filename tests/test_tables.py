@@ -203,7 +203,7 @@ def test_columns_lend_each_other_a_decimal_comma_and_flags(read):
         ("site,depth\nOsk,4.5\nOsk,3", "nameless:: site=Osk; depth=4.5"),
         ("name,depth\n,4.5\nOsk,3", "nameless:: depth=4.5"),
         ("name,depth\nOsk,\nVelm,3", "Osk"),
-        ("lat,text\n4.5,Alba Shop", "Alba Shop: latitude=4.5"),
+        ("lat,text\n4.5,Alba Shop", "Alba Shop: lat=4.5"),
         ("stock,maker,product\n3,Osk,Lamp", "Lamp: stock=3; maker=Osk"),
         ("sku,product_name\nA-1,Lamp", "Lamp: SKU=code:A-1"),
         ("address,city,sqft\n1 Oak Lane,Velm,90", "1 Oak Lane: city=Velm; area=90 ft2"),
