@@ -33,7 +33,8 @@ def make_backbone(folder, flan=False, decoder_layers=3):
     pieces += [f"<extra_id_{i}>" for i in reversed(range(100))]
     tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 2))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
-    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    special = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
     sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 2, "num_heads": 3}
     sizes |= {"num_decoder_layers": decoder_layers}
     sizes |= {"relative_attention_num_buckets": 8, "relative_attention_max_distance": 12}
