@@ -52,7 +52,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
 
 
 def rounds_by_default(model: str | os.PathLike[str]) -> bool:
-    """Whether it is a ready model with a backbone. Those were measured to lose next to nothing in int8."""
+    """Whether it is a ready model with a backbone. Those decode in int8 unless the user says otherwise."""
     name = os.fspath(model)
     return name in READY and bool(READY[name].backbone) and not Path(name).exists()
 

@@ -26,9 +26,8 @@ def pack_linear_layers(network: nn.Module, precision: str, small_too: bool = Fal
     """Replace the network's large linear layers. It can then be neither trained nor saved."""
     _require_support(precision, next(network.parameters()).device)
     for parent in list(network.modules()):
-        is_ours = type(parent).__module__.startswith(
-            "graph2text."
-        )  # a plug-in might read its layers' weights
+        # A plug-in might read its layers' weights.
+        is_ours = type(parent).__module__.startswith("graph2text.")
         for name, layer in parent.named_children():
             if isinstance(layer, nn.Linear) and is_ours and (small_too or layer.weight.numel() >= SMALLEST):
                 overflows = precision == "fp16" and name == "outer"  # T5's feed-forward layers pass 65,504

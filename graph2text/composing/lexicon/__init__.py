@@ -38,7 +38,7 @@ QUOTED = re.compile(r'"([^"]+)"')
 # Each of these has a second sense, but none in a property that has an entry.
 SPELLINGS = ABBREVIATIONS | dict(
     pair.split("=")
-    for pair in """amnt=amount bldg=building cnt=count desc=description emp=employee ht=height maximum=max
+    for pair in """amnt=amount cnt=count desc=description emp=employee ht=height maximum=max
     minimum=min org=organization orig=original wt=weight""".split()
 )
 NUMBER = ("num", "no", "nr", "nb", "#")

@@ -29,15 +29,13 @@ class CompiledDecoder:
         batch = network.collate(items)
         layout = Layout(batch.graph.batch_num_nodes(), network.device, apart=True)
         nodes = network.read_nodes(batch, layout).numpy()
-        self.of_graphs = [
-            layer.graph.key_value.multiply(nodes) for layer in self.layers
-        ]  # (slots, 2 * width)
+        # Each layer's pools are (slots, 2 * width).
+        self.of_graphs = [layer.graph.key_value.multiply(nodes) for layer in self.layers]
         self.of_texts = [pool[:0] for pool in self.of_graphs]
         sizes = np.array([len(item.nodes) for item in items])[:, None]
         places = np.arange(sizes.max())
-        self.graph_slots = np.where(
-            places < sizes, sizes.cumsum(axis=0) - sizes + places, -1
-        )  # (rows, nodes)
+        starts = sizes.cumsum(axis=0) - sizes
+        self.graph_slots = np.where(places < sizes, starts + places, -1)  # (rows, nodes)
         self.text_slots = np.zeros((len(items), 0), np.int64)  # (rows, length)
 
     def step(self, previous: Tensor) -> Tensor:
