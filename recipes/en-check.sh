@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # The ready checker en-check: a small entailment model with low-rank tuning, on texts and triples with known faults.
 # Usage: en-check.sh CORPORA OUT [DEVICE] [flags for recipes.checker.train]
-# It is sized for a GPU. A run that was stopped goes on from its last save.
+# A run that was stopped goes on from its last save.
 set -euo pipefail
-corpora=$1 out=$2 device=${3:-cuda}
+corpora=$1 out=$2 device=${3:-cpu}
 shift $(($# < 3 ? $# : 3))
 
 mkdir -p "$out"
