@@ -1,6 +1,7 @@
 """A backbone on the compiled kernels, against the same network in torch."""
 
 import json
+import pickle
 import threading
 import time
 
@@ -13,7 +14,7 @@ from test_ready import GRAPHS
 import graph2text
 from graph2text.core.threads import free_cores, on_each_core
 from graph2text.kinds.sequence.generation import generate, log_probabilities
-from graph2text.models import cache
+from graph2text.models import cache, locate
 from graph2text.nn import inference
 from graph2text.nn.packed import is_x86
 
@@ -144,3 +145,11 @@ def test_a_cache_that_cannot_be_written_changes_nothing(tuned, tmp_path, monkeyp
     (tmp_path / "file").touch()
     monkeypatch.setenv("G2T_CACHE", str(tmp_path / "file"))
     assert scored(tuned / "fp32") == expected
+
+
+def test_a_ready_model_is_rounded_by_default_and_so_is_its_pickle(tuned, monkeypatch):
+    monkeypatch.setattr(locate, "installed", lambda name: tuned / "fp32")
+    ready, texts = graph2text.load("en-amr", device="cpu"), ["the otter", "a gate", "er"]
+    rounded = scored(tuned / "fp32")
+    assert ready.score(GRAPHS, texts) == pickle.loads(pickle.dumps(ready)).score(GRAPHS, texts) == rounded
+    assert graph2text.load(tuned / "fp32", device="cpu").score(GRAPHS, texts) != rounded

@@ -34,6 +34,7 @@ class LoadedModel:
     folders: Sequence[Path]
     checksums: Sequence[dict[str, str]]  # of each model's files when it was loaded, by name
     options: LoadOptions
+    rounds: bool  # whether `auto` means int8 where the device has it
     precision: str  # with `auto` settled
     config: ModelConfig
     networks: Sequence[Network]
@@ -43,16 +44,16 @@ class LoadedModel:
     files: Sequence[ModelFiles] = field(default=(), repr=False)
 
     @classmethod
-    def open(cls, models: Sequence[File], **keywords: Any) -> "LoadedModel":
-        """The keywords are the fields of `LoadOptions`."""
+    def open(cls, models: Sequence[File], rounds: bool = False, **keywords: Any) -> "LoadedModel":
+        """The keywords are the fields of `LoadOptions`. `rounds` treats folders as ready models' copies."""
         device, parser, precision, language_model = options = LoadOptions(**keywords)
         folders = [locate(model) for model in models]
         for folder in folders:
             _require_utf8(folder)
         checksums = [storage.checksums(folder, (MANIFEST, WEIGHTS, *CODEC_FILES)) for folder in folders]
-        place = choose_device(device)
+        place, rounds = choose_device(device), rounds or all(map(rounds_by_default, models))
         if precision == "auto":
-            precision = "int8" if is_x86(place) and all(map(rounds_by_default, models)) else "fp32"
+            precision = "int8" if rounds and is_x86(place) else "fp32"
         with enough_memory("this model is too large to load here"), torch.random.fork_rng(devices=[]):
             loaded = [_load(*model, place, precision) for model in zip(folders, checksums, strict=True)]
             configs, networks = [config for config, _ in loaded], [network for _, network in loaded]
@@ -65,7 +66,7 @@ class LoadedModel:
             if language_model is not None:
                 _require_option(config, "language_model", option("language_model"), folders[0])
                 generator.rescore_with(language_model)
-        return cls(folders, checksums, options, precision, config, networks, generator)
+        return cls(folders, checksums, options, rounds, precision, config, networks, generator)
 
     @property
     def codec(self) -> Codec:
@@ -84,7 +85,7 @@ class LoadedModel:
         return options.with_defaults(config.settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.files or self._read_files(), self.options._asdict())
+        return _unpickle, (self.files or self._read_files(), self.rounds, self.options._asdict())
 
     def _read_files(self) -> list[ModelFiles]:
         found = []
@@ -111,14 +112,14 @@ def _load(
     return config, network
 
 
-def _unpickle(models: Sequence[ModelFiles], keywords: dict[str, Any]) -> LoadedModel:
+def _unpickle(models: Sequence[ModelFiles], rounds: bool, keywords: dict[str, Any]) -> LoadedModel:
     with tempfile.TemporaryDirectory(prefix="g2t-model-", ignore_cleanup_errors=True) as scratch:
         folders = [Path(scratch, str(i)) for i in range(len(models))]
         for folder, files in zip(folders, models, strict=True):
             folder.mkdir()
             for name, content in files.items():
                 (folder / name).write_bytes(content)
-        return replace(LoadedModel.open(folders, **keywords), files=models)
+        return replace(LoadedModel.open(folders, rounds, **keywords), files=models)
 
 
 def _require_utf8(folder: Path) -> None:
