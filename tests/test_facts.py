@@ -195,6 +195,26 @@ def test_numbers_beside_each_others_words_are_contradicted(text, status, judge):
     assert [fact.status for fact in found.facts] == [status] * 2
 
 
+@pytest.mark.parametrize("judge", [credulous, None])
+@pytest.mark.parametrize(
+    "one, other, words, first, second",
+    [
+        (("screen", "5.5 inches, IPS"), ("bluetooth", "4.2, LE"), "a {}-inch IPS, and {} LE", "5.5", "4.2"),
+        (("camera", "12 MP"), ("memory", "64 GB"), "a {}-megapixel camera and {} GB of memory", "12", "64"),
+        (("opened", "1928"), ("staff", "737"), "opened in {}, with {} staff", "1928", "737"),
+    ],
+)
+def test_numbers_that_have_changed_places_fail(one, other, words, first, second, judge):
+    graph = [("Osk", *one), ("Osk", *other)]
+    assert verdict(graph, f"Osk has {words.format(first, second)}.", judge, allow_omissions=True).faithful
+    assert not verdict(graph, f"Osk has {words.format(second, first)}.", judge, allow_omissions=True).faithful
+
+
+def test_a_plain_number_may_take_the_unit_of_a_value_that_is_left_out():
+    graph = [("Shelf", "weight", "5 kg"), ("Shelf", "rating", "5"), ("Shelf", "load", "20")]
+    assert verdict(graph, "Shelf is rated 5, and holds 20 kg.", credulous, allow_omissions=True).faithful
+
+
 @pytest.mark.parametrize("judge", [doubting, None])
 @pytest.mark.parametrize(
     "value, words", [("1815-12-10", "11 December 1815"), ("1815-12-10", "June 10, 1815"), ("4071", "4,371")]

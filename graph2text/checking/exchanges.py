@@ -18,7 +18,7 @@ from graph2text.values.value import NUMERIC
 
 GENERIC = terms("number count total")
 FOLLOWING = re.compile(r"(?:[ -](?!(?:and|or|but|with|for|from|to|at|on|the|an?|is|was|has)\b)[^\W\d]+){1,3}")
-PRECEDING = re.compile(r"(?:[^\W\d]+ ){0,2}[^\W\d]+(?: of| is| was| (?:is listed )?as|:) $")
+PRECEDING = re.compile(r"(?:[^\W\d]+ ){0,2}[^\W\d]+(?: of| in| is| was| (?:is listed )?as|:) $")
 
 
 def exchanged(search: ValueSearch) -> set[int]:
@@ -29,7 +29,7 @@ def exchanged(search: ValueSearch) -> set[int]:
             [_words_beside(search.text, span) for span in evidence.spans],
         )
         for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True))
-        if fact.object.kind in NUMERIC and evidence.outcome == "found"
+        if evidence.outcome == "found" and (fact.object.kind in NUMERIC or fact.object.date)
     }
     astray = {
         i: found for i, found in numbers.items() if found[0] and not any(found[0] <= w for w in found[1])

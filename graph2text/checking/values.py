@@ -58,7 +58,8 @@ class ValueSearch:
         self._known: set[int] = set()  # the characters that some value of the graph accounts for
         self._in_names: set[int] = set()
         self._certain: set[Span] = set()  # amounts whose unit agrees with the graph's
-        self._mismatched: set[Span] = set()  # amounts with the digits of one that the text otherwise lacks
+        self._mismatched: set[Span] = set()  # amounts with the digits or the unit of one that is lacking
+        self._plain_numbers = {fact.object.number for fact in facts if fact.object.kind == "number"}
         self._names = self._find_names()
         values = {value: self._evidence(value) for fact in facts for value in (fact.subject, fact.object)}
         self.subjects = [values[fact.subject] for fact in facts]
@@ -170,6 +171,9 @@ class ValueSearch:
                     self._certain.add(amount.span)
         if units and self._certain.isdisjoint(span for span, _ in matches):
             self._mismatched.update(amount.span for amount in alike if amount.units)
+            if any(amount.is_sure for amount in alike) and number not in self._plain_numbers:
+                # Another may have taken the unit that it lost: "a 4.0-inch screen, Bluetooth 5.0"
+                self._mismatched.update(amount.span for amount in self.amounts if amount.units & set(units))
         same = [match for match in matches if match[1] == "same"]
         self._agreed.update(span for span, _ in same)
         return same or matches

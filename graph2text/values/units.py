@@ -142,6 +142,7 @@ _TABLES = {
     "tempo": "bpm|bpm|beat per minute|beats per minute|1|",
     "data rate": "Mbps|Mbps|megabit per second|megabits per second|1|Mbit/s",
     "pixels": "px|px|pixel||1|",
+    "megapixels": "MP|MP|megapixel||1|",
     "fuel economy": "mpg|mpg|mile per gallon|miles per gallon|1|",
     "population density": "/km2||inhabitant per square kilometre|inhabitants per square kilometre|1|",
     # The size of each of these depends on the country, so none converts.
