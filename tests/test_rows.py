@@ -328,4 +328,4 @@ def test_a_nested_record_with_its_owners_name_is_not_taken_for_the_owner(read):
     hours = '"[{""name"": ""Velm Bay"", ""season"": ""summer""}]"'
     (item,) = read("t.csv", f"name,operating hours; Velm Bay,{hours}")
     text = Composer().compose(item.graph).text
-    assert "an operating hours entry whose season is summer and whose name is Velm Bay" in text
+    assert "has an operating hours entry whose season is summer and whose name is Velm Bay" in text

@@ -136,7 +136,7 @@ def _options(
         value, is_negated = "true" if (value == "true") != is_negated else "false", False
     if object.is_nameless and not templates.of(fact.property) and (noun := as_noun(fact.property.words)):
         object.noun = object.noun or singular(noun)
-        if singular(object.noun.lower()) == singular(noun.lower()):
+        if singular(object.noun.lower().removesuffix(" entry")) == singular(noun.lower()):
             yield HAS, list(HAS.say), is_negated
     for wording in wordings(fact.property, fact.look.types, templates):
         if (wording.subject and not wording.subject & subject.kinds) or lacks_evidence(
