@@ -7,7 +7,7 @@ corpora=$1 out=$2
 shift 2
 
 [[ -f $out/corpus/train.jsonl ]] || python3 -m recipes.amr.corpus "$corpora" "$out/corpus" --times "${TIMES:-3}"
-STEPS=${STEPS:-2700} GOLD_STEPS=${GOLD_STEPS:-500} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
+STEPS=${STEPS:-1800} GOLD_STEPS=${GOLD_STEPS:-600} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
     --set faithful=true --set max_length=320 "$@"
 
 for name in {little-prince,massive,bio}{,-shuffled} edits; do
