@@ -241,7 +241,7 @@ class Narrator:
         rng, aside = self.rng, ""
         entity.is_known = True
         while place := self._take(entity, "after"):
-            aside += f", {place.tagged()}"
+            aside += f"{rng.choice([',', ',', ' in'])} {place.tagged()}"
         if aside:
             return aside + ","
         if rng.random() < 0.4 and (words := self._identity(entity) or self._reduced(entity)):

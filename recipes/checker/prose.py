@@ -70,7 +70,7 @@ class ProseWriter:
         kind = rng.choices(list(self.roots), list(self.roots.values()))[0]
         root = self._entity(read_value(self.values.draw(kind)), kind)
         size, branching = rng.choices(SIZES, SIZE_WEIGHTS)[0], rng.choice([0, 0, 0.35, 0.6, 0.8])
-        foreign, self.flags = rng.choice([0, 0, 0, 0, 0, 0.1, 0.2, 0.8]), rng.choice(FLAGS)
+        foreign, self.flags = rng.choice([0, 0, 0, 0, 0.1, 0.3, 0.6, 0.9]), rng.choice(FLAGS)
         size, branching, self.is_wide = (rng.randint(7, 17), 0, True) if is_wide else (size, branching, False)
         for _ in range(3 * size):
             if len(self.facts) < size:

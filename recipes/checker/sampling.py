@@ -34,12 +34,12 @@ SHARES = {
     "encyclopedia": 29,
     "business": 16,
     "composed": 8,
-    "sheets": 19,
+    "sheets": 15,
     "rel2text": 7,
     "rel2text, spoilt": 6,
     "e2e": 2,
     "viggo": 3,
-    "wikipedia": 4,
+    "wikipedia": 6,
     "infotabs": 4,
     "generated": 5,
 }
@@ -48,9 +48,8 @@ SHARES = {
 def prose_writers(corpora: Path, rng: random.Random) -> list[ProseWriter]:
     """The relations of Rel2Text's dev set are left out, so that they stay unseen."""
     unseen, names = rel2text_relations(corpora), sources.real_names(corpora)
-    foreign = [
-        property for property in sources.foreign_properties(corpora) if property.name.lower() not in unseen
-    ]
+    properties = [*sources.foreign_properties(corpora), *sources.lexicon_properties()]
+    foreign = [property for property in properties if property.name.lower() not in unseen]
     encyclopedia = read_lexicon(unseen, data_lines("encyclopedia.txt"))
     return [
         ProseWriter(encyclopedia, SUBJECTS, foreign, make_values(rng, names, "values.txt")),

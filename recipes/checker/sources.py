@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from graph2text.checking.passages import terms
+from graph2text.composing import lexicon
 from graph2text.english.inflection import PREPOSITIONS, analysis_as, is_participle
 from graph2text.graphs.facts import Triple
 from graph2text.graphs.labels import read_property, read_value
@@ -48,6 +49,8 @@ WIKIDATA_KINDS = {
     "Time": ["date", "year"],
     "String": ["code", "name"],
 }
+
+LEXICON_KINDS = {"money": "money", "count": "count", "number": "measure", "date": "date", "name": "name"}
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
@@ -192,6 +195,27 @@ def _wording(name: str) -> str:
     if rest and rest[-1] in PREPOSITIONS:
         return f"is {name} #" if is_participle(first) else f"is the {name} #"
     return f"={name}"
+
+
+def lexicon_properties() -> Iterator[Property]:
+    """Those of the composer's lexicon, with each sentence that has no slot for another property."""
+    for name in lexicon.properties():
+        for entry in lexicon.entries(name):
+            kinds = [kind for type, kind in LEXICON_KINDS.items() if type in entry.value]
+            wordings = [_notation(sentence.replace("{property}", name)) for sentence in entry.say]
+            if kinds and (usable := tuple(w for w in wordings if "#" in w and not re.search("[{|]", w))):
+                kind = next((kind for kind in ("person", "place") if kind in entry.object), kinds[0])
+                yield Property(read_property(name), kind, usable)
+
+
+def _notation(sentence: str) -> str:
+    """
+    >>> _notation("{subject} has {object} {page|pages}."), _notation("{a object} runs {subject}.")
+    ('has # pages', 'a # runs @')
+    """
+    words = re.sub(r"\{(?:(a |on )|\w+ )?object\}", r"\1#", sentence.removesuffix("."))
+    words = re.sub(r"\{[^{}|]*\|([^{}]*)\}", r"\1", words)
+    return re.sub("^The ", "the ", words.removeprefix("{subject} ").replace("{subject}", "@"))
 
 
 def real_names(corpora: Path) -> list[str]:
