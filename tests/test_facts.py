@@ -210,6 +210,22 @@ def test_numbers_that_have_changed_places_fail(one, other, words, first, second,
     assert not verdict(graph, f"Osk has {words.format(second, first)}.", judge, allow_omissions=True).faithful
 
 
+@pytest.mark.parametrize(
+    "text, stated",
+    [
+        ("It has a saturated fat content of 9 and a fat content of 31.", [True, True]),
+        ("It has a saturated fat content of 31 and a salt content of 9.", [False, False]),
+        ("It does not have a fat content of 31. It has 9.", [False, False]),
+    ],
+)
+def test_a_number_beside_its_own_propertys_words_outweighs_a_mild_doubt(text, stated):
+    def unsure(batch):
+        return [judgement([0.2] * len(passage.triples)) for passage in batch]
+
+    found = verdict([("Bun", "sat_fat", "9"), ("Bun", "fat", "31")], text, unsure)
+    assert [fact.stated for fact in found.facts] == stated
+
+
 def test_a_plain_number_may_take_the_unit_of_a_value_that_is_left_out():
     graph = [("Shelf", "weight", "5 kg"), ("Shelf", "rating", "5"), ("Shelf", "load", "20")]
     assert verdict(graph, "Shelf is rated 5, and holds 20 kg.", credulous, allow_omissions=True).faithful

@@ -1,4 +1,4 @@
-"""Numbers that stand beside another property's words, as evidence against their facts.
+"""The words beside a number, as evidence: for its fact if they are its property's, against it if another's.
 
 >>> from graph2text.checking.values import ValueSearch
 >>> from graph2text.formats.triples import graph_of
@@ -6,6 +6,8 @@
 >>> facts = typed_facts(graph_of([("Omar", "goals", "14"), ("Omar", "assists", "9")]))
 >>> [exchanged(ValueSearch(text, facts)) for text in ("9 goals, 14 assists", "14 goals, 9 assists")]
 [{0, 1}, set()]
+>>> [labelled(ValueSearch(text, facts)) for text in ("9 goals, 14 assists", "14 goals, and 9 more")]
+[set(), {0}]
 """
 
 import re
@@ -13,7 +15,7 @@ from collections import defaultdict
 
 from graph2text.checking.mentions import Span
 from graph2text.checking.passages import terms
-from graph2text.checking.values import ValueSearch
+from graph2text.checking.values import EXACT, ValueSearch
 from graph2text.values.value import NUMERIC
 
 GENERIC = terms("number count total")
@@ -26,7 +28,7 @@ def exchanged(search: ValueSearch) -> set[int]:
     numbers = {
         i: (
             terms(fact.property.words) - GENERIC,
-            [_words_beside(search.text, span) for span in evidence.spans],
+            [terms(_words_beside(search.text, span)) for span in evidence.spans],
         )
         for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True))
         if evidence.outcome == "found" and (fact.object.kind in NUMERIC or fact.object.date)
@@ -45,7 +47,25 @@ def exchanged(search: ValueSearch) -> set[int]:
     }
 
 
-def _words_beside(text: str, span: Span) -> set[str]:
+def labelled(search: ValueSearch) -> set[int]:
+    """Of a graph with one subject, the facts whose number or code stands beside its property's words.
+
+    Those may be cut short or run together, as `sat fat` and `wheel base` are. No other property fits as well.
+    """
+    if len({fact.subject for fact in search.facts}) > 1:
+        return set()
+    properties = {fact.property: fact.property.words.lower().split() for fact in search.facts}
+    found = set()
+    for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True)):
+        if evidence.outcome == "found" and fact.object.kind in (*EXACT, "code") and not fact.property.negated:
+            for words in (_words_beside(search.text, span).lower() for span in evidence.spans):
+                fitting = [one for one, own in properties.items() if own and all(w in words for w in own)]
+                if [one for one in fitting if len(one.words) >= len(fact.property.words)] == [fact.property]:
+                    found.add(i)
+    return found
+
+
+def _words_beside(text: str, span: Span) -> str:
     """Those that the number counts or measures: "14 goals", "a height of 14"."""
     before, after = PRECEDING.search(text, max(span[0] - 60, 0), span[0]), FOLLOWING.match(text, span[1])
-    return terms(" ".join(found[0] for found in (before, after) if found))
+    return " ".join(found[0] for found in (before, after) if found)

@@ -11,7 +11,7 @@ import numpy as np
 
 from graph2text.checking import spelling
 from graph2text.checking.claims import as_own_sentence, claims_of, templated
-from graph2text.checking.exchanges import exchanged
+from graph2text.checking.exchanges import exchanged, labelled
 from graph2text.checking.mentions import Span, overlap
 from graph2text.checking.passages import MARKS, Judgement, Passage, Window, terms, windows
 from graph2text.checking.polarity import contradicted
@@ -27,6 +27,7 @@ LIKELY = 0.5  # the probability from which a fact is stated or contradicted, and
 # What is taken from the log-odds that a fact is stated, if the text lacks the words of its object or subject
 UNSPELT_NAME, UNSPELT_WORD, UNSPELT_CODE, UNSPELT_SUBJECT = 1.5, 0.5, 6.0, 0.5
 DENIED = 4.0  # likewise, if a negative word or a number is out of place
+LABELLED = 3.0  # added to them, if a number or a code stands beside its property's words
 UNKNOWN_NAME = 1.5  # added to the log-odds that a word is added, if it has a capital and no label has it
 SUREST = 0.98  # the most that the network is believed against such evidence
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
@@ -65,6 +66,7 @@ class FactCheck:
         own_claims = {claim.fact: claim.triple for claim in reversed(self.claims)}
         self.triples = [own_claims[i] for i in range(len(self.facts))]
         self.denied = contradicted(text, self.triples) | exchanged(self.search)
+        self.labelled = labelled(self.search) - self.denied
 
     def passages(self) -> list[Passage]:
         return [
@@ -156,7 +158,8 @@ class FactCheck:
         if not answers:
             return 0.0, 0.0, []
         evidence, best = self.search.objects[i], max(answers, key=lambda answer: answer.stated)
-        stated = _shifted(best.stated, -self._doubt(i) - DENIED * (i in self.denied))
+        shift = LABELLED * (i in self.labelled) - DENIED * (i in self.denied) - self._doubt(i)
+        stated = _shifted(best.stated, shift)
         if stated >= LIKELY:
             pointed = best.pointed()
             near = [span for span in evidence.spans if overlap(span, best.window.span)] or evidence.spans
