@@ -67,6 +67,7 @@ def main() -> None:
     import torch
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+    from graph2text.core.devices import prefers_bf16
     from recipes.checker.sampling import prose_writers
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -83,8 +84,9 @@ def main() -> None:
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each shape
     writers = prose_writers(options.corpora, rng)
     tokenizer = AutoTokenizer.from_pretrained(options.model)
-    dtype = torch.float32 if options.device == "cpu" else torch.bfloat16
-    model = AutoModelForSeq2SeqLM.from_pretrained(options.model).to(options.device, dtype)
+    model = AutoModelForSeq2SeqLM.from_pretrained(options.model).to(options.device)
+    if prefers_bf16(model.device, model.config.d_model):
+        model.bfloat16()
     rows: list[str] = []
     while len(rows) < options.texts and (not rows or time.monotonic() - start < options.seconds):
         graphs = [

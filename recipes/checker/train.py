@@ -19,6 +19,7 @@ from graph2text.checking.checker.encoding import EncodedPassage, PassageEncoder
 from graph2text.checking.checker.model import Checker, by_length
 from graph2text.checking.checker.network import CheckerLogits, PassageBatch
 from graph2text.checking.passages import MARKS, Passage
+from graph2text.core.devices import training_precision
 from graph2text.graphs.facts import read_triples
 from graph2text.nn.packed import is_x86
 from recipes.checker.dev import read_cases
@@ -121,7 +122,8 @@ def train(checker: Checker, options: argparse.Namespace) -> None:
     """The rate falls to nothing by the last step, or by the last second if that comes first."""
     device, path = torch.device(options.device), options.out / "state.pt"
     network = checker.network.to(device)
-    if is_x86(device):
+    precision = training_precision(device, network.roles.shape[1], True, is_x86(device))
+    if precision == "int16":
         network.train_in_int16()
     trained = network.trained()
     optimizer = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
@@ -144,7 +146,7 @@ def train(checker: Checker, options: argparse.Namespace) -> None:
         progress = max(step / options.steps, seconds / options.seconds)
         optimizer.param_groups[0]["lr"] = options.rate * max(0, min(step / WARMUP, 1, (1 - progress) / DECAY))
         batch = PassageBatch.of(lesson.passages, device)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+        with torch.autocast(device.type, torch.bfloat16, enabled=precision == "bf16"):
             logits = network(batch)
         parts = losses(logits, batch, lesson)
         (parts @ weights).backward()
