@@ -26,7 +26,8 @@ from graph2text.text.words import _split, split_words
 
 # A user's script, with no guard. It uses two workers for a few trees, and then leaves them busy.
 SCRIPT = """
-import joblib, os, pathlib, signal, time
+import importlib, joblib, os, pathlib, signal, threading, time
+from multiprocessing import connection
 from graph2text.corpus import chunks, workers
 from graph2text.prepared.preprocess import preprocess
 from graph2text.api.reading import Reading
@@ -44,11 +45,22 @@ def work(chunk):
     os.write(1, b"busy\\n")
     time.sleep(40)
 
+locks = importlib.import_module("joblib.externals.loky.backend.synchronize")
+
+def slow_unlink(name, unlink=locks.sem_unlink):  # as on a busy machine
+    unlink(name)
+    time.sleep(0.2 * (threading.current_thread().name == "QueueFeederThread"))
+
+def slow_close(pipe, close=connection.Connection._close):
+    time.sleep(0.05 * (threading.current_thread().name == "QueueFeederThread"))
+    close(pipe)
+
+locks.sem_unlink, connection.Connection._close = slow_unlink, slow_close
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it off
 try:
     list(chunks.Chunks(range(6)).map(work))
 except KeyboardInterrupt:
-    pass
+    time.sleep(0.1)
 """
 
 

@@ -5,9 +5,7 @@ So processes pay for starting once, and several machines that share a folder can
 
 import hashlib
 import logging
-import os
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -22,7 +20,7 @@ from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError, option
 from graph2text.core.example import Example
 from graph2text.core.sentence import View
-from graph2text.corpus.workers import serve_parent
+from graph2text.corpus.workers import in_processes
 from graph2text.prepared.corpus import PreparedCorpus
 from graph2text.training.runs import OUTPUT, SweepRun
 from graph2text.training.trainer import Trainer
@@ -60,15 +58,9 @@ def carry_out(runs: Sequence[SweepRun], exam: Exam, device: torch.device, jobs: 
     if jobs <= 1:
         _work(waiting, exam, device.type)
         return
-    parallel = joblib.Parallel(
-        jobs, "loky", batch_size=1, idle_worker_timeout=1, initializer=serve_parent, initargs=(os.getpid(),)
-    )
     shared = waiting, exam, device.type, plugins.snapshot(), logger.getEffectiveLevel()
-    try:
-        parallel(joblib.delayed(_work_apart)(index, *shared) for index in range(jobs))
-    except BrokenExecutor as error:
-        cause = f"a worker process was killed; if memory ran out, resume with fewer {option('jobs')}"
-        raise UserError(cause) from error
+    calls = [(index, *shared) for index in range(jobs)]
+    in_processes(_work_apart, calls, jobs, idle=1, remedy=f"resume with fewer {option('jobs')}")
 
 
 def _work_apart(

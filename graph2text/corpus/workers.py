@@ -8,7 +8,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from itertools import islice
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ MOST = 8  # processes; more would add much memory and little speed, as one alone
 WORTH_A_PROCESS = 8  # the fewest calls that repay starting a process
 AHEAD = 16  # calls for each process whose arguments and results are in memory at once
 IDLE = 20  # seconds that a worker waits for more
+TIDYING = 2  # the most seconds to wait for joblib to free what it held
 
 
 def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count: int) -> Iterator[R]:
@@ -31,20 +32,36 @@ def starmap(function: Callable[..., R], calls: Iterator[tuple[Any, ...]], count:
     import joblib  # it takes a tenth of a second, which a short input should not wait for
 
     processes = min(joblib.cpu_count(), MOST, count // WORTH_A_PROCESS)
+    while some := list(islice(calls, AHEAD * processes)):
+        whole = [(function, *call) for call in some]
+        yield from in_processes(without_gc, whole, processes, IDLE, "use fewer, as with LOKY_MAX_CPU_COUNT=1")
+
+
+def in_processes(
+    function: Callable[..., R], calls: Sequence[tuple[Any, ...]], processes: int, idle: float, remedy: str
+) -> list[R]:
+    """The workers then wait `idle` seconds for more. `remedy` says what to do if memory runs out."""
+    import joblib
+
     parallel = joblib.Parallel(
         processes,
         "loky",
         batch_size=1,
-        idle_worker_timeout=IDLE,
+        idle_worker_timeout=idle,
         initializer=serve_parent,
         initargs=(os.getpid(),),
     )
     try:
-        while some := list(islice(calls, AHEAD * processes)):
-            yield from parallel(joblib.delayed(without_gc)(function, *call) for call in some)
-    except BrokenExecutor as error:
-        cause = "a worker process was killed; if memory ran out, use fewer, as with LOKY_MAX_CPU_COUNT=1"
-        raise UserError(cause) from error
+        return parallel(joblib.delayed(function)(*call) for call in calls)
+    except BaseException as error:
+        # joblib has ended the workers, but does not wait for the thread that fed them, which frees their
+        # semaphores. If Python exits in the middle of that, it warns of leaks.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread":
+                thread.join(TIDYING)
+        if isinstance(error, BrokenExecutor):
+            raise UserError(f"a worker process was killed; if memory ran out, {remedy}") from error
+        raise
 
 
 def without_gc(function: Callable[..., R], *arguments: Any) -> R:
