@@ -8,10 +8,14 @@
 [{0, 1}, set()]
 >>> [labelled(ValueSearch(text, facts)) for text in ("9 goals, 14 assists", "14 goals, and 9 more")]
 [set(), {0}]
+>>> facts = typed_facts(graph_of([("Rover", "age", "14"), ("Rover", "wheel base", "9")]))
+>>> [labelled(ValueSearch(text, facts)) for text in ("an average of 14", "an age of 14, a wheelbase of 9")]
+[set(), {0, 1}]
 """
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from graph2text.checking.mentions import Span
 from graph2text.checking.passages import terms
@@ -59,10 +63,16 @@ def labelled(search: ValueSearch) -> set[int]:
     for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True)):
         if evidence.outcome == "found" and fact.object.kind in (*EXACT, "code") and not fact.property.negated:
             for words in (_words_beside(search.text, span).lower() for span in evidence.spans):
-                fitting = [one for one, own in properties.items() if own and all(w in words for w in own)]
+                fitting = [one for one, own in properties.items() if own and _are_in(own, words)]
                 if [one for one in fitting if len(one.words) >= len(fact.property.words)] == [fact.property]:
                     found.add(i)
     return found
+
+
+def _are_in(own: Sequence[str], words: str) -> bool:
+    """Whether each begins a word, or follows another of them in a word. `age` is not in "average"."""
+    start = rf"\b(?:{'|'.join(map(re.escape, own))})*"
+    return all(re.search(start + re.escape(word), words) for word in own)
 
 
 def _words_beside(text: str, span: Span) -> str:
