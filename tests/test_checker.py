@@ -122,13 +122,14 @@ def test_a_checker_of_later_claims_is_refused(checker, tmp_path):
         load_judge(tmp_path, "cpu")
 
 
-def test_a_checker_that_version_0_2_stored_judges_as_it_did(tmp_path, monkeypatch):
-    """That release made the archive, with a tiny backbone and its own results. Never make it again."""
-    with tarfile.open(Path(__file__).parent / "stored" / "checker-v1.txz") as archive:
+@pytest.mark.parametrize(("version", "rounding"), [(1, 1e-4), (2, 0.01)])
+def test_a_stored_checker_judges_as_it_did(tmp_path, monkeypatch, version, rounding):
+    """Each format's own code made its archive, with a tiny backbone and its results. Never make one again."""
+    with tarfile.open(Path(__file__).parent / "stored" / f"checker-v{version}.txz") as archive:
         archive.extractall(tmp_path, filter="data")
     monkeypatch.chdir(tmp_path)
     for case in json.loads(Path("expected.json").read_text()):
         passage = Passage(case["text"], [Triple(*triple) for triple in case["triples"]])
         (found,) = load_judge(Path("checker"), "cpu")([passage])
-        assert found.statuses[:, 0] == pytest.approx(case["stated"], abs=1e-4)
-        assert found.marks[:, MARKS.index("added")] == pytest.approx(case["added"], abs=1e-4)
+        assert found.statuses[:, 0] == pytest.approx(case["stated"], abs=rounding)
+        assert found.marks[:, MARKS.index("added")] == pytest.approx(case["added"], abs=rounding)
