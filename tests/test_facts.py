@@ -356,3 +356,25 @@ def test_a_passage_about_a_wide_row_gets_a_triple_for_each_of_its_words():
     text = "The wide zoom lens is good. " + "It is what it is, and so on and so forth. " * 20 + "It can zoom."
     first, *_, last = passages.windows(text, triples)
     assert 40 in first.triples and 40 in last.triples
+
+
+@pytest.mark.parametrize("unsupported, status", [(0.9, "contradicted"), (0.1, "omitted")])
+def test_a_fact_is_contradicted_only_by_words_that_no_fact_supports(unsupported, status):
+    def judge(batch):
+        return [judgement([0.01, 0.99], {(20, 23): unsupported}, contradicted=0.95, places=[0, 0])]
+
+    assert verdict(MIRA, "Mira Holt's end was Osk.", judge).facts[0].status == status
+
+
+@pytest.mark.parametrize(
+    "text, is_stated",
+    [
+        ("It is Mira Holt, and her birth place is Velm.", True),
+        ("It is Mira Holt, and her birth place is not Velm.", False),
+        ("Mira Holt denies that her birth place is Velm.", False),
+        ("It is Mira Holt, and her birth place is Velm's rival.", False),
+    ],
+)
+def test_a_name_is_believed_where_the_text_says_just_what_it_is(text, is_stated):
+    found = verdict(MIRA[:1], text, lambda batch: [judgement([0.2])])
+    assert found.facts[0].stated == is_stated

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from graph2text.checking.mentions import Span
 from graph2text.checking.passages import terms
 from graph2text.composing.composer import Composer
+from graph2text.english.headers import spelt_out
 from graph2text.english.values import spell
 from graph2text.graphs.facts import Triple, TypedFact
 from graph2text.values.value import NUMERIC, Value
@@ -25,9 +26,10 @@ class Claim(NamedTuple):
 
 def claims_of(text: str, facts: Sequence[TypedFact], worded: Sequence[Sequence[str]]) -> Iterator[Claim]:
     """A fact is stated if any of its claims is. `worded` has each fact's sentences from `templated`."""
+    said = terms(text)
     for i, (fact, sentences) in enumerate(zip(facts, worded, strict=True)):
         subject, value = words_of(fact.subject), words_of(fact.object)
-        property = f"not {fact.property.words}" if fact.property.negated else fact.property.words
+        property = "not " * fact.property.negated + _as_said(fact.property.words, said)
         yield Claim(i, Triple(subject, property, value))
         if fact.property.undirected:
             yield Claim(i, Triple(value, property, subject))
@@ -40,6 +42,15 @@ def claims_of(text: str, facts: Sequence[TypedFact], worded: Sequence[Sequence[s
                 (value, subject) if is_turned else (subject, "true" if fact.object.kind == "flag" else value)
             )
             yield Claim(i, Triple(ends[0], words, ends[1]))
+
+
+def _as_said(property: str, said: set[str]) -> str:
+    """With its abbreviations spelt out, if the text has more of those words.
+
+    >>> _as_said("vit a", terms("It has vitamin A.")), _as_said("vit a", terms("Its vit a is 2."))
+    ('vitamin a', 'vit a')
+    """
+    return max(property, spelt_out(property), key=lambda words: len(terms(words) & said))
 
 
 def _says_none(text: str, property: str) -> set[str]:

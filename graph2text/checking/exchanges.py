@@ -1,4 +1,4 @@
-"""The words beside a number, as evidence: for its fact if they are its property's, against it if another's.
+"""The words beside a value, as evidence: for its fact if they are its property's, against it if another's.
 
 >>> from graph2text.checking.values import ValueSearch
 >>> from graph2text.formats.triples import graph_of
@@ -25,6 +25,8 @@ from graph2text.values.value import NUMERIC
 GENERIC = terms("number count total")
 FOLLOWING = re.compile(r"(?:[ -](?!(?:and|or|but|with|for|from|to|at|on|the|an?|is|was|has)\b)[^\W\d]+){1,3}")
 PRECEDING = re.compile(r"(?:[^\W\d]+ ){0,2}[^\W\d]+(?: of| in| is| was| (?:is listed )?as|:) $")
+NAMING = re.compile(r'(?:^|[.,] |and )(?i:the|its|his|her|their) ((?:[^\W\d]+ ){1,3})(?:is|was) "?$')
+CLAUSE_END = re.compile(r'"?(?:[.,;]| and |$)')
 
 
 def exchanged(search: ValueSearch) -> set[int]:
@@ -52,20 +54,25 @@ def exchanged(search: ValueSearch) -> set[int]:
 
 
 def labelled(search: ValueSearch) -> set[int]:
-    """Of a graph with one subject, the facts whose number or code stands beside its property's words.
+    """Of a graph with one subject, the facts whose value stands beside its property's words.
 
     Those may be cut short or run together, as `sat fat` and `wheel base` are. No other property fits as well.
+    A name needs more, as "a student of Bo" has no student Bo: it must follow "the student is", or the like.
     """
     if len({fact.subject for fact in search.facts}) > 1:
         return set()
     properties = {fact.property: fact.property.words.lower().split() for fact in search.facts}
     found = set()
     for i, (fact, evidence) in enumerate(zip(search.facts, search.objects, strict=True)):
-        if evidence.outcome == "found" and fact.object.kind in (*EXACT, "code") and not fact.property.negated:
+        if evidence.outcome != "found" or fact.property.negated:
+            continue
+        if fact.object.kind in (*EXACT, "code"):
             for words in (_words_beside(search.text, span).lower() for span in evidence.spans):
                 fitting = [one for one, own in properties.items() if own and _are_in(own, words)]
                 if [one for one in fitting if len(one.words) >= len(fact.property.words)] == [fact.property]:
                     found.add(i)
+        elif any(_named(search.text, span) == properties[fact.property] for span in evidence.spans):
+            found.add(i)
     return found
 
 
@@ -73,6 +80,16 @@ def _are_in(own: Sequence[str], words: str) -> bool:
     """Whether each begins a word, or follows another of them in a word. `age` is not in "average"."""
     start = rf"\b(?:{'|'.join(map(re.escape, own))})*"
     return all(re.search(start + re.escape(word), words) for word in own)
+
+
+def _named(text: str, span: Span) -> list[str] | None:
+    """The words of what the text says that the value is.
+
+    >>> _named('Its home port is "Velm".', (18, 22)), _named("Its owner is Bo's son.", (13, 15))
+    (['home', 'port'], None)
+    """
+    before = NAMING.search(text, max(span[0] - 60, 0), span[0])
+    return before[1].lower().split() if before and CLAUSE_END.match(text, span[1]) else None
 
 
 def _words_beside(text: str, span: Span) -> str:

@@ -27,7 +27,7 @@ LIKELY = 0.5  # the probability from which a fact is stated or contradicted, and
 # What is taken from the log-odds that a fact is stated, if the text lacks the words of its object or subject
 UNSPELT_NAME, UNSPELT_WORD, UNSPELT_CODE, UNSPELT_SUBJECT = 1.5, 0.5, 6.0, 0.5
 DENIED = 4.0  # likewise, if a negative word or a number is out of place
-LABELLED = 3.0  # added to them, if a number or a code stands beside its property's words
+LABELLED = 3.0  # added to them, if a value stands beside its property's words
 UNKNOWN_NAME = 1.5  # added to the log-odds that a word is added, if it has a capital and no label has it
 SUREST = 0.98  # the most that the network is believed against such evidence
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
@@ -86,12 +86,13 @@ class FactCheck:
                     JudgedAnswer(stated, denied, window, judgement, row)
                 )
         graph, facts, risks = self.example.graph, [], [0.0]
+        false = self._marks(judgements or (), "added")
         for i, edge in enumerate(graph.edges):
             if i in self.vouched:
                 stated, denied, spans = 1.0, 0.0, [self.vouched[i]]
             else:
                 stated, denied, spans = (
-                    self._by_code(i) if judgements is None else self._by_network(i, answers[i])
+                    self._by_code(i) if judgements is None else self._by_network(i, answers[i], false)
                 )
             status = "stated" if stated >= LIKELY else "contradicted" if denied >= LIKELY else "omitted"
             triple = graph.nodes[edge.source].label, edge.label, graph.nodes[edge.target].label
@@ -152,7 +153,10 @@ class FactCheck:
         ]
         return 0.0, float(len(rivals) == 1), rivals
 
-    def _by_network(self, i: int, answers: Sequence[JudgedAnswer]) -> tuple[float, float, list[Span]]:
+    def _by_network(
+        self, i: int, answers: Sequence[JudgedAnswer], false: np.ndarray
+    ) -> tuple[float, float, list[Span]]:
+        """`false` has each character's probability of being added or wrong."""
         if changed := self.search.changed(i):
             return 0.0, 1.0, changed
         if not answers:
@@ -173,7 +177,10 @@ class FactCheck:
             return stated, spoken, rivals
         if i in self.denied:
             return stated, max(denied, spoken - stated), spans or list(evidence.spans)
-        return stated, denied, spans
+        # What the text has in the fact's place may be another fact, and then this one is only omitted.
+        doubts = {span: float(false[slice(*span)].max()) for span in spans}
+        denied = min(denied, max(doubts.values(), default=0.0))
+        return stated, denied, [span for span in spans if doubts[span] >= denied]
 
     def _doubt(self, i: int) -> float:
         value, outcome = self.facts[i].object, self.search.objects[i].outcome
@@ -199,7 +206,7 @@ class FactCheck:
 
     def _runs(self, judgements: Sequence[Judgement] | None) -> Iterator[Addition]:
         """Each run of words that are likely added, and each other word, with its probability."""
-        marks = np.zeros(len(self.text)) if judgements is None else self._marks(judgements)
+        marks = self._marks(judgements or (), "praise")
         for finding in self.findings.invented:
             if finding.kind == "name":
                 name = slice(*finding.spans[0])
@@ -246,12 +253,12 @@ class FactCheck:
             if not self.search.is_known(word.span()) and any(_is_near(word[0], code) for code in codes):
                 yield word.span()
 
-    def _marks(self, judgements: Sequence[Judgement]) -> np.ndarray:
-        """For each character, the probability that no fact supports it: the least over its windows."""
+    def _marks(self, judgements: Sequence[Judgement], mildest: str) -> np.ndarray:
+        """For each character, the probability of that mark or a graver one: the least over its windows."""
         marks = np.full(len(self.text), np.inf)
-        for window, judgement in zip(self.windows, judgements, strict=True):
+        for window, judgement in zip(self.windows, judgements, strict=False):
             own = np.zeros(len(window.context) + window.span[1] - window.span[0])
-            unsupported = judgement.marks[:, MARKS.index("praise") :].sum(axis=1).clip(max=0.9999)
+            unsupported = judgement.marks[:, MARKS.index(mildest) :].sum(axis=1).clip(max=0.9999)
             for (start, end), probability in zip(judgement.spans, unsupported.tolist(), strict=True):
                 own[start:end] = probability
             stretch = marks[slice(*window.span)]

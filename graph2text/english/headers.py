@@ -32,7 +32,7 @@ ABBREVIATIONS = _pairs(
     govt=government hrs=hours hwy=highway intl=international lang=language lvl=level
     mfr=manufacturer mgr=manager mgmt=management msg=message natl=national nbr=number pct=percentage
     qtr=quarter qty=quantity rnd=round sched=scheduled subcat=subcategory tot=total
-    txn=transaction univ=university wgt=weight yr=year yrs=years"""
+    txn=transaction univ=university vit=vitamin wgt=weight yr=year yrs=years"""
 )
 # These are sure only over numbers.
 OF_NUMBERS = _pairs(
