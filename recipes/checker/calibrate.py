@@ -1,7 +1,7 @@
 """Calibrate a checker on the tuning halves: python -m recipes.checker.calibrate CORPORA MODEL STORED.pkl
 
 The temperatures make the probabilities likeliest for people's labels. The shifts then choose the thresholds:
-one for whether a fact is stated, and one each for contradictions, praise and other additions.
+one for whether a fact is stated, one for praise, and one for the other words that no fact supports.
 """
 
 import argparse

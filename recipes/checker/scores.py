@@ -1,11 +1,13 @@
 """The check on its dev sets: python -m recipes.checker.scores CORPORA [--checker FOLDER] [--half tuning]"""
 
 import argparse
+import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from statistics import correlation, fmean
 
+import graph2text
 from graph2text.api.reading import Reading
 from graph2text.checking.checker.loading import load_judge
 from graph2text.checking.facts import CHECKER, check_texts
@@ -19,8 +21,9 @@ from graph2text.tasks import TASKS
 from recipes.checker.changes import Change, changes
 from recipes.checker.dev import HALVES, Case, balanced_accuracy, f1, read_cases
 from recipes.checker.judgements import StoredJudge
+from recipes.checker.words import data_lines
 
-PARTS = "triples", "texts", "references", "ratings", "changes", "composed"
+PARTS = "triples", "texts", "references", "ratings", "changes", "composed", "rows"
 ROWS = 10  # of each table, and four times as many of each file of graphs
 
 
@@ -101,6 +104,20 @@ class Scorer:
             examples += islice(items, HALVES.index(self.half), 2 * count, 2 * self.every)
         texts = [Composer().text(example.graph) for example in examples]
         return check_texts(examples, texts, TASKS["kg"], self.judge)
+
+    def rows(self) -> Iterator[str]:
+        """Model-written texts of invented rows. They are not cut in two, as nothing is tuned on them."""
+        pairs = self.row_verdicts()
+        wrong = [not verdict.faithful for fault, verdict in pairs if fault]
+        right = [not verdict.faithful for fault, verdict in pairs if not fault]
+        yield f"model-written texts of rows: caught {_share(wrong)}, false alarms {_share(right)}"
+
+    def row_verdicts(self) -> list[tuple[str, Verdict]]:
+        items = [json.loads(line) for line in data_lines("rows.jsonl")]
+        examples = [graph2text.read([item["row"]])[0] for item in items]
+        texts = [item["text"] for item in items]
+        verdicts = check_texts(examples, texts, TASKS["kg"], self.judge, None, allow_omissions=True)
+        return [(item["fault"], verdict) for item, verdict in zip(items, verdicts, strict=True)]
 
     def _check(
         self, cases: Sequence[Case], texts: Sequence[str], allow_omissions: bool = False
