@@ -272,7 +272,7 @@ def test_omissions_can_be_allowed_but_an_empty_text_never_passes():
 
 def test_no_text_passes_because_we_wrote_it():
     text = Composer().text(graph_of(MIRA))
-    assert [fact.status for fact in verdict(MIRA, text, doubting).facts] == ["omitted", "omitted"]
+    assert [fact.stated for fact in verdict(MIRA, text, doubting).facts] == [False, False]
 
 
 def test_a_users_template_says_how_a_property_is_worded(tmp_path):
@@ -378,3 +378,34 @@ def test_a_fact_is_contradicted_only_by_words_that_no_fact_supports(unsupported,
 def test_a_name_is_believed_where_the_text_says_just_what_it_is(text, is_stated):
     found = verdict(MIRA[:1], text, lambda batch: [judgement([0.2])])
     assert found.facts[0].stated == is_stated
+
+
+@pytest.mark.parametrize(
+    "property, value, words, status",
+    [
+        ("runtime", "135 min", "two and a quarter hours", "stated"),
+        ("runtime", "135 min", "two and three quarters hours", "contradicted"),
+        ("runtime", "30 min", "half an hour", "stated"),
+        ("distance", "400 m", "about a quarter of a mile", "stated"),
+        ("population", "500000", "half a million", "stated"),
+        ("revenue_eur_m", "63.8", "about €64 million", "stated"),
+        ("revenue (thousands)", "63.8", "63,800", "stated"),
+        ("revenue_eur_m", "63.8", "€63.8 billion", "contradicted"),
+        ("cases per million", "63", "63 million", "contradicted"),
+        ("founded", "1987", "in the late 1980s", "omitted"),
+        ("founded", "1987-05-03", "in the 1980s", "omitted"),
+    ],
+)
+def test_parts_scales_and_decades(property, value, words, status):
+    found = verdict([("Osk", property, value)], f"For Osk it is {words}.", None, allow_omissions=True)
+    assert found.faithful == (status != "contradicted")
+    assert found.facts[0].stated == (status == "stated")
+
+
+def test_a_value_in_another_role_fails_even_where_omissions_are_allowed():
+    triples = [("Osk", "parent company", "Velm Group"), ("Osk", "budget", "$850"), ("Osk", "stars", "3")]
+    found = verdict(
+        triples, "Osk owns Velm Group, earned $850 and has 3 cats.", doubting, allow_omissions=True
+    )
+    assert [fact.status for fact in found.facts] == ["contradicted", "contradicted", "omitted"]
+    assert not found.faithful and found.score < 0.5

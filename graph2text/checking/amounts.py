@@ -31,6 +31,7 @@ SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "b": 10**9, "
 IDIOMS = {word: Decimal(value) for value, words in numerals.IDIOMS.items() for word in words if value != "-1"}
 IDIOMS |= {numerals.ordinal(n): Decimal(n) for n in range(1, 32)}
 IDIOMS |= {word: Decimal(n) for word, n in {"dual": 2, "twin": 2, "pair": 2, "quad": 4, "octa": 8}.items()}
+PARTS = {"a half": Decimal("0.5"), "a quarter": Decimal("0.25"), "three quarters": Decimal("0.75")}
 HEDGES = {
     "about": "about|around|approximately|approx\\.?|roughly|circa|ca?\\.|some|close to|an estimated|~|≈",
     "at least": "at least|no (?:less|fewer) than|≥",
@@ -72,10 +73,12 @@ for _name in (
 AMBIGUOUS_UNITS["ruble"] = AMBIGUOUS_UNITS["rouble"]
 
 _SMALL, _SCALE = "|".join(sorted(SMALL, key=len, reverse=True)), "|".join(SCALES)
+_PART = "|".join(PARTS).replace(" ", "[ -]")
 NUMBER = re.compile(
     rf"""
       (?P<digits>\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}|[\u00a0\u2009\u202f'’]\d{{3}})+(?!\d)(?:\.\d+)?
         | \d+(?:\.\d+)*(?:e[-+]?\d\d?\b)? | (?<![\w.)])\.\d+)(?P<fraction>[ ]?[¼½¾])?
+    | \b(?P<part>{_PART}|half)(?:[ ]of)?[ ]an?\b
     | \b(?P<words>(?:{_SMALL}|a(?=[ ](?:{_SCALE})\b))
         (?:(?:[ -]|(?:(?<=hundred)|(?<=thousand)|(?<=illion))[ ]and[ ]|[ ]point[ ])
            (?:{_SMALL}|{_SCALE})\b)*)\b
@@ -92,7 +95,8 @@ BEFORE = re.compile(
     r"(?P<inner_sign>(?(currency)[-−]?))$"
 )
 SCALE = re.compile(
-    rf"(?P<half> and a half)?(?:[ -]?(?P<long>{_SCALE})\b|(?P<short>{'|'.join(SHORT_SCALES)})\b)?", re.I
+    rf"(?:[ -]and[ -](?P<part>{_PART}))?(?:[ -]?(?P<long>{_SCALE})\b|(?P<short>{'|'.join(SHORT_SCALES)})\b)?",
+    re.IGNORECASE,
 )
 UNIT_WORDS = re.compile(r"""[ -]?\(?((?:[^\W\d]|[°º%‰"″$€£¥℃℉])(?:[\w°/²³$]|[ -](?=[^\W\d])){0,40})""")
 AFTER = re.compile(r"(?P<more>\+(?!\d)| or more\b)|(?P<less> or (?:less|fewer)\b)")
@@ -169,6 +173,8 @@ def _compare(number: Decimal, said: Amount, is_converted: bool) -> Agreement:
 def _readings(text: str, found: re.Match[str]) -> Iterator[Amount]:
     if found["idiom"]:
         yield Amount(found.span(), IDIOMS[found["idiom"].lower()], frozenset(), Decimal(1), is_sure=False)
+    elif found["part"]:  # "a quarter of a mile", "half a million"
+        yield from _in_context(text, found.span(), _part(found["part"]), is_sure=False)
     elif found["words"]:
         number = _from_words(found["words"].lower())
         yield from _in_context(text, found.span(), number, is_sure=number != 1)
@@ -191,7 +197,7 @@ def _in_context(text: str, span: Span, number: Decimal, is_sure: bool) -> Iterat
     hedge = next((name for i, name in enumerate(HEDGES) if before[f"hedge{i}"]), "")
     currency = _units_of(before["currency"].strip()) if before["currency"] else frozenset()
     step = Decimal(1).scaleb(int((number if "." in str(number) else number.normalize()).as_tuple().exponent))
-    number += Decimal("0.5") if scale["half"] else 0
+    number += _part(scale["part"]) if scale["part"] else 0
     sizes = [(SCALES[scale["long"].lower()] if scale["long"] else 1, scale.end())]
     if scale["short"]:
         sizes = [(SHORT_SCALES[scale["short"].lower()], scale.end()), *[(1, span[1])] * (not currency)]
@@ -210,6 +216,10 @@ def _in_context(text: str, span: Span, number: Decimal, is_sure: bool) -> Iterat
         if FALLS.search(text, max(span[0] - 35, 0), span[0]) or BELOW.match(text, end):
             turned = {"over": "under", "under": "over", "at least": "at most", "at most": "at least"}
             yield amount._replace(number=-amount.number, hedge=turned.get(hedge, hedge))
+
+
+def _part(words: str) -> Decimal:
+    return PARTS.get(words.lower().replace("-", " "), PARTS["a half"])
 
 
 def _unit_after(text: str, start: int) -> tuple[frozenset[str], int]:

@@ -22,6 +22,7 @@ from graph2text.composing.composer import Composer
 from graph2text.core.example import Example
 from graph2text.graphs.facts import Triple, typed_facts
 from graph2text.tasks import Task
+from graph2text.values.value import Value
 
 LIKELY = 0.5  # the probability from which a fact is stated or contradicted, and words are added
 # What is taken from the log-odds that a fact is stated, if the text lacks the words of its object or subject
@@ -30,6 +31,7 @@ DENIED = 4.0  # likewise, if a negative word or a number is out of place
 LABELLED = 3.0  # added to them, if a value stands beside its property's words
 UNKNOWN_NAME = 1.5  # added to the log-odds that a word is added, if it has a capital and no label has it
 SUREST = 0.98  # the most that the network is believed against such evidence
+SMALL = 20  # the largest number that a text may well have by chance
 ADDITION_COST = 0.25  # the share of the score that a sure addition takes
 WORD = re.compile(r"[^\W_]+(?:[-.,'’][^\W_]+)*")
 
@@ -98,6 +100,9 @@ class FactCheck:
             triple = graph.nodes[edge.source].label, edge.label, graph.nodes[edge.target].label
             facts.append(CheckedFact(triple, status, stated, spans if status != "omitted" else ()))
             risks.append(denied if status != "stated" else 0.0)
+        for i, spans in self._misused(facts) if judgements is not None else ():
+            facts[i] = CheckedFact(facts[i].triple, "contradicted", facts[i].probability, spans)
+            risks.append(1 - facts[i].probability)
 
         explained = [span for fact in facts if fact.status == "contradicted" for span in fact.spans]
         explained += self.vouched.values()
@@ -182,15 +187,32 @@ class FactCheck:
         denied = min(denied, max(doubts.values(), default=0.0))
         return stated, denied, [span for span in spans if doubts[span] >= denied]
 
+    def _misused(self, facts: Sequence[CheckedFact]) -> list[tuple[int, list[Span]]]:
+        """The omitted facts whose own name or amount the text has, and so has given some other role.
+
+        A small number may be there by chance, and in a long text the network may have missed the place.
+        """
+        if len(self.windows) != 1:
+            return []
+        taken = [span for evidence in self.search.subjects for span in evidence.spans]
+        for fact, evidence in zip(facts, self.search.objects, strict=True):
+            taken += evidence.spans if fact.stated else ()
+        found = []
+        for i, (outcome, spans) in enumerate(self.search.objects):
+            value = self.facts[i].object
+            is_amount = value.kind in EXACT and (value.kind != "number" or abs(value.number) > SMALL)
+            if facts[i].status == "omitted" and outcome == "found" and (is_amount or _is_name(value)):
+                found.append((i, [span for span in spans if not any(overlap(span, one) for one in taken)]))
+        return [(i, spans) for i, spans in found if spans]
+
     def _doubt(self, i: int) -> float:
         value, outcome = self.facts[i].object, self.search.objects[i].outcome
         if outcome in ("absent", "changed"):
             return math.inf
         doubt = UNSPELT_SUBJECT * (self.search.subjects[i].outcome in ("unspelt", "absent"))
         if outcome == "unspelt":
-            is_name = value.kind == "name" and not value.text.islower()
             return doubt + (
-                UNSPELT_CODE if value.kind == "code" else UNSPELT_NAME if is_name else UNSPELT_WORD
+                UNSPELT_CODE if value.kind == "code" else UNSPELT_NAME if _is_name(value) else UNSPELT_WORD
             )
         return doubt
 
@@ -264,6 +286,10 @@ class FactCheck:
             stretch = marks[slice(*window.span)]
             np.minimum(stretch, own[len(window.context) :], out=stretch)
         return np.where(np.isinf(marks), 0, marks)
+
+
+def _is_name(value: Value) -> bool:
+    return value.kind == "name" and not value.text.islower()
 
 
 def _is_near(word: str, code: str) -> bool:

@@ -16,7 +16,15 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from graph2text.checking.amounts import Agreement, Amount, agreement, read_amounts, units_meant
+from graph2text.checking.amounts import (
+    SCALES,
+    SHORT_SCALES,
+    Agreement,
+    Amount,
+    agreement,
+    read_amounts,
+    units_meant,
+)
 from graph2text.checking.content import Content
 from graph2text.checking.mentions import Span, find, overlap, without_tags
 from graph2text.checking.moments import MONTH_NAME, SaidDate, date_agreement, read_dates, read_times
@@ -33,6 +41,7 @@ from graph2text.values.value import NUMERIC, Date, Time, Value
 Outcome = Literal["found", "changed", "absent", "unspelt", "wordless"]
 EXACT = (*NUMERIC, "date", "time", "duration")
 LIST_NUMBER = re.compile(r"(?m)^\s*\d\d?[.)](?= )")
+HEADER_SCALE = re.compile(r"(?<!per )\b(thousand|million|billion)s?\b|[ (€$£](k|m|mn|bn)\b")
 BRACKETED = re.compile(r"\s*\([^()]*\)")
 
 
@@ -63,7 +72,7 @@ class ValueSearch:
         self._names = self._find_names()
         values = {value: self._evidence(value) for fact in facts for value in (fact.subject, fact.object)}
         self.subjects = [values[fact.subject] for fact in facts]
-        self.objects = [values[fact.object] for fact in facts]
+        self.objects = [self._scaled(fact) or values[fact.object] for fact in facts]
         for property in {fact.property for fact in facts}:
             self._numbers_of(property.words)
             for _, value in property.qualifiers:
@@ -137,6 +146,17 @@ class ValueSearch:
             return Evidence("changed", changed)
         return Evidence("wordless" if value.number in (0, 1) else "absent")
 
+    def _scaled(self, fact: TypedFact) -> Evidence | None:
+        """Where the text has in full what the header counts in thousands or more: `revenue_eur_m`."""
+        value, scale = fact.object, HEADER_SCALE.search(fact.property.words.lower())
+        if not scale or value.kind not in ("number", "money"):
+            return None
+        size = (SCALES | SHORT_SCALES)[scale[1] or scale[2]]
+        matches = self._amounts(value.number * size, units_meant(value.unit))
+        spans = sorted(span for span, found in matches if found == "same")
+        self._known.update(place for span in spans for place in range(*span))
+        return Evidence("found", spans) if spans else None
+
     def _matches(self, value: Value) -> Iterator[tuple[Span, Agreement]]:
         if value.time:
             found = list(self._times(value.time))
@@ -148,6 +168,8 @@ class ValueSearch:
                 if result == "same" or (result and not any(overlap(said.span, span) for span in fuller)):
                     yield said.span, result
                 fuller.append(said.span)
+            decade = re.compile(rf"\b{value.date.year // 10}0['’]?s\b")
+            yield from ((found.span(), "vague") for found in decade.finditer(self.text))
             if not value.date.month:
                 yield from self._amounts(Decimal(value.date.year), (), is_exact=True)
         elif value.kind == "duration":
