@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 .PHONY: demo setup test test-slow lint format bench gpu-check
 
-# The first run downloads the ready models' backbone, which is 1 GB.
+# The first run downloads en-amr's backbone, which is 1 GB.
 demo: .venv/installed-models
 	$(BIN)/g2t decode en-ud data/example.sr.conllu
 	$(BIN)/g2t decode en-amr data/example.amr

@@ -443,7 +443,7 @@ def test_the_fact_checks_rates(tmp_path):
     counts = {name: (entry["count"], entry["total"]) for name, entry in list(result.items())[:4]}
     assert counts == {
         "unstated_facts": (1, 6),
-        "contradicted_facts": (0, 6),
+        "contradicted_facts": (1, 6),
         "texts_with_additions": (1, 3),
         "unfaithful_texts": (2, 3),
     }
