@@ -7,7 +7,7 @@ corpora=$1 out=$2
 shift 2
 
 [[ -f $out/corpus/train.jsonl ]] || python3 -m recipes.amr.corpus "$corpora" "$out/corpus" --times "${TIMES:-3}"
-STEPS=${STEPS:-1800} GOLD_STEPS=${GOLD_STEPS:-600} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
+STEPS=${STEPS:-1500} GOLD_STEPS=${GOLD_STEPS:-450} bash "$(dirname "$0")/ready.sh" amr "$out" "$out/en-amr" \
     --set faithful=true --set max_length=320 "$@"
 
 for name in {little-prince,massive,bio}{,-shuffled} edits; do
@@ -15,3 +15,6 @@ for name in {little-prince,massive,bio}{,-shuffled} edits; do
 done
 python3 -m recipes.amr.scores "$out/corpus" "$out/texts"
 python3 -m recipes.amr.faults "$out"/corpus/{little-prince,massive,bio}.jsonl --texts "$out/texts"
+
+# Texts to read one by one, of model-written graphs of every construction.
+g2t decode "$out/en-amr" recipes/amr/unseen.amr --out "$out/texts/unseen.txt"
