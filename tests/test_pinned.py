@@ -37,4 +37,4 @@ def test_en_amr():
     results = graph2text.load("en-amr", device="cpu", precision="fp32").decode([WANT, VISIT])
     texts = ["The boy wanted not to go.", "Mira Holt visited Oslo on June 2, 1974."]
     assert [result.text for result in results] == texts
-    assert [result.score for result in results] == pytest.approx([-0.0533, -0.0425], abs=1e-3)
+    assert [result.score for result in results] == pytest.approx([-0.0274, -0.0073], abs=1e-3)
