@@ -33,6 +33,11 @@ class Word:
     def base(self) -> str:
         return self.relation.partition(":")[0]
 
+    def line(self) -> str:
+        head = str(self.head.place + 1 if self.head else 0)
+        cells = self.cells
+        return "\t".join([*cells[:2], self.lemma, self.upos, *cells[4:6], head, self.relation, "_", cells[9]])
+
 
 Sentence = list[Word]
 
@@ -174,10 +179,8 @@ def vary(block: str, rng: random.Random) -> str:
     (scheme,) = rng.choices([*SCHEMES, None], [*SCHEMES.values(), 1 - sum(SCHEMES.values())])
     if scheme:
         scheme(words)
-    for word in words:
-        word.cells[2:4] = word.lemma, word.upos
-        word.cells[6:9] = str(word.head.place + 1 if word.head else 0), word.relation, "_"
-    return "".join("\t".join(row) + "\n" for row in rows)
+    lines = {word.cells[0]: word.line() for word in words}
+    return "".join(lines.get(row[0], "\t".join(row)) + "\n" for row in rows)
 
 
 if __name__ == "__main__":
