@@ -2,20 +2,20 @@
 # The ready model en-amr: Flan-T5-base with low-rank tuning, on gold, parser-made and model-written graphs.
 # Usage, from the repository's root: en-amr.sh CORPORA OUT [flags for g2t train]
 # It trains in two rounds, each on copies of its own. The same command again resumes.
-# BACKBONE, TIMES, STEPS and GOLD_STEPS may give other values.
+# BACKBONE, TIMES, STEPS and GOLD_STEPS may give other values. The last two then hold for both rounds.
 set -euo pipefail
 corpora=$1 out=$2 once=$2/once
 shift 2
-export STEPS=${STEPS:-1500} GOLD_STEPS=${GOLD_STEPS:-450}
 ready=$(dirname "$0")/ready.sh flags=(--set faithful=true --set max_length=320 "$@")
 corpus() { [[ -f $1/train.jsonl ]] || python3 -m recipes.amr.corpus "$corpora" "$@" --times "${TIMES:-3}"; }
 
 if [[ ! -d $once/en-amr ]]; then
     corpus "$once/corpus"
-    bash "$ready" amr "$once" "$once/en-amr" "${flags[@]}"
+    STEPS=${STEPS:-1500} GOLD_STEPS=${GOLD_STEPS:-450} bash "$ready" amr "$once" "$once/en-amr" "${flags[@]}"
 fi
 corpus "$out/corpus" --again
-FROM=$once/en-amr RATE=0.001 bash "$ready" amr "$out" "$out/en-amr" "${flags[@]}"
+FROM=$once/en-amr RATE=0.001 STEPS=${STEPS:-540} GOLD_STEPS=${GOLD_STEPS:-180} \
+    bash "$ready" amr "$out" "$out/en-amr" --set validate_every=180 "${flags[@]}"
 
 for name in {little-prince,massive,bio}{,-shuffled} edits; do
     g2t decode "$out/en-amr" "$out/corpus/$name.jsonl" --out "$out/texts/$name.txt"
