@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from graph2text.core.example import Graph
 from graph2text.english import dates, numerals
 from graph2text.english.demonyms import demonyms
+from graph2text.english.inflection import plural
 from graph2text.graphs import amr, amr_words, kg
 from graph2text.graphs.facts import BOOLEANS
 from graph2text.graphs.labels import read_nodes
@@ -31,6 +32,16 @@ UNSAID = re.compile(
     r"cite|publication|protein-segment|macro-molecular-complex|amino-acid|currency|[a-z]+-of|infer|exemplify"
 )
 PLACES = ("country", "continent", "world-region", "state", "country-region")  # "French" names France
+# Concepts whose names are often common nouns, as "cytokine" is, and so have plurals.
+SUBSTANCES = re.compile(r"protein(-family|-segment)?|enzyme|small-molecule|amino-acid|nucleic-acid|gene|cell")
+# Biology's other words for what AMR gives as a name.
+TERMS = {
+    "cancer": ["oncogene", "oncogenes", "oncogenic", "oncogenesis"],
+    "N-terminus": ["N-terminal"],
+    "C-terminus": ["C-terminal"],
+}
+# The amino acids that go by their first three letters, as in "Ser827". "His" and "Met" are ordinary words.
+CODED = ("alanine", "arginine", "cysteine", "glycine", "leucine", "lysine", "serine", "threonine", "tyrosine")
 # Attributes that ask for a form of their word, and are no word themselves.
 INFLECTIONS = {"tense": ("past", "present", "future"), "number": ("singular", "plural")}
 # An amount with its currency or unit, which a text may put into other words.
@@ -52,9 +63,8 @@ def of_amr(graph: Graph) -> list[Content]:
             ops.sort(key=lambda edge: int(edge.label[2:]))
             parts |= {edge.target for edge in ops}
             name = " ".join(graph.nodes[edge.target].label for edge in ops)
-            is_place = i in incoming and graph.nodes[incoming[i].source].label in PLACES
-            adjectives = [word + end for word in demonyms(name) for end in ("", "s")] if is_place else []
-            found.append(Content("name", name, i, [name, *adjectives], max(mentions[i], 1)))
+            owner = graph.nodes[incoming[i].source].label if i in incoming else ""
+            found.append(Content("name", name, i, [name, *_other_names(name, owner)], max(mentions[i], 1)))
     for i, node in enumerate(graph.nodes):
         parent, role = incoming[i][:2] if i in incoming else (i, "")
         label, owner = node.label, amr.SENSE.sub("", graph.nodes[parent].label)
@@ -70,6 +80,8 @@ def of_amr(graph: Graph) -> list[Content]:
             spellings += _plurals(label) if owner == "multiple" else []
             above = graph.nodes[incoming[parent].source].label if parent in incoming else ""
             needed = not (units and above in ("rate-entity-91", "multiple", "several", "few"))  # "every hour"
+            if label == "1" and role == "quant":  # "monoubiquitinated"
+                spellings += [f"mono{owner[:-1]}{end}" for end in ("e", "ed", "ion") if owner.endswith("ate")]
             spellings = _read_first(label, role, spellings)
             found.append(Content("number", label, i, spellings, times[parent], needed))
         elif node.attributes.get("constant"):
@@ -80,6 +92,14 @@ def of_amr(graph: Graph) -> list[Content]:
             needed = not (named or UNSAID.fullmatch(label) or UNSAID.fullmatch(word))
             found.append(Content("concept", label, i, [word], times[i], needed))
     return found
+
+
+def _other_names(name: str, concept: str) -> list[str]:
+    if concept in PLACES:
+        return [word + end for word in demonyms(name) for end in ("", "s")]
+    is_common_noun = SUBSTANCES.fullmatch(concept) and re.search(r"[a-z]{4}$", name)
+    codes = [name[:3].title()] if concept == "amino-acid" and name in CODED else []
+    return [*TERMS.get(name, []), *([plural(name)] if is_common_noun else []), *codes]
 
 
 def _read_first(label: str, role: str, spellings: list[str]) -> list[str]:
