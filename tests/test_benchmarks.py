@@ -13,6 +13,8 @@ from test_checker import make_deberta
 
 from benchmarks.speed.__main__ import ROWS, Bench
 from graph2text.checking.checker.model import Checker
+from recipes.ud.universal import to_universal
+from recipes.ud.vary import Word
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers"
@@ -45,7 +47,7 @@ IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers"
     f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus")
 }
 IN_TESTS_OF_THEIR_OWN |= {"speed.composing", "speed.rows", "recipes.amr.structure"}
-NEEDS_WORDNET = {"recipes.english.dictionary"}
+NEEDS_A_DOWNLOAD = {"recipes.english.dictionary", "recipes.ud.parsed"}
 IN_TESTS_OF_THEIR_OWN |= {"checker_speed"} | {
     f"recipes.checker.{name}"
     for name in ("sampling", "generated", "train", "judgements", "calibrate", "scores")
@@ -65,7 +67,7 @@ def test_no_script_is_left_out():
     paths = [*(ROOT / "benchmarks").rglob("*.py"), *(ROOT / "recipes").rglob("*.py")]
     scripts = [path.relative_to(ROOT) for path in paths if '"__main__"' in path.read_text("utf-8")]
     names = {".".join(path.with_suffix("").parts).removeprefix("benchmarks.") for path in scripts}
-    assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN | NEEDS_WORDNET
+    assert names <= ARGUMENTS.keys() | IN_TESTS_OF_THEIR_OWN | NEEDS_A_DOWNLOAD
 
 
 @pytest.mark.slow
@@ -75,6 +77,28 @@ def test_a_benchmark_runs(name, toy, request):
     words = [request.getfixturevalue(models[w]) if w in models else w for w in ARGUMENTS[name].split()]
     printed = run(toy, name, *words)
     assert (toy / "plain" / "out.txt").read_text() if name == "recipes.plain_t5" else printed
+
+
+def test_a_tree_of_spacy_gets_the_conventions_of_ewt():
+    # A word, its part of speech, and its head and relation before and after.
+    rows = [
+        ("in", "ADP", 4, "prep", 1, "case"),
+        ("May", "PROPN", 0, "pobj", 5, "obl"),
+        (",", "PUNCT", 4, "punct", 1, "punct"),
+        ("it", "PRON", 4, "nsubj", 5, "nsubj"),
+        ("be", "AUX", None, "root", 5, "cop"),
+        ("cold", "ADJ", 4, "acomp", None, "root"),
+        (",", "PUNCT", 5, "punct", 7, "punct"),
+        ("wet", "ADJ", 5, "conj", 5, "conj"),
+        ("and", "CCONJ", 7, "cc", 9, "cc"),
+        ("dark", "ADJ", 7, "conj", 5, "conj"),
+        (".", "PUNCT", 4, "punct", 5, "punct"),
+    ]
+    words = [Word([], place, row[0], row[1], row[3]) for place, row in enumerate(rows)]
+    for word, row in zip(words, rows, strict=True):
+        word.head = None if row[2] is None else words[row[2]]
+    to_universal(words)
+    assert [(word.head and word.head.place, word.relation) for word in words] == [row[4:] for row in rows]
 
 
 @pytest.fixture(scope="module")
