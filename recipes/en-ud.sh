@@ -20,14 +20,14 @@ gold=(--train "$new/train.conllu.gz" --train "$out/varied-2.16.conllu" --train "
 settings=(dropout=0.1 hint_dropout=1 rehang=0.3 batch_tokens=2000 warmup=50 weight_decay=0.1 patience=0 snapshots=1)
 common=(--seed 1 "${settings[@]/#/--set=}")
 
-steps=${STEPS:-3200}
+steps=${STEPS:-5600}
 [[ -f $out/data/corpus.json ]] || g2t preprocess --task sr --language en "${gold[@]}" \
     --train "$out/parsed.conllu" --out "$out/data"
 g2t train "$out/data" --out "$out/first" --preset small "${common[@]}" --steps "$steps" \
     --set width=160 --set feed_forward=320 --set encoder_layers=4 --set family_layers=1 \
     --set decay_until="$steps" --set validate_every="$((steps / 4))" "$@"
 
-steps=${GOLD_STEPS:-300}
+steps=${GOLD_STEPS:-400}
 [[ -f $out/gold/corpus.json ]] || g2t preprocess --from "$out/first" "${gold[@]}" --out "$out/gold"
 g2t train "$out/gold" --from "$out/first" --out "$out/model" "${common[@]}" --steps "$steps" \
     --set learning_rate=0.001 --set decay_until="$steps" --set validate_every="$steps" "$@"
