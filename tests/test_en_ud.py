@@ -63,6 +63,10 @@ SENTENCES = {
     "The clothes dried.": f"the DET 2 det; clothes NOUN 3 nsubj {MANY}; dry VERB 0 root {PAST}",
     "Ann drank tea.": f"Ann PROPN 2 nsubj; drank VERB 0 root {PAST}; tea NOUN 2 obj {ONE}",
     "eBay grew.": f"eBay PROPN 2 nsubj Abbr=Yes|{ONE}; grow VERB 0 root {PAST}|Typo=Yes",
+    "Ann taught Weasley XML.": f"ann PROPN 2 nsubj {ONE}; teach VERB 0 root {PAST}; "
+    f"weasley PROPN 2 iobj {ONE}; xml PROPN 2 obj {ONE}",
+    "It snowed on Tuesday.": f"it PRON 2 nsubj; snow VERB 0 root {PAST}; on ADP 4 case; "
+    f"tuesday NOUN 2 obl {ONE}",
     "Ann sat on the mat.": "Ann PROPN 2 nsubj _ NNP; sit VERB 0 ROOT _ VBD; on ADP 2 prep _ IN; "
     "the DET 5 det _ DT; mat NOUN 3 pobj _ NN",
 }

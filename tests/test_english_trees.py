@@ -2,6 +2,7 @@
 
 import random
 
+from graph2text.core.sentence import SPACE, TOUCH
 from graph2text.graphs.trees import Tree, Word
 from graph2text.kinds.tree.english.tokens import UnrealizableFeature
 from graph2text.kinds.tree.language import English
@@ -64,6 +65,13 @@ def test_only_a_subject_with_marks_may_have_a_comma_before_its_verb():
     flat, nested = Tree(words, [-1, 0, 0, 0, 0]), Tree(words, [-1, 0, 1, 1, 0])
     assert [English().faults(flat, order) for order in ([3, 2, 1, 4, 0], [1, 2, 3, 4, 0])] == [1, 0]
     assert English().faults(nested, [1, 2, 3, 4, 0]) == 0
+
+
+def test_a_dash_has_a_space_on_both_sides_or_on_neither():
+    forms = ["rain", "—", "again"]
+    words = [Word("dep", form, "X", "_", "_", 0) for form in forms]
+    for chosen, join in [([TOUCH, SPACE], SPACE), ([SPACE, TOUCH], SPACE), ([TOUCH, TOUCH], TOUCH)]:
+        assert English().fit_writing(words, forms, forms, [*chosen, SPACE])[1] == [join, join, SPACE]
 
 
 def test_a_chain_of_thousands_of_words_needs_no_recursion():

@@ -71,7 +71,7 @@ class English(TreeLanguage):
         self, words: Sequence[Word], plain: list[str], cased: list[str], joins: list[int]
     ) -> tuple[list[str], list[int]]:
         written = writing.with_articles(words, writing.with_capitals(words, plain, cased))
-        return written, writing.with_clitics(words, written, joins)
+        return written, writing.with_spaces(words, written, joins)
 
 
 LANGUAGES = {"": TreeLanguage(), "en": English()}

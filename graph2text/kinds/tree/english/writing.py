@@ -1,9 +1,11 @@
 """What depends on a word's neighbours in the finished sentence: clitics, "a" or "an", and capitals."""
 
+import re
 from collections.abc import Sequence
 
 from graph2text.core.sentence import FUSE, SPACE
 from graph2text.english.articles import indefinite_article
+from graph2text.english.names import PARTICLES, SMALL_WORDS, is_demonym
 from graph2text.graphs.trees import Word
 from graph2text.text.edits import fold
 from graph2text.text.personal import is_personal
@@ -26,6 +28,12 @@ NEGATABLE = {
 }
 NEGATABLE |= {"must", "need", "can", "will"}
 BEFORE_NOT = {"can": "ca", "will": "wo"}
+# Words that have a capital whatever their tag
+CAPITALISED = re.compile(r"(?:mr|mrs|dr)\.?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
+INITIALS = re.compile(
+    r"(?!(?:ms|st|jr|sr|ltd|mt|ft|rd|blvd)$)[b-df-hj-np-tv-xz]{2,5}"
+)  # a name with no vowel
+DASHES = ("–", "—", "--")
 
 
 def with_neighbours(words: Sequence[Word], chosen: Sequence[str]) -> list[str]:
@@ -63,11 +71,15 @@ def with_articles(words: Sequence[Word], cased: Sequence[str]) -> list[str]:
 
 
 def with_capitals(words: Sequence[Word], plain: Sequence[str], cased: Sequence[str]) -> list[str]:
-    """A name keeps the capitals of its `plain` form, a clitic has none, and a sentence begins with one."""
+    """A name keeps the capitals of its `plain` form or gets one, as a sentence does. A clitic has none."""
     forms = list(cased)
     for i, word in enumerate(words):
         if (word.upos == "PROPN" and not plain[i].islower()) or _is_clitic(word, plain[i]):
             forms[i] = plain[i]
+        elif word.upos == "PROPN" and INITIALS.fullmatch(plain[i]):
+            forms[i] = plain[i].upper()
+        elif forms[i].islower() and _is_name(word, forms[i]):
+            forms[i] = capitalize(forms[i])
         elif (word.upos, plain[i]) == ("PRON", "i"):
             forms[i] = "I"
         elif forms[i] in ("A.M.", "P.M.") and plain[i].islower():
@@ -78,8 +90,11 @@ def with_capitals(words: Sequence[Word], plain: Sequence[str], cased: Sequence[s
     return forms
 
 
-def with_clitics(words: Sequence[Word], forms: Sequence[str], chosen: Sequence[int]) -> list[int]:
-    """A clitic is written onto the word before it. Other words stay apart, but for "cannot" and "gonna"."""
+def with_spaces(words: Sequence[Word], forms: Sequence[str], chosen: Sequence[int]) -> list[int]:
+    """A clitic is written onto the word before it. Other words stay apart, but for "cannot" and "gonna".
+
+    A dash has a space on both sides or on neither.
+    """
     joins = list(chosen)
     for i in range(len(words) - 1):
         left, right = forms[i], forms[i + 1]
@@ -87,7 +102,16 @@ def with_clitics(words: Sequence[Word], forms: Sequence[str], chosen: Sequence[i
             joins[i] = FUSE
         elif left[-1:].isalpha() and right[:1].isalpha() and (fold(left), fold(right)) != ("can", "not"):
             joins[i] = joins[i] if "Abbr=Yes" in words[i + 1].feats else SPACE
+        elif left in DASHES and i and right[:1].isalnum() and joins[i - 1] != joins[i]:
+            joins[i - 1] = joins[i] = SPACE
     return joins
+
+
+def _is_name(word: Word, form: str) -> bool:
+    if CAPITALISED.fullmatch(form) or (word.upos == "ADJ" and is_demonym(capitalize(form))):
+        return True
+    is_small = form in SMALL_WORDS or re.fullmatch(f"{PARTICLES}|al|bin|der|den", form)
+    return word.upos == "PROPN" and form.isalpha() and not is_small
 
 
 def _is_clitic(word: Word, form: str) -> bool:
