@@ -14,7 +14,7 @@ if [[ ! -d $once/en-amr ]]; then
     STEPS=${STEPS:-1500} GOLD_STEPS=${GOLD_STEPS:-450} bash "$ready" amr "$once" "$once/en-amr" "${flags[@]}"
 fi
 corpus "$out/corpus" --again
-FROM=$once/en-amr RATE=0.001 STEPS=${STEPS:-810} GOLD_STEPS=${GOLD_STEPS:-240} \
+FROM=$once/en-amr RATE=0.001 STEPS=${STEPS:-810} GOLD_STEPS=${GOLD_STEPS:-120} \
     bash "$ready" amr "$out" "$out/en-amr" --set validate_every=270 "${flags[@]}"
 
 for name in {little-prince,massive,bio}{,-shuffled} edits; do

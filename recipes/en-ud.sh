@@ -27,7 +27,7 @@ g2t train "$out/data" --out "$out/first" --preset small "${common[@]}" --steps "
     --set width=160 --set feed_forward=320 --set encoder_layers=4 --set family_layers=1 \
     --set decay_until="$steps" --set validate_every="$((steps / 4))" "$@"
 
-steps=${GOLD_STEPS:-400}
+steps=${GOLD_STEPS:-200}
 [[ -f $out/gold/corpus.json ]] || g2t preprocess --from "$out/first" "${gold[@]}" --out "$out/gold"
 g2t train "$out/gold" --from "$out/first" --out "$out/model" "${common[@]}" --steps "$steps" \
     --set learning_rate=0.001 --set decay_until="$steps" --set validate_every="$steps" "$@"
