@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The ready model en-ud, from English EWT in two releases and from parser-made trees, which need spaCy's
-# en_core_web_md. It ends on EWT alone. Its users have no hints, so it trains without them.
-# The same command again resumes. STEPS and GOLD_STEPS may give other lengths.
+# en_core_web_md. Its users have no hints, so it trains without them.
+# The same command again resumes. STEPS may give another length; 5,600 steps take about 95 core-minutes.
 # Usage, from the repository's root: en-ud.sh CORPORA OUT [flags for g2t train]
 set -euo pipefail
 corpora=$1 ud=$1/ud out=$2
@@ -15,22 +15,15 @@ mkdir -p "$out"
 made "$out/parsed.conllu" python3 -m recipes.ud.parsed "$corpora"
 made "$out/varied-2.16.conllu" python3 -m recipes.ud.vary "$new/train.conllu.gz" 1
 made "$out/varied-2.3.conllu" python3 -m recipes.ud.vary "$ud/en_ewt/train.conllu.gz" 2
-gold=(--train "$new/train.conllu.gz" --train "$out/varied-2.16.conllu" --train "$out/varied-2.3.conllu"
-    --dev "$new/dev.conllu.gz")
-settings=(dropout=0.1 hint_dropout=1 rehang=0.3 batch_tokens=2000 warmup=50 weight_decay=0.1 patience=0 snapshots=1)
-common=(--seed 1 "${settings[@]/#/--set=}")
+[[ -f $out/data/corpus.json ]] || g2t preprocess --task sr --language en --train "$new/train.conllu.gz" \
+    --train "$out/varied-2.16.conllu" --train "$out/varied-2.3.conllu" --train "$out/parsed.conllu" \
+    --dev "$new/dev.conllu.gz" --out "$out/data"
 
 steps=${STEPS:-5600}
-[[ -f $out/data/corpus.json ]] || g2t preprocess --task sr --language en "${gold[@]}" \
-    --train "$out/parsed.conllu" --out "$out/data"
-g2t train "$out/data" --out "$out/first" --preset small "${common[@]}" --steps "$steps" \
-    --set width=160 --set feed_forward=320 --set encoder_layers=4 --set family_layers=1 \
-    --set decay_until="$steps" --set validate_every="$((steps / 4))" "$@"
-
-steps=${GOLD_STEPS:-200}
-[[ -f $out/gold/corpus.json ]] || g2t preprocess --from "$out/first" "${gold[@]}" --out "$out/gold"
-g2t train "$out/gold" --from "$out/first" --out "$out/model" "${common[@]}" --steps "$steps" \
-    --set learning_rate=0.001 --set decay_until="$steps" --set validate_every="$steps" "$@"
+settings=(width=160 feed_forward=320 encoder_layers=4 family_layers=1 dropout=0.1 hint_dropout=1 rehang=0.3
+    batch_tokens=2000 warmup=50 "decay_until=$steps" weight_decay=0.1 patience=0 snapshots=1
+    "validate_every=$((steps / 4))")
+g2t train "$out/data" --out "$out/model" --preset small --seed 1 --steps "$steps" "${settings[@]/#/--set=}" "$@"
 
 pairs=()
 for name in ewt_2.16 lines gum partut; do

@@ -61,12 +61,17 @@ class Spacing:
         }
         return replace(self, contractions=contractions, clitics=[*filterfalse(is_personal, self.clitics)])
 
+    def beside_paired_marks(self, words: Sequence[Node], chosen: Sequence[int]) -> list[int]:
+        """A model's choices, but for those at a side of a paired mark where the treebank has a rule."""
+        ruled = list(chosen)
+        for side, i in _sides_of_marks(words):
+            ruled[i] = self.paired.get(side, ruled[i])
+        return ruled
+
     def join(self, words: Sequence[Node], chosen: Sequence[int]) -> None:
         """Note in the words' attributes how they are written, given a model's choice after each."""
         forms = [word.attributes["form"] for word in words]
-        chosen, start = list(chosen), 0
-        for side, i in _sides_of_marks(words):
-            chosen[i] = self.paired.get(side, chosen[i])
+        start = 0
         for i, join in enumerate(chosen):
             last = i + 1 == len(words)
             if join == FUSE and not last:
@@ -87,7 +92,8 @@ class Spacing:
         """Read back what a sequence model wrote in the manner of `mark`."""
         found = re.findall(r"([^\s\ue000\ue001]+)\s*([\ue000\ue001]?)", text)
         words = [Node(form, {"form": form}) for form, _ in found]
-        self.join(words, [list(MARKS.values()).index(sign) for _, sign in found])
+        chosen = [list(MARKS.values()).index(sign) for _, sign in found]
+        self.join(words, self.beside_paired_marks(words, chosen))
         return Graph(words, [], ordered=True)
 
 

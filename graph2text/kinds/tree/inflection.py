@@ -77,11 +77,17 @@ def inflect(
         inflector.read(forms)
     cased, joins = inflector.cased_forms(), inflector.joins()
     for graph, span in zip(graphs.values(), spans, strict=True):
-        written, chosen = language.fit_writing(words[span], forms[span], cased[span], joins[span])
-        for node, form in zip(graph.nodes, written, strict=True):
-            node.attributes["form"] = form
+        _set_forms(graph, cased[span])
+        chosen = lexicon.spacing.beside_paired_marks(graph.nodes, joins[span])
+        written, chosen = language.fit_writing(words[span], forms[span], cased[span], chosen)
+        _set_forms(graph, written)
         lexicon.spacing.join(graph.nodes, chosen)
     return graphs
+
+
+def _set_forms(graph: Graph, forms: Sequence[str]) -> None:
+    for node, form in zip(graph.nodes, forms, strict=True):
+        node.attributes["form"] = form
 
 
 class Inflector:

@@ -102,7 +102,7 @@ def with_spaces(words: Sequence[Word], forms: Sequence[str], chosen: Sequence[in
             joins[i] = FUSE
         elif left[-1:].isalpha() and right[:1].isalpha() and (fold(left), fold(right)) != ("can", "not"):
             joins[i] = joins[i] if "Abbr=Yes" in words[i + 1].feats else SPACE
-        elif left in DASHES and i and right[:1].isalnum() and joins[i - 1] != joins[i]:
+        elif left in DASHES and i and joins[i - 1] != joins[i]:
             joins[i - 1] = joins[i] = SPACE
     return joins
 
