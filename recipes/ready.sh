@@ -2,7 +2,6 @@
 # The training that en-amr.sh and en-kg.sh share: ready.sh TASK OUT EXPORT [flags for g2t train]
 # It trains for STEPS on OUT/corpus/train.jsonl as the rate falls to a third. Then, as it falls to zero, it
 # trains for GOLD_STEPS on OUT/corpus/gold.jsonl, which has no parser-made graph and fewer synthetic ones.
-# FROM may name a model to go on from, and RATE its first rate.
 # The rate is far below the best of en-amr-tuning.sh's short runs. In a long run of such small batches noise
 # builds up in the weights: at a constant 0.003, the dev loss rises after 600 steps.
 set -euo pipefail
@@ -11,14 +10,10 @@ shift 3
 common=(--seed 1 --set rank=24 --set batch_tokens=900
     --set dropout=0.05 --set average=0 --set patience=0 --set snapshots=1)
 
-reading=(--task "$task" --backbone "${BACKBONE:-google/flan-t5-base}") start=(--preset lora)
-[[ -z ${FROM:-} ]] || reading=(--from "$FROM") start=(--from "$FROM")
-
-[[ -f $out/data/corpus.json ]] || g2t preprocess "${reading[@]}" \
+[[ -f $out/data/corpus.json ]] || g2t preprocess --task "$task" --backbone "${BACKBONE:-google/flan-t5-base}" \
     --train "$out/corpus/train.jsonl" --dev "$out/corpus/dev.jsonl" --out "$out/data"
-g2t train "$out/data" --out "$out/first" "${start[@]}" "${common[@]}" --steps "$STEPS" \
-    --set learning_rate="${RATE:-0.0015}" --set warmup=40 --set decay_until="$((STEPS * 3 / 2))" \
-    --set validate_every="$((STEPS / 5))" "$@"
+g2t train "$out/data" --out "$out/first" --preset lora "${common[@]}" --steps "$STEPS" \
+    --set learning_rate=0.0015 --set warmup=40 --set decay_until="$((STEPS * 3 / 2))" --set validate_every=300 "$@"
 
 # Each stage passes on its last weights, as so few dev graphs cannot choose among checkpoints.
 [[ -d $out/first-last ]] || g2t average "$out/first" --last 1 --out "$out/first-last"

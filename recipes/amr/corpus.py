@@ -5,8 +5,6 @@
 train.jsonl has differently augmented copies of the graphs, synthetic minimal pairs, and synthetic pairs for
 each construction. gold.jsonl, for the end of training, has new copies with no parser-made graph. Some copies
 state `:tense past|present|future` or `:number singular|plural`; no dev graph is given either.
-`--again` draws other copies for a second round of training. It adds minimal pairs for what a model gets
-wrong after one round: the endings of rare verbs, and a stated tense beside a subordinate clause.
 
 The references of the three dev sets lose their markup, and Little Prince's are detokenised. No word or
 punctuation mark is added or removed. dev.jsonl is for validation, so its texts are cleaned as those of
@@ -199,7 +197,6 @@ def training_items(
     forms: amr_grammar.Forms,
     times: float,
     synthetic: float,
-    again: bool,
     random: Random,
 ) -> list[Example]:
     """`times` scales the number of all items, and `synthetic` that of the synthetic ones again."""
@@ -220,12 +217,7 @@ def training_items(
             items += copies(example, int(weight + random.random()), found, pools, forms, random)
         print(f"{corpus}: {len(examples)} graphs, {len(items) - start} items", flush=True)
     people = [name for name in pools[augment.Slot("person", "")] if re.fullmatch(r"[A-Z][A-Za-z ]+", name)]
-    sources = [amr_templates.minimal_pairs(random, people)]
-    if again:
-        verbs = amr_templates.rare_verbs({verb.split("-")[0] for verb in amr_edits.VERBS.split()})
-        weights = amr_templates.TEMPLATES | {amr_templates.subordinate: 16}
-        sources.append(amr_templates.minimal_pairs(random, people, verbs, weights))
-    templates = [pair for each in sources for pair in islice(each, round(times * TEMPLATE_ITEMS * synthetic))]
+    templates = islice(amr_templates.minimal_pairs(random, people), round(times * TEMPLATE_ITEMS * synthetic))
     items += [Example(f"template.{i}", graph, [text]) for i, (graph, text) in enumerate(templates)]
     drawn = islice(constructions.pairs(random), round(times * CONSTRUCTION_ITEMS * synthetic))
     items += [Example(f"construction.{i}", graph, [text]) for i, (graph, text) in enumerate(drawn)]
@@ -265,9 +257,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder that holds amr/ and ud/")
     parser.add_argument("out", type=Path)
     parser.add_argument("--times", type=float, default=1, help="this many times as many training items")
-    parser.add_argument("--again", action="store_true", help="for a second round of training")
     arguments = parser.parse_args()
-    again, seed = arguments.again, 13 if arguments.again else 3
     gc.disable()  # millions of small objects, none in a cycle
 
     amr = arguments.corpora / "amr"
@@ -279,11 +269,11 @@ def main() -> None:
     write_dev(arguments.out, dev, cases)
 
     pairs = training_pairs(corpora, [example for examples in dev.values() for example in examples], cases)
-    items = training_items(pairs, forms, arguments.times, 1, again, Random(seed))
+    items = training_items(pairs, forms, arguments.times, 1, Random(3))
     gold = {corpus: examples for corpus, examples in pairs.items() if not corpus.endswith("silver")}
-    last = training_items(gold, forms, arguments.times / 3, 0.5, again, Random(seed + 2))
-    write(arguments.out / "gold.jsonl", shuffled(last, SHUFFLED, Random(seed + 3)))
-    write(arguments.out / "train.jsonl", shuffled(items, SHUFFLED, Random(seed + 1)))
+    last = training_items(gold, forms, arguments.times / 3, 0.5, Random(5))
+    write(arguments.out / "gold.jsonl", shuffled(last, SHUFFLED, Random(6)))
+    write(arguments.out / "train.jsonl", shuffled(items, SHUFFLED, Random(4)))
     roles = Counter(role for item in items for role in {edge.label for edge in item.graph.edges})
     length = sum(len(item.texts[0].split()) for item in items) / len(items)
     print(f"{len(items)} items, of {length:.1f} words on average")

@@ -1,7 +1,7 @@
 """Pairs of graphs that differ in one edit, and a judge of whether a text follows its graph.
 
-The pairs are synthetic and model-written. They share no verb, noun or name with the training templates,
-although the corpora have many of the words. Their conditions and concessions shaped the second round's.
+The pairs are synthetic and model-written. They share no verb, noun, name or shape with the training
+templates, although the corpora have many of the words and all of the roles.
 """
 
 import re

@@ -4,13 +4,12 @@ The templates and word lists are model-written. Words are drawn without regard t
 the graph can tell who does what to whom.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from graph2text.core.errors import UserError
 from graph2text.core.example import Graph
-from graph2text.english.inflection import DICTIONARY, inflect
 from graph2text.formats.amr import amr
 from recipes.amr.grammar import with_ed, with_s
 
@@ -264,19 +263,7 @@ def relative(s: Scene) -> tuple[str, str]:
     return graph, f"{start} {s.agent.object} that {text}."
 
 
-def subordinate(s: Scene) -> tuple[str, str]:
-    """Only the main clause states its tense."""
-    role, word = s.pick("condition:if concession:although time:when").split(":")
-    clause = replace(s, tense="past" if s.tense == "past" else "present", tense_stated=False)
-    verb = Verb.parse(s.pick("arrive-01 wait-01 agree-01 complain-01 return-01 hesitate-01 resign-01"))
-    graph, text = clause.outer(verb, s.third, "")
-    if s.choice // 21 % 3:
-        return s.event(more=f":{role} {graph}"), f"{s.clause} {word} {text}."
-    return s.event(more=f":{role} {graph}"), f"{word} {text}, {s.clause}."
-
-
-Template = Callable[[Scene], tuple[str, str]]
-TEMPLATES: dict[Template, int] = {
+TEMPLATES: dict[Callable[[Scene], tuple[str, str]], int] = {
     transitive: 10,
     located: 3,
     passive: 1,
@@ -322,27 +309,9 @@ def edited(scene: Scene, edit: str, random: Random, name: str) -> tuple[Scene, S
     return scene, replace(scene, **{role: replace(noun, number="" if noun.number == "plural" else "plural")})
 
 
-COMMON_VERBS = [Verb.parse(entry) for entry in VERBS.split()]
-
-
-def rare_verbs(held_out: Collection[str]) -> list[Verb]:
-    """The dictionary's transitive verbs. T5 has most of them in pieces, and so errs in their endings."""
-    lines = (line.split("\t") for line in DICTIONARY.read_text(encoding="utf-8").splitlines())
-    bases = [line[0] for line in lines if line[1:2] == ["V"] and line[3] == "transitive"]
-    return [
-        Verb(f"{base}-01", base, inflect(base, "VBD"), inflect(base, "VBN"))
-        for base in bases
-        if base.isalpha() and len(base) > 4 and base not in held_out
-    ]
-
-
-def minimal_pairs(
-    random: Random,
-    names: Sequence[str],
-    verbs: Sequence[Verb] = COMMON_VERBS,
-    templates: Mapping[Template, int] = TEMPLATES,
-) -> Iterator[tuple[Graph, str]]:
+def minimal_pairs(random: Random, names: Sequence[str]) -> Iterator[tuple[Graph, str]]:
     """Graphs and their sentences, two by two and without end. `names` add to the people's names."""
+    verbs = [Verb.parse(entry) for entry in VERBS.split()]
     while True:
         people = random.sample(random.choice([NAMES.split(), names]), 4)
         # One pronoun at most, or `I` might see `us`.
@@ -359,7 +328,7 @@ def minimal_pairs(
             tense_stated=stated,
             choice=random.randrange(10**6),
         )
-        [template] = random.choices(list(templates), list(templates.values()))
+        [template] = random.choices(list(TEMPLATES), list(TEMPLATES.values()))
         [edit] = random.choices(list(EDITS), list(EDITS.values()))
         pair = [template(each) for each in edited(scene, edit, random, people[3])]
         if pair[0] != pair[1]:
