@@ -168,7 +168,8 @@ def test_paired_marks_are_spaced_as_in_the_treebank(inner, expected):
     example, ours = sentence(), sentence()
     for i in (1, 2):
         example.nodes[i].attributes["space_after"] = inner == SPACE
-    replace(Spacing.learn([example] * 5), recorded=True).join(ours.nodes, [TOUCH, SPACE, TOUCH, TOUCH, SPACE])
+    spacing = replace(Spacing.learn([example] * 5), recorded=True)
+    spacing.join(ours.nodes, spacing.beside_paired_marks(ours.nodes, [TOUCH, SPACE, TOUCH, TOUCH, SPACE]))
     assert spell(ours) == expected
 
 
