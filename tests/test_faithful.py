@@ -20,10 +20,12 @@ from graph2text.api.reading import Reading
 from graph2text.checking.content import Content
 from graph2text.checking.mentions import misspellings
 from graph2text.corpus.vocabulary import END, START
+from graph2text.kinds.interface import Output
 from graph2text.kinds.sequence.generation import log_probabilities
-from graph2text.repair.repair import _nearest_place, _stuck_from
+from graph2text.repair.repair import _nearest_place, _soundest, _stuck_from
 from graph2text.search.beam import beam_search
 from graph2text.search.constraints import ENDING, OVERRUN, Constrained, Rule
+from graph2text.tasks import TASKS
 
 GRAPH = """(f / find-01 :ARG0 (p / person :name (n / name :op1 "Zoë" :op2 "Quax"))
     :ARG1 (b / boat :quant 4071) :location (c / city :name (m / name :op1 "Xyzzy")) :duration 12.5)"""
@@ -202,3 +204,16 @@ def test_what_faithful_cannot_go_with(model, files):
     assert (
         "cannot go with" in g2t("decode", model, files / "dev.amr", "--faithful", "--sample", ok=False).stderr
     )
+
+
+def test_the_soundest_of_a_beams_texts_is_taken():
+    example = parse("(s / sing-01 :ARG0 (b / boy :mod (t / tall)))")
+
+    def soundest(*scored):
+        first, *others = (Output(text, score, "…" in text, pieces=[5] * 5) for text, score in scored)
+        return _soundest(example, first._replace(others=tuple(others)), TASKS["amr"], 1, 1)
+
+    chosen = soundest(("The boy sang.", -0.2), ("The tall boy sang.", -0.4))
+    assert (chosen.text, chosen.score, chosen.others) == ("The tall boy sang.", -0.4, ())
+    assert soundest(("The boy sang.", -0.2), ("Tall boy sing.", -2.0)).text == "The boy sang."
+    assert soundest(("The tall boy sang …", -0.1), ("The boy did not sing.", -2.0)).truncated is False

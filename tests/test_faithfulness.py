@@ -166,7 +166,8 @@ def test_odd_graphs_and_texts_are_checked(task):
     for graph in (odd, *map(random_graph, range(20))):
         for text in ("", "12 <b> \u0301 -", "水獺 Otter otter"):
             found = check(Example("1", graph), text, TASKS[task])
-            assert json.dumps(found.as_json()) and len(found.missing) <= found.checked.total()
+            words = [finding for finding in found.missing if finding.kind != "construction"]
+            assert json.dumps(found.as_json()) and len(words) <= found.checked.total()
 
 
 @pytest.mark.parametrize("role, task", [("birthPlace", "kg"), ("ARG1", "amr")])

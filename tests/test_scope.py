@@ -65,6 +65,21 @@ CASES = [
     ("(p / paint-02 :mode imperative :ARG0 (w / we))", "Let's paint.", None, "Paint."),
     ("(e / eat-01 :ARG0 (g / goat :poss (a / amr-unknown)))", "Whose goat ate?", None, "Which goat ate?"),
     ("(m / multi-sentence :snt1 (t / thank-01) :snt2 (s / soup))", "Thanks. Soup.", None, "Thanks for soup."),
+    (
+        "(s / sing-01 :ARG0 (b / boy) :time (c / cross-02 :ARG0 (f / ferry) :ARG1 (r / river)))",
+        *("The boy sang as the ferry crossed the river.", "The boy sang as the boat crossed the stream."),
+        *(None, "The boy sang."),
+    ),
+    (
+        "(w / wash-01 :ARG0 (b / boy :mod (t / tiny)) :ARG1 (c / car :mod (l / large)) :manner (q / quick))",
+        *("The small boy washed the big car fast.", None, "The boy."),
+    ),
+    (
+        "(g / go-02 :condition (t / take-01 :mod (t2 / together)))",
+        "Taken together, go.",
+        None,
+        "Go together.",
+    ),
     ("(p / percentage-entity :value 62)", "62%", "62 per cent", None, "62."),
     ("(t / trout :quant 8000000)", "8 million trout", "8,000,000 trout", None, "800,000 trout"),
     ('(c / cook :mod (f / country :name (n / name :op1 "France")))', "A French cook", None, "A Dutch cook"),

@@ -18,7 +18,7 @@ def _any_of(words: str) -> regex.Pattern:
 
 CONDITION = _any_of(
     r"(?:if|unless|when|whenever|once|provided|otherwise|as long as|upon|under|with|without|should|had|"
-    r"in (?:the )?(?:presence|absence|event|context))\b|case|condition"
+    r"taken together|in (?:\w+ )?(?:presence|absence|event|context))\b|case|condition"
 )
 BY_CONCEPT = {
     "possible": _any_of(

@@ -12,6 +12,7 @@ import regex
 
 from graph2text.checking.constructions import unmarked
 from graph2text.checking.content import CONTENT, Content, ContentKind, of_words
+from graph2text.checking.gaps import gaps
 from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
 from graph2text.checking.scope import Scopes, negated_nodes
 from graph2text.core.example import Example, Graph
@@ -144,7 +145,7 @@ def _grammar_faults(
     wanted: Sequence[Content],
     mentions: Sequence[list[Span]],
 ) -> tuple[list[Finding], list[Finding]]:
-    """The negations and constructions of an AMR graph that the text lacks, and the negations that it adds."""
+    """The negations, constructions and clauses of an AMR graph that a text lacks; the negations it adds."""
     spans = {_identity(content): own for content, own in zip(wanted, mentions, strict=True)}
     negated = set(negated_nodes(graph).values())
     by_node = {
@@ -159,6 +160,9 @@ def _grammar_faults(
     labels = {content.node: content.label for content in wanted if content.kind == "negation"}
     missing = [Finding("negation", labels[node], node) for node in scopes.unstated() if node in labels]
     missing += [Finding("construction", label, node) for node, label in unmarked(graph, text)]
+    unsaid = {c.node: c.label for c in wanted if c.kind == "concept" and c.needed and not by_node.get(c.node)}
+    for gap in gaps(graph, [node for node, own in by_node.items() if own], unsaid):
+        missing.append(Finding("construction", " ".join(unsaid[node] for node in gap), gap[0]))
     return missing, [Finding("negation", text[slice(*span)], None, (span,)) for span in scopes.surplus()]
 
 

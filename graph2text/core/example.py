@@ -55,6 +55,14 @@ class Graph:
             edges[edge.source].append(edge)
         return edges
 
+    def neighbours(self) -> list[set[int]]:
+        """Of each node, those that an edge joins it to in either direction."""
+        nodes: list[set[int]] = [set() for _ in self.nodes]
+        for edge in self.edges:
+            nodes[edge.source].add(edge.target)
+            nodes[edge.target].add(edge.source)
+        return nodes
+
     def in_degrees(self) -> Counter[int]:
         """How many edges reach each node. The root counts one more, as the way into the graph."""
         return Counter([self.root, *(edge.target for edge in self.edges)])

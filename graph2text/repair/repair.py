@@ -29,7 +29,7 @@ from graph2text.kinds.sequence.pieces import PieceCodec
 from graph2text.search.beam import Hypothesis
 from graph2text.search.constraints import PiecePhrase, Rule
 from graph2text.settings import DecodeOptions
-from graph2text.tasks import TASKS
+from graph2text.tasks import TASKS, Task
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +56,22 @@ class RepairCandidate(NamedTuple):
     @property
     def faulty(self) -> bool:
         return bool(self.found.unmet or self.found.repeated)
+
+
+def _ranked(drafts: Sequence[RepairCandidate], length_penalty: float) -> list[RepairCandidate]:
+    """A text that ends comes first, and then the guarantee. Other faults are weighed against the score.
+
+    Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
+    """
+    first = len(drafts[0].output.pieces)
+
+    def cost(draft: RepairCandidate) -> tuple[bool, int, int, float]:
+        output, found = draft
+        faults = MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
+        scale = (max(first, len(output.pieces)) + 1) ** length_penalty
+        return output.truncated, len(found.lacking), len(found.unmet), faults - scale * output.score
+
+    return sorted(drafts, key=cost)
 
 
 class RepairState:
@@ -102,21 +118,7 @@ class RepairState:
         return self.drafts[output.text]
 
     def ranked(self, length_penalty: float) -> list[RepairCandidate]:
-        """The guarantee comes first. Other faults are weighed against the score, as a log-probability.
-
-        Length beyond the first draft's earns nothing, or padding would pay for an unlikely name.
-        """
-        first = len(next(iter(self.drafts.values())).output.pieces)
-
-        def cost(draft: RepairCandidate) -> tuple[int, int, bool, float]:
-            output, found = draft
-            faults = (
-                MISSING * len(found.missing) + REPEATED * found.repetitions + INVENTED * len(found.invented)
-            )
-            scale = (max(first, len(output.pieces)) + 1) ** length_penalty
-            return len(found.lacking), len(found.unmet), output.truncated, faults - scale * output.score
-
-        return sorted(self.drafts.values(), key=cost)
+        return _ranked(list(self.drafts.values()), length_penalty)
 
     def learn(self, draft: RepairCandidate) -> bool:
         """Require what a draft lacks, and note the pieces in which it says the rest. True if that is news."""
@@ -185,8 +187,14 @@ def generate_faithfully(
     generator: SequenceGenerator, examples: Sequence[Example], options: DecodeOptions, advance: Advance
 ) -> list[Output]:
     items = [generator.codec.encode(example) for example in examples]
-    outputs = generator.search(items, options, advance)
     beam, batch_size = options.beam or 1, BATCH_SIZE * batch_multiplier(generator.models[0].device)
+    task, penalty = TASKS[generator.codec.settings.task], options.length_penalty or 0
+    finalists = options.n_best if options.sample else max(options.n_best, min(beam, CANDIDATES))
+    found = generator.search(items, options.model_copy(update={"n_best": finalists}), advance)
+    outputs = [
+        _soundest(example, output, task, penalty, options.n_best) if finalists > options.n_best else output
+        for example, output in zip(examples, found, strict=True)
+    ]
     wider = {
         "sample": False,
         "beam": max(beam, BEAM),
@@ -198,8 +206,16 @@ def generate_faithfully(
     def search(items: list[Item], rules: list[list[Rule]]) -> list[Output]:
         return generator.search(items, options.model_copy(update=wider), rules=rules)
 
-    scores, penalty = partial(log_probabilities, generator.models), options.length_penalty or 0
+    scores = partial(log_probabilities, generator.models)
     return repair(examples, items, outputs, generator.codec, search, scores, penalty, options.n_best)
+
+
+def _soundest(example: Example, output: Output, task: Task, length_penalty: float, count: int) -> Output:
+    """Of the texts that a beam ends with, the likeliest often drops a word or a clause that another has."""
+    texts = output._replace(others=()), *output.others
+    drafts = [RepairCandidate(one, check(example, one.text, task, literal=True)) for one in texts]
+    first, *others = (draft.output for draft in _ranked(drafts, length_penalty)[:count])
+    return first._replace(others=tuple(others))
 
 
 def repair(
@@ -274,11 +290,7 @@ def _stuck_from(text: str, required: Sequence[Span]) -> int:
 
 def _nearest_place(graph: Graph, node: int, places: dict[int, int]) -> int:
     """The earliest place of the nodes that are fewest edges away. Alone, names would pile up at the start."""
-    neighbours: list[set[int]] = [set() for _ in graph.nodes]
-    for edge in graph.edges:
-        neighbours[edge.source].add(edge.target)
-        neighbours[edge.target].add(edge.source)
-    ring, seen = {node}, {node}
+    neighbours, ring, seen = graph.neighbours(), {node}, {node}
     while ring and places.keys().isdisjoint(ring):
         ring = {other for one in ring for other in neighbours[one]} - seen
         seen |= ring
