@@ -22,7 +22,7 @@ from graph2text.checking.mentions import misspellings
 from graph2text.corpus.vocabulary import END, START
 from graph2text.kinds.interface import Output
 from graph2text.kinds.sequence.generation import log_probabilities
-from graph2text.repair.repair import _nearest_place, _soundest, _stuck_from
+from graph2text.repair.repair import RepairState, _nearest_place, _soundest, _stuck_from
 from graph2text.search.beam import beam_search
 from graph2text.search.constraints import ENDING, OVERRUN, Constrained, Rule
 from graph2text.tasks import TASKS
@@ -217,3 +217,14 @@ def test_the_soundest_of_a_beams_texts_is_taken():
     assert (chosen.text, chosen.score, chosen.others) == ("The tall boy sang.", -0.4, ())
     assert soundest(("The boy sang.", -0.2), ("Tall boy sing.", -2.0)).text == "The boy sang."
     assert soundest(("The tall boy sang …", -0.1), ("The boy did not sing.", -2.0)).truncated is False
+
+
+def test_a_verb_that_a_network_made_up_gets_its_true_form(model):
+    codec, example = (
+        OpenModel([model], device="cpu").network().codec,
+        parse("(s / startle-01 :ARG0 (b / boy))"),
+    )
+    for slip, form in ("startsled", "startled"), ("startedle", "startled"), ("startsle", "startles"):
+        item = codec.encode(example, f"The boy {slip}.")
+        respelt = RepairState(example, item, codec).respelt(item.target[:-1].tolist())
+        assert codec.decode(respelt, item) == f"The boy {form}."

@@ -80,6 +80,8 @@ CASES = [
         None,
         "Go together.",
     ),
+    ("(s / startle-01)", "It startled.", "A startlement.", None, "It startsled.", "It startedled."),
+    ("(n / need-01 :polarity -)", "It needn't.", None, "It needsed not."),
     ("(p / percentage-entity :value 62)", "62%", "62 per cent", None, "62."),
     ("(t / trout :quant 8000000)", "8 million trout", "8,000,000 trout", None, "800,000 trout"),
     ('(c / cook :mod (f / country :name (n / name :op1 "France")))', "A French cook", None, "A Dutch cook"),

@@ -15,6 +15,7 @@ from graph2text.checking.content import CONTENT, Content, ContentKind, of_words
 from graph2text.checking.gaps import gaps
 from graph2text.checking.mentions import NUMERAL, Span, find, head, key, without_tags
 from graph2text.checking.scope import Scopes, negated_nodes
+from graph2text.checking.slips import misspelt_verbs
 from graph2text.core.example import Example, Graph
 from graph2text.english import numerals
 from graph2text.english.forms import WORD, alike_pairs, words
@@ -53,8 +54,8 @@ class Findings:
 
     @property
     def unmet(self) -> list[Finding]:
-        """What makes a text unsafe: what it lacks, and each negation or number in digits that it adds."""
-        added = [f for f in self.invented if f.kind == "negation" or f.label[0].isdigit()]
+        """What makes a text unsafe: what it lacks, and each negation, false word or numeral that it adds."""
+        added = [f for f in self.invented if f.kind in ("negation", "concept") or f.label[0].isdigit()]
         return self.lacking + added
 
     @property
@@ -145,7 +146,7 @@ def _grammar_faults(
     wanted: Sequence[Content],
     mentions: Sequence[list[Span]],
 ) -> tuple[list[Finding], list[Finding]]:
-    """The negations, constructions and clauses of an AMR graph that a text lacks; the negations it adds."""
+    """What a text lacks of an AMR graph's grammar; and the negations and misspelt verbs that it adds."""
     spans = {_identity(content): own for content, own in zip(wanted, mentions, strict=True)}
     negated = set(negated_nodes(graph).values())
     by_node = {
@@ -163,7 +164,11 @@ def _grammar_faults(
     unsaid = {c.node: c.label for c in wanted if c.kind == "concept" and c.needed and not by_node.get(c.node)}
     for gap in gaps(graph, [node for node, own in by_node.items() if own], unsaid):
         missing.append(Finding("construction", " ".join(unsaid[node] for node in gap), gap[0]))
-    return missing, [Finding("negation", text[slice(*span)], None, (span,)) for span in scopes.surplus()]
+    added = [Finding("negation", text[slice(*span)], None, (span,)) for span in scopes.surplus()]
+    added += [
+        Finding("concept", text[slice(*span)], None, (span,)) for span, _ in misspelt_verbs(graph, text)
+    ]
+    return missing, added
 
 
 def _identity(content: Content) -> tuple[str, str | int]:

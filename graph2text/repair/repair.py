@@ -16,6 +16,7 @@ import regex
 
 from graph2text.checking.content import Content
 from graph2text.checking.mentions import Span, find, misspellings, without_tags
+from graph2text.checking.slips import misspelt_verbs
 from graph2text.checking.spelling import Findings, check, contents
 from graph2text.core.devices import batch_multiplier
 from graph2text.core.example import Example, Graph
@@ -91,13 +92,15 @@ class RepairState:
         self.drafts: dict[str, RepairCandidate] = {}
 
     def respelt(self, pieces: Sequence[int]) -> Sequence[int]:
-        """With each misspelt name or number put right. The search may go on misspelling it."""
-        text = self._text(pieces)
+        """With each misspelt name, number or verb put right. The search may go on misspelling it."""
+        text = written = self._text(pieces)
         slips = misspellings(self.contents, text)
         for (start, end), i in sorted(slips.items(), reverse=True):
             self.rules[i].phrases.add(self._pieces(text[start:end]))
             text = text[:start] + self.contents[i].spellings[0] + text[end:]
-        return self._pieces(text) if slips else pieces
+        for (start, end), form in sorted(misspelt_verbs(self.example.graph, text), reverse=True):
+            text = text[:start] + form + text[end:]
+        return self._pieces(text) if text != written else pieces
 
     def trimmed(self, pieces: Sequence[int]) -> Sequence[int]:
         """Less any required words that the search stuck on at the end. They then count as missing."""
