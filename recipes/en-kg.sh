@@ -7,7 +7,7 @@ corpora=$1 out=$2
 shift 2
 
 [[ -f $out/corpus/train.jsonl ]] || python3 -m recipes.kg.corpus "$corpora" "$out/corpus"
-STEPS=${STEPS:-750} GOLD_STEPS=${GOLD_STEPS:-400} bash "$(dirname "$0")/ready.sh" kg "$out" "$out/en-kg" \
+STEPS=${STEPS:-750} GOLD_STEPS=${GOLD_STEPS:-300} bash "$(dirname "$0")/ready.sh" kg "$out" "$out/en-kg" \
     --set verify=true --set max_length=256 --set dropout=0 "$@"
 
 awk "NR % 4 == 0" "$out/corpus/webnlg-dev.jsonl" >"$out/webnlg.jsonl"
