@@ -25,10 +25,10 @@ def test_the_network_of_en_kg_and_its_checker():
     model = graph2text.load("en-kg", device="cpu", precision="fp32")
     results = model.decode([PILOT, CAMERA], mode="sequence", verify=False)
     assert [result.text for result in results] == [
-        "Mira Holt was born on 2nd June 1974 in Oslo.",
-        "Osk Cam weighs 24 grams and is made by Osk. It is not waterproof.",
+        "Mira Holt was born in Oslo on 2nd June 1974.",
+        "Osk Cam is made by Osk and weighs 24 grams. It is not waterproof.",
     ]
-    assert [result.score for result in results] == pytest.approx([-0.1366, -0.0482], abs=1e-3)
+    assert [result.score for result in results] == pytest.approx([-0.1394, -0.0555], abs=1e-3)
     [verified] = model.decode([PILOT], mode="sequence")
     assert verified.faithful and verified.text == results[0].text
 

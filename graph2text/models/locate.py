@@ -25,7 +25,7 @@ class ReadyModel(NamedTuple):
 
 
 READY = {
-    "en-kg": ReadyModel("kg", "google/flan-t5-base", 13, "CC BY-NC-SA 4.0"),
+    "en-kg": ReadyModel("kg", "google/flan-t5-base", 23, "CC BY-NC-SA 4.0"),
     "en-amr": ReadyModel("amr", "google/flan-t5-base", 23, "Non-commercial research"),
     "en-ud": ReadyModel("sr", "", 13, "CC BY-SA 4.0"),
     "en-check": ReadyModel("check", "cross-encoder/nli-deberta-v3-xsmall", 5, "CC BY-SA 4.0"),
