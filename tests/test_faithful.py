@@ -220,10 +220,8 @@ def test_the_soundest_of_a_beams_texts_is_taken():
 
 
 def test_a_verb_that_a_network_made_up_gets_its_true_form(model):
-    codec, example = (
-        OpenModel([model], device="cpu").network().codec,
-        parse("(s / startle-01 :ARG0 (b / boy))"),
-    )
+    codec = OpenModel([model], device="cpu").network().codec
+    example = parse("(s / startle-01 :ARG0 (b / boy))")
     for slip, form in ("startsled", "startled"), ("startedle", "startled"), ("startsle", "startles"):
         item = codec.encode(example, f"The boy {slip}.")
         respelt = RepairState(example, item, codec).respelt(item.target[:-1].tolist())

@@ -54,6 +54,10 @@ class RepairCandidate(NamedTuple):
     output: Output
     found: Findings
 
+    @classmethod
+    def of(cls, output: Output, example: Example, task: Task) -> "RepairCandidate":
+        return cls(output, check(example, output.text, task, literal=True))
+
     @property
     def faulty(self) -> bool:
         return bool(self.found.unmet or self.found.repeated)
@@ -115,9 +119,7 @@ class RepairState:
     def add(self, hypothesis: Hypothesis) -> RepairCandidate:
         output = as_output(hypothesis, self.item, self.codec)
         if output.text not in self.drafts:
-            self.drafts[output.text] = RepairCandidate(
-                output, check(self.example, output.text, self.task, literal=True)
-            )
+            self.drafts[output.text] = RepairCandidate.of(output, self.example, self.task)
         return self.drafts[output.text]
 
     def ranked(self, length_penalty: float) -> list[RepairCandidate]:
@@ -216,7 +218,7 @@ def generate_faithfully(
 def _soundest(example: Example, output: Output, task: Task, length_penalty: float, count: int) -> Output:
     """Of the texts that a beam ends with, the likeliest often drops a word or a clause that another has."""
     texts = output._replace(others=()), *output.others
-    drafts = [RepairCandidate(one, check(example, one.text, task, literal=True)) for one in texts]
+    drafts = [RepairCandidate.of(one, example, task) for one in texts]
     first, *others = (draft.output for draft in _ranked(drafts, length_penalty)[:count])
     return first._replace(others=tuple(others))
 
@@ -234,10 +236,7 @@ def repair(
     """The outputs, with the faulty ones replaced. Each says what is unmet, and has the model's own score."""
     task, cases = TASKS[codec.settings.task], {}
     for i, (example, output) in enumerate(zip(examples, outputs, strict=True)):
-        drafts = (
-            RepairCandidate(one, check(example, one.text, task, literal=True))
-            for one in (output, *output.others)
-        )
+        drafts = (RepairCandidate.of(one, example, task) for one in (output, *output.others))
         if any(draft.faulty for draft in drafts):
             cases[i] = RepairState(example, items[i], codec)
 
