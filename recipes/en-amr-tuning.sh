@@ -14,4 +14,4 @@ if [[ ! -d $out/gold/corpus ]]; then
     python3 -m recipes.amr.corpus "$corpora" "$out/gold/corpus" --times 2
     mv "$out/gold/corpus/gold.jsonl" "$out/gold/corpus/train.jsonl"
 fi
-WAYS=learning_rate=0.004 compare "$out/gold"
+WAYS=learning_rate=0.008 compare "$out/gold"
