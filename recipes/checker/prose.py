@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
-from graph2text.english.inflection import analysis_as, base_form, inflect
+from graph2text.english.inflection import PREPOSITIONS, analysis_as, base_form, inflect
 from graph2text.graphs.facts import Triple
 from graph2text.graphs.labels import read_value
 from recipes.checker.drafts import (
@@ -44,6 +45,8 @@ NEUTRAL = [
 ]
 DENIALS = [" not", " not", " never", "n’t", " in no sense", " not actually"]
 
+PREPOSITION_STEMS = stems(" ".join(PREPOSITIONS))
+
 
 class ProseWriter:
     """`foreign` are properties from other sources, which any subject may have."""
@@ -57,11 +60,15 @@ class ProseWriter:
         for kind, lines in lexicon.items():
             for property in (property for line in lines for property in line):
                 self.by_object[kind, _family(property.object_kind)].append(property)
+        self.by_word: dict[tuple[str, str], list[Property]] = defaultdict(list)
+        for property in dict.fromkeys(chain(foreign, *self.by_object.values())):
+            for stem in stems(property.name):
+                self.by_word[stem, _family(property.object_kind)].append(property)
         self.flag_properties = [p for (_, kind), own in self.by_object.items() if kind == "bool" for p in own]
         self.entities: dict[str, Entity] = {}
         self.facts: list[Told] = []
 
-    def draft(self, falsity: float = 0.045, is_wide: bool = False) -> Draft:
+    def draft(self, falsity: float = 0.08, is_wide: bool = False) -> Draft:
         """`falsity` is the share of phrases that are negated, or get the wrong voice or wording.
 
         A wide graph is like a table's row: one subject, many flags, and headers that are not all words.
@@ -72,6 +79,7 @@ class ProseWriter:
         size, branching = rng.choices(SIZES, SIZE_WEIGHTS)[0], rng.choice([0, 0, 0.35, 0.6, 0.8])
         foreign, self.flags = rng.choice([0, 0, 0, 0, 0.1, 0.3, 0.6, 0.9]), rng.choice(FLAGS)
         size, branching, self.is_wide = (rng.randint(7, 17), 0, True) if is_wide else (size, branching, False)
+        self.flag_share = rng.choice([0, 0.3, 0.7]) * is_wide
         for _ in range(3 * size):
             if len(self.facts) < size:
                 subject = rng.choice(list(self.entities)) if rng.random() < branching else root
@@ -101,7 +109,7 @@ class ProseWriter:
     def _property(self, subject: str, is_foreign: bool) -> Property | None:
         entity = self.entities[subject]
         property = self.rng.choice(self.foreign if is_foreign else self.rng.choice(self.lexicon[entity.kind]))
-        if self.is_wide and self.flag_properties and self.rng.random() < 0.3:
+        if self.flag_properties and self.rng.random() < self.flag_share:
             property = self.rng.choice(self.flag_properties)
         if self.is_wide and self.rng.random() < 0.12:
             short = [word[: self.rng.choice([3, 4, 20])] for word in property.name.split()]
@@ -147,11 +155,11 @@ class ProseWriter:
         facts, status = list(range(first, first + len(objects))), STATED
         is_false = is_false and property.object_kind not in ("bool", "zero", "nothing")
         wording = property
-        if is_false and self.rng.random() < 0.4 and (other := self._mistaken(entity, property)):
+        if is_false and self.rng.random() < 0.6 and (other := self._mistaken(entity, property)):
             wording, status = other, NOT_STATED
         if not (phrase := self._phrase(wording, objects, facts)):
             return
-        rivals = self.by_object[entity.kind, _family(property.object_kind)] or self.foreign
+        rivals = self._rivals(entity, property)
         words = stems(f"{phrase.noun} {untag(phrase.words)}")
         others = [
             other.name
@@ -188,6 +196,19 @@ class ProseWriter:
             self.facts.append(fact)
         entity.phrases += [phrase] if phrase else []
         entity.properties.append(property)
+
+    def _rivals(self, entity: Entity, property: Property) -> Sequence[Property]:
+        """Properties with a like value. Many share a word with it, as `birth place` and `death place` do."""
+        family = _family(property.object_kind)
+        near = [
+            other
+            for stem in sorted(stems(property.name) - PREPOSITION_STEMS)
+            for other in self.by_word[stem, family]
+            if not (stems(other.name) <= _all_stems(property) or stems(property.name) <= _all_stems(other))
+        ]
+        if len(near) > 3 and self.rng.random() < 0.5:
+            return near
+        return self.by_object[entity.kind, family] or self.foreign
 
     def _unsaid(self, subject: str) -> Triple | None:
         """Often with a value that the text gives to another property."""
@@ -322,6 +343,10 @@ def _family(kind: str) -> str:
     if kind in PEOPLE:
         return "person"
     return {"oldyear": "year", "small": "count", "altitude": "count", "measure": "count"}.get(kind, kind)
+
+
+def _all_stems(property: Property) -> frozenset[str]:
+    return stems(" ".join([property.name, *property.wordings]))
 
 
 def _overlap(one: Property, other: Property) -> bool:

@@ -11,9 +11,11 @@ from graph2text.formats.triples import graph_of
 from recipes.checker import generated, sources
 from recipes.checker.dev import rel2text_relations
 from recipes.checker.drafts import STATED, Draft, Sample, finish, tag
+from recipes.checker.places import place_draft
 from recipes.checker.prose import ProseWriter
 from recipes.checker.sheets import SheetWriter
 from recipes.checker.spoiling import roughen, spoil
+from recipes.checker.voices import voice_draft
 from recipes.checker.words import data_lines, make_values
 from recipes.kg.composer import ENTITIES, read_lexicon
 
@@ -31,17 +33,19 @@ SUBJECTS |= {
     "peak": 1,
 }
 SHARES = {
-    "encyclopedia": 29,
-    "business": 16,
-    "composed": 8,
-    "sheets": 15,
-    "rel2text": 7,
+    "encyclopedia": 26,
+    "business": 10,
+    "composed": 11,
+    "sheets": 10,
+    "rel2text": 15,
     "rel2text, spoilt": 6,
-    "e2e": 2,
-    "viggo": 3,
+    "e2e": 1,
+    "viggo": 2,
     "wikipedia": 6,
-    "infotabs": 4,
-    "generated": 5,
+    "infotabs": 3,
+    "generated": 3,
+    "voices": 4,
+    "places": 3,
 }
 
 
@@ -88,6 +92,8 @@ class Sampler:
             "business": self._spoilt(business.draft),
             "composed": self._spoilt(lambda: composed(self.rng.choice(writers), composer)),
             "sheets": SheetWriter(self.values).draft,
+            "places": lambda: place_draft(encyclopedia.values),
+            "voices": lambda: voice_draft(business.values),
             "rel2text": self._renamed(self._one_of(rel2text)),
             "rel2text, spoilt": self._spoilt(self._renamed(self._one_of(rel2text))),
             "infotabs": self._one_of(list(sources.infotabs(corpora))),

@@ -183,6 +183,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--generations", type=Path, help="a file that recipes.checker.generated wrote")
     parser.add_argument("--backbone", default=BACKBONE)
+    parser.add_argument("--start", type=Path, help="a checker's folder, to train further")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rank", type=int, default=32)
     parser.add_argument("--rate", type=float, default=5e-4)
@@ -199,7 +200,10 @@ def main() -> None:
     torch.manual_seed(options.seed)
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for each shape
     (options.out / "model").mkdir(parents=True, exist_ok=True)
-    train(Checker(options.backbone, options.rank), options)
+    checker = Checker(options.backbone, options.rank)
+    if options.start:
+        checker.take_weights(options.start)
+    train(checker, options)
 
 
 if __name__ == "__main__":
