@@ -7,10 +7,11 @@ from recipes.checker.drafts import ANY_MARK, CONTRADICTED, STATED, SUPPORTED, WR
 from recipes.kg.values import Values
 
 # Model-written. Each of these says something else in the passive, as "was moved to" and "borders" do not.
-WITH_PREPOSITION = """report to, apply to, donate to, sell to, lend to, give to, present to, write to, submit to,
-    deliver to, supply to, export to, lease to, rent to, pay to, contribute to, refer to, appeal to, read to,
-    ship to, buy from, borrow from, import from, order from, inherit from, steal from, rent from, hire from,
-    recruit from, license from, pay for, vote for, buy for, write for, design for, recruit for""".split(",")
+WITH_PREPOSITION = """report to, apply to, donate to, sell to, lend to, give to, present to, write to,
+    submit to, deliver to, supply to, export to, lease to, rent to, pay to, contribute to, refer to,
+    appeal to, read to, ship to, buy from, borrow from, import from, order from, inherit from, steal from,
+    rent from, hire from, recruit from, license from, pay for, vote for, buy for, write for, design for,
+    recruit for""".split(",")
 TRANSITIVE = """acquire admire advise appoint approve audit beat block call cause cite coach contain control
     defeat direct employ fire follow fund govern help hire host influence inspect inspire insure interview
     invite lead manage mentor monitor nominate own pay precede promote protect rate recommend recruit regulate
