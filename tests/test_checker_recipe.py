@@ -11,7 +11,9 @@ from test_checker import make_deberta
 from graph2text.graphs.facts import Triple
 from recipes.checker import drafts, generated, sources, spoiling
 from recipes.checker.drafts import Draft, Told, finish
+from recipes.checker.places import place_draft
 from recipes.checker.sampling import Sampler
+from recipes.checker.voices import voice_draft
 from recipes.checker.words import make_values
 
 PEOPLE = [f"{first} Holt" for first in ("Mira", "Oren", "Ada", "Ivo", "Tam", "Bo", "Lena", "Kai")]
@@ -105,6 +107,28 @@ def test_a_models_text_is_labelled_only_where_a_rule_is_sure(tmp_path):
     assert "‹x Norland›" in draft.text
 
 
+def test_a_voice_is_true_only_where_the_same_one_acts():
+    values, seen = make_values(random.Random(1), []), set()
+    for draft in (voice_draft(values) for _ in range(300)):
+        (fact,) = draft.facts
+        subject, property, _ = fact.triple
+        if property.endswith(" by"):
+            acts = draft.text.startswith(subject) != (" by " in draft.text)
+            assert (fact.status == drafts.STATED) == (not acts)
+            seen.add(fact.status)
+    assert seen == {drafts.STATED, drafts.CONTRADICTED}
+
+
+def test_a_place_is_only_ever_within_one_that_is_named_after_it():
+    values, seen = make_values(random.Random(1), [], "values.txt"), set()
+    for draft in (place_draft(values) for _ in range(300)):
+        for fact in draft.facts[1:]:
+            inner, outer = (draft.text.index(f" {place}›") for place in fact.triple[::2])
+            assert (fact.status == drafts.STATED) == (inner < outer)
+            seen.add(fact.status)
+    assert seen == {drafts.STATED, drafts.CONTRADICTED}
+
+
 def test_every_sample_is_whole(corpora):
     sampler = Sampler(corpora, None, seed=1)
     for sample in (sampler.sample() for _ in range(400)):
@@ -122,6 +146,7 @@ def test_the_scripts_run_and_training_goes_on_from_its_last_save(corpora, toy, t
     sizes = "--backbone", make_deberta(tmp_path / "deberta"), "--rank", 2, "--pieces", 800, "--workers", 0
     assert "trained for 2 steps" in script("train", "run", *sizes, "--steps", 2)
     assert script("train", "run", *sizes, "--steps", 3, "--log", 1).startswith("step 3")
+    assert "trained for 1 steps" in script("train", "more", *sizes, "--steps", 1, "--start", "run/model")
     script("judgements", "run/model", "stored.pkl")
     assert "status_shifts" in script("calibrate", "run/model", "stored.pkl")
     printed = script(
