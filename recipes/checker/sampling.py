@@ -47,6 +47,7 @@ SHARES = {
     "voices": 4,
     "places": 3,
 }
+MORE = 50  # the share of a source that is asked for by name
 
 
 def prose_writers(corpora: Path, rng: random.Random) -> list[ProseWriter]:
@@ -81,8 +82,9 @@ def composed(writer: ProseWriter, composer: Composer) -> Draft:
 class Sampler:
     """`generations` is a file that `recipes.checker.generated` wrote."""
 
-    def __init__(self, corpora: Path, generations: Path | None, seed: int) -> None:
+    def __init__(self, corpora: Path, generations: Path | None, seed: int, more: str | None = None) -> None:
         self.rng = random.Random(seed)
+        self.shares = SHARES | ({more: MORE} if more else {})
         encyclopedia, business = writers = prose_writers(corpora, self.rng)
         composer = Composer()
         self.values = encyclopedia.values
@@ -104,7 +106,7 @@ class Sampler:
             self.sources["generated"] = self._one_of(list(generated.labelled(generations)))
 
     def draft(self) -> Draft:
-        source = self.rng.choices(list(self.sources), [SHARES[name] for name in self.sources])[0]
+        source = self.rng.choices(list(self.sources), [self.shares[name] for name in self.sources])[0]
         draft = self.sources[source]()
         roughen(draft, self.values)
         return draft if draft.text.strip() and any(fact.triple for fact in draft.facts) else self.draft()

@@ -18,9 +18,37 @@ TRANSITIVE = """acquire admire advise appoint approve audit beat block call caus
     replace represent require review serve sponsor succeed sue supervise supply support teach test train treat
     trust use visit""".split()
 ENTITIES = ("person", "person", "org")
+# As a bare participle, such as `assigned to`, these are passive even of a person or a firm.
+UNDERGONE = """assign to, refer to, transfer to, promote to, appoint to, admit to, send to, sell to, trade to,
+    invite to, introduce to, nominate for, select for, hire from, recruit from, recruit for""".split(",")
+# So are these of a thing.
+HANDLED = """ship to, deliver to, sell to, assign to, donate to, lend to, issue to, bill to, submit to,
+    report to, apply to, export to, lease to, present to, import from, order from, design for""".split(",")
+THINGS = "Order", "Ticket", "Invoice", "Parcel", "Case", "Item", "Batch", "Grant", "Patch"
 
 
 def voice_draft(values: Values) -> Draft:
+    return _by_voice(values) if values.rng.random() < 0.55 else _bare_participle(values)
+
+
+def _bare_participle(values: Values) -> Draft:
+    rng, other = values.rng, read_value(values.draw(values.rng.choice([*ENTITIES, "place"])))
+    if rng.random() < 0.4:
+        subject, phrase = values.draw(rng.choice(ENTITIES)), rng.choice(UNDERGONE)
+    else:
+        things = [
+            f"{rng.choice(THINGS)} {values.draw('1-9999')}",
+            values.draw("code"),
+            values.draw("product"),
+        ]
+        subject, phrase = rng.choice(things), rng.choice(HANDLED)
+    subject, (verb, preposition) = read_value(subject), phrase.split()
+    property = f"{inflect(verb, 'VBN')} {preposition}"
+    text = f"{subject} {rng.choice(['is', 'was', 'was', 'has been'])} {property} {tag('v', other, 0)}."
+    return Draft(text, [Told(Triple(subject, property, other))])
+
+
+def _by_voice(values: Values) -> Draft:
     rng = values.rng
     subject, value = (read_value(values.draw(rng.choice(ENTITIES))) for _ in range(2))
     verb, *preposition = rng.choice(rng.choice([WITH_PREPOSITION, TRANSITIVE])).split()
@@ -28,9 +56,9 @@ def voice_draft(values: Values) -> Draft:
     passive = " ".join([participle, *(preposition or ["by"])])
     active = [" ".join([form, *preposition]) for form in (present, past, f"has {participle}")]
 
-    # A bare participle before a preposition may be either voice, so a passive property has its "was".
-    is_passive = rng.random() < 0.3
-    property = f"{'was ' * bool(preposition)}{passive}" if is_passive else rng.choice(active[:2])
+    is_passive, is_ambiguous = rng.random() < 0.3, [verb, *preposition] in map(str.split, UNDERGONE)
+    as_active = active[0] if is_ambiguous else rng.choice(active[:2])
+    property = f"{'was ' * bool(preposition)}{passive}" if is_passive else as_active
     says_passive, is_turned = rng.random() < 0.5, not preposition and rng.random() < 0.4
     words = (
         f"{rng.choice(['is', 'was', 'was', 'has been'])} {passive}" if says_passive else rng.choice(active)
