@@ -9,7 +9,11 @@ shift $(($# < 3 ? $# : 3))
 mkdir -p "$out"
 generated=$out/generated.jsonl.gz stored=$out/judgements.pkl
 [ -f "$generated" ] || python3 -m recipes.checker.generated "$corpora" "$generated" --device "$device"
-python3 -m recipes.checker.train "$corpora" "$out" --generations "$generated" --device "$device" "$@"
+flags=(--generations "$generated" --device "$device" "$@")
+train() { python3 -m recipes.checker.train "$corpora" "$@" "${flags[@]}"; }
+train "$out/first"
+train "$out/second" --start "$out/first/model" --seed 2 --rate 4e-4 --steps 3082
+train "$out" --start "$out/second/model" --seed 3 --rate 2e-4 --steps 240 --saves 1 --more voices
 rm -f "$stored"
 python3 -m recipes.checker.judgements "$corpora" "$out/model" "$stored" --device "$device"
 python3 -m recipes.checker.calibrate "$corpora" "$out/model" "$stored" --device "$device"

@@ -16,11 +16,12 @@ from graph2text.checking.verdicts import Verdict
 from graph2text.tasks import TASKS
 from recipes.checker.dev import Case, balanced_accuracy, f1, read_cases
 from recipes.checker.judgements import StoredJudge
+from recipes.checker.scores import composed_texts
 
 OF_TRIPLES, OF_TEXTS = ("axelsson", "rel2text", "chimera"), ("quintd", "d2t-eval", "axelsson")
 TEMPERATURES = 1, 1.25, 1.5, 2, 2.5, 3
 SHIFTS = [n / 4 for n in range(-12, 13)]
-FALSE_ALARMS = 0.05  # the share of true references that may be flagged at no cost
+FALSE_ALARMS = 0.05  # the share of true texts, people's and composed, that may be flagged at no cost
 
 
 class Tuner:
@@ -33,6 +34,10 @@ class Tuner:
                 (case, check, check.passages()) for case, check in zip(cases, checks, strict=True)
             ]
             judge([passage for _, _, passages in self.sets[name] for passage in passages])
+        pairs = zip(*composed_texts(corpora, "tuning", every), strict=True)
+        checks = [FactCheck(example, text, TASKS["kg"], None) for example, text in pairs]
+        self.composed = [(check, check.passages()) for check in checks]
+        judge([passage for _, passages in self.composed for passage in passages])
 
     def verdicts(self, name: str, allow_omissions: bool = False) -> list[tuple[Case, Verdict]]:
         rows = [row for row in self.sets[name] if not allow_omissions or row[0].adds is not None]
@@ -70,9 +75,9 @@ class Tuner:
         return fmean(balanced_accuracy(*zip(*own, strict=True)) for own in pairs) - self._excess_alarms()
 
     def _excess_alarms(self) -> float:
-        return max(
-            fmean(not verdict.faithful for _, verdict in self.verdicts("references")) - FALSE_ALARMS, 0
-        )
+        verdicts = [verdict for _, verdict in self.verdicts("references")]
+        verdicts += [check.verdict(self.judge(own), False) for check, own in self.composed]
+        return max(fmean(not verdict.faithful for verdict in verdicts) - FALSE_ALARMS, 0)
 
 
 def _log_likelihood(pairs: Sequence[tuple[float, bool]]) -> float:

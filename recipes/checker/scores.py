@@ -93,16 +93,7 @@ class Scorer:
         yield f"composed texts, false alarms: {_share(texts)} texts, {_share(facts)} facts"
 
     def composed_verdicts(self) -> list[Verdict]:
-        files = dict.fromkeys(sorted((self.corpora / "tables").glob("*.csv")), ROWS)
-        files |= {
-            self.corpora / f"kg/{name}.gz": 4 * ROWS
-            for name in ("quintd-wikidata/dev.json", "company/dev.jsonl")
-        }
-        examples: list[Example] = []
-        for path, count in files.items():
-            items = filter(None, Reading().stream(path, "kg"))
-            examples += islice(items, HALVES.index(self.half), 2 * count, 2 * self.every)
-        texts = [Composer().text(example.graph) for example in examples]
+        examples, texts = composed_texts(self.corpora, self.half, self.every)
         return check_texts(examples, texts, TASKS["kg"], self.judge)
 
     def rows(self) -> Iterator[str]:
@@ -125,6 +116,20 @@ class Scorer:
         return check_texts(
             [case.example for case in cases], texts, TASKS["kg"], self.judge, None, allow_omissions
         )
+
+
+def composed_texts(corpora: Path, half: str, every: int) -> tuple[list[Example], list[str]]:
+    counts = {
+        "tables/*.csv": ROWS,
+        "kg/quintd-wikidata/dev.json.gz": 4 * ROWS,
+        "kg/company/dev.jsonl.gz": 4 * ROWS,
+    }
+    examples: list[Example] = []
+    for pattern, count in counts.items():
+        for path in sorted(corpora.glob(pattern)):
+            items = filter(None, Reading().stream(path, "kg"))
+            examples += islice(items, HALVES.index(half), 2 * count, 2 * every)
+    return examples, [Composer().text(example.graph) for example in examples]
 
 
 def _agreement(found: list[bool], wanted: list[bool]) -> str:
