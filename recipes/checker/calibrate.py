@@ -12,7 +12,9 @@ from statistics import fmean
 
 from graph2text.checking.checker.model import Calibration, Checker
 from graph2text.checking.judging import FactCheck
+from graph2text.checking.passages import Passage
 from graph2text.checking.verdicts import Verdict
+from graph2text.core.example import Example
 from graph2text.tasks import TASKS
 from recipes.checker.dev import Case, balanced_accuracy, f1, read_cases
 from recipes.checker.judgements import StoredJudge
@@ -29,15 +31,16 @@ class Tuner:
         self.judge, self.sets = judge, {}
         for name in {*OF_TRIPLES, *OF_TEXTS, "references"}:
             cases = read_cases(corpora, name, "tuning")[::every]
-            checks = [FactCheck(case.example, case.text, TASKS["kg"], None) for case in cases]
-            self.sets[name] = [
-                (case, check, check.passages()) for case, check in zip(cases, checks, strict=True)
-            ]
-            judge([passage for _, _, passages in self.sets[name] for passage in passages])
-        pairs = zip(*composed_texts(corpora, "tuning", every), strict=True)
-        checks = [FactCheck(example, text, TASKS["kg"], None) for example, text in pairs]
-        self.composed = [(check, check.passages()) for check in checks]
-        judge([passage for _, passages in self.composed for passage in passages])
+            checks = self._judged([case.example for case in cases], [case.text for case in cases])
+            self.sets[name] = [(case, *check) for case, check in zip(cases, checks, strict=True)]
+        self.composed = self._judged(*composed_texts(corpora, "tuning", every))
+
+    def _judged(self, examples: list[Example], texts: list[str]) -> list[tuple[FactCheck, list[Passage]]]:
+        """Each text's check and its passages, which the network reads here, in batches."""
+        checks = [FactCheck(*pair, TASKS["kg"], None) for pair in zip(examples, texts, strict=True)]
+        pairs = [(check, check.passages()) for check in checks]
+        self.judge([passage for _, passages in pairs for passage in passages])
+        return pairs
 
     def verdicts(self, name: str, allow_omissions: bool = False) -> list[tuple[Case, Verdict]]:
         rows = [row for row in self.sets[name] if not allow_omissions or row[0].adds is not None]

@@ -199,12 +199,12 @@ class ProseWriter:
 
     def _rivals(self, entity: Entity, property: Property) -> Sequence[Property]:
         """Properties with a like value. Many share a word with it, as `birth place` and `death place` do."""
-        family = _family(property.object_kind)
+        family, name, words = _family(property.object_kind), stems(property.name), _all_stems(property)
         near = [
             other
-            for stem in sorted(stems(property.name) - PREPOSITION_STEMS)
+            for stem in sorted(name - PREPOSITION_STEMS)
             for other in self.by_word[stem, family]
-            if not (stems(other.name) <= _all_stems(property) or stems(property.name) <= _all_stems(other))
+            if not (stems(other.name) <= words or name <= _all_stems(other))
         ]
         if len(near) > 3 and self.rng.random() < 0.5:
             return near
