@@ -13,7 +13,7 @@ flags=(--generations "$generated" --device "$device" "$@")
 train() { python3 -m recipes.checker.train "$corpora" "$@" "${flags[@]}"; }
 train "$out/first"
 train "$out/second" --start "$out/first/model" --seed 2 --rate 4e-4 --steps 3082
-train "$out" --start "$out/second/model" --seed 3 --rate 2e-4 --steps 240 --saves 1 --more voices
+train "$out" --start "$out/second/model" --seed 3 --rate 3e-4 --steps 1000 --saves 2
 rm -f "$stored"
 python3 -m recipes.checker.judgements "$corpora" "$out/model" "$stored" --device "$device"
 python3 -m recipes.checker.calibrate "$corpora" "$out/model" "$stored" --device "$device"

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import re
 
 import pytest
 from test_benchmarks import run
@@ -13,6 +14,7 @@ from recipes.checker import drafts, generated, sources, spoiling
 from recipes.checker.drafts import Draft, Told, finish
 from recipes.checker.places import place_draft
 from recipes.checker.sampling import Sampler
+from recipes.checker.series import series_draft
 from recipes.checker.voices import voice_draft
 from recipes.checker.words import make_values
 
@@ -127,6 +129,15 @@ def test_a_place_is_only_ever_within_one_that_is_named_after_it():
             assert (fact.status == drafts.STATED) == (inner < outer)
             seen.add(fact.status)
     assert seen == {drafts.STATED, drafts.CONTRADICTED}
+
+
+def test_each_value_of_a_series_stands_beside_its_own_year_or_grade():
+    values = make_values(random.Random(1), [])
+    for sample in (finish(series_draft(values)) for _ in range(200)):
+        for triple, [(start, end)] in zip(sample.triples, sample.places, strict=True):
+            assert sample.text[start:end].replace(",", "") == triple.object.replace(",", "")
+            if triple.object.isdigit():
+                assert re.search(r"Q?\d[\d-]*", sample.text[end:])[0] == triple.property.split()[-1]
 
 
 def test_every_sample_is_whole(corpora):

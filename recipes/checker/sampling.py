@@ -13,6 +13,7 @@ from recipes.checker.dev import rel2text_relations
 from recipes.checker.drafts import STATED, Draft, Sample, finish, tag
 from recipes.checker.places import place_draft
 from recipes.checker.prose import ProseWriter
+from recipes.checker.series import series_draft
 from recipes.checker.sheets import SheetWriter
 from recipes.checker.spoiling import roughen, spoil
 from recipes.checker.voices import voice_draft
@@ -44,10 +45,10 @@ SHARES = {
     "wikipedia": 6,
     "infotabs": 3,
     "generated": 3,
-    "voices": 4,
+    "voices": 16,
     "places": 3,
+    "series": 10,
 }
-MORE = 50  # the share of a source that is asked for by name
 
 
 def prose_writers(corpora: Path, rng: random.Random) -> list[ProseWriter]:
@@ -82,9 +83,8 @@ def composed(writer: ProseWriter, composer: Composer) -> Draft:
 class Sampler:
     """`generations` is a file that `recipes.checker.generated` wrote."""
 
-    def __init__(self, corpora: Path, generations: Path | None, seed: int, more: str | None = None) -> None:
+    def __init__(self, corpora: Path, generations: Path | None, seed: int) -> None:
         self.rng = random.Random(seed)
-        self.shares = SHARES | ({more: MORE} if more else {})
         encyclopedia, business = writers = prose_writers(corpora, self.rng)
         composer = Composer()
         self.values = encyclopedia.values
@@ -95,6 +95,7 @@ class Sampler:
             "composed": self._spoilt(lambda: composed(self.rng.choice(writers), composer)),
             "sheets": SheetWriter(self.values).draft,
             "places": lambda: place_draft(encyclopedia.values),
+            "series": self._spoilt(lambda: series_draft(business.values)),
             "voices": lambda: voice_draft(business.values),
             "rel2text": self._renamed(self._one_of(rel2text)),
             "rel2text, spoilt": self._spoilt(self._renamed(self._one_of(rel2text))),
@@ -106,7 +107,7 @@ class Sampler:
             self.sources["generated"] = self._one_of(list(generated.labelled(generations)))
 
     def draft(self) -> Draft:
-        source = self.rng.choices(list(self.sources), [self.shares[name] for name in self.sources])[0]
+        source = self.rng.choices(list(self.sources), [SHARES[name] for name in self.sources])[0]
         draft = self.sources[source]()
         roughen(draft, self.values)
         return draft if draft.text.strip() and any(fact.triple for fact in draft.facts) else self.draft()

@@ -24,7 +24,7 @@ from graph2text.graphs.facts import read_triples
 from graph2text.nn.packed import is_x86
 from recipes.checker.dev import read_cases
 from recipes.checker.drafts import ANY_MARK, Sample
-from recipes.checker.sampling import SHARES, Sampler
+from recipes.checker.sampling import Sampler
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
 SORTED_BATCHES = 8  # so many batches' passages are sorted by length together
@@ -45,7 +45,7 @@ class Lesson(NamedTuple):
 class Lessons(IterableDataset):
     def __init__(self, encoder: PassageEncoder, options: argparse.Namespace, seed: int) -> None:
         self.encoder, self.pieces, self.longest, self.seed = encoder, options.pieces, options.longest, seed
-        self.sampler = Sampler(options.corpora, options.generations, seed, options.more)
+        self.sampler = Sampler(options.corpora, options.generations, seed)
         gc.freeze()  # or the collector would walk the corpora again and again
 
     def __iter__(self) -> Iterator[Lesson]:
@@ -184,7 +184,6 @@ def main() -> None:
     parser.add_argument("--generations", type=Path, help="a file that recipes.checker.generated wrote")
     parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--start", type=Path, help="a checker's folder, to train further")
-    parser.add_argument("--more", choices=SHARES, help="a source that gives a third of the passages")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rank", type=int, default=32)
     parser.add_argument("--rate", type=float, default=5e-4)

@@ -28,7 +28,21 @@ THINGS = "Order", "Ticket", "Invoice", "Parcel", "Case", "Item", "Batch", "Grant
 
 
 def voice_draft(values: Values) -> Draft:
-    return _by_voice(values) if values.rng.random() < 0.55 else _bare_participle(values)
+    return values.rng.choices([_by_voice, _bare_participle, _bare_past], [35, 35, 30])[0](values)
+
+
+def _bare_past(values: Values) -> Draft:
+    """A person's `applied to` is active, where a patch's is passive."""
+    rng = values.rng
+    subject, other = (read_value(values.draw(kind)) for kind in ("person", rng.choice([*ENTITIES, "org"])))
+    undergone = [phrase.split() for phrase in UNDERGONE]
+    verb, preposition = rng.choice([one for one in map(str.split, WITH_PREPOSITION) if one not in undergone])
+    past, participle = (f"{inflect(verb, form)} {preposition}" for form in ("VBD", "VBN"))
+    triple, value = Triple(subject, past, other), tag("v", other, 0)
+    if rng.random() < 0.35:
+        return Draft(f"{subject} {rng.choice([past, f'has {participle}'])} {value}.", [Told(triple)])
+    text = f"{subject} {rng.choice(['is', 'was', 'was', 'has been'])} {participle} {value}."
+    return Draft(text, [Told(triple, CONTRADICTED, WRONG)], ANY_MARK)
 
 
 def _bare_participle(values: Values) -> Draft:
