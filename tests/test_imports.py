@@ -99,3 +99,11 @@ def test_every_data_file_is_packaged():
     packaged = {path for pattern in patterns["graph2text"] for path in PACKAGE.glob(pattern)}
     files = (path for path in PACKAGE.rglob("[!.]*.*") if "__pycache__" not in path.parts)
     assert not {path for path in files if path.suffix != ".py"} - packaged
+
+
+def test_dgls_datasets_are_imported_only_for_a_program_that_uses_them():
+    script = (
+        "import sys; from graph2text.graphs._dgl import dgl; assert 'pandas' not in sys.modules\n"
+        "from dgl.data import KarateClubDataset; assert KarateClubDataset is dgl.data.KarateClubDataset"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
