@@ -19,7 +19,7 @@ from graph2text.graphs.levi import EDGE_TYPES, linearize
 from graph2text.kinds.backbone.codec import BackboneCodec
 from graph2text.kinds.backbone.flatten import flatten, spell_out
 from graph2text.kinds.backbone.network import GraphT5
-from graph2text.kinds.sequence.graph2seq import summed_loss
+from graph2text.nn.losses import summed_loss
 from graph2text.settings import BackboneSettings, Preprocessing
 
 ADAPTERS = {"width": 8, "heads": 2, "feed_forward": 8, "subgraphs": "default,reverse", "dropout": 0}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -46,7 +47,7 @@ ARGUMENTS = {
 IN_TESTS_OF_THEIR_OWN = {"verify", "speed.__main__", "speed.ours", "speed.peers", "speed.prepare"} | {
     f"recipes.{name}" for name in ("amr.corpus", "amr.scores", "kg.corpus")
 }
-IN_TESTS_OF_THEIR_OWN |= {"speed.composing", "speed.rows", "recipes.amr.structure"}
+IN_TESTS_OF_THEIR_OWN |= {"speed.composing", "speed.shares", "speed.rows", "recipes.amr.structure"}
 NEEDS_A_DOWNLOAD = {"recipes.english.dictionary", "recipes.ud.parsed"}
 IN_TESTS_OF_THEIR_OWN |= {"checker_speed"} | {
     f"recipes.checker.{name}"
@@ -151,6 +152,8 @@ def test_our_side_of_the_speed_benchmark_runs(key, toy, kg_model, race):
     bench.run("prepare", row.data, bench.corpora, *[kg_model] * (row.data == "ready"))
     (found,) = bench.race(replace(row, theirs={}), 2)["ours"]
     assert bench.summary(row, 2, [found])["rate"] > 0
+    if key == "train_t5":
+        assert re.match(r"\d+% of a peak .* products \d", bench.run("shares", key, 2))
 
 
 @pytest.mark.slow

@@ -11,10 +11,10 @@ from graph2text.kinds.backbone.t5 import RMSNorm
 from graph2text.kinds.sequence.batch import collate
 from graph2text.kinds.sequence.codec import SequenceCodec
 from graph2text.kinds.sequence.generation import generate
-from graph2text.kinds.sequence.graph2seq import summed_loss
 from graph2text.kinds.sequence.network import HetGTModel
 from graph2text.nn.hetgt import HetGTStack
 from graph2text.nn.layers import Dropout
+from graph2text.nn.losses import LossOfLogits, summed_loss
 from graph2text.settings import Architecture, Preprocessing, SequenceSettings
 from graph2text.training.muon import orthogonalize
 from graph2text.training.optimizers import learning_rate
@@ -203,6 +203,16 @@ def test_the_loss_is_torchs_smoothed_cross_entropy():
     logits, target = torch.randn(7, 11), torch.randint(11, (7,))
     expected = torch.nn.functional.cross_entropy(logits, target, label_smoothing=0.1, reduction="sum")
     torch.testing.assert_close(summed_loss(logits.log_softmax(dim=1), target, 0.1), expected)
+
+
+@pytest.mark.parametrize("smoothing", [0, 0.1])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_loss_that_overwrites_its_logits_has_torchs_value_and_gradient(smoothing, dtype):
+    logits, target = torch.randn(6, 11, dtype=dtype, requires_grad=True), torch.randint(11, (6,))
+    expected = torch.nn.CrossEntropyLoss(reduction="sum", label_smoothing=smoothing)(logits.float(), target)
+    found = LossOfLogits.apply(logits.clone(), target, smoothing)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss / 3, logits) for loss in (found, expected)))
 
 
 @pytest.mark.parametrize("shape", [(3, 8, 20), (3, 20, 8)])

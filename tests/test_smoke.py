@@ -20,7 +20,8 @@ from graph2text.settings import Preprocessing, build_settings, resolve
 ROOT = Path(__file__).parent.parent
 RECIPES = sorted(path.name for path in (ROOT / "recipes").glob("*.sh") if os.access(path, os.X_OK))
 SCRIPTS = sorted(path.relative_to(ROOT).as_posix() for path in (ROOT / "benchmarks").rglob("*.py"))
-ARGUMENTS = {"ldc.sh": ["RELEASE", "corpora", "out"], "faithful.sh": ["model", "graphs", "out"]}
+ARGUMENTS = {"ldc.sh": ["RELEASE", "corpora", "out"]}
+ARGUMENTS |= dict.fromkeys(["faithful.sh", "shortcuts.sh"], ("model", "graphs", "out"))
 
 # Bash reads this first. g2t and Python only note their arguments, so a recipe goes on past missing files.
 STAND_INS = r"""

@@ -171,7 +171,7 @@ def table_row(key: str, result: dict) -> str:
 @click.option("--threads", default=os.cpu_count())
 @click.option("--repeats", default=3, type=click.IntRange(0), help="Rounds; 0 only sets up.")
 @click.option("--scale", default=1.0, type=click.FloatRange(0.01, 5), help="Multiplies a round's items.")
-@click.option("--only", multiple=True, type=click.Choice([*ROWS, "first_text", *composing.PEERS]))
+@click.option("--only", multiple=True, type=click.Choice([*ROWS, "shares", "first_text", *composing.PEERS]))
 @click.option("--cpu-time", is_flag=True, help="For a busy machine, with --threads 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the ratios at the end, and no table.")
 def main(
@@ -200,6 +200,11 @@ def main(
             details[key] = bench.measure(row, max(round(row.count * scale), 1))
             click.echo(table_row(key, details[key]), err=as_json)
     results = {key: result["ratio"] for key, result in details.items()}
+    if repeats and ("shares" in only or not only):
+        for key in ("train_hetgt", "train_t5"):
+            bench.prepare(ROWS[key].data)
+            shares = bench.run("shares", key, max(round(ROWS[key].count * scale), 1))
+            click.echo(f"\n{key}: {shares.strip()}", err=as_json)
     if repeats and ("first_text" in only or not only):
         bench.run("ours", "first_text")  # the first run rounds the weights
         delay = median(float(bench.run("ours", "first_text")) for _ in range(repeats))

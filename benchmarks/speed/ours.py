@@ -3,27 +3,29 @@
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import common
 import torch
 from common import BATCH, BEAM
 
+Measure = Callable[[Callable[[], None]], None]  # takes what trains for one epoch
 WANT = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :polarity - :ARG0 b))"
 
 
-def train_hetgt(count: str) -> None:
+def train_hetgt(count: str, measure: Measure = common.race_training) -> None:
     sizes = {"width": common.WIDTH, "feed_forward": common.FEED_FORWARD, "heads": common.HEADS}
     layers = {"encoder_layers": common.LAYERS, "decoder_layers": common.LAYERS}
-    _train("sick", "small", sizes | layers | {"dropout": common.DROPOUT}, int(count), BATCH)
+    _train("sick", "small", sizes | layers | {"dropout": common.DROPOUT}, int(count), BATCH, measure)
 
 
-def train_t5(count: str) -> None:
-    _train("webnlg", "lora", {"rank": common.RANK, "dropout": common.T5_DROPOUT}, int(count), common.T5_BATCH)
+def train_t5(count: str, measure: Measure = common.race_training) -> None:
+    chosen = {"rank": common.RANK, "dropout": common.T5_DROPOUT}
+    _train("webnlg", "lora", chosen, int(count), common.T5_BATCH, measure)
 
 
-def _train(data: str, preset: str, chosen: dict, count: int, batch: int) -> None:
+def _train(data: str, preset: str, chosen: dict, count: int, batch: int, measure: Measure) -> None:
     """On the first `count` items, in as many batches as the peer makes of them."""
     from graph2text.prepared.corpus import PreparedCorpus
     from graph2text.training.choices import choose_settings
@@ -43,7 +45,7 @@ def _train(data: str, preset: str, chosen: dict, count: int, batch: int) -> None
             while done < count:
                 done += next(steps)
 
-        common.race_training(epoch)
+        measure(epoch)
         steps.close()
 
 

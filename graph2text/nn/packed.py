@@ -1,6 +1,7 @@
 """Linear layers whose weights no longer change, on our own kernel for x86 CPUs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,11 +74,13 @@ def load_packed_weights(network: nn.Module, weights: Mapping[str, Tensor]) -> No
 
 
 class Int16Linear:
-    """A frozen layer in training. Both its product and that of its gradient are in 16-bit integers."""
+    """A frozen layer in training. Its product is in 16-bit integers, and by default its gradient's too."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, exact_gradient: bool = False) -> None:
         self.forward = PackedLinear.of(weight, bias, "int16")
-        self.backward = PackedLinear.of(weight.T, None, "int16")
+        self.backward: Callable[[Tensor], Tensor] = partial(torch.matmul, other=weight)
+        if not exact_gradient:
+            self.backward = PackedLinear.of(weight.T, None, "int16")
 
     def __call__(self, x: Tensor) -> Tensor:
         return Int16Product.apply(x, self)

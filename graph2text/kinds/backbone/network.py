@@ -21,6 +21,7 @@ from graph2text.kinds.sequence.items import Item
 from graph2text.nn.inference import pack_linear_layers
 from graph2text.nn.layers import Dropout, log_softmax
 from graph2text.nn.layout import Layout
+from graph2text.nn.losses import LossOfLogits
 from graph2text.nn.network import MAX_LAYERS
 from graph2text.nn.packed import Int16Linear, PackedLinear, load_packed_weights, packed_weights
 from graph2text.nn.subgraphs import Subgraph, read_subgraph
@@ -36,6 +37,7 @@ class GraphT5(Graph2Seq):
     """T5's own weights are empty until `load_pretrained` or `load_weights` assigns them."""
 
     decoder_parts = ("decoder", "decoder_bias", "decoder_norm", "text_adapters", "output", "added_output")
+    output_in_int16: Int16Linear | None = None
 
     def __init__(self, codec: BackboneCodec, settings: BackboneSettings) -> None:
         super().__init__()
@@ -125,7 +127,8 @@ class GraphT5(Graph2Seq):
         return 2 ** round(math.log2(max(float(weight.detach().square().mean().sqrt()), MIN_LR_SCALE)))
 
     def train_in_int16(self) -> None:
-        """The output layer stays in fp32, as most of a softmax's gradient would round to zero."""
+        """The output layer's gradient stays in fp32, as most of a softmax's would round to zero."""
+        self.output_in_int16 = Int16Linear((self.output or self.embedding).weight, exact_gradient=True)
         for layer in self.modules():
             if isinstance(layer, LowRankLinear):
                 layer.in_int16 = Int16Linear(layer.weight)
@@ -192,17 +195,25 @@ class GraphT5(Graph2Seq):
         return self.adapters[i](x, subgraphs) if self.adapters else x
 
     def score_pieces(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
+        return log_softmax(self.logits(self._decode(previous, layout, state, stepping)))
+
+    def loss(self, batch: Batch, smoothing: float) -> Tensor:
+        x = self._decode(batch.previous, Layout(batch.lengths, self.device), self.encode(batch), False)
+        return LossOfLogits.apply(self.logits(x), batch.target, smoothing)
+
+    def _decode(self, previous: Tensor, layout: Layout, state: State, stepping: bool) -> Tensor:
         bias = self.decoder_bias(state.position + 1 if stepping else layout.length, state.position)
         bias = state.history.spread(bias[0, :, 0]) if stepping else bias
         x = self.embed(previous)
         for i, (layer, cache) in enumerate(zip(self.decoder, state.caches, strict=True)):
             x = self._run(layer, x, layout, cache, state.nodes.mask, stepping, bias)
             x = self.text_adapters[i](x) if self.text_adapters else x
-        return log_softmax(self.logits(self.dropout(self.decoder_norm(x))))
+        return self.dropout(self.decoder_norm(x))
 
     def logits(self, x: Tensor) -> Tensor:
         x = x * self.shape.width**-0.5 if self.shape.tied else x
-        logits = self.output(x) if self.output else nn.functional.linear(x, self.embedding.weight)
+        output = self.output_in_int16 or self.output
+        logits = output(x) if output else nn.functional.linear(x, self.embedding.weight)
         if self.added_output is not None:
             logits = torch.cat([logits, nn.functional.linear(x, self.added_output)], dim=-1)
         return logits

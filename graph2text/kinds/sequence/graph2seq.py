@@ -16,6 +16,7 @@ from graph2text.nn.cache import Cache, History, keep_rows
 from graph2text.nn.decoder import DecoderLayer
 from graph2text.nn.layers import downcast
 from graph2text.nn.layout import Grid, Layout
+from graph2text.nn.losses import summed_loss
 from graph2text.nn.network import Network
 from graph2text.nn.watching import watching_heads
 from graph2text.search.beam import Scorer
@@ -85,6 +86,9 @@ class Graph2Seq(Network):
             batch.previous, Layout(batch.lengths, self.device), self.encode(batch), False
         )
 
+    def loss(self, batch: Batch, smoothing: float) -> Tensor:
+        return summed_loss(self(batch), batch.target, smoothing)
+
     def encode(self, batch: Batch) -> State:
         layout = Layout(batch.graph.batch_num_nodes(), self.device)
         nodes, history = self.read_nodes(batch, layout), History(layout.batch, self.device)
@@ -134,9 +138,3 @@ class EagerDecoder:
 
     def select(self, items: Tensor, rows: Tensor) -> None:
         self.state.select(items, rows)
-
-
-def summed_loss(log_probs: Tensor, target: Tensor, smoothing: float = 0) -> Tensor:
-    """Cross-entropy with a target that spreads `smoothing` evenly over the vocabulary."""
-    right = torch.nn.functional.nll_loss(log_probs, target, reduction="sum")
-    return (1 - smoothing) * right - smoothing / log_probs.shape[1] * log_probs.sum() if smoothing else right

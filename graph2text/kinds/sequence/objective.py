@@ -10,7 +10,7 @@ from graph2text.corpus.store import StoredItems
 from graph2text.kinds.interface import Objective, Output
 from graph2text.kinds.sequence.batch import Batch
 from graph2text.kinds.sequence.generation import generate, log_probabilities
-from graph2text.kinds.sequence.graph2seq import Graph2Seq, summed_loss
+from graph2text.kinds.sequence.graph2seq import Graph2Seq
 from graph2text.kinds.sequence.items import Item
 from graph2text.kinds.sequence.pieces import PieceCodec
 from graph2text.settings import SequenceSettings
@@ -31,7 +31,7 @@ class SequenceObjective(Objective):
         return model.collate(items)
 
     def loss(self, model: Graph2Seq, batch: Batch) -> Tensor:
-        return summed_loss(model(batch), batch.target, self.settings.label_smoothing)
+        return model.loss(batch, self.settings.label_smoothing)
 
     def validate(self, model: Graph2Seq) -> tuple[float, list[Output]]:
         total = -sum(log_probabilities([model], self.dev))
