@@ -135,6 +135,13 @@ def test_the_ready_checkers_own_weights(monkeypatch):
     assert [record["faithful"] for record in checked("true-paraphrases")] == [True, True]
     assert [record["added"] for record in checked("added-praise")] == [["award-winning"], ["renowned"]]
     assert checked("wrong-numbers").summary.share == checked("exchanged-values").summary.share == 0
+    assert checked("false-passives").summary.share == 0
+    assert graph2text.check([[("Order 7", "shippedTo", "Velm")]], ["Order 7 was shipped to Velm."])[0][
+        "faithful"
+    ]
+    row = {"name": "Osk Ales", "brewery_type": "micro"}
+    records = graph2text.check([row] * 2, ["Osk Ales is a microbrewery.", "Osk Ales is not a microbrewery."])
+    assert [record["faithful"] for record in records] == [True, False]
     graph = [("Mira_Holt", "birthPlace", "Velm"), ("Mira_Holt", "employer", "Osk_Air")]
     texts = {
         "Mira Holt, a native of Velm, works for Osk Air.": [True, True],

@@ -14,6 +14,7 @@ from graph2text.composing.composer import Composer
 from graph2text.english.headers import spelt_out
 from graph2text.english.values import spell
 from graph2text.graphs.facts import Triple, TypedFact
+from graph2text.values.keys import key_words
 from graph2text.values.value import NUMERIC, Value
 
 NONE_OF = re.compile(r"\b(out of|no|without|not have any) (\w+)")
@@ -35,6 +36,9 @@ def claims_of(text: str, facts: Sequence[TypedFact], worded: Sequence[Sequence[s
             yield Claim(i, Triple(value, property, subject))
         if fact.object.kind in NUMERIC and not fact.object.number:
             yield from (Claim(i, Triple(subject, words, "true")) for words in _says_none(text, property))
+        for compound in (value + noun for noun in key_words(fact.property.key).split() if value.isalpha()):
+            if compound in text:  # "microbrewery", where the brewery type is "micro"
+                yield Claim(i, Triple(subject, property, compound))
         for sentence in sentences:
             words = " ".join(sentence.rstrip(".").replace(subject, "", 1).replace(value, "", 1).split())
             is_turned = 0 <= sentence.find(value) < sentence.find(subject)

@@ -107,7 +107,9 @@ class FactCheck:
         explained = [span for fact in facts if fact.status == "contradicted" for span in fact.spans]
         explained += self.vouched.values()
         runs = [
-            run for run in self._runs(judgements) if not any(overlap(run.span, span) for span in explained)
+            run
+            for run in self._runs(judgements, facts)
+            if not any(overlap(run.span, span) for span in explained)
         ]
         added = [run for run in runs if run.probability >= LIKELY]
         surest = max((run.probability for run in runs), default=0.0)
@@ -226,9 +228,13 @@ class FactCheck:
                 spans.append((spans.pop()[0] if is_next else word.start(), word.end()))
         return spans
 
-    def _runs(self, judgements: Sequence[Judgement] | None) -> Iterator[Addition]:
+    def _runs(
+        self, judgements: Sequence[Judgement] | None, facts: Sequence[CheckedFact]
+    ) -> Iterator[Addition]:
         """Each run of words that are likely added, and each other word, with its probability."""
         marks = self._marks(judgements or (), "praise")
+        for start, end in self._spelt(facts):
+            marks[start:end] = 0.0
         for finding in self.findings.invented:
             if finding.kind == "name":
                 name = slice(*finding.spans[0])
@@ -258,6 +264,13 @@ class FactCheck:
             for run in runs
             if run.probability == 1 or (run.probability > 0.01 and terms(run.text) - known)
         )
+
+    def _spelt(self, facts: Sequence[CheckedFact]) -> Iterator[Span]:
+        """Where code found a stated fact's subject or value, if just once. That can be no addition."""
+        for fact, *ends in zip(facts, self.search.subjects, self.search.objects, strict=True):
+            for outcome, spans in ends:
+                if fact.stated and outcome == "found" and len(spans) == 1:
+                    yield spans[0]
 
     def _praise(self) -> Iterator[Span]:
         labels = " ".join(label for triple in self.triples for label in triple)
