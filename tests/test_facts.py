@@ -409,3 +409,11 @@ def test_a_value_in_another_role_fails_even_where_omissions_are_allowed():
     )
     assert [fact.status for fact in found.facts] == ["contradicted", "contradicted", "omitted"]
     assert not found.faithful and found.score < 0.5
+
+
+def test_the_value_of_a_stated_fact_is_no_addition():
+    def judge(batch):
+        return [judgement([0.99], {(16, 21): 0.9, (22, 26): 0.9})]
+
+    found = verdict([("Ada", "birthPlace", "Velm")], "Ada was born in sunny Velm.", judge)
+    assert [addition.text for addition in found.added] == ["sunny"]
