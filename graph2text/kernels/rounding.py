@@ -5,11 +5,9 @@ less than bf16 does. In 8 bits, a row of x is spread over 0 to 255. Older CPUs a
 16 bits, so no weight, and no sum of such a pair of weights, may pass 127.
 """
 
-from functools import partial
-
 import numpy as np
 
-from graph2text.kernels.compiling import kernel
+from graph2text.kernels.compiling import greater, kernel
 
 LENGTH = 32_000  # this leaves room for rounding
 TINY = np.float32(1e-30)
@@ -41,17 +39,16 @@ def round_to_int16(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
     return rounded, lines
 
 
-@partial(kernel, without_nan=True)
+@kernel
 def round_to_bytes(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
     """As `round_to_int16`. Zero stays exact, as most of a feed-forward layer's values are near it."""
     rounded, lines = np.zeros((len(x), width), np.uint8), np.zeros((len(x), 2), np.float32)
     for row in range(len(x)):
-        least, greatest = np.float32(0), TINY
+        below, above = np.float32(0), TINY
         for i in range(x.shape[1]):
-            least = x[row, i] if x[row, i] < least else least
-            greatest = x[row, i] if x[row, i] > greatest else greatest
-        factor = np.float32(254) / (greatest - least)  # the last step is lost to placing zero
-        zero = np.ceil(-least * factor)
+            below, above = greater(below, -x[row, i]), greater(above, x[row, i])
+        factor = np.float32(254) / (below + above)  # the last step is lost to placing zero
+        zero = np.ceil(below * factor)
         lines[row, 0], lines[row, 1] = 1 / factor, -zero / factor
         for i in range(x.shape[1]):
             rounded[row, i] = np.int32(np.rint(x[row, i] * factor + zero))

@@ -1,11 +1,11 @@
 """What a step of T5's decoder does between its products: norms, gates and attention."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
-from graph2text.kernels.compiling import kernel
+from graph2text.kernels.compiling import greater, kernel
 
 ZERO, ONE = np.float32(0), np.float32(1)  # Python's floats would turn a sum into fp64
 # exp's Taylor series, from the highest power.
@@ -83,11 +83,11 @@ def attention(head: int) -> Callable[..., np.ndarray]:
     return attend
 
 
-@partial(kernel, without_nan=True)
+@kernel
 def _greatest(x: np.ndarray) -> np.float32:
     greatest = x[0]
     for i in range(len(x)):
-        greatest = x[i] if x[i] > greatest else greatest
+        greatest = greater(greatest, x[i])
     return greatest
 
 
