@@ -10,6 +10,7 @@ from unittest.mock import patch
 import ours
 import torch
 
+from graph2text.core.devices import prefers_bf16
 from graph2text.kernels import products
 
 PRODUCTS = "aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "Int16Product", "Int16ProductBackward"
@@ -17,8 +18,9 @@ SIDE = 2048
 
 
 def peak() -> float:
-    """Operations a second in a large fp32 product."""
-    x = torch.randn(SIDE, SIDE)
+    """Operations a second in a large product by torch: in bf16 if the CPU has it, and else in fp32."""
+    has_bf16 = prefers_bf16(torch.device("cpu"), SIDE)
+    x = torch.randn(SIDE, SIDE, dtype=torch.bfloat16 if has_bf16 else torch.float32)
     return 2 * SIDE**3 / min(timeit.repeat(lambda: x @ x, number=1, repeat=20))
 
 
