@@ -1,5 +1,6 @@
 """The checker's network and its folder, on a tiny backbone with random weights."""
 
+import copy
 import json
 import shutil
 import tarfile
@@ -8,13 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from torch import nn
 
 from graph2text.checking.checker.encoding import OBJECT
 from graph2text.checking.checker.loading import load_judge
 from graph2text.checking.checker.model import MANIFEST, WEIGHTS, Calibration, Checker
+from graph2text.checking.checker.network import replace_layers
 from graph2text.checking.passages import MARKS, Passage
 from graph2text.core.errors import UserError
 from graph2text.graphs.facts import Triple
+from graph2text.nn.packed import PackedLinear
 
 TRIPLES = [Triple("Zoë Holt", "birth place", "Velm"), Triple("Velm", "population", "4071")]
 PASSAGE = Passage("Zoë Holt was born in Velm, a town of 4,071.", TRIPLES)
@@ -67,6 +71,16 @@ def test_a_judgement_depends_neither_on_the_batch_nor_on_the_order_of_triples(ch
     assert turned.marks == pytest.approx(alone.marks, abs=1e-5)
     assert alone.statuses[0] != pytest.approx(alone.statuses[1], abs=1e-4)
     assert alone.spans[-1][1] == len(PASSAGE.text) and alone.places.sum(axis=1) == pytest.approx(1)
+
+
+def test_the_compiled_attention_is_torchs(checker):
+    passages = [PASSAGE, Passage("Velm. " * 40, TRIPLES[1:]), Passage("", TRIPLES)]
+    compiled = copy.deepcopy(checker)
+    compiled.network.merge()
+    replace_layers(compiled.network.encoder, nn.Linear, lambda x: PackedLinear.of(x.weight, x.bias, "fp32"))
+    for found, expected in zip(compiled.judge(passages), checker.judge(passages), strict=True):
+        assert found.statuses == pytest.approx(expected.statuses, abs=1e-4)
+        assert found.marks == pytest.approx(expected.marks, abs=1e-4)
 
 
 def test_capitals_and_grouped_digits_are_known_as_the_graphs_and_rare_letters_differ(checker):

@@ -71,7 +71,7 @@ def attention(head: int) -> Callable[..., np.ndarray]:
                         score += own[np.uint64(h * head + i)] * key[np.uint64(h * head + i)]
                     scores[h, j] = score + bias[j, h]
             for h in range(heads):
-                _softmax(scores[h, :count])
+                softmax(scores[h, :count])
             for j in range(count):
                 value = memory[slots[row, j], width:]
                 for h in range(heads):
@@ -92,7 +92,7 @@ def _greatest(x: np.ndarray) -> np.float32:
 
 
 @kernel
-def _softmax(scores: np.ndarray) -> None:
+def softmax(scores: np.ndarray) -> None:
     greatest, total = _greatest(scores), ZERO
     for j in range(len(scores)):
         scores[j] = exp(scores[j] - greatest)

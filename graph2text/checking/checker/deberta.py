@@ -14,6 +14,7 @@ from pydantic import BaseModel, PositiveInt
 from torch import Tensor, nn
 
 from graph2text.nn.layout import Layout
+from graph2text.nn.packed import PackedLinear
 
 NAMES = {
     "deberta.embeddings.word_embeddings": "embedding",
@@ -47,7 +48,7 @@ class Neighbours(NamedTuple):
     """How each pair of pieces is related."""
 
     distances: Tensor  # (distances, width) the embeddings of those that occur
-    rows: Tensor  # (batch, heads, length, length) of `distances`
+    rows: Tensor  # (batch, 1, length, length) of `distances`
     mask: Tensor  # (batch, 1, length, length) 0 where the key is visible, else -inf
 
 
@@ -64,28 +65,39 @@ class DebertaLayer(nn.Module):
 
     def forward(self, x: Tensor, layout: Layout, neighbours: Neighbours) -> Tensor:
         """(rows, width) -> (rows, width)"""
-        projected = self.query_key_value(torch.cat([x, neighbours.distances])).unflatten(
-            1, (3, self.heads, -1)
-        )
-        query, key, value = layout.pad(projected[: len(x)]).permute(
-            2, 0, 3, 1, 4
-        )  # (batch, heads, length, head)
-        scale = (3 * query.shape[-1]) ** -0.5
-        as_query, as_key, _ = (scale * projected[len(x) :]).permute(1, 2, 3, 0)  # (heads, head, distances)
-
-        to_position = (query @ as_key).float().gather(3, neighbours.rows)
-        to_content = (key @ as_query).float().mT.gather(2, neighbours.rows)
-        bias = (to_position + to_content + neighbours.mask).to(query.dtype)
-        found = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
-
-        x = self.attention_norm(x + self.output(layout.pack(found.transpose(1, 2)).flatten(1)))
+        projected = self.query_key_value(torch.cat([x, neighbours.distances]))
+        attend = _attend_compiled if isinstance(self.output, PackedLinear) else _attend
+        found = attend(projected.unflatten(1, (3, self.heads, -1)), layout, neighbours)
+        x = self.attention_norm(x + self.output(found.flatten(1)))
         return self.feed_forward_norm(x + self.outer(nn.functional.gelu(self.inner(x))))
+
+
+def _attend(projected: Tensor, layout: Layout, neighbours: Neighbours) -> Tensor:
+    """(pieces + distances, 3, heads, head) -> (pieces, heads, head)"""
+    of_pieces, of_distances = projected.tensor_split([len(layout.cells)])
+    query, key, value = layout.pad(of_pieces).permute(2, 0, 3, 1, 4)  # (batch, heads, length, head)
+    scale = (3 * query.shape[-1]) ** -0.5
+    as_query, as_key, _ = (scale * of_distances).permute(1, 2, 3, 0)  # (heads, head, distances)
+
+    rows = neighbours.rows.expand(-1, query.shape[1], -1, -1)
+    to_position = (query @ as_key).float().gather(3, rows)
+    to_content = (key @ as_query).float().mT.gather(2, rows)
+    bias = (to_position + to_content + neighbours.mask).to(query.dtype)
+    found = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
+    return layout.pack(found.transpose(1, 2))
+
+
+def _attend_compiled(projected: Tensor, layout: Layout, neighbours: Neighbours) -> Tensor:
+    from graph2text.kernels.disentangled import disentangled_attention
+
+    arrays = (x.numpy() for x in (projected, layout.lengths, neighbours.rows, neighbours.mask))
+    return torch.from_numpy(disentangled_attention(projected.shape[3])(*arrays))
 
 
 class Deberta(nn.Module):
     def __init__(self, shape: DebertaShape, weights: Mapping[str, Tensor]) -> None:
         super().__init__()
-        width, self.heads, self.buckets = shape.hidden_size, shape.num_attention_heads, shape.position_buckets
+        width, self.buckets = shape.hidden_size, shape.position_buckets
         with torch.device("meta"):
             self.embedding = nn.Embedding.from_pretrained(torch.empty(shape.vocab_size, width))
             self.embedding_norm = nn.LayerNorm(width, shape.layer_norm_eps)
@@ -106,7 +118,7 @@ class Deberta(nn.Module):
         index = (places[:, None, :, None] - places[:, None, None]).clamp(-reach, reach) + reach
         neighbours = Neighbours(
             self.distance_norm(self.distances.weight[self.buckets - reach : self.buckets + reach + 1]),
-            index.expand(-1, self.heads, -1, -1),
+            index,
             torch.where(visible, 0.0, -torch.inf)[:, None],
         )
         x = self.embedding_norm(self.embedding(pieces)) + added

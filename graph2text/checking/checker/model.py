@@ -1,7 +1,8 @@
 """The checker as it is stored and used. Its folder holds only what was trained, and names its backbone."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +13,20 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from graph2text.checking.checker.deberta import DebertaShape
-from graph2text.checking.checker.encoding import CLAIMS_VERSION, PassageEncoder
+from graph2text.checking.checker.encoding import CLAIMS_VERSION, EncodedPassage, PassageEncoder
 from graph2text.checking.checker.network import CheckerNetwork, PassageBatch, replace_layers
 from graph2text.checking.passages import Judgement, Passage
 from graph2text.core.devices import choose_device
 from graph2text.core.errors import UserError
 from graph2text.core.pretrained import commit_of, find_file
 from graph2text.core.storage import read_manifest, reading, write_bytes, write_manifest
+from graph2text.core.threads import on_each_core
 from graph2text.nn.packed import PackedLinear, is_x86
 
 FORMAT_VERSION = 2
 MANIFEST, WEIGHTS = "checker.json", "weights.safetensors"
 BACKBONE_FILES = "config.json", "tokenizer.json", "model.safetensors"
-BATCH_PIECES = 1500
+BATCH_PIECES = 1000
 PURPOSE = "the checker"
 
 
@@ -52,6 +54,7 @@ class Checker:
 
     def __init__(self, backbone: str, rank: int, revision: str = "") -> None:
         self.backbone, self.rank, self.calibration = backbone, rank, Calibration()
+        self.is_compiled = False
         self.revision = commit_of(backbone, revision, PURPOSE)
         self.files = _backbone_files(backbone, self.revision)
         config, tokenizer, weights = self.files
@@ -107,35 +110,42 @@ class Checker:
         write_manifest(folder / MANIFEST, FORMAT_VERSION, config.model_dump())
 
     def for_inference(self, device: str) -> "Checker":
-        """It can then be neither trained nor saved. An x86 CPU runs the encoder's products in int8."""
+        """It can then be neither trained nor saved. On x86 the encoder runs on our kernels, in int8."""
         self.network.merge()
         self.network.to(choose_device(device))
-        if is_x86(self.network.roles.device):
+        self.is_compiled = is_x86(self.network.roles.device)
+        if self.is_compiled:
             replace_layers(
                 self.network.encoder, nn.Linear, lambda x: PackedLinear.of(x.weight, x.bias, "int8")
             )
         return self
 
-    @torch.inference_mode()
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
         """Each passage has at least one triple."""
         encoded = [self.encoder.encode(passage) for passage in passages]
-        judgements, fitted = {}, self.calibration
-        for group in by_length([len(one.pieces) for one in encoded], BATCH_PIECES):
-            batch = PassageBatch.of([encoded[i] for i in group], self.network.roles.device)
-            logits = self.network(batch)
-            statuses = _probabilities(logits.statuses, fitted.status_temperature, fitted.status_shifts)
-            marks = _probabilities(logits.marks, fitted.mark_temperature, fitted.mark_shifts)
-            places = logits.places.softmax(dim=1).cpu().numpy()
-            triples = pieces = slice(0)
-            for i in group:
-                spans = encoded[i].spans
-                triples = slice(triples.stop, triples.stop + len(passages[i].triples))
-                pieces = slice(pieces.stop, pieces.stop + len(spans))
-                judgements[i] = Judgement(
-                    statuses[triples], places[triples, : len(spans)], marks[pieces], spans
-                )
+        groups = list(by_length([len(one.pieces) for one in encoded], BATCH_PIECES))
+        run: Callable[..., Iterator[list[Judgement]]] = on_each_core if self.is_compiled else map
+        judged = run(self._judge_batch, [[encoded[i] for i in group] for group in groups])
+        judgements = dict(zip(chain(*groups), chain(*judged), strict=True))
         return [judgements[i] for i in range(len(passages))]
+
+    @torch.inference_mode()
+    def _judge_batch(self, passages: Sequence[EncodedPassage]) -> list[Judgement]:
+        batch, fitted = PassageBatch.of(passages, self.network.roles.device), self.calibration
+        logits = self.network(batch)
+        statuses = _probabilities(logits.statuses, fitted.status_temperature, fitted.status_shifts)
+        marks = _probabilities(logits.marks, fitted.mark_temperature, fitted.mark_shifts)
+        places = logits.places.softmax(dim=1).cpu().numpy()
+        judgements = []
+        triples = pieces = slice(0)
+        for passage, count in zip(passages, batch.triples.lengths.tolist(), strict=True):
+            spans = passage.spans
+            triples = slice(triples.stop, triples.stop + count)
+            pieces = slice(pieces.stop, pieces.stop + len(spans))
+            judgements.append(
+                Judgement(statuses[triples], places[triples, : len(spans)], marks[pieces], spans)
+            )
+        return judgements
 
 
 def by_length(lengths: Sequence[int], pieces: int) -> Iterator[list[int]]:
