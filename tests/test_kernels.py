@@ -4,7 +4,9 @@ import numba
 import numpy as np
 import pytest
 import torch
+from scipy.linalg import block_diag, hadamard
 
+from graph2text.kernels.hadamard import mix
 from graph2text.kernels.tiles import tile
 from graph2text.nn.packed import Int16Linear, PackedLinear
 
@@ -29,6 +31,20 @@ def test_a_product_is_close_in_each_row_and_the_same_in_any_batch(precision, row
 def test_the_largest_sums_do_not_overflow(precision):
     x = torch.cat([torch.ones(1, 8192), -torch.eye(8192)[:1]])
     torch.testing.assert_close(PackedLinear.of(x, None, precision)(x), x @ x.T, rtol=1e-2, atol=0)
+
+
+def test_a_row_is_mixed_by_a_hadamard_matrix_for_each_whole_block():
+    row, out = np.random.default_rng(0).normal(size=150).astype(np.float32), np.zeros(150, np.float32)
+    mix(row, out)
+    np.testing.assert_allclose(out, row @ block_diag(*[hadamard(64) / 8] * 2, np.eye(22)), atol=1e-5)
+
+
+def test_one_huge_value_does_not_round_the_rest_of_its_row_to_zero():
+    torch.manual_seed(0)
+    x, weight = torch.randn(20, 2048), torch.randn(64, 2048)
+    x[:, 7], weight[:, 7] = 1000, 0
+    expected = x @ weight.T
+    assert (PackedLinear.of(weight, None, "int8")(x) - expected).norm() < 0.4 * expected.norm()
 
 
 @pytest.mark.parametrize("value", [torch.nan, torch.inf])

@@ -1,23 +1,30 @@
 """Rounding both factors of x W^T to integers, each row by a scale of its own, so that no sum overflows.
 
 In 16 bits, every row gets the length LENGTH, and the Cauchy-Schwarz inequality bounds the sums. That errs
-less than bf16 does. In 8 bits, a row of x is spread over 0 to 255. Older CPUs add two such products in
-16 bits, so no weight, and no sum of such a pair of weights, may pass 127.
+less than bf16 does.
+
+In 8 bits, the few huge values in T5's rows would leave no steps for the others. So the rows of x and of W
+are first mixed by a Hadamard transform, which evens them out and keeps their products (Ashkboos et al. 2024,
+QuaRot). A row of x is then spread over 1 to 255. Older CPUs add two products of bytes in 16 bits, so no
+weight, and no sum of such a pair of weights, may pass 127.
 """
 
 import numpy as np
 
 from graph2text.kernels.compiling import greater, kernel
+from graph2text.kernels.hadamard import mix
 
 LENGTH = 32_000  # this leaves room for rounding
 TINY = np.float32(1e-30)
+MIDDLE = np.float32(128)  # the byte that stands for zero
 
 
 def round_weights(weight: np.ndarray, dtype: str) -> tuple[np.ndarray, np.ndarray]:
-    """Return integers and each row's scale, such that W = scale * integers. W's width is even."""
+    """Return integers and each row's scale, such that W = scale * integers. In int8, that is W mixed."""
     if dtype == "int16":
         scales = np.linalg.norm(weight, axis=1) / LENGTH
     else:
+        weight = _mixed_rows(weight)
         pairs = weight[:, ::2] + weight[:, 1::2]
         scales = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1)) / 127
     scales = np.maximum(scales, TINY)
@@ -41,15 +48,24 @@ def round_to_int16(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def round_to_bytes(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `round_to_int16`. Zero stays exact, as most of a feed-forward layer's values are near it."""
-    rounded, lines = np.zeros((len(x), width), np.uint8), np.zeros((len(x), 2), np.float32)
+    """As `round_to_int16`, but the integers stand for the mixed rows."""
+    rounded, lines = np.empty((len(x), width), np.uint8), np.empty((len(x), 2), np.float32)
+    mixed = np.empty(width, np.float32)
     for row in range(len(x)):
-        below, above = np.float32(0), TINY
-        for i in range(x.shape[1]):
-            below, above = greater(below, -x[row, i]), greater(above, x[row, i])
-        factor = np.float32(254) / (below + above)  # the last step is lost to placing zero
-        zero = np.ceil(below * factor)
-        lines[row, 0], lines[row, 1] = 1 / factor, -zero / factor
-        for i in range(x.shape[1]):
-            rounded[row, i] = np.int32(np.rint(x[row, i] * factor + zero))
+        mix(x[row], mixed)
+        reach = TINY
+        for i in range(width):
+            reach = greater(reach, abs(mixed[i]))
+        factor = np.float32(127) / reach
+        lines[row, 0], lines[row, 1] = 1 / factor, -MIDDLE / factor
+        for i in range(width):
+            rounded[row, i] = np.int32(np.rint(mixed[i] * factor) + MIDDLE)
     return rounded, lines
+
+
+@kernel
+def _mixed_rows(matrix: np.ndarray) -> np.ndarray:
+    mixed = np.empty(matrix.shape, np.float32)
+    for row in range(len(matrix)):
+        mix(matrix[row], mixed[row])
+    return mixed

@@ -24,7 +24,7 @@ from graph2text.nn.network import Network
 
 logger = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 KEPT = 4  # the files that were used last
 
 
