@@ -53,13 +53,14 @@ def _aligned(shape: tuple[int, ...], dtype: str) -> np.ndarray:
 
 
 def multiply(x: np.ndarray, matrix: PackedMatrix, out: np.ndarray, threads: int = 1) -> None:
-    """Write x W^T to `out`."""
+    """Write x W^T to `out`. The rows of x are contiguous."""
     count, steps, _, group = matrix.panels.shape
+    if missing := steps * group - x.shape[1]:
+        x = np.pad(x, [(0, 0), (0, missing)])
     if group == 1:
-        x = np.pad(x, [(0, 0), (0, steps - x.shape[1])]) if x.shape[1] < steps else x
         lines = np.zeros((0, 2), np.float32)
     else:
-        x, lines = (round_to_int16 if group == 2 else round_to_bytes)(x, steps * group)
+        x, lines = (round_to_int16 if group == 2 else round_to_bytes)(x)
     if threads == 1:
         _multiply(x, lines, *matrix, out, 0, count)
     else:

@@ -24,7 +24,7 @@ def round_weights(weight: np.ndarray, dtype: str) -> tuple[np.ndarray, np.ndarra
     if dtype == "int16":
         scales = np.linalg.norm(weight, axis=1) / LENGTH
     else:
-        weight = _mixed_rows(weight)
+        weight = _mixed_rows(np.ascontiguousarray(weight))
         pairs = weight[:, ::2] + weight[:, 1::2]
         scales = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1)) / 127
     scales = np.maximum(scales, TINY)
@@ -32,9 +32,9 @@ def round_weights(weight: np.ndarray, dtype: str) -> tuple[np.ndarray, np.ndarra
 
 
 @kernel
-def round_to_int16(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return integers (rows, width), and each row's scale and offset: x = scale * integers + offset."""
-    rounded, lines = np.zeros((len(x), width), np.int16), np.zeros((len(x), 2), np.float32)
+def round_to_int16(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return integers, and each row's scale and offset: x = scale * integers + offset."""
+    rounded, lines = np.empty(x.shape, np.int16), np.zeros((len(x), 2), np.float32)
     for row in range(len(x)):
         squares = TINY
         for i in range(x.shape[1]):
@@ -47,25 +47,25 @@ def round_to_int16(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def round_to_bytes(x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+def round_to_bytes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `round_to_int16`, but the integers stand for the mixed rows."""
-    rounded, lines = np.empty((len(x), width), np.uint8), np.empty((len(x), 2), np.float32)
-    mixed = np.empty(width, np.float32)
+    rounded, lines = np.empty(x.shape, np.uint8), np.empty((len(x), 2), np.float32)
+    mixed = np.empty(x.shape[1], np.float32)
     for row in range(len(x)):
         mix(x[row], mixed)
         reach = TINY
-        for i in range(width):
+        for i in range(len(mixed)):
             reach = greater(reach, abs(mixed[i]))
         factor = np.float32(127) / reach
         lines[row, 0], lines[row, 1] = 1 / factor, -MIDDLE / factor
-        for i in range(width):
+        for i in range(len(mixed)):
             rounded[row, i] = np.int32(np.rint(mixed[i] * factor) + MIDDLE)
     return rounded, lines
 
 
 @kernel
 def _mixed_rows(matrix: np.ndarray) -> np.ndarray:
-    mixed = np.empty(matrix.shape, np.float32)
+    mixed = np.empty_like(matrix)
     for row in range(len(matrix)):
         mix(matrix[row], mixed[row])
     return mixed
