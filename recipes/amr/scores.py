@@ -1,4 +1,4 @@
-"""Score the outputs of `en-amr` on the sets that amr_corpus.py wrote.
+"""Score the outputs of `en-amr` on the sets that corpus.py wrote.
 
     python -m recipes.amr.scores CORPUS OUTPUTS
 
