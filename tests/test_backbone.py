@@ -11,7 +11,7 @@ import transformers
 from conftest import g2t
 from helpers import parse, random_examples, random_graph
 from safetensors.torch import load_file
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
 
 from graph2text.core.example import Edge, Example, Graph, Node
 from graph2text.corpus.vocabulary import FIRST_SLOT, UNKNOWN
@@ -33,6 +33,7 @@ def make_backbone(folder, flan=False, decoder_layers=3):
     pieces += [f"<extra_id_{i}>" for i in reversed(range(100))]
     tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 2))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
+    tokenizer.decoder = decoders.Metaspace()
     special = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
     sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 2, "num_heads": 3}
